@@ -1,0 +1,41 @@
+# Kokkos, MPI and PnetCDF come from the site. The small libraries are downloaded if they are absent.
+
+if(NOT TARGET Kokkos::kokkos)
+  # Kokkos 5 declares itself incompatible with a request for 4.7, so the version is checked here.
+  find_package(Kokkos QUIET)
+  if(NOT Kokkos_FOUND OR Kokkos_VERSION VERSION_LESS 4.7)
+    message(FATAL_ERROR "Squall needs Kokkos 4.7 or later. Set Kokkos_ROOT to its prefix, or run "
+                        "scripts/quickstart.sh, which provides one on Debian.")
+  endif()
+endif()
+set(SQUALL_BACKEND "" CACHE STRING "A backend that Kokkos must have: CUDA, HIP or SYCL")
+if(SQUALL_BACKEND AND NOT Kokkos_ENABLE_${SQUALL_BACKEND})
+  message(FATAL_ERROR "The Kokkos in ${Kokkos_DIR} was built without ${SQUALL_BACKEND}. "
+                      "Set Kokkos_ROOT to one that has it, in a fresh build folder.")
+endif()
+find_package(Threads REQUIRED)
+
+if(SQUALL_PARALLEL)
+  set(MPI_CXX_SKIP_MPICXX ON)
+  find_package(MPI 3.1 REQUIRED COMPONENTS CXX)
+  find_package(PnetCDF 1.12 REQUIRED)
+endif()
+
+if(SQUALL_APPS)
+  include(FetchContent)
+  macro(squall_find_or_fetch name repository tag)
+    FetchContent_Declare(${name} GIT_REPOSITORY https://github.com/${repository}.git GIT_TAG ${tag}
+                         GIT_SHALLOW ON SYSTEM FIND_PACKAGE_ARGS ${ARGN})
+    FetchContent_MakeAvailable(${name})
+  endmacro()
+
+  find_package(ZLIB REQUIRED)
+  set(FMT_INSTALL OFF)
+  set(INSTALL_GTEST OFF)
+  squall_find_or_fetch(fmt fmtlib/fmt 10.2.1 NAMES fmt)
+  squall_find_or_fetch(nlohmann_json nlohmann/json v3.11.3 3.10)
+  squall_find_or_fetch(tomlplusplus marzer/tomlplusplus v3.4.0 3.3)
+  if(SQUALL_TESTS)
+    squall_find_or_fetch(GTest google/googletest v1.14.0 NAMES GTest)
+  endif()
+endif()

@@ -1,0 +1,48 @@
+# The compiler flags of the project's own code, and the helper that declares its targets.
+
+include(CheckCXXCompilerFlag)
+
+# Equal bits on every machine need every multiply-add to be written out, never contracted.
+set(SQUALL_FLAGS -Wall -Wextra -ffp-contract=off -fno-math-errno)
+set(SQUALL_KERNEL_FLAGS "")
+if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)
+  list(APPEND SQUALL_FLAGS -Wno-restrict) # GCC 12 warns falsely inside std::string.
+endif()
+if(CMAKE_CXX_COMPILER_ID STREQUAL "IntelLLVM")
+  list(PREPEND SQUALL_FLAGS -fp-model=precise)
+endif()
+if(Kokkos_ENABLE_CUDA AND NOT CMAKE_CXX_COMPILER_ID STREQUAL "Clang")
+  list(APPEND SQUALL_KERNEL_FLAGS --fmad=false --expt-relaxed-constexpr -Xcudafe --diag_suppress=177)
+endif()
+if(SQUALL_NATIVE)
+  check_cxx_compiler_flag(-march=native SQUALL_HAS_MARCH_NATIVE)
+  if(SQUALL_HAS_MARCH_NATIVE)
+    list(APPEND SQUALL_FLAGS -march=native)
+  endif()
+endif()
+if(SQUALL_SANITIZE)
+  set(SQUALL_SANITIZERS -fsanitize=address,undefined -fno-sanitize-recover=all)
+  list(APPEND SQUALL_FLAGS ${SQUALL_SANITIZERS} -fno-omit-frame-pointer)
+endif()
+
+# squall_sources(<target> [KERNELS <file>...] [HOST <file>...] [HOST_USES <target>...])
+#
+# KERNELS include Kokkos, and go through the device compiler in a GPU build. HOST files do not, so
+# they compile several times faster, and may use libraries that a device compiler cannot digest.
+function(squall_sources target)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "KERNELS;HOST;HOST_USES")
+  target_sources(${target} PRIVATE ${arg_KERNELS})
+  target_compile_options(${target} PRIVATE ${SQUALL_FLAGS} ${SQUALL_KERNEL_FLAGS})
+  set_target_properties(${target} PROPERTIES LINKER_LANGUAGE CXX)
+  if(arg_HOST)
+    add_library(${target}_host OBJECT ${arg_HOST})
+    target_compile_options(${target}_host PRIVATE ${SQUALL_FLAGS})
+    target_include_directories(${target}_host PRIVATE ${PROJECT_SOURCE_DIR}/common
+                               ${PROJECT_SOURCE_DIR}/miniapps)
+    target_link_libraries(${target}_host PRIVATE ${arg_HOST_USES})
+    target_sources(${target} PRIVATE $<TARGET_OBJECTS:${target}_host>)
+    foreach(used IN LISTS arg_HOST_USES)
+      target_link_libraries(${target} PRIVATE $<BUILD_INTERFACE:$<LINK_ONLY:${used}>>)
+    endforeach()
+  endif()
+endfunction()

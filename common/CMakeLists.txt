@@ -1,0 +1,57 @@
+function(squall_layer name)
+  add_library(squall_${name} STATIC)
+  add_library(squall::${name} ALIAS squall_${name})
+  set_target_properties(squall_${name} PROPERTIES EXPORT_NAME ${name} POSITION_INDEPENDENT_CODE ON)
+  squall_sources(squall_${name} ${ARGN})
+  if(TARGET squall_${name}_host)
+    set_target_properties(squall_${name}_host PROPERTIES POSITION_INDEPENDENT_CODE ON)
+  endif()
+endfunction()
+
+squall_layer(core
+  KERNELS squall/runtime/device.cpp squall/runtime/lifecycle.cpp squall/pool/device_pool.cpp
+          squall/pool/device_space.cpp squall/timer/timer.cpp squall/math/reproducible_sum.cpp
+  HOST squall/runtime/error.cpp squall/pool/block_allocator.cpp squall/pool/pool.cpp)
+target_include_directories(squall_core PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}>
+                           $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
+target_compile_features(squall_core PUBLIC cxx_std_20)
+target_link_libraries(squall_core PUBLIC Kokkos::kokkos Threads::Threads)
+target_link_options(squall_core PUBLIC ${SQUALL_SANITIZERS})
+if(SQUALL_BOUNDS_CHECK)
+  target_compile_definitions(squall_core PUBLIC SQUALL_BOUNDS_CHECK)
+endif()
+
+if(SQUALL_PARALLEL)
+  squall_layer(parallel
+    KERNELS squall/comm/halo.cpp
+    HOST squall/comm/communicator.cpp squall/comm/decomposition.cpp squall/comm/gpu_aware.cpp
+         squall/comm/scope_guard.cpp squall/comm/timer_summary.cpp squall/io/files.cpp
+         squall/io/netcdf.cpp squall/io/slab.cpp
+    HOST_USES MPI::MPI_CXX PnetCDF::PnetCDF)
+  target_link_libraries(squall_parallel PUBLIC squall::core PnetCDF::PnetCDF MPI::MPI_CXX)
+  target_compile_definitions(squall_parallel PUBLIC SQUALL_WITH_MPI)
+endif()
+
+if(SQUALL_APPS)
+  squall_layer(app
+    KERNELS squall/app/probe.cpp
+    HOST squall/app/console.cpp squall/app/deck.cpp squall/app/machine.cpp squall/app/options.cpp
+         squall/app/output.cpp squall/app/program.cpp squall/app/report.cpp squall/app/result.cpp
+         squall/app/settings.cpp squall/app/stop_signal.cpp
+    HOST_USES MPI::MPI_CXX fmt::fmt-header-only nlohmann_json::nlohmann_json
+              tomlplusplus::tomlplusplus)
+  target_link_libraries(squall_app PUBLIC squall::parallel)
+
+  execute_process(COMMAND git -C ${PROJECT_SOURCE_DIR} rev-parse --short=12 HEAD
+                  OUTPUT_VARIABLE commit OUTPUT_STRIP_TRAILING_WHITESPACE ERROR_QUIET
+                  RESULT_VARIABLE no_commit)
+  if(no_commit OR NOT EXISTS ${PROJECT_SOURCE_DIR}/.git)
+    set(commit unknown)
+  elseif(EXISTS ${PROJECT_SOURCE_DIR}/.git/logs/HEAD)
+    set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/.git/logs/HEAD)
+  endif()
+  string(TOUPPER "${CMAKE_BUILD_TYPE}" type)
+  string(JOIN " " flags ${CMAKE_CXX_FLAGS} ${CMAKE_CXX_FLAGS_${type}} ${SQUALL_FLAGS} ${SQUALL_KERNEL_FLAGS})
+  configure_file(${PROJECT_SOURCE_DIR}/cmake/build_info.hpp.in generated/squall_build_info.hpp @ONLY)
+  target_include_directories(squall_app_host PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/generated)
+endif()

@@ -1,0 +1,38 @@
+#pragma once
+
+#include <squall/array/array.hpp>
+
+namespace squall {
+
+/// One value on the device, which a kernel writes and the host reads afterwards.
+template <class T> class ScalarLiveOut {
+public:
+  ScalarLiveOut() : value_("squall::ScalarLiveOut", 1) {}
+  explicit ScalarLiveOut(T value) : ScalarLiveOut() { hostWrite(value); }
+
+  /// In a kernel: stores a value.
+  template <class U>
+    requires std::is_arithmetic_v<U>
+  KOKKOS_FUNCTION const ScalarLiveOut& operator=(U value) const {
+    value_(0) = static_cast<T>(value);
+    return *this;
+  }
+
+  /// In a kernel: the value itself.
+  KOKKOS_FUNCTION T& operator()() const { return value_(0); }
+  KOKKOS_FUNCTION T get() const { return value_(0); }
+
+  /// Waits for the kernels before it.
+  T hostRead() const {
+    T value{};
+    value_.deep_copy_to(Array<T*, Kokkos::HostSpace>(&value, 1));
+    return value;
+  }
+
+  void hostWrite(T value) const { Array<T*, Kokkos::HostSpace>(&value, 1).deep_copy_to(value_); }
+
+private:
+  Array<T*> value_;
+};
+
+}  // namespace squall

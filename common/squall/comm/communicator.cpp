@@ -1,0 +1,163 @@
+#include <squall/comm/communicator.hpp>
+
+#include <array>
+#include <limits>
+#include <numeric>
+
+namespace squall {
+namespace {
+
+thread_local std::weak_ptr<int> latest_shared_error;
+
+/// An MPI type of a fixed number of bytes.
+class Bytes {
+public:
+  explicit Bytes(int count) {
+    check_mpi(MPI_Type_contiguous(count, MPI_BYTE, &type_), "MPI_Type_contiguous");
+    check_mpi(MPI_Type_commit(&type_), "MPI_Type_commit");
+  }
+  Bytes(const Bytes&) = delete;
+  Bytes& operator=(const Bytes&) = delete;
+  ~Bytes() { MPI_Type_free(&type_); }
+  MPI_Datatype get() const { return type_; }
+
+private:
+  MPI_Datatype type_ = MPI_DATATYPE_NULL;
+};
+
+/// Counts, and where each rank's part starts, as MPI wants them.
+struct Parts {
+  std::vector<int> counts;
+  std::vector<int> starts{0};
+
+  template <class T> explicit Parts(const std::vector<T>& sizes) {
+    for (const std::int64_t size : sizes) {
+      counts.push_back(mpi_count(size));
+      starts.push_back(mpi_count(starts.back() + size));
+    }
+  }
+};
+
+}  // namespace
+
+void check_mpi(int status, const char* call) {
+  if (status == MPI_SUCCESS) return;
+  std::array<char, MPI_MAX_ERROR_STRING> message{};
+  int length = 0;
+  MPI_Error_string(status, message.data(), &length);
+  fail(call, " failed: ", message.data());
+}
+
+int mpi_count(std::int64_t count) {
+  require(count <= std::numeric_limits<int>::max(), "a message of ", count,
+          " items is more than MPI can send at once; use more ranks");
+  return static_cast<int>(count);
+}
+
+SharedError::SharedError(const std::string& message)
+    : Error(message), token_(std::make_shared<int>()) {
+  latest_shared_error = token_;
+}
+
+bool SharedError::in_flight() { return !latest_shared_error.expired(); }
+
+Communicator::Communicator(MPI_Comm handle) : handle_(std::make_shared<MPI_Comm>(handle)) {
+  check_mpi(MPI_Comm_rank(handle, &rank_), "MPI_Comm_rank");
+  check_mpi(MPI_Comm_size(handle, &size_), "MPI_Comm_size");
+}
+
+Communicator Communicator::own(MPI_Comm handle) {
+  Communicator owner(handle);
+  owner.handle_ = std::shared_ptr<MPI_Comm>(new MPI_Comm(handle), [](MPI_Comm* last) {
+    int finalized = 0;
+    MPI_Finalized(&finalized);
+    if (finalized == 0) MPI_Comm_free(last);
+    delete last;
+  });
+  return owner;
+}
+
+Communicator Communicator::split(int colour) const {
+  MPI_Comm part = MPI_COMM_NULL;
+  check_mpi(MPI_Comm_split(get(), colour, rank_, &part), "MPI_Comm_split");
+  return own(part);
+}
+
+Communicator Communicator::node() const {
+  MPI_Comm part = MPI_COMM_NULL;
+  check_mpi(MPI_Comm_split_type(get(), MPI_COMM_TYPE_SHARED, rank_, MPI_INFO_NULL, &part),
+            "MPI_Comm_split_type");
+  return own(part);
+}
+
+void Communicator::barrier() const { check_mpi(MPI_Barrier(get()), "MPI_Barrier"); }
+
+void Communicator::reduce_in_place(void* values, int count, MPI_Datatype type, MPI_Op op) const {
+  if (size_ > 1 && count > 0)
+    check_mpi(MPI_Allreduce(MPI_IN_PLACE, values, count, type, op, get()), "MPI_Allreduce");
+}
+
+void Communicator::combine_bytes(void* value, int bytes, MPI_User_function* add) const {
+  MPI_Op op = MPI_OP_NULL;
+  check_mpi(MPI_Op_create(add, 1, &op), "MPI_Op_create");
+  reduce_in_place(value, 1, Bytes(bytes).get(), op);
+  MPI_Op_free(&op);
+}
+
+std::string Communicator::broadcast(std::string value, int root) const {
+  int length = mpi_count(std::ssize(value));
+  check_mpi(MPI_Bcast(&length, 1, MPI_INT, root, get()), "MPI_Bcast");
+  value.resize(length);
+  check_mpi(MPI_Bcast(value.data(), length, MPI_CHAR, root, get()), "MPI_Bcast");
+  return value;
+}
+
+std::vector<std::string> Communicator::gather(const std::string& value) const {
+  const Parts parts(all_gather(std::ssize(value)));
+  std::string joined(is_root() ? parts.starts.back() : 0, '\0');
+  check_mpi(MPI_Gatherv(value.data(), parts.counts[rank_], MPI_CHAR, joined.data(),
+                        parts.counts.data(), parts.starts.data(), MPI_CHAR, 0, get()),
+            "MPI_Gatherv");
+  std::vector<std::string> all;
+  for (int r = 0; is_root() && r < size_; ++r)
+    all.push_back(joined.substr(parts.starts[r], parts.counts[r]));
+  return all;
+}
+
+void Communicator::deliver_bytes(const void* values, int bytes_each,
+                                 std::vector<std::int64_t>& counts,
+                                 const std::function<void*(std::size_t)>& make_room) const {
+  const Parts sent(counts);
+  check_mpi(MPI_Alltoall(MPI_IN_PLACE, 0, MPI_LONG_LONG, counts.data(), 1, MPI_LONG_LONG, get()),
+            "MPI_Alltoall");
+  const Parts received(counts);
+  const Bytes item(bytes_each);
+  check_mpi(MPI_Alltoallv(values, sent.counts.data(), sent.starts.data(), item.get(),
+                          make_room(received.starts.back()), received.counts.data(),
+                          received.starts.data(), item.get(), get()),
+            "MPI_Alltoallv");
+}
+
+void Communicator::together(const std::function<void()>& work) const {
+  std::string message;
+  int culprit = size_;
+  try {
+    work();
+  } catch (const std::bad_alloc&) {
+    message = "out of host memory";
+    culprit = rank_;
+  } catch (const std::exception& error) {
+    message = error.what();
+    culprit = rank_;
+  }
+  culprit = min(culprit);
+  if (culprit < size_) throw SharedError(broadcast(message, culprit));
+}
+
+void Communicator::on_root(const std::function<void()>& work) const {
+  together([&] {
+    if (is_root()) work();
+  });
+}
+
+}  // namespace squall

@@ -1,0 +1,145 @@
+#pragma once
+
+#include <squall/runtime/error.hpp>
+
+#include <mpi.h>
+
+#include <cstdint>
+#include <cstring>
+#include <functional>
+#include <memory>
+#include <string>
+#include <type_traits>
+#include <vector>
+
+namespace squall {
+
+/// Throws unless an MPI call succeeded.
+void check_mpi(int status, const char* call);
+
+/// Narrows a count to what MPI 3.1 takes, or throws.
+int mpi_count(std::int64_t count);
+
+template <class T> MPI_Datatype mpi_type() {
+  if constexpr (std::is_floating_point_v<T>) {
+    static_assert(sizeof(T) <= sizeof(double));
+    return sizeof(T) == sizeof(float) ? MPI_FLOAT : MPI_DOUBLE;
+  } else if constexpr (std::is_signed_v<T>) {
+    return sizeof(T) == 1   ? MPI_SIGNED_CHAR
+           : sizeof(T) == 2 ? MPI_SHORT
+           : sizeof(T) == 4 ? MPI_INT
+                            : MPI_LONG_LONG;
+  } else {
+    static_assert(std::is_unsigned_v<T>);
+    return sizeof(T) == 1   ? MPI_UNSIGNED_CHAR
+           : sizeof(T) == 2 ? MPI_UNSIGNED_SHORT
+           : sizeof(T) == 4 ? MPI_UNSIGNED
+                            : MPI_UNSIGNED_LONG_LONG;
+  }
+}
+
+/// An MPI communicator. Copies share it. Every member but the first four is collective.
+class Communicator {
+public:
+  /// Refers to a communicator that somebody else owns.
+  explicit Communicator(MPI_Comm handle);
+
+  MPI_Comm get() const { return *handle_; }
+  int rank() const { return rank_; }
+  int size() const { return size_; }
+  bool is_root() const { return rank_ == 0; }
+
+  /// The ranks that give the same colour.
+  Communicator split(int colour) const;
+  /// The ranks on this rank's host.
+  Communicator node() const;
+
+  void barrier() const;
+
+  template <class T> T sum(T value) const { return reduce(value, MPI_SUM); }
+  template <class T> T min(T value) const { return reduce(value, MPI_MIN); }
+  template <class T> T max(T value) const { return reduce(value, MPI_MAX); }
+  bool any(bool value) const { return max(value ? 1 : 0) == 1; }
+
+  template <class T> void sum_each(std::vector<T>& values) const {
+    reduce_in_place(values.data(), mpi_count(std::ssize(values)), mpi_type<T>(), MPI_SUM);
+  }
+
+  /// The sum over ranks of a plain struct whose `+=` is associative and commutative.
+  template <class T> T combine(T value) const {
+    static_assert(std::is_trivially_copyable_v<T>);
+    combine_bytes(&value, sizeof(T), [](void* in, void* in_out, int* /*one*/, MPI_Datatype*) {
+      T sum;
+      T term;
+      std::memcpy(&sum, in_out, sizeof(T));
+      std::memcpy(&term, in, sizeof(T));
+      sum += term;
+      std::memcpy(in_out, &sum, sizeof(T));
+    });
+    return value;
+  }
+
+  std::string broadcast(std::string value, int root = 0) const;
+
+  /// Every rank's value, on every rank.
+  template <class T> std::vector<T> all_gather(const T& value) const {
+    static_assert(std::is_trivially_copyable_v<T>);
+    std::vector<T> all(size_);
+    check_mpi(MPI_Allgather(&value, sizeof(T), MPI_BYTE, all.data(), sizeof(T), MPI_BYTE, get()),
+              "MPI_Allgather");
+    return all;
+  }
+
+  /// Every rank's string on rank 0, and nothing elsewhere.
+  std::vector<std::string> gather(const std::string& value) const;
+
+  /// Sends the first counts[0] values to rank 0, the next counts[1] to rank 1, and so on. Returns
+  /// what arrives in rank order, and leaves in `counts` how much came from each rank.
+  template <class T>
+  std::vector<T> deliver(const std::vector<T>& values, std::vector<std::int64_t>& counts) const {
+    static_assert(std::is_trivially_copyable_v<T>);
+    std::vector<T> received;
+    deliver_bytes(values.data(), sizeof(T), counts, [&](std::size_t size) {
+      received.resize(size);
+      return received.data();
+    });
+    return received;
+  }
+
+  /// Runs local work. If it throws on any rank, every rank throws the lowest such rank's message.
+  void together(const std::function<void()>& work) const;
+
+  /// The same for work that rank 0 does alone.
+  void on_root(const std::function<void()>& work) const;
+
+private:
+  static Communicator own(MPI_Comm handle);
+
+  template <class T> T reduce(T value, MPI_Op op) const {
+    reduce_in_place(&value, 1, mpi_type<T>(), op);
+    return value;
+  }
+
+  void reduce_in_place(void* values, int count, MPI_Datatype type, MPI_Op op) const;
+  void combine_bytes(void* value, int bytes, MPI_User_function* add) const;
+  void deliver_bytes(const void* values, int bytes_each, std::vector<std::int64_t>& counts,
+                     const std::function<void*(std::size_t)>& make_room) const;
+
+  std::shared_ptr<const MPI_Comm> handle_;
+  int rank_ = 0;
+  int size_ = 1;
+};
+
+/// The error of Communicator::together(), which all ranks throw at once.
+class SharedError : public Error {
+public:
+  explicit SharedError(const std::string& message);
+
+  /// Whether one is being thrown or handled. If so, a destructor may still make collective calls.
+  static bool in_flight();
+
+private:
+  std::shared_ptr<int> token_;
+};
+
+}  // namespace squall

@@ -1,0 +1,112 @@
+#include <squall/comm/gpu_aware.hpp>
+
+#include <squall/runtime/device.hpp>
+
+#if __has_include(<mpi-ext.h>) && defined(OPEN_MPI)
+#include <mpi-ext.h>
+#endif
+
+#include <array>
+#include <cstdlib>
+
+namespace squall {
+namespace {
+
+bool mentions(const std::string& text, const char* word) {
+  return text.find(word) != std::string::npos;
+}
+
+std::string full_library_text() {
+  std::array<char, MPI_MAX_LIBRARY_VERSION_STRING> version{};
+  int length = 0;
+  check_mpi(MPI_Get_library_version(version.data(), &length), "MPI_Get_library_version");
+  return version.data();
+}
+
+/// Libraries that derive from MPICH, and are governed by an environment variable.
+struct Switch {
+  const char* library;
+  const char* variable;
+  const char* only_backend;
+};
+constexpr std::array switches{
+    Switch{"CRAY MPICH", "MPICH_GPU_SUPPORT_ENABLED", ""},
+    Switch{"Intel(R) MPI", "I_MPI_OFFLOAD", "sycl"}, Switch{"MVAPICH", "MVP_ENABLE_GPU", ""},
+    Switch{"MVAPICH", "MV2_USE_CUDA", "cuda"}, Switch{"MVAPICH", "MV2_USE_ROCM", "hip"}};
+
+std::optional<bool> query_library([[maybe_unused]] const std::string& backend) {
+#if defined(MPIX_CUDA_AWARE_SUPPORT)
+  if (backend == "cuda") return MPIX_Query_cuda_support() == 1;
+#endif
+#if defined(MPIX_ROCM_AWARE_SUPPORT)
+  if (backend == "hip") return MPIX_Query_rocm_support() == 1;
+#endif
+#if defined(MPIX_GPU_SUPPORT_CUDA) && defined(MPIX_GPU_SUPPORT_HIP) && \
+    !defined(CRAY_MPICH_VERSION) && !defined(I_MPI_VERSION)
+  const int kind = backend == "cuda"  ? MPIX_GPU_SUPPORT_CUDA
+                   : backend == "hip" ? MPIX_GPU_SUPPORT_HIP
+                                      : MPIX_GPU_SUPPORT_ZE;
+  int supported = 0;
+  if (MPIX_GPU_query_support(kind, &supported) == MPI_SUCCESS) return supported != 0;
+#endif
+  return std::nullopt;
+}
+
+HaloChoice detect(const MpiFacts& facts) {
+  const char* unset = nullptr;
+  for (const Switch& s : switches) {
+    if (!mentions(facts.library, s.library) || !facts.backend.starts_with(s.only_backend)) continue;
+    const std::string value = facts.variable(s.variable);
+    if (!value.empty() && value != "0") return {HaloPath::direct, text(s.variable, " is ", value)};
+    unset = s.variable;
+  }
+  if (unset != nullptr) return {HaloPath::staged, text(unset, " is not set to 1")};
+  if (!facts.query)
+    return {HaloPath::staged, "the MPI library does not say whether it takes GPU buffers"};
+  if (!*facts.query) return {HaloPath::staged, "the MPI library reports no support for this GPU"};
+
+  const bool old_open_mpi =
+      mentions(facts.library, "Open MPI v3") || mentions(facts.library, "Open MPI v4");
+  if (old_open_mpi && facts.variable("OMPI_MCA_pml") != "ob1") {
+    return {HaloPath::staged,
+            "Open MPI before 5 reports GPU support even if UCX lacks it; --gpu-aware on overrides"};
+  }
+  return {HaloPath::direct, "the MPI library reports support for this GPU"};
+}
+
+}  // namespace
+
+HaloChoice judge_mpi(const MpiFacts& facts, GpuAwareMode mode) {
+  if (mode == GpuAwareMode::off) return {HaloPath::staged, "--gpu-aware off"};
+  if (facts.backend != "cuda" && facts.backend != "hip" && facts.backend != "sycl") {
+    return {HaloPath::direct, "the data is in host memory"};
+  }
+  HaloChoice detected = detect(facts);
+  if (mode == GpuAwareMode::automatic) return detected;
+  require(detected.path == HaloPath::direct || facts.query.value_or(true),
+          "--gpu-aware on would crash: ", detected.reason);
+  return {HaloPath::direct, "--gpu-aware on"};
+}
+
+HaloChoice choose_halo_path(const Communicator& comm, GpuAwareMode mode) {
+  const auto variable = [](const char* name) -> std::string {
+    const char* const value = std::getenv(name);
+    return value != nullptr ? value : "";
+  };
+  HaloChoice mine{};
+  comm.together([&] {
+    mine = judge_mpi({backend_name(), full_library_text(), query_library(backend_name()), variable},
+                     mode);
+  });
+  const int doubter = comm.min(mine.path == HaloPath::staged ? comm.rank() : comm.size());
+  if (doubter == comm.size()) return mine;
+  const std::string reason = comm.broadcast(mine.reason, doubter);
+  return {HaloPath::staged, doubter == 0 ? reason : text("on rank ", doubter, ", ", reason)};
+}
+
+std::string mpi_library() {
+  const std::string full = full_library_text();
+  return full.substr(0, full.find_first_of(",\n"));
+}
+
+}  // namespace squall

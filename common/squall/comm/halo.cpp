@@ -1,0 +1,62 @@
+#include <squall/comm/halo.hpp>
+
+#include <squall/runtime/device.hpp>
+#include <squall/timer/timer.hpp>
+
+namespace squall {
+
+HaloExchange::HaloExchange(Communicator comm, HaloPath path, MPI_Datatype type, int value_bytes,
+                           Side outgoing, Side incoming)
+    : comm_(std::move(comm)),
+      staged_(path == HaloPath::staged),
+      type_(type),
+      value_bytes_(value_bytes),
+      outgoing_(std::move(outgoing)),
+      incoming_(std::move(incoming)),
+      requests_(outgoing_.messages.size() + incoming_.messages.size()) {
+  for (Side* const side : {&outgoing_, &incoming_}) {
+    for (const HaloMessage& message : side->messages) {
+      require(message.part.first >= 0 &&
+                  message.part.end() * value_bytes <= static_cast<Index>(side->device.size()),
+              "the halo message of rank ", message.rank, " lies outside its buffer");
+    }
+    if (staged_ && !requests_.empty()) {
+      side->host =
+          decltype(side->host)(uninitialized("squall::halo::staging"), side->device.size());
+    }
+  }
+}
+
+char* HaloExchange::address(const Side& side, const HaloMessage& message) const {
+  return (staged_ ? side.host.data() : side.device.data()) + message.part.first * value_bytes_;
+}
+
+void HaloExchange::start() {
+  if (requests_.empty()) return;
+  if (staged_) Kokkos::deep_copy(DefaultExec(), outgoing_.host, outgoing_.device);
+  fence_device();
+  MPI_Request* request = requests_.data();
+  for (const HaloMessage& m : incoming_.messages) {
+    check_mpi(MPI_Irecv(address(incoming_, m), mpi_count(m.part.size), type_, m.rank, m.tag,
+                        comm_.get(), request++),
+              "MPI_Irecv");
+  }
+  for (const HaloMessage& m : outgoing_.messages) {
+    check_mpi(MPI_Isend(address(outgoing_, m), mpi_count(m.part.size), type_, m.rank, m.tag,
+                        comm_.get(), request++),
+              "MPI_Isend");
+  }
+}
+
+void HaloExchange::finish() {
+  if (requests_.empty()) return;
+  {
+    const ScopedTimer timer("halo wait", Fence::no);
+    check_mpi(
+        MPI_Waitall(static_cast<int>(requests_.size()), requests_.data(), MPI_STATUSES_IGNORE),
+        "MPI_Waitall");
+  }
+  if (staged_) Kokkos::deep_copy(DefaultExec(), incoming_.device, incoming_.host);
+}
+
+}  // namespace squall

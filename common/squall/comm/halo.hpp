@@ -1,0 +1,64 @@
+#pragma once
+
+#include <squall/array/array.hpp>
+#include <squall/comm/communicator.hpp>
+#include <squall/comm/decomposition.hpp>
+#include <squall/comm/gpu_aware.hpp>
+
+#include <vector>
+
+namespace squall {
+
+/// One message: a part of the outgoing or the incoming buffer, and the rank at its other end.
+struct HaloMessage {
+  int rank;
+  int tag;
+  Interval part;
+};
+
+/// Trades parts of two device buffers with other ranks. The caller packs the outgoing buffer with a
+/// kernel, calls start(), launches the work that needs no ghosts, calls finish(), and launches the
+/// rest. Grids and sparse matrices differ only in how they pack. An exchange allocates nothing.
+class HaloExchange {
+public:
+  /// The buffers must outlive the exchange. Parts count values of type T.
+  template <class T>
+  HaloExchange(const Communicator& comm, HaloPath path, const Array<T*>& outgoing,
+               std::vector<HaloMessage> sends, const Array<T*>& incoming,
+               std::vector<HaloMessage> receives)
+      : HaloExchange(comm, path, mpi_type<T>(), sizeof(T),
+                     {bytes_of(outgoing), {}, std::move(sends)},
+                     {bytes_of(incoming), {}, std::move(receives)}) {}
+
+  /// Waits for the kernels so far, and posts the messages.
+  void start();
+
+  /// Waits for the messages, under the timer "halo wait". Later kernels see what came in.
+  void finish();
+
+private:
+  struct Side {
+    Kokkos::View<char*, DeviceSpace> device;
+    Kokkos::View<char*, Kokkos::SharedHostPinnedSpace> host;
+    std::vector<HaloMessage> messages;
+  };
+
+  template <class T> static Kokkos::View<char*, DeviceSpace> bytes_of(const Array<T*>& array) {
+    return Kokkos::View<char*, DeviceSpace>(
+        Kokkos::view_wrap(reinterpret_cast<char*>(array.data())), array.size() * sizeof(T));
+  }
+
+  HaloExchange(Communicator comm, HaloPath path, MPI_Datatype type, int value_bytes, Side outgoing,
+               Side incoming);
+  char* address(const Side& side, const HaloMessage& message) const;
+
+  Communicator comm_;
+  bool staged_;
+  MPI_Datatype type_;
+  int value_bytes_;
+  Side outgoing_;
+  Side incoming_;
+  std::vector<MPI_Request> requests_;
+};
+
+}  // namespace squall

@@ -1,0 +1,32 @@
+#pragma once
+
+#include <squall/runtime/lifecycle.hpp>
+
+#include <optional>
+
+namespace squall {
+
+/// Starts MPI and Kokkos unless somebody has, and ends only what it started.
+///
+/// Ranks on a node take different GPUs, and ranks that may run on the same cores divide them,
+/// unless Kokkos's or OpenMP's own settings say otherwise. If it started Kokkos, rank 0 prints the
+/// timers of all ranks at the end.
+class ScopeGuard {
+public:
+  ScopeGuard();
+  ScopeGuard(int& argc, char** argv);
+  ScopeGuard(const ScopeGuard&) = delete;
+  ScopeGuard& operator=(const ScopeGuard&) = delete;
+  ~ScopeGuard();
+
+private:
+  void start(int& argc, char** argv);
+
+  bool owns_mpi_ = false;
+  std::optional<KokkosGuard> kokkos_;
+};
+
+/// This process's rank as the launcher's variables give it, for use before MPI has started.
+std::optional<int> launcher_rank();
+
+}  // namespace squall

@@ -1,0 +1,74 @@
+#include <squall/comm/timer_summary.hpp>
+
+#include <squall/timer/timer.hpp>
+
+#include <algorithm>
+#include <iomanip>
+
+namespace squall {
+namespace {
+
+std::string own_timers() {
+  std::ostringstream stream;
+  stream.precision(17);
+  for (const TimerRecord& record : timer_records()) {
+    stream << record.count << ' ' << record.seconds << ' ' << record.path.size();
+    for (const std::string& label : record.path) stream << ' ' << std::quoted(label);
+    stream << '\n';
+  }
+  return stream.str();
+}
+
+/// The entry for `path`. A new one goes after the last entry under its parent.
+TimerSummary& entry_for(std::vector<TimerSummary>& timers, const std::vector<std::string>& path) {
+  auto place = timers.end();
+  for (auto timer = timers.begin(); timer != timers.end(); ++timer) {
+    if (timer->path == path) return *timer;
+    const bool under_parent = timer->path.size() + 1 >= path.size() &&
+                              std::equal(path.begin(), path.end() - 1, timer->path.begin());
+    if (under_parent) place = timer + 1;
+  }
+  return *timers.insert(place, {.path = path});
+}
+
+}  // namespace
+
+std::vector<TimerSummary> summarize_timers(const Communicator& comm) {
+  std::vector<TimerSummary> timers;
+  const std::vector<std::string> all = comm.gather(own_timers());
+  for (int rank = 0; rank < std::ssize(all); ++rank) {
+    std::istringstream stream(all[rank]);
+    std::size_t count = 0;
+    std::size_t depth = 0;
+    for (double seconds = 0; stream >> count >> seconds >> depth;) {
+      std::vector<std::string> path(depth);
+      for (std::string& label : path) stream >> std::quoted(label);
+      TimerSummary& timer = entry_for(timers, path);
+      const bool first = ++timer.ranks == 1;
+      timer.count = std::max(timer.count, count);
+      timer.mean += (seconds - timer.mean) / timer.ranks;
+      if (first || seconds < timer.min) timer.min = seconds;
+      if (first || seconds > timer.max) {
+        timer.max = seconds;
+        timer.slowest_rank = rank;
+      }
+    }
+  }
+  return timers;
+}
+
+std::string timer_table(const std::vector<TimerSummary>& timers) {
+  std::ostringstream table;
+  const auto row = [&](const std::string& name, const auto&... cells) {
+    table << std::left << std::setw(26) << name << std::right << std::fixed << std::setprecision(4);
+    ((table << ' ' << std::setw(10) << cells), ...) << '\n';
+  };
+  row("timer (seconds by rank)", "calls", "min", "mean", "max", "slowest");
+  for (const TimerSummary& t : timers) {
+    row(std::string(2 * t.path.size(), ' ') + t.path.back(), t.count, t.min, t.mean, t.max,
+        text("rank ", t.slowest_rank));
+  }
+  return table.str();
+}
+
+}  // namespace squall

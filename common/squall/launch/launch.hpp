@@ -1,0 +1,174 @@
+#pragma once
+
+#include <squall/launch/walkers.hpp>
+#include <squall/pool/device_space.hpp>
+#include <squall/runtime/lifecycle.hpp>
+
+#include <string>
+
+namespace squall {
+
+/// The most threads that a GPU block of the launch will have; 0 leaves it to Kokkos.
+template <unsigned MaxThreads = 0> struct Config {};
+
+namespace detail {
+
+/// A file and a line. As default arguments, the two built-in functions give those of the caller.
+struct CallSite {
+  const char* file;
+  int line;
+
+  std::string label() const {
+    const std::string_view path = file;
+    return std::string(path.substr(path.find_last_of('/') + 1)) + ':' + std::to_string(line);
+  }
+};
+
+/// A count or a loop nest of the launcher's own style.
+template <class B, Index First>
+concept BoundsFor = std::is_integral_v<B> || B::first_index == First;
+
+template <class Exec>
+concept Instance = Kokkos::is_execution_space_v<Exec>;
+
+template <Index First, class B> auto nest_of(const B& bounds) {
+  if constexpr (std::is_integral_v<B>) {
+    return NestOf<First, 1>(bounds);
+  } else {
+    return NestOf<First, B::rank>(bounds);
+  }
+}
+
+/// Whether int holds every index, every product of a trip and a stride, and the flat range.
+template <class Nest> bool fits_int(const Nest& nest) {
+  constexpr Index limit = Index{1} << 30;
+  const auto fits = [](Index value) { return value > -limit && value < limit; };
+  for (const auto& loop : nest.loops) {
+    if (!fits(loop.lower) || !fits(loop.last()) || !fits(loop.stride)) return false;
+  }
+  return nest.size() < limit;
+}
+
+/// Calls `run(policy, functor)` with the walker that suits the instance and the nest.
+template <unsigned MaxThreads, class Exec, class Nest, class Body, class Run>
+void walk(const Exec& exec, const Nest& nest, const Body& body, const Run& run) {
+  constexpr int N = Nest::rank;
+  note_instance(exec);
+  if constexpr (ExecTraits<Exec>::is_gpu) {
+    const auto launch = [&]<class I>(I points) {
+      using Policy =
+          Kokkos::RangePolicy<Exec, Kokkos::IndexType<I>, Kokkos::LaunchBounds<MaxThreads>>;
+      Nest filled = nest;  // A divider needs a divisor, even if no thread will use it.
+      for (auto& loop : filled.loops) loop.trips = std::max<Index>(loop.trips, 1);
+      run(Policy(exec, 0, points), PointWalker<I, N, Body>(filled, body));
+    };
+    fits_int(nest) ? launch(static_cast<int>(nest.size())) : launch(nest.size());
+  } else {
+    const Index shares = std::min<Index>(nest.size(), exec.concurrency());
+    const Kokkos::RangePolicy<Exec, Kokkos::IndexType<Index>> policy(exec, 0, shares,
+                                                                     Kokkos::ChunkSize(1));
+    if (fits_int(nest) && nest.loops[N - 1].stride == 1) {
+      run(policy, RowWalker<int, N, Body>(nest, body, shares));
+    } else {
+      run(policy, RowWalker<Index, N, Body>(nest, body, shares));
+    }
+  }
+}
+
+/// Gives a walker the exact signature from which Kokkos learns the type of a reduction.
+template <class Walker, class I, class Value> struct Reducing {
+  Walker walker;
+  KOKKOS_FORCEINLINE_FUNCTION void operator()(I item, Value& value) const { walker(item, value); }
+};
+
+template <Index First> struct ParallelFor {
+  template <Instance Exec, BoundsFor<First> B, class Body, unsigned MaxThreads = 0>
+  void operator()(const Exec& exec, const std::string& label, const B& bounds, const Body& body,
+                  Config<MaxThreads> = {}) const {
+    if (nest_of<First>(bounds).size() == 0) return;
+    walk<MaxThreads>(exec, nest_of<First>(bounds), body,
+                     [&](const auto& policy, const auto& walker) {
+                       Kokkos::parallel_for(label, policy, walker);
+                     });
+  }
+
+  template <BoundsFor<First> B, class Body, unsigned MaxThreads = 0>
+  void operator()(const std::string& label, const B& bounds, const Body& body,
+                  Config<MaxThreads> config = {}) const {
+    require_kokkos("kernel", label);
+    (*this)(DefaultExec(), label, bounds, body, config);
+  }
+
+  template <Instance Exec, BoundsFor<First> B, class Body, unsigned MaxThreads = 0>
+  void operator()(const Exec& exec, const B& bounds, const Body& body,
+                  Config<MaxThreads> config = {},
+                  CallSite site = {__builtin_FILE(), __builtin_LINE()}) const {
+    (*this)(exec, site.label(), bounds, body, config);
+  }
+
+  template <BoundsFor<First> B, class Body, unsigned MaxThreads = 0>
+  void operator()(const B& bounds, const Body& body, Config<MaxThreads> config = {},
+                  CallSite site = {__builtin_FILE(), __builtin_LINE()}) const {
+    (*this)(site.label(), bounds, body, config);
+  }
+};
+
+template <Index First> struct ParallelReduce {
+  template <Instance Exec, BoundsFor<First> B, class Body, class Result>
+  void operator()(const Exec& exec, const std::string& label, const B& bounds, const Body& body,
+                  Result&& result) const {
+    using Plain = std::remove_cvref_t<Result>;
+    if constexpr (Kokkos::is_reducer_v<Plain>) {
+      walk<0>(exec, nest_of<First>(bounds), body,
+              [&]<class Policy, class Walker>(const Policy& policy, const Walker& walker) {
+                using Functor =
+                    Reducing<Walker, typename Policy::index_type, typename Plain::value_type>;
+                Kokkos::parallel_reduce(label, policy, Functor{walker}, result);
+              });
+      if constexpr (std::is_same_v<typename Plain::result_view_type::memory_space,
+                                   Kokkos::HostSpace>) {
+        exec.fence("squall::parallel_reduce");
+      }
+    } else {
+      (*this)(exec, label, bounds, body, Kokkos::Sum<Plain, Kokkos::HostSpace>(result));
+    }
+  }
+
+  template <BoundsFor<First> B, class Body, class Result>
+  void operator()(const std::string& label, const B& bounds, const Body& body,
+                  Result&& result) const {
+    require_kokkos("kernel", label);
+    (*this)(DefaultExec(), label, bounds, body, result);
+  }
+
+  template <Instance Exec, BoundsFor<First> B, class Body, class Result>
+  void operator()(const Exec& exec, const B& bounds, const Body& body, Result&& result,
+                  CallSite site = {__builtin_FILE(), __builtin_LINE()}) const {
+    (*this)(exec, site.label(), bounds, body, result);
+  }
+
+  template <BoundsFor<First> B, class Body, class Result>
+  void operator()(const B& bounds, const Body& body, Result&& result,
+                  CallSite site = {__builtin_FILE(), __builtin_LINE()}) const {
+    (*this)(site.label(), bounds, body, result);
+  }
+};
+
+}  // namespace detail
+
+// The launchers are objects, so that argument-dependent lookup cannot pick Kokkos's functions.
+
+/// `parallel_for([instance,] [label,] bounds or count, body [, Config<MaxThreads>{}])` calls
+/// `body(i, j, ...)` once for each point, in any order. It may return before a GPU has finished.
+inline constexpr detail::ParallelFor<0> parallel_for{};
+inline constexpr detail::ParallelFor<1> parallel_for_F{};
+
+/// `parallel_reduce([instance,] [label,] bounds or count, body, result)` calls
+/// `body(i, j, ..., partial)`. `result` is a variable to sum into, or a Kokkos reducer.
+inline constexpr detail::ParallelReduce<0> parallel_reduce{};
+inline constexpr detail::ParallelReduce<1> parallel_reduce_F{};
+
+}  // namespace squall
+
+/// The current file and line as a kernel label, under the name that YAKL programs use.
+#define YAKL_AUTO_LABEL() ::squall::detail::CallSite{__FILE__, __LINE__}.label()

@@ -1,0 +1,44 @@
+#pragma once
+
+#include <cstddef>
+#include <string>
+#include <vector>
+
+namespace squall {
+
+/// Where this process's kernels run.
+struct DeviceInfo {
+  std::string backend;  ///< Kokkos's name for the default execution space
+  std::string model;    ///< of the GPU, or of the processor in a CPU build
+  std::string bus_id;   ///< empty in a CPU build
+  std::string host;
+  std::vector<int> cores;  ///< on which the process's threads may run
+  int threads = 1;         ///< on the host
+  bool is_gpu = false;
+};
+
+/// Describes the default device. Kokkos must be running.
+DeviceInfo device_info();
+
+/// Bytes that can still be allocated on this host, within the job's control group.
+std::size_t available_host_bytes();
+
+/// Bytes that can still be allocated on the default device. Kokkos must be running.
+std::size_t available_device_bytes();
+
+/// Makes the GPU for this node-local rank current, for MPI libraries that look during MPI_Init.
+/// Returns its number, or -1 if there is none to choose.
+int choose_device(int local_rank);
+
+bool kokkos_is_running();
+
+/// The kind of backend that the library was built for, in lower case, as in "cuda".
+std::string backend_name();
+
+/// Waits for the work queued on the default execution-space instance.
+void fence_device();
+
+/// "major.minor.patch" of the Kokkos that the library was built with.
+std::string kokkos_version();
+
+}  // namespace squall
