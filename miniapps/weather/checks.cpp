@@ -1,0 +1,106 @@
+#include <weather/checks.hpp>
+
+#include <weather/schedule.hpp>
+
+#include <array>
+
+namespace squall::weather {
+namespace {
+
+/// A value from the literature. It holds at `time`, on cells no larger than `spacing`.
+struct Published {
+  const char* benchmark;
+  const char* metric;
+  double value;
+  double tolerance;
+  double time;
+  double spacing;
+};
+
+constexpr std::array<Published, 4> published{{{"straka", "front_metres", 15537, 250, 900, 50},
+                                              {"straka", "theta_min", -9.77, 0.3, 900, 50},
+                                              {"bryan-fritsch", "w_min", -8.58, 0.75, 1000, 100},
+                                              {"bryan-fritsch", "w_max", 14.54, 0.75, 1000, 100}}};
+
+bool ends_at(const Config& config, double time) {
+  const Schedule schedule(config);
+  return std::abs(schedule.time_after(schedule.steps()) - time) < 1e-6;
+}
+
+/// How far right of the centre theta' last crosses -1 K in the lowest row.
+double front_metres(const Solver& solver) {
+  const Decomposition& block = solver.block();
+  std::vector<double> row(block.x.total);
+  if (block.z.own.first == 0) {
+    const std::vector<double> own = solver.get_rows(rho_theta, Form::primitive, {0, 1});
+    std::copy(own.begin(), own.end(), row.begin() + block.x.own.first);
+  }
+  solver.comm().sum_each(row);
+  for (auto i = std::ssize(row) - 2; i >= 0; --i) {
+    if (row[i] > -1 || row[i + 1] <= -1) continue;
+    const double cells = static_cast<double>(i) + 0.5 + (-1 - row[i]) / (row[i + 1] - row[i]);
+    return cells * solver.problem().dx() - solver.problem().length / 2;
+  }
+  return 0;
+}
+
+void check_benchmark(const Config& config, bool finished, Result& result) {
+  const Problem& problem = config.problem;
+  for (const Published& p : published) {
+    if (config.benchmark != p.benchmark) continue;
+    const bool applies =
+        finished && ends_at(config, p.time) && std::max(problem.dx(), problem.dz()) <= p.spacing;
+    result.checks.push_back(
+        applies ? Check::between(p.metric, result.metric(p.metric), p.value - p.tolerance,
+                                 p.value + p.tolerance)
+                : Check::skipped(p.metric, text("published for ", p.time, " s on cells of ",
+                                                p.spacing, " m or less")));
+  }
+}
+
+bool is_mini_weather_test(const Config& config) {
+  Problem test = standard_case("thermal");
+  test.nx = 100;
+  test.nz = 50;
+  test.single_precision = config.problem.single_precision;
+  return config.problem.identity() == test.identity() && ends_at(config, 400);
+}
+
+}  // namespace
+
+void judge_state(const Config& config, const Solver& solver, const Totals& initial, bool finished,
+                 Result& result) {
+  const Totals now = solver.totals();
+  const double d_mass = (now.mass_departure - initial.mass_departure) / initial.mass;
+  const double d_te =
+      (now.mini_weather_energy - initial.mini_weather_energy) / initial.mini_weather_energy;
+  const Extremes w = solver.extremes(rho_w);
+  const Extremes theta = solver.extremes(rho_theta);
+  result.digest = solver.digest();
+  result.metrics.insert(result.metrics.end(),
+                        {{"d_mass", d_mass},
+                         {"d_te", d_te},
+                         {"d_energy", (now.energy - initial.energy) / initial.energy},
+                         {"w_min", w.min},
+                         {"w_max", w.max},
+                         {"theta_min", theta.min},
+                         {"theta_max", theta.max}});
+  if (config.benchmark == "straka")
+    result.metrics.emplace_back("front_metres", front_metres(solver));
+
+  result.checks.push_back(
+      config.problem.inflow > 0
+          ? Check::skipped("mass", "the inflow adds mass")
+          : Check::at_most("mass", d_mass, config.problem.single_precision ? 1e-7 : 1e-13));
+  if (finished && is_mini_weather_test(config))
+    result.checks.push_back(Check::between("energy", d_te, -4.5e-5, 0));
+  check_benchmark(config, finished, result);
+  if (config.digest) {
+    result.checks.push_back(finished ? Check::known_digest(result.digest, *config.digest)
+                                     : Check::skipped("digest", "the run stopped early"));
+  } else if (!config.digest_skipped.empty()) {
+    result.checks.push_back(Check::skipped("digest", config.digest_skipped));
+  }
+}
+
+}  // namespace squall::weather

@@ -1,0 +1,59 @@
+#include <weather/kernels/domain.hpp>
+
+#include <weather/background.hpp>
+
+#include <squall/array/transfer.hpp>
+
+namespace squall::weather {
+namespace {
+
+/// The background at `count` heights that are dz apart, from `first` cells above the ground.
+template <class Real>
+Array<Level<Real>*> levels(const Problem& problem, double first, Index count) {
+  std::vector<Level<Real>> table;
+  table.reserve(count);
+  for (Index n = 0; n < count; ++n) {
+    const Background air = background_at(problem, (first + static_cast<double>(n)) * problem.dz());
+    const double rho_theta = air.rho * air.theta;
+    table.push_back({static_cast<Real>(air.rho), static_cast<Real>(rho_theta),
+                     static_cast<Real>(1 / (face_scale * rho_theta)),
+                     static_cast<Real>(face_scale * air.pressure)});
+  }
+  return to_device("squall::weather::levels", table);
+}
+
+/// The cells whose centres are within `reach` of `centre`, if `strength` is not zero.
+Range cells_near(double strength, double centre, double reach, double spacing, Index count) {
+  Range range;
+  for (int n = 0; strength != 0 && n < count; ++n) {
+    if (std::abs((n + 0.5) * spacing - centre) > reach) continue;
+    range = {range.end == 0 ? n : range.begin, n + 1};
+  }
+  return range;
+}
+
+}  // namespace
+
+template <class Real>
+DomainTables<Real>::DomainTables(const Problem& p)
+    : cells_(levels<Real>(p, 0.5 - stage_reach, p.nz + Index{2} * stage_reach)),
+      faces_(levels<Real>(p, 0, p.nz + 1)) {
+  const Bump updraft{p.updraft, p.length / 8, 1000, 500, 500};
+  domain_ = {.nx = static_cast<int>(p.nx),
+             .nz = static_cast<int>(p.nz),
+             .dx = p.dx(),
+             .dz = p.dz(),
+             .cell_levels = cells_.data(),
+             .face_levels = faces_.data(),
+             .inflow_rows = cells_near(p.inflow, 0.75 * p.height, p.height / 16, p.dz(), p.nz),
+             .inflow_speed = static_cast<Real>(p.inflow),
+             .inflow_theta = static_cast<Real>(p.theta - 2),
+             .updraft_columns = cells_near(p.updraft, updraft.x, updraft.radius_x, p.dx(), p.nx),
+             .updraft_rows = cells_near(p.updraft, updraft.z, updraft.radius_z, p.dz(), p.nz),
+             .updraft = updraft};
+}
+
+template class DomainTables<float>;
+template class DomainTables<double>;
+
+}  // namespace squall::weather

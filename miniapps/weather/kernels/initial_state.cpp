@@ -1,0 +1,48 @@
+#include <weather/kernels/initial_state.hpp>
+
+#include <weather/background.hpp>
+
+#include <squall/array/transfer.hpp>
+
+namespace squall::weather {
+namespace {
+
+// Three-point Gauss-Legendre quadrature over a cell, whose centre is at 0.5.
+constexpr int points = 3;
+KOKKOS_INLINE_FUNCTION double node(int n) { return 0.5 + (n - 1) * 0.3872983346207417; }
+KOKKOS_INLINE_FUNCTION double weight(int n) { return n == 1 ? 4.0 / 9 : 5.0 / 18; }
+
+}  // namespace
+
+void fill_initial_state(const Problem& problem, const Decomposition& block, const AnyField& state) {
+  const double dx = problem.dx();
+  const double dz = problem.dz();
+  const auto i0 = static_cast<double>(block.x.own.first);
+  const auto k0 = static_cast<double>(block.z.own.first);
+  std::vector<Background> table;
+  for (int k = 0; k < block.z.own.size; ++k) {
+    for (int n = 0; n < points; ++n) table.push_back(background_at(problem, (k0 + k + node(n)) * dz));
+  }
+  const auto air = to_device("squall::weather::air", table).reshape(block.z.own.size, points);
+  const auto bubbles = to_device("squall::weather::bubbles", problem.bubbles);
+  const bool in_temperature = problem.bubbles_are_temperature;
+  const double wind = problem.wind;
+
+  parallel_for("squall::weather::initial_state", Bounds<2>(block.z.own.size, block.x.own.size), KOKKOS_LAMBDA(int k, int i) {
+    Cell<double> mean{};
+    for (int n = 0; n < points; ++n) {
+      double warmth = 0;
+      for (int m = 0; m < points; ++m) {
+        for (const Bump& bubble : bubbles) {
+          warmth = Kokkos::fma(weight(m), bump_at(bubble, (i0 + i + node(m)) * dx, (k0 + k + node(n)) * dz), warmth);
+        }
+      }
+      if (in_temperature) warmth /= air(k, n).exner;
+      mean[rho_u] = Kokkos::fma(weight(n) * air(k, n).rho, wind, mean[rho_u]);
+      mean[rho_theta] = Kokkos::fma(weight(n) * air(k, n).rho, warmth, mean[rho_theta]);
+    }
+    for (int v = 0; v < variables; ++v) state.set(v, i, k, mean[v]);
+  });
+}
+
+}  // namespace squall::weather

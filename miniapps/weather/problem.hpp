@@ -1,0 +1,79 @@
+#pragma once
+
+#include <squall/app/result.hpp>
+
+#include <algorithm>
+#include <cstdint>
+#include <string>
+#include <vector>
+
+namespace squall::weather {
+
+// Dry air, in SI units. Pressure is c0 (rho theta)^gamma.
+inline constexpr double gravity = 9.8;
+inline constexpr double cp = 1004;
+inline constexpr double cv = 717;
+inline constexpr double rd = 287;
+inline constexpr double p0 = 1e5;
+inline constexpr double c0 = 27.5629410929725921310572974482;
+inline constexpr double gamma = 1.40027894002789400278940027894;
+/// Sound and wind together are assumed to be slower than this.
+inline constexpr double fastest_signal = 450;
+
+/// The state of a cell. Density and rho theta are departures from the background.
+enum Variable : std::uint8_t { rho, rho_u, rho_w, rho_theta };
+inline constexpr int variables = 4;
+
+/// A stage reaches two cells, so the three stages of a sweep reach six. No block is smaller.
+inline constexpr int stage_reach = 2;
+inline constexpr int sweep_reach = 3 * stage_reach;
+
+/// amplitude * cos^2(pi d / 2) inside an ellipse, where d is the scaled distance from its centre.
+struct Bump {
+  double amplitude;
+  double x;
+  double z;
+  double radius_x;
+  double radius_z;
+};
+
+/// All that decides the state after a given number of steps.
+struct Problem {
+  std::string name = "thermal";
+  std::int64_t nx = 400;
+  std::int64_t nz = 200;
+  double length = 20000;
+  double height = 10000;
+  double theta = 300;  ///< of the background at the ground
+  double buoyancy_frequency = 0;
+  double wind = 0;
+  std::vector<Bump> bubbles;
+  bool bubbles_are_temperature = false;  ///< and not potential temperature
+  double updraft = 0;                    ///< the peak acceleration of the gravity-wave source
+  double inflow = 0;                     ///< the speed of the injected jet
+  double viscosity = 0;
+  double hyperviscosity = 0.05;
+  double cfl = 1.5;
+  bool single_precision = false;
+
+  double dx() const { return length / static_cast<double>(nx); }
+  double dz() const { return height / static_cast<double>(nz); }
+  double dt() const { return cfl * std::min(dx(), dz()) / fastest_signal; }
+
+  /// Each setting under the name of its flag.
+  Fields fields() const;
+
+  /// The same as `name=value` lines with every digit. Files store it, to be known again.
+  std::string identity() const;
+
+  /// Says how a stored identity differs from this problem's, or returns an empty string.
+  std::string difference_from(const std::string& stored) const;
+};
+
+/// The names of the standard cases, the default first.
+const std::vector<std::string>& case_names();
+
+/// A standard case, with its bubbles in the middle of a domain of this length.
+Problem standard_case(const std::string& name, double length = 20000);
+
+}  // namespace squall::weather

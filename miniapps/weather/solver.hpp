@@ -1,0 +1,70 @@
+#pragma once
+
+#include <weather/problem.hpp>
+
+#include <squall/comm/decomposition.hpp>
+#include <squall/comm/gpu_aware.hpp>
+
+#include <memory>
+#include <vector>
+
+namespace squall::weather {
+
+/// Sums over all cells, with the same bits on any split.
+struct Totals {
+  double mass_departure;
+  double mass;
+  double mini_weather_energy;  ///< rho (u^2 + w^2 + cv T), with no half and no potential term
+  double energy;               ///< kinetic, internal and potential
+};
+
+/// How to read a Variable: as it is stored, or as dens, uwnd, wwnd and theta.
+enum class Form : std::uint8_t { conserved, primitive };
+
+struct Extremes {
+  double min;
+  double max;
+};
+
+/// One rank's block of the state, and the kernels that advance it. No Kokkos shows through here.
+class Solver {
+public:
+  /// Collective. Checks that the problem fits the ranks and their memory, and sets the initial state.
+  Solver(const Problem& problem, const std::string& kernels, const Communicator& comm, HaloPath path);
+  ~Solver();
+
+  const Problem& problem() const;
+  const Decomposition& block() const;
+  const Communicator& comm() const;
+
+  void set_initial_state();
+
+  /// Collective. Queues `count` sweeps from number `first`; step n is sweeps 2n and 2n + 1.
+  void advance(std::int64_t first, std::int64_t count, double dt);
+
+  /// Collective. Whether every density is positive and finite. Within a stage a NaN in any variable
+  /// spreads to the density, so this quick test serves between steps.
+  bool looks_healthy() const;
+  /// Collective. The number of cells with a value that is not finite, or with no air.
+  std::int64_t broken_cells() const;
+
+  // Collective.
+  Totals totals() const;
+  std::uint64_t digest() const;
+  Extremes extremes(Variable variable) const;  ///< in primitive form
+
+  /// Copies rows of this block, numbered from its first, to and from the host.
+  std::vector<double> get_rows(Variable variable, Form form, Interval rows) const;
+  void set_rows(Variable variable, Interval rows, const std::vector<double>& values);
+
+  /// The bytes of state that the kernels have had to read and write so far, on all ranks.
+  double bytes_moved() const;
+  /// The bytes of state that this rank's kernels work on.
+  double working_bytes() const;
+
+private:
+  struct Parts;
+  std::unique_ptr<Parts> parts_;
+};
+
+}  // namespace squall::weather

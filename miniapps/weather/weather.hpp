@@ -1,0 +1,34 @@
+#pragma once
+
+#include <weather/problem.hpp>
+
+#include <squall/app/program.hpp>
+
+#include <optional>
+
+/// Dry, compressible, stratified flow in two dimensions, by miniWeather's scheme.
+namespace squall::weather {
+
+struct Config : RunOptions {
+  Problem problem = standard_case("thermal");
+  double time = 400;                  ///< simulated seconds from the start, unless `steps` is given
+  std::optional<std::int64_t> steps;  ///< from the start, also after a restart
+  double output_every = 0;            ///< simulated seconds; 0 for the first and last state alone
+  std::string checkpoint;
+  double checkpoint_every = 0;  ///< simulated seconds
+  std::string restart;
+  double wall_time = 0;  ///< real seconds after which to stop; 0 for no limit
+  std::string benchmark = "none";
+  std::optional<std::uint64_t> digest;  ///< the known answer
+  std::string digest_skipped;           ///< why a deck's digest does not apply
+};
+
+/// Collective.
+Result run(const Config& config, const Communicator& comm);
+
+/// Throws for a bad setting.
+Config read_config(const Settings& settings, const RunOptions& options);
+
+Program program();
+
+}  // namespace squall::weather
