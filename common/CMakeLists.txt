@@ -38,9 +38,11 @@ if(SQUALL_APPS)
     HOST squall/app/console.cpp squall/app/deck.cpp squall/app/machine.cpp squall/app/options.cpp
          squall/app/output.cpp squall/app/program.cpp squall/app/report.cpp squall/app/result.cpp
          squall/app/settings.cpp squall/app/stop_signal.cpp
-    HOST_USES MPI::MPI_CXX fmt::fmt-header-only nlohmann_json::nlohmann_json
-              tomlplusplus::tomlplusplus)
+    HOST_USES MPI::MPI_CXX fmt::fmt-header-only nlohmann_json::nlohmann_json)
   target_link_libraries(squall_app PUBLIC squall::parallel)
+  # toml++ is used through its headers alone, so that the programs need no library of it to start.
+  target_include_directories(squall_app_host SYSTEM PRIVATE
+                             $<TARGET_PROPERTY:tomlplusplus::tomlplusplus,INTERFACE_INCLUDE_DIRECTORIES>)
 
   execute_process(COMMAND git -C ${PROJECT_SOURCE_DIR} rev-parse --short=12 HEAD
                   OUTPUT_VARIABLE commit OUTPUT_STRIP_TRAILING_WHITESPACE ERROR_QUIET
@@ -54,4 +56,13 @@ if(SQUALL_APPS)
   string(JOIN " " flags ${CMAKE_CXX_FLAGS} ${CMAKE_CXX_FLAGS_${type}} ${SQUALL_FLAGS} ${SQUALL_KERNEL_FLAGS})
   configure_file(${PROJECT_SOURCE_DIR}/cmake/build_info.hpp.in generated/squall_build_info.hpp @ONLY)
   target_include_directories(squall_app_host PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/generated)
+endif()
+
+# The target all_verify_interface_header_sets compiles each header alone.
+if(SQUALL_TESTS)
+  file(GLOB_RECURSE headers CONFIGURE_DEPENDS squall/*.hpp)
+  add_library(squall_headers INTERFACE)
+  target_sources(squall_headers INTERFACE FILE_SET HEADERS FILES ${headers})
+  target_link_libraries(squall_headers INTERFACE squall::app)
+  set_target_properties(squall_headers PROPERTIES VERIFY_INTERFACE_HEADER_SETS ON)
 endif()

@@ -20,3 +20,15 @@ squall_miniapp(weather
   KERNELS tuned.cpp reference.cpp staged.cpp solver.cpp background.cpp domain.cpp field_io.cpp
           initial_state.cpp
   HOST checkpoint.cpp checks.cpp config.cpp output.cpp problem.cpp run.cpp)
+squall_miniapp(squaresum KERNELS sums.cpp HOST config.cpp exact_sum.cpp run.cpp)
+squall_miniapp(spmv
+  KERNELS compressed.cpp sliced.cpp product.cpp
+  HOST config.cpp generate.cpp ghosts.cpp market.cpp market_syntax.cpp matrix.cpp run.cpp slices.cpp
+       text_file.cpp verify.cpp
+  HOST_USES ZLIB::ZLIB)
+squall_miniapp(accept
+  KERNELS fault.cpp probes.cpp
+  HOST baseline.cpp campaign.cpp config.cpp detectors.cpp documents.cpp findings.cpp html.cpp run.cpp
+       watchdog.cpp workloads.cpp
+  HOST_USES nlohmann_json::nlohmann_json)
+target_link_libraries(squall_accept PUBLIC squall::weather squall::squaresum squall::spmv)

@@ -22,12 +22,14 @@ struct Description {
   const char* long_name;
 };
 
-constexpr std::array<Description, variables> fields{{{"dens", "kg m-3", "density departure"},
-                                                     {"uwnd", "m s-1", "horizontal wind"},
-                                                     {"wwnd", "m s-1", "vertical wind"},
-                                                     {"theta", "K", "potential temperature departure"}}};
+constexpr std::array<Description, variables> fields{
+    {{"dens", "kg m-3", "density departure"},
+     {"uwnd", "m s-1", "horizontal wind"},
+     {"wwnd", "m s-1", "vertical wind"},
+     {"theta", "K", "potential temperature departure"}}};
 
-void define(NetcdfFile& file, const Description& variable, const std::vector<std::string>& dimensions) {
+void define(NetcdfFile& file, const Description& variable,
+            const std::vector<std::string>& dimensions) {
   file.add_variable<double>(variable.name, dimensions);
   file.set_attribute(variable.name, "units", variable.units);
   file.set_attribute(variable.name, "long_name", variable.long_name);
@@ -45,15 +47,19 @@ double record_bytes(const Problem& problem) {
 
 }  // namespace
 
-Output::Output(const std::string& path, const Solver& solver, const std::string& kernels, bool resume) : path_(path), solver_(solver) {
+Output::Output(const std::string& path, const Solver& solver, const std::string& kernels,
+               bool resume)
+    : path_(path), solver_(solver) {
   const Communicator& comm = solver.comm();
   const bool exists = comm.any(comm.is_root() && std::filesystem::exists(path));
   if (!resume || !exists) create(kernels);
   file_.emplace(comm, path, NetcdfFile::Mode::append);
   comm.together([&] {
     const auto stored = file_->text_attribute(NetcdfFile::global, "squall_problem");
-    require(stored && file_->number_attribute(NetcdfFile::global, "squall_output_format") == format_version,
-            "cannot append to ", path, ": it is not an output file of this version of squall-weather");
+    require(stored && file_->number_attribute(NetcdfFile::global, "squall_output_format") ==
+                          format_version,
+            "cannot append to ", path,
+            ": it is not an output file of this version of squall-weather");
     const std::string difference = solver.problem().difference_from(*stored);
     require(difference.empty(), "cannot append to ", path, ": ", difference);
   });
@@ -104,7 +110,8 @@ void Output::write(double time) {
   const ScopedTimer timer("output");
   solver_.comm().on_root([&] { require_space("output", path_, record_bytes(solver_.problem())); });
   write_time(NAN);
-  for (int v = 0; v < variables; ++v) write_field(*file_, fields[v].name, solver_, Variable(v), Form::primitive, records_);
+  for (int v = 0; v < variables; ++v)
+    write_field(*file_, fields[v].name, solver_, Variable(v), Form::primitive, records_);
   file_->sync();
   write_time(time);
   last_time_ = time;

@@ -9,19 +9,32 @@ namespace squall::weather {
 Fields Problem::fields() const {
   std::string listed;
   for (const Bump& b : bubbles) {
-    listed += fmt::format("{}{},{},{},{},{}", listed.empty() ? "" : " ", b.amplitude, b.x, b.z, b.radius_x, b.radius_z);
+    listed += fmt::format("{}{},{},{},{},{}", listed.empty() ? "" : " ", b.amplitude, b.x, b.z,
+                          b.radius_x, b.radius_z);
   }
-  return {{"case", name}, {"nx", nx}, {"nz", nz}, {"length", length}, {"height", height}, {"theta", theta},
-          {"buoyancy_frequency", buoyancy_frequency}, {"wind", wind}, {"bubble", listed.empty() ? "none" : listed},
-          {"bubble_kind", bubbles_are_temperature ? "temperature" : "theta"}, {"updraft", updraft}, {"inflow", inflow},
-          {"viscosity", viscosity}, {"hyperviscosity", hyperviscosity}, {"cfl", cfl},
+  return {{"case", name},
+          {"nx", nx},
+          {"nz", nz},
+          {"length", length},
+          {"height", height},
+          {"theta", theta},
+          {"buoyancy_frequency", buoyancy_frequency},
+          {"wind", wind},
+          {"bubble", listed.empty() ? "none" : listed},
+          {"bubble_kind", bubbles_are_temperature ? "temperature" : "theta"},
+          {"updraft", updraft},
+          {"inflow", inflow},
+          {"viscosity", viscosity},
+          {"hyperviscosity", hyperviscosity},
+          {"cfl", cfl},
           {"precision", single_precision ? "single" : "double"}};
 }
 
 std::string Problem::identity() const {
   std::string lines;
   for (const auto& [key, value] : fields()) {
-    lines += key + '=' + std::visit([](const auto& plain) { return fmt::format("{}", plain); }, value) + '\n';
+    lines += key + '=' +
+             std::visit([](const auto& plain) { return fmt::format("{}", plain); }, value) + '\n';
   }
   return lines;
 }
@@ -42,7 +55,8 @@ std::string Problem::difference_from(const std::string& stored) const {
 }
 
 const std::vector<std::string>& case_names() {
-  static const std::vector<std::string> names{"thermal", "collision", "density-current", "gravity-waves", "injection"};
+  static const std::vector<std::string> names{"thermal", "collision", "density-current",
+                                              "gravity-waves", "injection"};
   return names;
 }
 

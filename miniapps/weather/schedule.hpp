@@ -15,14 +15,18 @@ public:
       : dt_(config.problem.dt()),
         steps_(config.steps ? *config.steps : steps_to(config.time)),
         end_(config.steps ? static_cast<double>(steps_) * dt_ : config.time),
-        whole_steps_(end_ / dt_ < static_cast<double>(steps_) - tolerance && !config.steps ? steps_ - 1 : steps_) {}
+        whole_steps_(end_ / dt_ < static_cast<double>(steps_) - tolerance && !config.steps
+                         ? steps_ - 1
+                         : steps_) {}
 
   std::int64_t steps() const { return steps_; }
   /// All the steps, less the last if that is shortened to land on the end time.
   std::int64_t whole_steps() const { return whole_steps_; }
   double dt() const { return dt_; }
   double short_dt() const { return end_ - time_after(whole_steps_); }
-  double time_after(std::int64_t step) const { return step == steps_ ? end_ : static_cast<double>(step) * dt_; }
+  double time_after(std::int64_t step) const {
+    return step == steps_ ? end_ : static_cast<double>(step) * dt_;
+  }
 
   /// The first step after `step` that reaches a new multiple of `period`, if there is a period.
   std::int64_t next_multiple(std::int64_t step, double period) const {
@@ -33,7 +37,8 @@ public:
   }
 
   bool operator==(const Schedule& other) const {
-    return steps_ == other.steps_ && whole_steps_ == other.whole_steps_ && (steps_ == whole_steps_ || end_ == other.end_);
+    return steps_ == other.steps_ && whole_steps_ == other.whole_steps_ &&
+           (steps_ == whole_steps_ || end_ == other.end_);
   }
 
 private:

@@ -29,8 +29,10 @@ struct Extremes {
 /// One rank's block of the state, and the kernels that advance it. No Kokkos shows through here.
 class Solver {
 public:
-  /// Collective. Checks that the problem fits the ranks and their memory, and sets the initial state.
-  Solver(const Problem& problem, const std::string& kernels, const Communicator& comm, HaloPath path);
+  /// Collective. Checks that the problem fits the ranks and their memory, and sets the initial
+  /// state.
+  Solver(const Problem& problem, const std::string& kernels, const Communicator& comm,
+         HaloPath path);
   ~Solver();
 
   const Problem& problem() const;

@@ -39,12 +39,18 @@ DomainTables<Real>::DomainTables(const Problem& p)
     : cells_(levels<Real>(p, 0.5 - stage_reach, p.nz + Index{2} * stage_reach)),
       faces_(levels<Real>(p, 0, p.nz + 1)) {
   const Bump updraft{p.updraft, p.length / 8, 1000, 500, 500};
+  const auto ratio = [&](double height, double inwards) {
+    return static_cast<Real>(background_at(p, height).rho / background_at(p, height + inwards).rho);
+  };
+  const double dz = p.dz();
   domain_ = {.nx = static_cast<int>(p.nx),
              .nz = static_cast<int>(p.nz),
              .dx = p.dx(),
              .dz = p.dz(),
              .cell_levels = cells_.data(),
              .face_levels = faces_.data(),
+             .floor_ratios = {ratio(-0.5 * dz, dz), ratio(-1.5 * dz, dz)},
+             .lid_ratios = {ratio(p.height + 0.5 * dz, -dz), ratio(p.height + 1.5 * dz, -dz)},
              .inflow_rows = cells_near(p.inflow, 0.75 * p.height, p.height / 16, p.dz(), p.nz),
              .inflow_speed = static_cast<Real>(p.inflow),
              .inflow_theta = static_cast<Real>(p.theta - 2),

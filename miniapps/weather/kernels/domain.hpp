@@ -26,6 +26,8 @@ template <class Real> struct Domain {
   double dz;
   const Level<Real>* cell_levels;  ///< for rows -2 to nz + 1
   const Level<Real>* face_levels;  ///< for faces 0 to nz
+  Real floor_ratios[2];  ///< each ghost row's background density over that of the next row in
+  Real lid_ratios[2];
   Range inflow_rows;
   Real inflow_speed;
   Real inflow_theta;
@@ -61,6 +63,24 @@ template <class Real> struct Domain {
     }
   }
 
+  KOKKOS_FUNCTION bool is_wall(int face) const { return face == 0 || face == nz; }
+
+  /// Sets the ghost cells among N cells of a column, the first of which is in row k.
+  template <int N>
+  KOKKOS_FORCEINLINE_FUNCTION void set_wall_ghosts(Cell<Real> (&cells)[N], int k) const {
+    if (k >= 0 && k + N <= nz) return;
+    SQUALL_UNROLL
+    for (int n = N - 2; n >= 0; --n) {
+      if (k + n < 0)
+        cells[n] = beyond_wall(cells[n + 1], k + n == -1 ? floor_ratios[0] : floor_ratios[1]);
+    }
+    SQUALL_UNROLL
+    for (int n = 1; n < N; ++n) {
+      if (k + n >= nz)
+        cells[n] = beyond_wall(cells[n - 1], k + n == nz ? lid_ratios[0] : lid_ratios[1]);
+    }
+  }
+
   /// The flux through any face. Cells of the stencil that lie beyond a wall are ignored. In x, the
   /// inflow enters at face 0, which therefore differs from face nx.
   template <Axis A, bool Viscous, class Pressure>
@@ -72,21 +92,19 @@ template <class Real> struct Domain {
         if (i == 0) q.b = injected(q.b, k);
       }
     } else {
-      if (k == 0) q.b = beyond_wall(q.c, 0, -1);
-      if (k <= 1) q.a = beyond_wall(k == 0 ? q.c : q.b, 0, k - 2);
-      if (k == nz) q.c = beyond_wall(q.b, nz - 1, nz);
-      if (k >= nz - 1) q.d = beyond_wall(k == nz ? q.b : q.c, nz - 1, k + 1);
+      Cell<Real> cells[]{q.a, q.b, q.c, q.d};
+      set_wall_ghosts(cells, k - 2);
+      q = {cells[0], cells[1], cells[2], cells[3]};
     }
-    return face_flux<A, Viscous>(q, face<A>(k), stage, pressure,
-                                 A == Axis::z && (k == 0 || k == nz));
+    return face_flux<A, Viscous>(q, face<A>(k), stage, pressure, A == Axis::z && is_wall(k));
   }
 
   /// Adds one stage of the gravity-wave source to a cell's rho w.
   KOKKOS_FORCEINLINE_FUNCTION void add_updraft(Real& momentum, int i, int k,
                                                const Stage<Real>& stage) const {
     if (!updraft_rows.holds(k) || !updraft_columns.holds(i)) return;
-    const auto acceleration = static_cast<Real>(bump_at(updraft, (i + 0.5) * dx, (k + 0.5) * dz));
-    momentum = Kokkos::fma(stage.h * level(k).rho, acceleration, momentum);
+    momentum = Kokkos::fma(stage.h * level(k).rho,
+                           acceleration(updraft, (i + 0.5) * dx, (k + 0.5) * dz), momentum);
   }
 
   /// One whole stage for any cell. `near(n)` is the stage's state n cells further along the axis.
@@ -104,11 +122,15 @@ template <class Real> struct Domain {
   }
 
 private:
-  KOKKOS_FORCEINLINE_FUNCTION Cell<Real> beyond_wall(Cell<Real> nearest, int nearest_row,
-                                                     int row) const {
-    nearest[rho_u] *= level(row).rho / level(nearest_row).rho;
-    nearest[rho_w] = 0;
-    return nearest;
+  KOKKOS_FORCEINLINE_FUNCTION static Cell<Real> beyond_wall(const Cell<Real>& inner,
+                                                            Real density_ratio) {
+    return {{inner[rho], inner[rho_u] * density_ratio, 0, inner[rho_theta]}};
+  }
+
+  /// Out of line, since few cells need it, and it would cost every GPU thread registers.
+  __attribute__((noinline)) KOKKOS_FUNCTION static Real acceleration(Bump bump, double x,
+                                                                     double z) {
+    return static_cast<Real>(bump_at(bump, x, z));
   }
 
   KOKKOS_FORCEINLINE_FUNCTION Cell<Real> injected(Cell<Real> ghost, int k) const {

@@ -21,28 +21,33 @@ void fill_initial_state(const Problem& problem, const Decomposition& block, cons
   const auto k0 = static_cast<double>(block.z.own.first);
   std::vector<Background> table;
   for (int k = 0; k < block.z.own.size; ++k) {
-    for (int n = 0; n < points; ++n) table.push_back(background_at(problem, (k0 + k + node(n)) * dz));
+    for (int n = 0; n < points; ++n)
+      table.push_back(background_at(problem, (k0 + k + node(n)) * dz));
   }
   const auto air = to_device("squall::weather::air", table).reshape(block.z.own.size, points);
   const auto bubbles = to_device("squall::weather::bubbles", problem.bubbles);
   const bool in_temperature = problem.bubbles_are_temperature;
   const double wind = problem.wind;
 
-  parallel_for("squall::weather::initial_state", Bounds<2>(block.z.own.size, block.x.own.size), KOKKOS_LAMBDA(int k, int i) {
-    Cell<double> mean{};
-    for (int n = 0; n < points; ++n) {
-      double warmth = 0;
-      for (int m = 0; m < points; ++m) {
-        for (const Bump& bubble : bubbles) {
-          warmth = Kokkos::fma(weight(m), bump_at(bubble, (i0 + i + node(m)) * dx, (k0 + k + node(n)) * dz), warmth);
+  parallel_for(
+      "squall::weather::initial_state", Bounds<2>(block.z.own.size, block.x.own.size),
+      KOKKOS_LAMBDA(int k, int i) {
+        Cell<double> mean{};
+        for (int n = 0; n < points; ++n) {
+          double warmth = 0;
+          for (int m = 0; m < points; ++m) {
+            for (const Bump& bubble : bubbles) {
+              warmth = Kokkos::fma(
+                  weight(m), bump_at(bubble, (i0 + i + node(m)) * dx, (k0 + k + node(n)) * dz),
+                  warmth);
+            }
+          }
+          if (in_temperature) warmth /= air(k, n).exner;
+          mean[rho_u] = Kokkos::fma(weight(n) * air(k, n).rho, wind, mean[rho_u]);
+          mean[rho_theta] = Kokkos::fma(weight(n) * air(k, n).rho, warmth, mean[rho_theta]);
         }
-      }
-      if (in_temperature) warmth /= air(k, n).exner;
-      mean[rho_u] = Kokkos::fma(weight(n) * air(k, n).rho, wind, mean[rho_u]);
-      mean[rho_theta] = Kokkos::fma(weight(n) * air(k, n).rho, warmth, mean[rho_theta]);
-    }
-    for (int v = 0; v < variables; ++v) state.set(v, i, k, mean[v]);
-  });
+        for (int v = 0; v < variables; ++v) state.set(v, i, k, mean[v]);
+      });
 }
 
 }  // namespace squall::weather

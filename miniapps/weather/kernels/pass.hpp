@@ -26,6 +26,8 @@ template <class Real, Axis A> struct Pass {
 
 inline constexpr int longest_reach = 2 * sweep_reach;
 
-KOKKOS_INLINE_FUNCTION constexpr int divide_up(int count, int unit) { return (count + unit - 1) / unit; }
+KOKKOS_INLINE_FUNCTION constexpr int divide_up(int count, int unit) {
+  return (count + unit - 1) / unit;
+}
 
 }  // namespace squall::weather

@@ -32,7 +32,8 @@ public:
 
   [[gnu::noinline]] void operator()(Index segment, Index strip) const {
     const Interval share = share_of(pass_.span.end - pass_.span.begin, segments_, segment);
-    const Range own{pass_.span.begin + static_cast<int>(share.first), pass_.span.begin + static_cast<int>(share.end())};
+    const Range own{pass_.span.begin + static_cast<int>(share.first),
+                    pass_.span.begin + static_cast<int>(share.end())};
     const int i = static_cast<int>(strip) * width;
     const int columns = std::min(width, pass_.lines - i);
     const int stages = pass_.stage_count;
@@ -42,11 +43,14 @@ public:
       pipe.row(0, k).copy_from(pass_.from.holding(k), i, k, columns, 0);
       const int done = k - pass_.reach();
       for (int s = 0; s < stages; ++s) {
-        prefetch_cells(pass_.from.own, i, std::clamp(k + ahead, 0, pass_.from.size - 1), columns, s, stages);
-        prefetch_cells(pass_.to, i, std::clamp(done + ahead, own.begin, own.end - 1), columns, s, stages);
+        prefetch_cells(pass_.from.own, i, std::clamp(k + ahead, 0, pass_.from.size - 1), columns, s,
+                       stages);
+        prefetch_cells(pass_.to, i, std::clamp(done + ahead, own.begin, own.end - 1), columns, s,
+                       stages);
         // Stage s has rows up to k - 2s. It starts once it has four that later stages need.
         const int newest = k - stage_reach * s;
-        if (newest - 3 >= own.begin - stage_reach * (stages - s)) advance_row(pipe, s, newest - 1, i, columns);
+        if (newest - 3 >= own.begin - stage_reach * (stages - s))
+          advance_row(pipe, s, newest - 1, i, columns);
       }
       if (done >= own.begin) pipe.row(stages, done).copy_to(pass_.to, i, done, columns, 0);
     }
@@ -77,7 +81,8 @@ private:
     const int k = pass_.k0 + face;
     if (k < 0 || k > domain.nz) return;
     const Stage<Real>& stage = pass_.stages[s % 3];
-    const Row* const q[]{&pipe.row(s, face - 2), &pipe.row(s, face - 1), &pipe.row(s, face), &pipe.row(s, face + 1)};
+    const Row* const q[]{&pipe.row(s, face - 2), &pipe.row(s, face - 1), &pipe.row(s, face),
+                         &pipe.row(s, face + 1)};
     const Row& start = pipe.row(s - s % 3, face - 1);
     const Row& below = pipe.fluxes[s][(face - 1) & 1];
     Row& above = pipe.fluxes[s][face & 1];
@@ -85,27 +90,35 @@ private:
 
     const bool near_wall = k < stage_reach || k > domain.nz - stage_reach;
     const int count = divide_up(columns, vector_cells<Real>) * vector_cells<Real>;
-    if (near_wall || !vector_row(*q[0], *q[1], *q[2], *q[3], start, below, above, result, count, domain.template face<Axis::z>(k), stage)) {
+    if (near_wall || !vector_row(*q[0], *q[1], *q[2], *q[3], start, below, above, result, count,
+                                 domain.template face<Axis::z>(k), stage)) {
       for (int n = 0; n < columns; ++n) {
         const Stencil<Real> near{q[0]->load(n), q[1]->load(n), q[2]->load(n), q[3]->load(n)};
-        above.store(n, domain.template flux<Axis::z, Viscous>(near, 0, k, stage, PortablePressure{}));
-        result.store(n, advanced<Axis::z>(start.load(n), below.load(n), above.load(n), near.b[rho], stage));
+        above.store(n,
+                    domain.template flux<Axis::z, Viscous>(near, 0, k, stage, PortablePressure{}));
+        result.store(
+            n, advanced<Axis::z>(start.load(n), below.load(n), above.load(n), near.b[rho], stage));
       }
     }
     const Range strip{pass_.i0 + i, pass_.i0 + i + columns};
     if (!domain.updraft_rows.holds(k - 1) || !domain.updraft_columns.meets(strip)) return;
-    for (int n = 0; n < columns; ++n) domain.add_updraft(result.values[rho_w][n], strip.begin + n, k - 1, stage);
+    for (int n = 0; n < columns; ++n)
+      domain.add_updraft(result.values[rho_w][n], strip.begin + n, k - 1, stage);
   }
 
   /// Returns false if some pressure was outside the polynomial's range.
-  [[gnu::noinline]] static bool vector_row(const Row& __restrict a, const Row& __restrict b, const Row& __restrict c, const Row& __restrict d,
-                                           const Row& __restrict start, const Row& __restrict below, Row& __restrict above,
-                                           Row& __restrict result, int count, const Face<Real> face, const Stage<Real> stage) {
+  [[gnu::noinline]] static bool vector_row(const Row& __restrict a, const Row& __restrict b,
+                                           const Row& __restrict c, const Row& __restrict d,
+                                           const Row& __restrict start, const Row& __restrict below,
+                                           Row& __restrict above, Row& __restrict result, int count,
+                                           const Face<Real> face, const Stage<Real> stage) {
     HopefulPressure<Real> pressure;
     for (int n = 0; n < count; ++n) {
-      const Cell<Real> flux = face_flux<Axis::z, Viscous>(Stencil<Real>{a.load(n), b.load(n), c.load(n), d.load(n)}, face, stage, pressure);
+      const Cell<Real> flux = face_flux<Axis::z, Viscous>(
+          Stencil<Real>{a.load(n), b.load(n), c.load(n), d.load(n)}, face, stage, pressure);
       above.store(n, flux);
-      result.store(n, advanced<Axis::z>(start.load(n), below.load(n), flux, b.values[rho][n], stage));
+      result.store(n,
+                   advanced<Axis::z>(start.load(n), below.load(n), flux, b.values[rho][n], stage));
     }
     return !pressure.strayed();
   }

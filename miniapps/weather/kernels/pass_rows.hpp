@@ -20,7 +20,8 @@ public:
 
   static void launch(const Pass<Real, Axis::x>& pass) {
     static const std::string label = "squall::weather::sweep_x";
-    parallel_for(label, Bounds<2>(pass.lines, divide_up(pass.span.end - pass.span.begin, tile)), RowPass(pass));
+    parallel_for(label, Bounds<2>(pass.lines, divide_up(pass.span.end - pass.span.begin, tile)),
+                 RowPass(pass));
   }
 
   [[gnu::noinline]] void operator()(Index row, Index piece) const {
@@ -30,7 +31,8 @@ public:
     const int count = divide_up(read.end - read.begin, vector_cells<Real>) * vector_cells<Real>;
     const int global_k = pass_.k0 + k;
     const int first_i = pass_.i0 + read.begin;
-    const bool plain = pass_.domain.template is_plain<Axis::x>({first_i, pass_.i0 + read.end}, {global_k, global_k + 1});
+    const bool plain = pass_.domain.template is_plain<Axis::x>({first_i, pass_.i0 + read.end},
+                                                               {global_k, global_k + 1});
     const bool last = own.end == pass_.span.end;
     const Range next = range_of(last ? 0 : static_cast<int>(piece) + 1);
     const int next_k = std::min(k + (last ? 1 : 0), pass_.lines - 1);
@@ -40,7 +42,8 @@ public:
     Buffer flux;
     load(start, partial, read, k, count);
     for (int s = 0; s < pass_.stage_count; ++s) {
-      prefetch_cells(pass_.from.own, next.begin, next_k, next.end - next.begin, s, pass_.stage_count);
+      prefetch_cells(pass_.from.own, next.begin, next_k, next.end - next.begin, s,
+                     pass_.stage_count);
       prefetch_cells(pass_.to, own.begin, k, own.end - own.begin, s, pass_.stage_count);
       const Stage<Real>& stage = pass_.stages[s % 3];
       const Buffer& q = s % 3 == 0 ? start : partial;
@@ -73,9 +76,11 @@ private:
   /// The cells beyond `read` repeat its ends. What becomes of them is never used, but this keeps
   /// them within the range of the pressure's polynomial.
   void load(Buffer& start, Buffer& partial, Range read, int k, int count) const {
-    const int cuts[]{read.begin, std::max(read.begin, 0), std::min(read.end, pass_.from.size), read.end};
+    const int cuts[]{read.begin, std::max(read.begin, 0), std::min(read.end, pass_.from.size),
+                     read.end};
     for (int part = 0; part < 3; ++part) {
-      start.copy_from(pass_.from.holding(cuts[part]), cuts[part], k, cuts[part + 1] - cuts[part], pad + cuts[part] - read.begin);
+      start.copy_from(pass_.from.holding(cuts[part]), cuts[part], k, cuts[part + 1] - cuts[part],
+                      pad + cuts[part] - read.begin);
     }
     const int end = pad + read.end - read.begin;
     for (Buffer* const buffer : {&start, &partial}) {
@@ -85,25 +90,31 @@ private:
   }
 
   template <class Pressure>
-  [[gnu::noinline]] static Pressure fluxes(const Buffer& __restrict q, Buffer& __restrict flux, int count, const Face<Real> face,
+  [[gnu::noinline]] static Pressure fluxes(const Buffer& __restrict q, Buffer& __restrict flux,
+                                           int count, const Face<Real> face,
                                            const Stage<Real> stage, Pressure pressure) {
     for (int n = pad; n < pad + count; ++n) {
-      flux.store(n, face_flux<Axis::x, Viscous>(Stencil<Real>{q.load(n - 2), q.load(n - 1), q.load(n), q.load(n + 1)}, face, stage, pressure));
+      flux.store(n, face_flux<Axis::x, Viscous>(
+                        Stencil<Real>{q.load(n - 2), q.load(n - 1), q.load(n), q.load(n + 1)}, face,
+                        stage, pressure));
     }
     return pressure;
   }
 
   /// `result` may be `start`.
-  static void update(const Buffer& start, const Buffer& __restrict flux, Buffer& result, int count, const Stage<Real> stage) {
+  static void update(const Buffer& start, const Buffer& __restrict flux, Buffer& result, int count,
+                     const Stage<Real> stage) {
     SQUALL_INDEPENDENT
     for (int n = pad; n < pad + count; ++n) {
-      result.store(n, advanced<Axis::x>(start.load(n), flux.load(n), flux.load(n + 1), Real{}, stage));
+      result.store(n,
+                   advanced<Axis::x>(start.load(n), flux.load(n), flux.load(n + 1), Real{}, stage));
     }
   }
 
-  /// The first two columns feel the inflow, and so do their copies among the ghost cells on the right.
-  void update_with_forcing(const Buffer& start, const Buffer& q, const Buffer& flux, Buffer& result, int count,
-                           const Stage<Real>& stage, int first_i, int k) const {
+  /// The first two columns feel the inflow, and so do their copies among the ghost cells on the
+  /// right.
+  void update_with_forcing(const Buffer& start, const Buffer& q, const Buffer& flux, Buffer& result,
+                           int count, const Stage<Real>& stage, int first_i, int k) const {
     const Domain<Real>& domain = pass_.domain;
     const Range held{first_i, first_i + count};
     const int columns[]{0, 1, domain.nx, domain.nx + 1};
@@ -111,7 +122,8 @@ private:
     for (int c = 0; c < 4; ++c) {
       if (!held.holds(columns[c])) continue;
       const int n = pad + columns[c] - first_i;
-      special[c] = domain.template advance<Axis::x, Viscous>(start.load(n), [&](int shift) { return q.load(n + shift); }, c % 2, k, stage);
+      special[c] = domain.template advance<Axis::x, Viscous>(
+          start.load(n), [&](int shift) { return q.load(n + shift); }, c % 2, k, stage);
     }
     update(start, flux, result, count, stage);
     for (int n = 0; n < count && domain.updraft_rows.holds(k); ++n) {

@@ -9,7 +9,8 @@ namespace squall::weather {
 
 /// A team works on `Lines` lines side by side, each with `Threads` threads of `Cells` cells.
 /// `Resident` teams must fit on one multiprocessor, which caps the registers of a thread.
-template <class Real, Axis A, bool Viscous, int Lines, int Threads, int Cells, int Resident> class TeamPass {
+template <class Real, Axis A, bool Viscous, int Lines, int Threads, int Cells, int Resident>
+class TeamPass {
   static constexpr int team_size = Lines * Threads;
   using Policy = Kokkos::TeamPolicy<DefaultExec, Kokkos::LaunchBounds<team_size, Resident>>;
   using Team = typename Policy::member_type;
@@ -23,12 +24,15 @@ public:
   KOKKOS_FUNCTION static int edge(int reach) { return Threads * Cells - 2 * margin(reach); }
 
   static void launch(const Pass<Real, A>& pass) {
-    static const std::string label = A == Axis::x ? "squall::weather::sweep_x" : "squall::weather::sweep_z";
+    static const std::string label =
+        A == Axis::x ? "squall::weather::sweep_x" : "squall::weather::sweep_z";
     const int tiles = divide_up(pass.span.end - pass.span.begin, edge(pass.reach()));
     const int groups = divide_up(pass.lines, Lines);
     Policy policy(tiles * groups, team_size);
     policy.set_scratch_size(0, Kokkos::PerTeam(sizeof(Scratch)));
-    Kokkos::parallel_for(label, Kokkos::Experimental::require(policy, Kokkos::Experimental::WorkItemProperty::HintLightWeight),
+    Kokkos::parallel_for(label,
+                         Kokkos::Experimental::require(
+                             policy, Kokkos::Experimental::WorkItemProperty::HintLightWeight),
                          TeamPass(pass, A == Axis::x ? tiles : groups));
   }
 
@@ -51,7 +55,8 @@ public:
     const Range rows = A == Axis::x ? across : held;
     const int i = pass_.i0 + (A == Axis::x ? along : line);
     const int k = pass_.k0 + (A == Axis::x ? Kokkos::min(line, pass_.lines - 1) : along);
-    if (pass_.domain.template is_plain<A>({pass_.i0 + columns.begin, pass_.i0 + columns.end}, {pass_.k0 + rows.begin, pass_.k0 + rows.end})) {
+    if (pass_.domain.template is_plain<A>({pass_.i0 + columns.begin, pass_.i0 + columns.end},
+                                          {pass_.k0 + rows.begin, pass_.k0 + rows.end})) {
       run_stages<true>(team, cells, i, k);
     } else {
       run_stages<false>(team, cells, i, k);
@@ -66,33 +71,42 @@ private:
     Real values[packed];
   };
 
-  TeamPass(const Pass<Real, A>& pass, int teams_across) : pass_(pass), teams_across_(teams_across) {}
+  TeamPass(const Pass<Real, A>& pass, int teams_across)
+      : pass_(pass), teams_across_(teams_across) {}
 
-  KOKKOS_FUNCTION static int margin(int reach) { return moves_packs ? divide_up(reach, 4) * 4 : reach; }
+  KOKKOS_FUNCTION static int margin(int reach) {
+    return moves_packs ? divide_up(reach, 4) * 4 : reach;
+  }
 
   /// Cells beyond the reach of `own` repeat the last one within it.
-  KOKKOS_FORCEINLINE_FUNCTION void load(Cell<Real> (&cells)[Cells], int along, int line, Range own) const {
+  KOKKOS_FORCEINLINE_FUNCTION void load(Cell<Real> (&cells)[Cells], int along, int line,
+                                        Range own) const {
     const bool inside = along >= 0 && along + Cells <= pass_.from.size;
     if (moves_packs && inside) {
       SQUALL_UNROLL
       for (int n = 0; n < variables * Cells; n += packed) {
-        const Pack pack = reinterpret_cast<const Pack&>(pass_.from.own(n / Cells, along + n % Cells, line));
+        const Pack pack =
+            reinterpret_cast<const Pack&>(pass_.from.own(n / Cells, along + n % Cells, line));
         SQUALL_UNROLL
         for (int p = 0; p < packed; ++p) cells[n % Cells + p][n / Cells] = pack.values[p];
       }
     } else if (inside) {
       SQUALL_UNROLL
-      for (int c = 0; c < Cells; ++c) cells[c] = A == Axis::x ? pass_.from.own.load(along + c, line) : pass_.from.own.load(line, along + c);
+      for (int c = 0; c < Cells; ++c)
+        cells[c] = A == Axis::x ? pass_.from.own.load(along + c, line)
+                                : pass_.from.own.load(line, along + c);
     } else {
       SQUALL_UNROLL
       for (int c = 0; c < Cells; ++c) {
-        const int n = Kokkos::max(own.begin - pass_.reach(), Kokkos::min(along + c, own.end + pass_.reach() - 1));
+        const int n = Kokkos::max(own.begin - pass_.reach(),
+                                  Kokkos::min(along + c, own.end + pass_.reach() - 1));
         cells[c] = A == Axis::x ? pass_.from.load(n, line) : pass_.from.load(line, n);
       }
     }
   }
 
-  KOKKOS_FORCEINLINE_FUNCTION void store(const Cell<Real> (&cells)[Cells], int along, int line, Range own) const {
+  KOKKOS_FORCEINLINE_FUNCTION void store(const Cell<Real> (&cells)[Cells], int along, int line,
+                                         Range own) const {
     if (moves_packs && own.holds(along) && own.holds(along + Cells - 1)) {
       SQUALL_UNROLL
       for (int n = 0; n < variables * Cells; n += packed) {
@@ -104,33 +118,44 @@ private:
     } else {
       SQUALL_UNROLL
       for (int c = 0; c < Cells; ++c) {
-        if (own.holds(along + c)) pass_.to.store(A == Axis::x ? along + c : line, A == Axis::x ? line : along + c, cells[c]);
+        if (own.holds(along + c))
+          pass_.to.store(A == Axis::x ? along + c : line, A == Axis::x ? line : along + c,
+                         cells[c]);
       }
     }
   }
 
-  KOKKOS_FORCEINLINE_FUNCTION static void show(Scratch& scratch, Slot slot, int thread, const Cell<Real>& cell) {
+  KOKKOS_FORCEINLINE_FUNCTION static void show(Scratch& scratch, Slot slot, int thread,
+                                               const Cell<Real>& cell) {
     SQUALL_UNROLL
     for (int v = 0; v < variables; ++v) scratch[slot][v][thread] = cell[v];
   }
 
   KOKKOS_FORCEINLINE_FUNCTION static Cell<Real> see(const Scratch& scratch, Slot slot, int thread) {
-    return {{scratch[slot][0][thread], scratch[slot][1][thread], scratch[slot][2][thread], scratch[slot][3][thread]}};
+    return {{scratch[slot][0][thread], scratch[slot][1][thread], scratch[slot][2][thread],
+             scratch[slot][3][thread]}};
   }
 
   /// The flux through the face before global cell (i, k), as the cell before that face feels it.
   template <bool Plain>
-  KOKKOS_FORCEINLINE_FUNCTION Cell<Real> flux(const Stencil<Real>& q, int i, int k, const Stage<Real>& stage) const {
+  KOKKOS_FORCEINLINE_FUNCTION Cell<Real> flux(const Stencil<Real>& q, int i, int k,
+                                              const Stage<Real>& stage) const {
     const Domain<Real>& domain = pass_.domain;
     if constexpr (Plain) {
       return face_flux<A, Viscous>(q, domain.template face<A>(k), stage, PortablePressure{});
+    } else if constexpr (A == Axis::x) {
+      return domain.template flux<A, Viscous>(q, domain.wrapped(i - 1) + 1, k, stage,
+                                              PortablePressure{});
     } else {
-      return domain.template flux<A, Viscous>(q, domain.wrapped(i - 1) + 1, Kokkos::max(0, Kokkos::min(k, domain.nz)), stage, PortablePressure{});
+      const Face<Real> face = domain.template face<A>(Kokkos::max(0, Kokkos::min(k, domain.nz)));
+      return face_flux<A, Viscous>(q, face, stage, PortablePressure{}, domain.is_wall(k));
     }
   }
 
   /// Takes this thread's cells, the first of which is global cell (i, k), through every stage.
-  template <bool Plain> KOKKOS_FORCEINLINE_FUNCTION void run_stages(const Team& team, Cell<Real> (&start)[Cells], int i, int k) const {
+  template <bool Plain>
+  KOKKOS_FORCEINLINE_FUNCTION void run_stages(const Team& team, Cell<Real> (&own)[Cells], int i,
+                                              int k) const {
     constexpr int di = A == Axis::x ? 1 : 0;
     constexpr int dk = 1 - di;
     const Domain<Real>& domain = pass_.domain;
@@ -140,9 +165,9 @@ private:
     const int previous = self >= Lines ? self - Lines : self;
     const int next = self + Lines < team_size ? self + Lines : self;
 
-    Cell<Real> own[Cells];
+    Cell<Real> start[Cells];
     SQUALL_UNROLL
-    for (int c = 0; c < Cells; ++c) own[c] = start[c];
+    for (int c = 0; c < Cells; ++c) start[c] = own[c];
 
     for (int s = 0; s < pass_.stage_count; ++s) {
       const Stage<Real>& stage = pass_.stages[s < 3 ? s : s - 3];
@@ -151,11 +176,16 @@ private:
       show(scratch, last_cell, self, own[Cells - 1]);
       team.team_barrier();
 
-      Stencil<Real> q{{}, see(scratch, last_but_one, previous), see(scratch, last_cell, previous), own[0]};
+      Cell<Real> window[Cells + 3]{see(scratch, last_but_one, previous),
+                                   see(scratch, last_cell, previous)};
+      SQUALL_UNROLL
+      for (int c = 0; c < Cells; ++c) window[c + 2] = own[c];
+      window[Cells + 2] = see(scratch, first_cell, next);
+      if constexpr (!Plain && A == Axis::z) domain.set_wall_ghosts(window, k - stage_reach);
       Cell<Real> before{};
       SQUALL_UNROLL
       for (int c = 0; c < Cells; ++c) {
-        q = {q.b, q.c, q.d, c + 1 < Cells ? own[(c + 1) % Cells] : see(scratch, first_cell, next)};
+        const Stencil<Real> q{window[c], window[c + 1], window[c + 2], window[c + 3]};
         const Cell<Real> after = flux<Plain>(q, i + c * di, k + c * dk, stage);
         if (c == 0) {
           show(scratch, first_flux, self, after);
@@ -168,12 +198,17 @@ private:
         }
       }
       team.team_barrier();
-      own[Cells - 1] = advanced<A>(start[Cells - 1], before, see(scratch, first_flux, next), q.c[rho], stage);
+      own[Cells - 1] = advanced<A>(start[Cells - 1], before, see(scratch, first_flux, next),
+                                   window[Cells + 1][rho], stage);
 
-      SQUALL_UNROLL
-      for (int c = 0; c < Cells; ++c) {
-        if constexpr (!Plain) domain.add_updraft(own[c][rho_w], domain.wrapped(i + c * di), k + c * dk, stage);
-        if (s == 2 || s == 5) start[c] = own[c];
+      if (!Plain && domain.updraft_rows.meets({k, k + 1 + dk * Cells})) {
+        SQUALL_UNROLL
+        for (int c = 0; c < Cells; ++c)
+          domain.add_updraft(own[c][rho_w], domain.wrapped(i + c * di), k + c * dk, stage);
+      }
+      if (s == 2) {
+        SQUALL_UNROLL
+        for (int c = 0; c < Cells; ++c) start[c] = own[c];
       }
     }
   }

@@ -27,10 +27,16 @@ template <class Real> KOKKOS_FORCEINLINE_FUNCTION Real polynomial_excess(Real de
   using Kokkos::fma;
   const Real d2 = delta * delta;
   if constexpr (std::is_same_v<Real, float>) {
-    return delta * fma(fma(0.022450604F, d2, 0.28025105F), delta, fma(-0.056098883F, d2, 1.4002790F));
+    return delta *
+           fma(fma(0.022450604F, d2, 0.28025105F), delta, fma(-0.056098883F, d2, 1.4002790F));
   } else {
-    const double odd = fma(fma(fma(0.003240678802783741, d2, 0.006989179742810939), d2, 0.022405757071854104), d2, 0.28025108492876766);
-    const double even = fma(fma(fma(fma(-0.002377661111024338, d2, -0.004592595440196548), d2, -0.011649743763077978), d2, -0.05602415923720899), d2, 1.400278940027894);
+    const double odd =
+        fma(fma(fma(0.003240678802783741, d2, 0.006989179742810939), d2, 0.022405757071854104), d2,
+            0.28025108492876766);
+    const double even = fma(
+        fma(fma(fma(-0.002377661111024338, d2, -0.004592595440196548), d2, -0.011649743763077978),
+            d2, -0.05602415923720899),
+        d2, 1.400278940027894);
     return delta * fma(odd, delta, even);
   }
 }
@@ -39,6 +45,10 @@ template <class Real> KOKKOS_FORCEINLINE_FUNCTION Real polynomial_excess(Real de
 /// roots of 1 + delta until that is inside, and squares the result as often.
 struct PortablePressure {
   template <class Real> KOKKOS_FORCEINLINE_FUNCTION Real operator()(Real delta) const {
+    return delta * delta > polynomial_range<Real> ? by_roots(delta) : polynomial_excess(delta);
+  }
+
+  template <class Real> __attribute__((noinline)) KOKKOS_FUNCTION static Real by_roots(Real delta) {
     int roots = 0;
     for (; delta * delta > polynomial_range<Real>; ++roots) {
       delta = delta / (1 + Kokkos::sqrt(delta > -1 ? 1 + delta : Real(-1)));  // No air gives NaN.
@@ -53,10 +63,10 @@ struct PortablePressure {
 /// must be run again with PortablePressure, which gives the same bits wherever this was right.
 template <class Real> class HopefulPressure {
 public:
-
   KOKKOS_FORCEINLINE_FUNCTION Real operator()(Real delta) {
     // Positive numbers are ordered as their bits are. Compilers vectorise this better than a test.
-    margins_ |= Kokkos::bit_cast<Bits>(Real{polynomial_range<Real>}) - Kokkos::bit_cast<Bits>(delta * delta);
+    margins_ |= Kokkos::bit_cast<Bits>(Real{polynomial_range<Real>}) -
+                Kokkos::bit_cast<Bits>(delta * delta);
     return polynomial_excess(delta);
   }
 

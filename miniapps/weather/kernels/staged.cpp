@@ -17,7 +17,8 @@ template <class Real, Axis A, bool Viscous> struct StageKernel {
 
   KOKKOS_FUNCTION void operator()(int k, int i) const {
     const auto near = [&](int shift) { return q.load(i, k, shift); };
-    next.store(i, k, domain.template advance<A, Viscous>(start.load(i, k), near, i0 + i, k0 + k, stage));
+    next.store(i, k,
+               domain.template advance<A, Viscous>(start.load(i, k), near, i0 + i, k0 + k, stage));
   }
 };
 
@@ -30,13 +31,15 @@ public:
         first_(allocate_cells<Real>("squall::weather::first_stage", this->nx, this->nz)),
         second_(allocate_cells<Real>("squall::weather::second_stage", this->nx, this->nz)) {}
 
-  template <Axis A, bool Viscous> void sweep(GridHalo<Real, A>& halo, const typename Base::Stages& stages, int /*repeats*/) {
+  template <Axis A, bool Viscous>
+  void sweep(GridHalo<Real, A>& halo, const typename Base::Stages& stages, int /*repeats*/) {
     const Array<Real***>* const chain[]{&this->cells, &first_, &second_, &this->cells};
     for (int s = 0; s < 3; ++s) {
       const Ghosted<Real, A> q = halo.start(*chain[s]);
       halo.finish();
       parallel_for("squall::weather::stage", Bounds<2>(this->nz, this->nx),
-                   StageKernel<Real, A, Viscous>{this->tables.domain(), stages[s], q, Field<Real>(this->cells),
+                   StageKernel<Real, A, Viscous>{this->tables.domain(), stages[s], q,
+                                                 Field<Real>(this->cells),
                                                  Field<Real>(*chain[s + 1]), this->i0, this->k0});
     }
     this->values_moved += 8 + 12 + 12;

@@ -15,9 +15,13 @@ struct AnyField {
   explicit AnyField(const Array<float***>& cells) : narrow(cells) {}
   explicit AnyField(const Array<double***>& cells) : wide(cells) {}
 
-  KOKKOS_FUNCTION double get(int v, int i, int k) const { return wide.data != nullptr ? wide(v, i, k) : narrow(v, i, k); }
+  KOKKOS_FUNCTION double get(int v, int i, int k) const {
+    return wide.data != nullptr ? wide(v, i, k) : narrow(v, i, k);
+  }
 
-  KOKKOS_FUNCTION Cell<double> load(int i, int k) const { return {{get(0, i, k), get(1, i, k), get(2, i, k), get(3, i, k)}}; }
+  KOKKOS_FUNCTION Cell<double> load(int i, int k) const {
+    return {{get(0, i, k), get(1, i, k), get(2, i, k), get(3, i, k)}};
+  }
 
   KOKKOS_FUNCTION void set(int v, int i, int k, double value) const {
     if (wide.data != nullptr) {
@@ -63,7 +67,8 @@ public:
   void advance(Index first, Index count, double dt) final {
     for (Index sweep = first; sweep < first + count;) {
       const int most = sweep % 2 == 1 && sweep + 1 < first + count ? 2 : 1;
-      sweep += axis_of(sweep) == Axis::x ? run(x_halo_, problem_.dx(), dt, most) : run(z_halo_, problem_.dz(), dt, most);
+      sweep += axis_of(sweep) == Axis::x ? run(x_halo_, problem_.dx(), dt, most)
+                                         : run(z_halo_, problem_.dz(), dt, most);
     }
   }
 
@@ -114,7 +119,8 @@ private:
   GridHalo<Real, Axis::z> z_halo_;
 };
 
-template <template <class> class Variant> std::unique_ptr<Stepper> make_stepper(const Setup& setup) {
+template <template <class> class Variant>
+std::unique_ptr<Stepper> make_stepper(const Setup& setup) {
   if (setup.problem.single_precision) return std::make_unique<Variant<float>>(setup);
   return std::make_unique<Variant<double>>(setup);
 }

@@ -1,0 +1,30 @@
+# `cmake --install` and `cpack`. The installed tree can be moved as a whole.
+
+include(CMakePackageConfigHelpers)
+set(package_dir ${CMAKE_INSTALL_LIBDIR}/cmake/Squall)
+
+install(DIRECTORY common/squall TYPE INCLUDE FILES_MATCHING PATTERN "*.hpp")
+install(FILES LICENSE README.md DESTINATION share/squall)
+foreach(layer core parallel app)
+  if(TARGET squall_${layer})
+    install(TARGETS squall_${layer} EXPORT Squall-${layer})
+    install(EXPORT Squall-${layer} NAMESPACE squall:: DESTINATION ${package_dir})
+  endif()
+endforeach()
+configure_file(cmake/SquallConfig.cmake.in SquallConfig.cmake @ONLY)
+write_basic_package_version_file(SquallConfigVersion.cmake COMPATIBILITY AnyNewerVersion)
+install(FILES ${PROJECT_BINARY_DIR}/SquallConfig.cmake ${PROJECT_BINARY_DIR}/SquallConfigVersion.cmake
+              cmake/FindPnetCDF.cmake DESTINATION ${package_dir})
+
+if(SQUALL_APPS)
+  set(programs squall-weather squall-squaresum squall-spmv squall-accept)
+  set_target_properties(${programs} PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
+  install(TARGETS ${programs} DESTINATION bin)
+  install(PROGRAMS tools/squall-job tools/squall-plot DESTINATION bin)
+  install(DIRECTORY tools/squall_plot DESTINATION share/squall/python PATTERN __pycache__ EXCLUDE)
+  install(DIRECTORY inputs job_scripts docs DESTINATION share/squall PATTERN __pycache__ EXCLUDE)
+endif()
+
+set(CPACK_GENERATOR TGZ)
+set(CPACK_PACKAGE_NAME squall)
+include(CPack)

@@ -1,0 +1,157 @@
+#include <spmv/generate.hpp>
+
+#include <squall/app/settings.hpp>
+#include <squall/math/digest.hpp>
+#include <squall/timer/timer.hpp>
+
+#include <array>
+
+namespace squall::spmv {
+namespace {
+
+using Point = std::array<std::int64_t, 3>;
+
+/// Random bits that depend on the seed and on two coordinates alone.
+struct Hash {
+  std::uint64_t seed;
+
+  std::uint64_t bits(std::int64_t a, std::int64_t b) const {
+    return digest_bits(b, digest_bits(a, seed));
+  }
+  double value(std::int64_t a, std::int64_t b) const {
+    return static_cast<double>(bits(a, b) >> 11) * 0x1p-52 - 1;
+  }
+};
+
+/// Calls `visit(neighbour, steps)` for the 27 cells around `cell` that are inside a cube of n^3.
+template <class Visit>
+void for_each_neighbour(const Point& cell, std::int64_t n, const Visit& visit) {
+  for (auto z = std::max<std::int64_t>(cell[2] - 1, 0); z <= std::min(cell[2] + 1, n - 1); ++z) {
+    for (auto y = std::max<std::int64_t>(cell[1] - 1, 0); y <= std::min(cell[1] + 1, n - 1); ++y) {
+      for (auto x = std::max<std::int64_t>(cell[0] - 1, 0); x <= std::min(cell[0] + 1, n - 1);
+           ++x) {
+        visit(Point{x, y, z},
+              std::abs(x - cell[0]) + std::abs(y - cell[1]) + std::abs(z - cell[2]));
+      }
+    }
+  }
+}
+
+Point cell_of(std::int64_t index, std::int64_t n) {
+  return {index % n, index / n % n, index / n / n};
+}
+std::int64_t index_of(const Point& cell, std::int64_t n) {
+  return (cell[2] * n + cell[1]) * n + cell[0];
+}
+
+void add_stencil_row(std::int64_t row, std::int64_t n, int most_steps, Hash hash,
+                     std::vector<Entry>& entries) {
+  for_each_neighbour(cell_of(row, n), n, [&](const Point& other, std::int64_t steps) {
+    if (steps <= most_steps)
+      entries.push_back({row, index_of(other, n), hash.value(row, index_of(other, n))});
+  });
+}
+
+/// Each cell of a cube holds a node at a random place, joined to those of the neighbouring cells
+/// that lie within 1.6 cells: about 15, as in a mesh of tetrahedra. Nodes are numbered in a random
+/// order within each run of 256, which keeps a mesh's locality but leaves no constant offsets.
+class Mesh {
+public:
+  Mesh(std::int64_t n, Hash hash) : n_(n), hash_(hash) {}
+
+  void add_row(std::int64_t index, std::vector<Entry>& entries) const {
+    const Point here = place(cell_of(index, n_));
+    const std::int64_t row = number(index);
+    for_each_neighbour(cell_of(index, n_), n_, [&](const Point& other, std::int64_t /*steps*/) {
+      const Point there = place(other);
+      std::int64_t squared = 0;
+      for (int d = 0; d < 3; ++d) squared += (here[d] - there[d]) * (here[d] - there[d]);
+      if (squared > reach * reach) return;
+      const std::int64_t column = number(index_of(other, n_));
+      entries.push_back({row, column, hash_.value(row, column)});
+    });
+  }
+
+private:
+  static constexpr std::int64_t cell_size = 1024;
+  static constexpr std::int64_t reach = cell_size * 16 / 10;
+
+  Point place(Point cell) const {
+    std::uint64_t bits = hash_.bits(index_of(cell, n_), -1);
+    for (int d = 0; d < 3; ++d, bits /= cell_size)
+      cell[d] = cell[d] * cell_size + static_cast<std::int64_t>(bits % cell_size);
+    return cell;
+  }
+
+  /// Odd multiples and shifted exclusive-ors each permute the numbers below 256.
+  std::int64_t number(std::int64_t index) const {
+    if ((index | 255) >= n_ * n_ * n_) return index;
+    std::uint64_t key = hash_.bits(index >> 8, -2);
+    auto low = static_cast<std::uint64_t>(index);
+    for (int round = 0; round < 3; ++round, key >>= 16) {
+      low = (low * (key | 1) + (key >> 8)) & 255;
+      low ^= low >> 4;
+    }
+    return (index & ~std::int64_t{255}) | static_cast<std::int64_t>(low);
+  }
+
+  std::int64_t n_;
+  Hash hash_;
+};
+
+/// R-MAT (Chakrabarti et al., 2004): an edge picks quadrants with odds 0.57, 0.19, 0.19 and 0.05.
+Entry rmat_edge(std::int64_t edge, std::int64_t scale, Hash hash) {
+  Entry entry{0, 0, hash.value(edge, -1)};
+  std::uint64_t bits = 0;
+  for (int level = 0; level < scale; ++level, bits >>= 16) {
+    if (level % 4 == 0) bits = hash.bits(edge, level);
+    const std::uint64_t percent = (bits & 0xffff) * 100 >> 16;
+    const int quadrant = static_cast<int>(percent >= 57) + static_cast<int>(percent >= 76) +
+                         static_cast<int>(percent >= 95);
+    entry.row = 2 * entry.row + quadrant / 2;
+    entry.column = 2 * entry.column + quadrant % 2;
+  }
+  return entry;
+}
+
+}  // namespace
+
+std::optional<Recipe> parse_recipe(const std::string& recipe) {
+  const std::size_t colon = recipe.find(':');
+  const std::string kind = recipe.substr(0, colon);
+  const std::int64_t size = parse_integer(recipe.substr(colon + 1)).value_or(0);
+  const std::int64_t most = kind == "rmat"                                                ? 40
+                            : kind == "stencil7" || kind == "stencil27" || kind == "mesh" ? 100000
+                                                                                          : 0;
+  return size >= 1 && size <= most ? std::optional(Recipe{kind, size}) : std::nullopt;
+}
+
+Matrix generate(const std::string& recipe, std::uint64_t seed, const Communicator& comm) {
+  const ScopedTimer timer("generate", Fence::no);
+  const auto parsed = parse_recipe(recipe);
+  if (!parsed) fail("\"", recipe, "\" ", recipe_rule);
+  const std::string& kind = parsed->kind;
+  const std::int64_t n = parsed->size;
+  const std::int64_t rows = kind == "rmat" ? std::int64_t{1} << n : n * n * n;
+  const std::int64_t a_row = kind == "stencil7" ? 7 : kind == "stencil27" ? 27 : 16;
+  const MatrixShape shape{rows, rows};
+  require_room(comm, "the matrix " + recipe, shape, static_cast<double>(rows * a_row));
+
+  const Hash hash{seed};
+  const Interval own = share_of(rows, comm.size(), comm.rank());
+  std::vector<Entry> entries;
+  entries.reserve(own.size * a_row);
+  for (std::int64_t item = own.first; item < own.end(); ++item) {
+    if (kind == "rmat") {
+      for (std::int64_t edge = item * a_row; edge < (item + 1) * a_row; ++edge)
+        entries.push_back(rmat_edge(edge, n, hash));
+    } else if (kind == "mesh") {
+      Mesh(n, hash).add_row(item, entries);
+    } else {
+      add_stencil_row(item, n, a_row == 7 ? 1 : 3, hash, entries);
+    }
+  }
+  return assemble(shape, std::move(entries), comm);
+}
+
+}  // namespace squall::spmv

@@ -1,0 +1,139 @@
+#include <spmv/market.hpp>
+
+#include <spmv/market_syntax.hpp>
+#include <spmv/text_file.hpp>
+
+#include <squall/timer/timer.hpp>
+
+#include <optional>
+
+namespace squall::spmv {
+namespace {
+
+constexpr std::int64_t longest_line = 1 << 16;
+
+class Reader {
+public:
+  Reader(const std::string& path, const Communicator& comm, std::int64_t block_bytes)
+      : path_(path), comm_(comm), block_bytes_(block_bytes) {
+    comm.together([&] {
+      file_.emplace(path);
+      read_header();
+    });
+    const double copies =
+        header_.shape().parts * (header_.symmetry == MarketHeader::Symmetry::general ? 1 : 2);
+    const double entries = static_cast<double>(header_.listed) * copies;
+    require_room(comm,
+                 text(place(lines_), "a matrix of ", header_.rows, " x ", header_.columns, " with ",
+                      header_.listed, " entries"),
+                 header_.shape(), entries);
+    entries_.reserve(static_cast<std::size_t>(entries / comm.size()));
+  }
+
+  Matrix read() {
+    timer_start("parse", Fence::no);
+    // In each round every rank parses one block, and then all learn where theirs stands in the
+    // file.
+    for (std::int64_t block = comm_.rank(); read_round(block);) block += comm_.size();
+    comm_.together([&] {
+      require(listed_ == header_.listed, place(lines_), "the file ends after ", listed_, " of the ",
+              header_.listed, " entries that the header declares");
+    });
+    add_mirror_images(header_, entries_);
+    timer_stop("parse", Fence::no);
+    const ScopedTimer timer("assemble", Fence::no);
+    return assemble(header_.shape(), std::move(entries_), comm_);
+  }
+
+private:
+  std::string place(std::int64_t line) const { return text(path_, ", line ", line, ": "); }
+
+  void read_header() {
+    try {
+      for (bool done = false; !done;) {
+        ++lines_;
+        std::string_view rest = file_->window(body_, 256);
+        if (rest.find('\n') == std::string_view::npos) rest = file_->window(body_, longest_line);
+        require(!rest.empty(), "the file ends before its header does");
+        const std::string_view line = rest.substr(0, rest.find('\n'));
+        done = header_.read_line(line);
+        require(std::ssize(line) < longest_line, "the line is longer than ", longest_line,
+                " bytes");
+        body_ += std::ssize(line) + 1;
+      }
+      require(2 * static_cast<double>(header_.listed) <= file_->most_bytes(),
+              "the header declares ", header_.listed,
+              " entries, more than a file of this size can hold");
+    } catch (const Error& error) {
+      fail(place(lines_), error.what());
+    }
+  }
+
+  /// Parses the lines that start in a block. Returns nothing if the file ends before the block.
+  std::optional<ParsedLines> parse_block(std::int64_t block, std::int64_t most) {
+    std::string_view seen;
+    try {
+      seen = file_->window(body_ + block * block_bytes_ - 1, block_bytes_ + longest_line);
+    } catch (const Error& error) {
+      return ParsedLines{0, 0, error.what()};
+    }
+    if (seen.size() <= 1) return std::nullopt;
+    const std::size_t before = seen.substr(0, block_bytes_).find('\n');
+    if (before == std::string_view::npos) return ParsedLines{};
+    std::size_t end = seen.find('\n', block_bytes_);
+    const bool too_long =
+        end == std::string_view::npos && std::ssize(seen) == block_bytes_ + longest_line;
+    if (too_long) end = seen.rfind('\n');
+    ParsedLines parsed = parse_entries(seen.substr(before + 1, std::min(end, seen.size()) - before),
+                                       header_, most, entries_);
+    if (too_long && parsed.error.empty())
+      parsed.error = text("the line is longer than ", longest_line, " bytes");
+    return parsed;
+  }
+
+  bool read_round(std::int64_t block) {
+    struct Counts {
+      std::int64_t lines;
+      std::int64_t listed;
+      bool past_end;
+    };
+    const std::size_t first_entry = entries_.size();
+    const auto found = parse_block(block, header_.listed);
+    ParsedLines own = found.value_or(ParsedLines{});
+    const std::vector<Counts> all = comm_.all_gather(Counts{own.lines, own.listed, !found});
+    std::int64_t lines_before = 0;
+    std::int64_t listed_before = 0;
+    for (int rank = 0; rank < comm_.size(); ++rank) {
+      if (rank == comm_.rank()) std::tie(lines_before, listed_before) = std::pair(lines_, listed_);
+      lines_ += all[rank].lines;
+      listed_ += all[rank].listed;
+    }
+    comm_.together([&] {
+      const std::int64_t room = header_.listed - listed_before;
+      if (own.listed > room) own = parse_block(block, room).value_or(own);  // Finds the line.
+      if (!own.error.empty()) fail(place(lines_before + own.lines + 1), own.error);
+    });
+    if (header_.is_array)
+      place_array_entries(header_, listed_before, own.listed, entries_.data() + first_entry);
+    return !all.back().past_end;
+  }
+
+  std::string path_;
+  Communicator comm_;
+  std::int64_t block_bytes_;
+  std::optional<TextFile> file_;
+  MarketHeader header_;
+  std::int64_t body_ = 0;    // where the entries start in the text
+  std::int64_t lines_ = 0;   // read so far, by all ranks
+  std::int64_t listed_ = 0;  // likewise
+  std::vector<Entry> entries_;
+};
+
+}  // namespace
+
+Matrix read_market(const std::string& path, const Communicator& comm, std::int64_t block_bytes) {
+  const ScopedTimer timer("read", Fence::no);
+  return Reader(path, comm, block_bytes).read();
+}
+
+}  // namespace squall::spmv

@@ -1,0 +1,46 @@
+#pragma once
+
+#include <spmv/matrix.hpp>
+
+#include <squall/comm/gpu_aware.hpp>
+
+#include <memory>
+
+namespace squall::spmv {
+
+/// A matrix on the device in one variant's format, with its x, its y and its halo.
+class Product {
+public:
+  /// Collective. y starts as NaN, so a row that no kernel writes cannot pass.
+  Product(const Matrix& matrix, const std::string& kernels, const Communicator& comm,
+          HaloPath path);
+  ~Product();
+
+  /// Collective. Queues y = A x. Interior rows run while the ghosts of x are on their way.
+  void multiply();
+
+  /// This rank's rows of y.
+  std::vector<double> y() const;
+
+  /// The format, in words.
+  std::string description() const;
+
+  /// The least that one product moves on this rank: the format once, x once and y once.
+  double bytes() const;
+
+private:
+  struct Parts;
+  std::unique_ptr<Parts> parts_;
+};
+
+struct Checksums {
+  double norm2;
+  double sum_real;
+  double weighted_sum_real;  ///< with the weights 1 + (i mod 5)
+  std::uint64_t digest;
+};
+
+/// Collective. They have the same bits on any split.
+Checksums checksums(const Matrix& matrix, const std::vector<double>& y, const Communicator& comm);
+
+}  // namespace squall::spmv

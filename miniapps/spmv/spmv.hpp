@@ -1,0 +1,20 @@
+#pragma once
+
+#include <squall/app/program.hpp>
+
+/// The sparse matrix-vector product y = A x, with x[j] = 1 + (j mod 7) / 8.
+namespace squall::spmv {
+
+struct Config : RunOptions {
+  std::string matrix;                    ///< a Matrix Market file
+  std::string generate = "stencil7:64";  ///< used if there is no file
+  std::uint64_t seed = 0;
+  std::int64_t repeats = 0;  ///< 0 for about half a second
+};
+
+/// Collective.
+Result run(const Config& config, const Communicator& comm);
+
+Program program();
+
+}  // namespace squall::spmv

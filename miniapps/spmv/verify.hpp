@@ -1,0 +1,14 @@
+#pragma once
+
+#include <spmv/matrix.hpp>
+
+#include <squall/app/result.hpp>
+
+namespace squall::spmv {
+
+/// Collective. Compares each row of y with a product in extended precision, which takes x from its
+/// formula and so depends on no kernel, format or message. The check's value is the largest error
+/// as a share of the row's rounding bound.
+Check verify_rows(const Matrix& matrix, const std::vector<double>& y, const Communicator& comm);
+
+}  // namespace squall::spmv
