@@ -1,0 +1,35 @@
+#!/usr/bin/env bash
+# Tries what users get from build/release: an installation, an archive, the library in another
+# project, and each header on its own. Run scripts/test.sh first.
+set -euo pipefail
+# shellcheck source=scripts/lib/setup.sh
+source "$(dirname "$0")/lib/setup.sh"
+build=$SQUALL_ROOT/build/release
+work=$(mktemp -d)
+trap 'rm -rf "$work"' EXIT
+cd "$work"
+
+say "Installing and packing"
+cmake --install "$build" --prefix installed >/dev/null
+cpack --config "$build/CPackConfig.cmake" -B packed >/dev/null
+mkdir unpacked
+tar -xzf packed/*.tar.gz -C unpacked --strip-components=1
+for tree in installed unpacked; do
+  "$tree/bin/squall-weather" "$tree/share/squall/inputs/thermal.toml" --steps 5 --output w.nc --quiet
+  "$tree/bin/squall-squaresum" --n 10 --quiet
+  "$tree/bin/squall-spmv" "$tree/share/squall/inputs/spmv-file.toml" --quiet
+  "$tree/bin/squall-accept" --allow-shared --quiet
+  "$tree/bin/squall-plot" w.nc >/dev/null
+  "$tree/bin/squall-job" --site slurm -- squall-weather | grep -F "$tree/bin/squall-weather" >/dev/null
+done
+
+cached() { sed -n "s/^$1:[A-Z]*=//p" "$build/CMakeCache.txt"; }
+same_tools=(-DCMAKE_TOOLCHAIN_FILE="$(cached CMAKE_TOOLCHAIN_FILE)" -DKokkos_DIR="$(cached Kokkos_DIR)")
+for how in "CMAKE_PREFIX_PATH=$work/unpacked" "SQUALL_SOURCE_DIR=$SQUALL_ROOT"; do
+  say "Building a separate project with ${how%%=*}"
+  cmake -S "$SQUALL_ROOT/tests/consumer" -B "${how%%=*}" "${same_tools[@]}" "-D$how" >/dev/null
+  cmake --build "${how%%=*}" --parallel "$(job_count)" >/dev/null
+  "${how%%=*}/consumer" --kokkos-disable-warnings
+done
+
+build release all_verify_interface_header_sets

@@ -1,0 +1,76 @@
+#!/usr/bin/env bash
+# Starts a one-node Slurm on loopback in a scratch folder, and runs a weather job that has to
+# continue in a second job. Needs root, and build/release. It takes about a minute.
+set -euo pipefail
+# shellcheck source=scripts/lib/setup.sh
+source "$(dirname "$0")/lib/setup.sh"
+[ "$(id -u)" = 0 ] || die "slurmd needs root"
+if is_debian; then apt_install slurmctld slurmd slurm-client slurm-wlm-basic-plugins munge; fi
+bin=$SQUALL_ROOT/build/release/bin
+work=$(mktemp -d)
+chmod 755 "$work"
+cd "$work"
+daemons=()
+finish() {
+  scancel --me 2>/dev/null || true
+  [ ${#daemons[@]} = 0 ] || kill "${daemons[@]}" 2>/dev/null || true
+  wait
+  rm -rf "$work"
+}
+export SLURM_CONF=$work/slurm.conf
+trap finish EXIT
+
+port=$((20000 + $$ % 10000))
+cat >slurm.conf <<CONF
+ClusterName=squall
+SlurmctldHost=localhost(127.0.0.1)
+SlurmctldPort=$port
+SlurmdPort=$((port + 1))
+CommunicationParameters=NoCtldInAddrAny,NoInAddrAny
+AuthInfo=socket=$work/munge.socket
+SlurmUser=root
+StateSaveLocation=$work/state
+SlurmdSpoolDir=$work/spool
+SlurmctldPidFile=$work/slurmctld.pid
+SlurmdPidFile=$work/slurmd.pid
+ProctrackType=proctrack/linuxproc
+TaskPlugin=task/none
+SelectType=select/cons_tres
+SlurmdParameters=config_overrides
+NodeName=localhost NodeAddr=127.0.0.1 CPUs=2
+PartitionName=all Nodes=ALL Default=YES
+CONF
+mkdir state spool
+(umask 077 && head -c 128 /dev/urandom >munge.key)
+munged --foreground --force --key-file=munge.key --socket="$work/munge.socket" \
+  --pid-file=munge.pid --seed-file=munge.seed 2>munged.log &
+daemons+=($!)
+
+# await SECONDS COMMAND...
+await() {
+  local deadline=$((SECONDS + $1))
+  until "${@:2}" >/dev/null 2>&1; do
+    [ $SECONDS -lt $deadline ] || { tail -n 20 ./*.log ./*.out >&2 || true; die "gave up waiting for: ${*:2}"; }
+    sleep 0.2
+  done
+}
+await 10 test -S munge.socket
+slurmctld -D 2>slurmctld.log &
+daemons+=($!)
+slurmd -D -N localhost 2>slurmd.log &
+daemons+=($!)
+is_idle() { [ "$(sinfo -h -o %t)" = idle ]; }
+await 60 is_idle
+
+# The first job is asked to stop, as its wall-time limit would ask it, once its ranks are at work.
+problem=(--nx 400 --steps 8000)
+"$bin/squall-job" --site slurm --nodes 1 --ranks-per-node 2 --account squall --time 5 \
+  --continue "my run.nc" --submit -- squall-weather "${problem[@]}"
+await 60 grep -q 'tuned kernels' squall-1.out
+scancel --signal=USR1 1.0
+await 240 grep -q '^verdict: pass' squall-2.out
+grep 'stopped on request' squall-1.out
+grep 'tuned kernels' squall-2.out
+[ "$(grep ^digest: squall-2.out)" = "$("$bin/squall-weather" "${problem[@]}" | grep ^digest:)" ] ||
+  die "the continued run ends with another digest than an uninterrupted one"
+say "The second job ended with the digest of an uninterrupted run"

@@ -1,0 +1,26 @@
+#!/usr/bin/env bash
+# The formatters and linters. It needs build/release, so run scripts/test.sh first.
+set -euo pipefail
+# shellcheck source=scripts/lib/setup.sh
+source "$(dirname "$0")/lib/setup.sh"
+cd "$SQUALL_ROOT"
+if is_debian; then apt_install clang-format-19 clang-tidy-19 libomp-19-dev libeigen3-dev shellcheck python3-venv git; fi
+tools=$SQUALL_CACHE/lint-tools
+if [ ! -x "$tools/bin/mypy" ]; then
+  /usr/bin/python3 -m venv "$tools"
+  "$tools/bin/pip" -q install ruff==0.8.6 mypy==1.14.1
+fi
+
+say "clang-format, shellcheck, ruff and mypy"
+git ls-files -z '*.cpp' '*.hpp' | xargs -0 clang-format-19 --dry-run --Werror
+git ls-files -z '*.sh' .ci/run tools/squall-job tools/squall-plot | xargs -0 shellcheck -x
+"$tools/bin/ruff" check --quiet
+"$tools/bin/ruff" format --quiet --check
+"$tools/bin/mypy"
+
+say "clang-tidy"
+configure release -DSQUALL_TESTS=ON -DSQUALL_BENCHMARKS=ON
+# The CUDA baselines need a CUDA build. A file that the build lacks takes a neighbour's flags.
+git ls-files -z '*.cpp' ':!benchmarks/baselines_cuda.cpp' | xargs -0 ls -S |
+  xargs -d '\n' -n 1 -P "$(job_count)" clang-tidy-19 -p build/release --quiet \
+    --extra-arg=-Wno-unknown-warning-option 2> >(grep -v 'warnings\? generated' >&2)

@@ -1,0 +1,18 @@
+#!/usr/bin/env bash
+# From a fresh machine to the test results. Arguments go to ctest, as in `scripts/test.sh -R weather`.
+#   SQUALL_PRESET         the CMake preset (release)
+#   SQUALL_REFERENCE_DIR  a folder with weather/reference and matrices; without it, those tests are skipped
+set -euo pipefail
+# shellcheck source=scripts/lib/setup.sh
+source "$(dirname "$0")/lib/setup.sh"
+preset=${SQUALL_PRESET:-release}
+options=(-DSQUALL_TESTS=ON)
+if [ -n "${SQUALL_REFERENCE_DIR:-}" ]; then
+  options+=(-DSQUALL_REFERENCE_DIR="$(cd "$SQUALL_REFERENCE_DIR" && pwd)")
+fi
+cd "$SQUALL_ROOT"
+
+install_packages libgtest-dev libgmock-dev python3-pytest python3-xarray netcdf-bin shellcheck
+configure "$preset" "${options[@]}"
+build "$preset"
+ctest --preset "$preset" --parallel "$(job_count)" "$@"

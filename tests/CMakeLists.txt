@@ -1,0 +1,97 @@
+set(environment OMPI_ALLOW_RUN_AS_ROOT=1 OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1
+    OMPI_MCA_rmaps_base_oversubscribe=1 PRTE_MCA_rmaps_default_mapping_policy=:oversubscribe
+    OMPI_MCA_hwloc_base_binding_policy=none PRTE_MCA_hwloc_default_binding_policy=none
+    OMP_WAIT_POLICY=passive SQUALL_REFERENCE_DIR=${SQUALL_REFERENCE_DIR}
+    # MPI libraries do not free all that they allocate.
+    ASAN_OPTIONS=detect_leaks=0:allocator_may_return_null=1)
+
+add_library(squall_test_main STATIC)
+squall_sources(squall_test_main HOST support/main.cpp HOST_USES MPI::MPI_CXX GTest::gmock)
+
+# squall_test_program(<name> USES <library>... [KERNELS <file>...] [HOST <file>...])
+function(squall_test_program name)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "USES;KERNELS;HOST")
+  add_executable(${name})
+  squall_sources(${name} KERNELS ${arg_KERNELS} HOST ${arg_HOST} HOST_USES MPI::MPI_CXX GTest::gmock)
+  target_include_directories(${name} PRIVATE .)
+  target_include_directories(${name}_host PRIVATE .)
+  target_link_libraries(${name} PRIVATE squall_test_main ${arg_USES} GTest::gmock)
+  set_target_properties(${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+endfunction()
+
+# squall_test(<name> <program> <GoogleTest filter> [RANKS <count>...] [THREADS <count>])
+function(squall_test name program filter)
+  cmake_parse_arguments(PARSE_ARGV 3 arg "" "THREADS" "RANKS")
+  if(NOT arg_RANKS)
+    set(arg_RANKS 1)
+  endif()
+  if(NOT arg_THREADS)
+    set(arg_THREADS 1)
+  endif()
+  foreach(ranks IN LISTS arg_RANKS)
+    set(test ${name}.ranks${ranks}.threads${arg_THREADS})
+    add_test(NAME ${test} COMMAND ${MPIEXEC_EXECUTABLE} ${MPIEXEC_NUMPROC_FLAG} ${ranks}
+             ${MPIEXEC_PREFLAGS} $<TARGET_FILE:${program}> --gtest_filter=${filter})
+    math(EXPR processors "${ranks} * ${arg_THREADS}")
+    set_tests_properties(${test} PROPERTIES PROCESSORS ${processors} TIMEOUT 900
+                         ENVIRONMENT "${environment};OMP_NUM_THREADS=${arg_THREADS}"
+                         SKIP_REGULAR_EXPRESSION "SKIPPED.*PASSED  . 0 tests")
+  endforeach()
+endfunction()
+
+squall_test_program(common_test USES squall::app
+  KERNELS common/array_io_test.cpp common/array_test.cpp common/device_pool_test.cpp
+          common/intrinsics_test.cpp common/launch_test.cpp common/numerics_test.cpp
+  HOST common/comm_test.cpp common/options_test.cpp common/pool_model_test.cpp common/timer_test.cpp)
+squall_test(common.all common_test * THREADS 2)
+squall_test(common.parallel common_test Communicator.*:GpuAware.*:ArrayIo.*:Timer.* RANKS 4)
+
+add_executable(lifecycle_probe)
+squall_sources(lifecycle_probe KERNELS common/lifecycle_probe.cpp)
+target_link_libraries(lifecycle_probe PRIVATE squall::core)
+target_compile_definitions(lifecycle_probe PRIVATE SQUALL_BOUNDS_CHECK)
+set_target_properties(lifecycle_probe PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+function(squall_misuse_test what message)
+  add_test(NAME common.misuse.${what} COMMAND sh -c "\"$0\" ${what} 2>&1 || true" $<TARGET_FILE:lifecycle_probe>)
+  set_tests_properties(common.misuse.${what} PROPERTIES PASS_REGULAR_EXPRESSION "${message}" ENVIRONMENT "${environment}")
+endfunction()
+squall_misuse_test(nothing "after the inner guard +1 ")
+squall_misuse_test(before "\"early\" is used before Kokkos::initialize")
+squall_misuse_test(after "\"late\" is used after Kokkos::finalize")
+squall_misuse_test(outlives "outlives Kokkos::finalize..: \"survivor\"")
+squall_misuse_test(bounds "array \"grid\": index 3 of dimension 2 is outside -2 to 2")
+
+squall_test_program(weather_test USES squall::weather
+  KERNELS miniapps/weather_kernels_test.cpp HOST miniapps/weather_test.cpp)
+squall_test(weather.physics weather_test Weather.*:Pressure.* THREADS 2)
+squall_test(weather.miniweather weather_test MiniWeather.* RANKS 1 2 3 4)
+squall_test(weather.split weather_test WeatherSplit.* RANKS 1 2 3 4)
+squall_test(weather.split weather_test WeatherSplit.* THREADS 3)
+
+squall_test_program(miniapps_test USES squall::accept
+  HOST miniapps/accept_test.cpp miniapps/spmv_test.cpp miniapps/squaresum_test.cpp)
+squall_test(accept.detectors miniapps_test Accept.*)
+squall_test(squaresum miniapps_test Squaresum.* RANKS 1 3)
+squall_test(squaresum miniapps_test Squaresum.* THREADS 3)
+squall_test(spmv miniapps_test Spmv.*:Market.* RANKS 1 2 3)
+squall_test(spmv miniapps_test Spmv.* THREADS 3)
+squall_test(spmv.files miniapps_test MatrixFiles.* RANKS 1 3)
+
+# The programs as users run them.
+function(squall_has_python_libraries found python)
+  execute_process(COMMAND ${python} -c "import matplotlib, netCDF4, pytest, xarray"
+                  RESULT_VARIABLE missing OUTPUT_QUIET ERROR_QUIET)
+  if(missing)
+    set(${found} FALSE PARENT_SCOPE)
+  endif()
+endfunction()
+find_program(SQUALL_PYTHON python3 VALIDATOR squall_has_python_libraries)
+foreach(topic accept commands job known_answers plot restart)
+  add_test(NAME cli.${topic} COMMAND ${SQUALL_PYTHON} -B -m pytest -q -p no:cacheprovider
+           ${CMAKE_CURRENT_SOURCE_DIR}/cli/test_${topic}.py)
+  set_tests_properties(cli.${topic} PROPERTIES TIMEOUT 1200 ENVIRONMENT
+    "${environment};OMP_NUM_THREADS=1;SQUALL_BIN=${PROJECT_BINARY_DIR}/bin;SQUALL_MPIEXEC=${MPIEXEC_EXECUTABLE}")
+  if(NOT SQUALL_PYTHON)
+    set_tests_properties(cli.${topic} PROPERTIES DISABLED ON)
+  endif()
+endforeach()

@@ -1,0 +1,45 @@
+import json
+import os
+import subprocess
+from pathlib import Path
+
+import pytest
+
+ROOT = Path(__file__).resolve().parents[2]
+BIN = Path(os.environ.get("SQUALL_BIN", ROOT / "build/release/bin"))
+MPIEXEC = os.environ.get("SQUALL_MPIEXEC", "mpiexec")
+
+
+class Squall:
+    """Runs the built programs as a user would, in the test's own folder."""
+
+    def command(self, app, *flags, ranks=1):
+        launcher = [MPIEXEC, "-n", str(ranks)] if ranks > 1 else []
+        return [*launcher, str(BIN / f"squall-{app}"), *map(str, flags)]
+
+    def run(self, app, *flags, ranks=1, code=0, **options):
+        command = self.command(app, *flags, ranks=ranks)
+        done = subprocess.run(command, capture_output=True, text=True, timeout=600, **options)
+        assert done.returncode == code, done.stdout + done.stderr
+        return done
+
+    def report(self, app, *flags, **options):
+        self.run(app, *flags, "--report", "report.json", **options)
+        return json.loads(Path("report.json").read_text())
+
+    def refusal(self, app, *flags, **options):
+        """The one message of a run that exits with 1."""
+        lines = self.run(app, *flags, code=1, **options).stderr.splitlines()
+        messages = [line for line in lines if line.startswith(f"squall-{app}: ")]
+        assert len(messages) == 1, lines
+        return messages[0]
+
+
+@pytest.fixture
+def squall(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    return Squall()
+
+
+def checks(report):
+    return {check["name"]: check for check in report["checks"]}

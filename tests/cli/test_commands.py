@@ -1,0 +1,93 @@
+"""The contract that all programs share: flags, decks, reports and exit codes."""
+
+import gzip
+import json
+import math
+import re
+from pathlib import Path
+
+import netCDF4
+import pytest
+from conftest import ROOT, checks
+
+SMALL = {
+    "weather": ["--nx", 24, "--steps", 2],
+    "squaresum": ["--n", 10],
+    "spmv": ["--generate", "stencil7:4"],
+}
+
+
+@pytest.mark.parametrize("app", SMALL)
+def test_every_mini_app_keeps_the_contract(squall, app):
+    assert "--report" in squall.run(app, "--help").stdout
+    assert re.match(rf"squall-{app} \d", squall.run(app, "--version").stdout)
+    names = [line.split()[0] for line in squall.run(app, "--list-kernels").stdout.splitlines()]
+    assert {"reference", "tuned"} <= set(names)
+    assert squall.run(app, *SMALL[app], "--quiet", "--kokkos-num-threads=1").stdout == ""
+    assert list(Path().iterdir()) == []
+
+    report = squall.report(app, *SMALL[app], "--output", "out.nc", ranks=2)
+    assert (report["schema"], report["app"], report["verdict"]) == (1, app, "pass")
+    assert {"seconds", "bytes_per_second"} <= set(report["metrics"])
+    assert all(check["passed"] for check in report["checks"])
+    assert report["machine"]["ranks"] == 2 and report["timers"]
+    assert netCDF4.Dataset("out.nc").data_model == "NETCDF3_64BIT_DATA"
+
+
+@pytest.mark.parametrize(
+    ("app", "flags", "cause"),
+    [
+        ("weather", ["--stpes", 3], "did you mean --steps?"),
+        ("weather", ["--case", "termal"], "did you mean thermal?"),
+        ("weather", ["--nx", -4], '--nx "-4"'),
+        ("weather", ["--nx", 11, "--nz", 11], "too small for 2 ranks"),
+        ("weather", ["--nx", 2000000, "--steps", 1], "too large for memory"),
+        ("weather", ["--height", 50000], "top of this atmosphere"),
+        ("weather", ["--output", "none/out.nc"], "none/out.nc"),
+        ("weather", ["--report", "/dev/null"], "not a regular file"),
+        ("weather", ["--output", "a", "--checkpoint", "a"], "same file"),
+        ("weather", ["--kokkos-num-threads=many"], "many"),
+        ("weather", ["missing.toml"], "missing.toml"),
+        ("squaresum", ["--data", "random", "--n", "1e12"], "too large for memory"),
+        ("spmv", ["--generate", "rmat:39"], "too large for memory"),
+        ("spmv", ["--generate", "cube:3"], "stencil7:N"),
+        ("accept", ["--inject", "slow:2"], "the last rank is 1"),
+    ],
+)
+def test_bad_input_gets_one_message(squall, app, flags, cause):
+    assert cause in squall.refusal(app, *flags, ranks=2)
+
+
+def test_a_deck_reads_the_same_as_windows_saves_it(squall):
+    Path("deck.toml").write_bytes(b'\xef\xbb\xbfCase = "Collision"\r\n\r\nNX = 24\r\nsteps = 2\r\n')
+    flags = squall.report("weather", "--case", "collision", *SMALL["weather"])
+    assert squall.report("weather", "deck.toml")["digest"] == flags["digest"]
+
+
+def test_a_run_that_blows_up_stops_early_and_names_the_step(squall):
+    flags = ["--nx", 50, "--cfl", 4]
+    done = squall.run("weather", *flags, "--steps", 10**6, "--report", "r.json", code=2, ranks=2)
+    step = int(re.search(r"blew up at step (\d+)", done.stderr).group(1))
+    report = json.loads(Path("r.json").read_text())
+    assert report["verdict"] == "wrong" and report["metrics"]["steps"] < 1000
+    assert report["metrics"]["d_te"] == "nan"
+    assert checks(squall.report("weather", *flags, "--steps", step - 1))["finite"]["passed"]
+
+
+def test_squaresum_sums_a_weather_field(squall):
+    squall.run("weather", "--nx", 30, "--steps", 5, "--output", "w.nc")
+    expected = math.fsum(netCDF4.Dataset("w.nc")["theta"][:].ravel() ** 2)
+    report = squall.report("squaresum", "--input", "w.nc", "--variable", "theta", ranks=3)
+    assert abs(float(report["metrics"]["result"]) - expected) <= math.ulp(expected)
+    assert "it has: x, z" in squall.refusal("squaresum", "--input", "w.nc", "--variable", "rain")
+
+
+def test_spmv_reads_gzip_and_writes_y(squall):
+    packed = gzip.compress((ROOT / "inputs/laplacian.mtx").read_bytes())
+    Path('a "b".gz').write_bytes(packed)
+    report = squall.report("spmv", "--matrix", 'a "b".gz', "--output", "y.nc", ranks=3)
+    assert list(netCDF4.Dataset("y.nc")["y"][:]) == [0.875, 0, 0, 1.5]
+    assert report["problem"]["matrix"] == 'a "b".gz'
+    assert squall.report("spmv", ROOT / "inputs/spmv-file.toml")["digest"] == report["digest"]
+    Path("cut.gz").write_bytes(packed[:-9])
+    assert "cut short" in squall.refusal("spmv", "--matrix", "cut.gz")

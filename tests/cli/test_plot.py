@@ -1,0 +1,44 @@
+import csv
+import json
+import subprocess
+from pathlib import Path
+
+import xarray
+from PIL import Image
+
+
+def test_output_opens_with_axes_and_units_and_can_be_drawn(squall):
+    squall.run("weather", "--nx", 40, "--time", 20, "--output-every", 10, "--output", "o.nc")
+    data = xarray.open_dataset("o.nc")
+    assert data["theta"].dims == ("t", "z", "x") and data["theta"].units == "K"
+    assert list(data["t"]) == [0, 10, 20] and data["x"][0] == 250 and data["z"].units == "m"
+    assert b'wwnd:units = "m s-1"' in subprocess.check_output(["ncdump", "-h", "o.nc"])
+
+    squall.run("plot", "o.nc")
+    assert len(Image.open("o.png").convert("RGB").getcolors(10**6)) > 100
+    squall.run("plot", "o.nc", "--output", "o.gif")
+    assert Image.open("o.gif").n_frames == 3
+    assert "it has: dens" in squall.refusal("plot", "o.nc", "--variable", "rain")
+    assert "also an input" in squall.refusal("plot", "o.nc", "--output", "o.nc")
+
+
+def test_reports_become_tables_and_charts(squall):
+    report = squall.report("weather", "--nx", 24, "--steps", 2)
+    rates = {("A", "tuned"): 8, ("A", "staged"): 2, ("=B", "tuned"): 3, ("=B", "staged"): 6}
+    for n, ((model, kernels), rate) in enumerate(rates.items()):
+        report["machine"]["devices"][0]["model"] = model
+        report["problem"]["kernels"] = kernels
+        report["metrics"]["cell_steps_per_second"] = rate
+        Path(f"{n}.json").write_text(json.dumps(report))
+    files = [f"{n}.json" for n in range(4)]
+
+    table = squall.run("plot", "--portability", *files, "--csv", "p.csv").stdout
+    assert "| staged | 100.0% | 25.0% | 40.0% |" in table
+    assert "| tuned | 50.0% | 100.0% | 66.7% |" in table
+    assert "| staged | - | 25.0% | 0.0% |" in squall.run("plot", "--portability", *files[:3]).stdout
+    rows = list(csv.reader(Path("p.csv").read_text().splitlines()))
+    assert rows[0] == ["problem", "platform", "application", "fom"] and rows[3][1][:3] == "'=B"
+    for chart in ("roofline", "scaling"):
+        squall.run("plot", f"--{chart}", *files)
+        assert Image.open(f"{chart}.png").width > 500
+    assert "not a Squall report" in squall.refusal("plot", "--scaling", "p.csv")

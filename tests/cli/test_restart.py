@@ -1,0 +1,130 @@
+"""Checkpoints and output under restarts, signals, kills and damage."""
+
+import contextlib
+import json
+import random
+import resource
+import shutil
+import signal
+import subprocess
+import time
+from pathlib import Path
+
+import netCDF4
+import numpy as np
+import pytest
+from conftest import ROOT
+
+GRID = ["--case", "collision", "--nx", 61, "--nz", 37]
+
+
+def records(path):
+    """The whole records of an output file, by time."""
+    with netCDF4.Dataset(path) as data:
+        data.set_auto_mask(False)
+        names = ("dens", "uwnd", "wwnd", "theta")
+        whole = [(n, t) for n, t in enumerate(data["t"][:]) if not np.isnan(t)]
+        return {t: b"".join(data[name][n].tobytes() for name in names) for n, t in whole}
+
+
+@contextlib.contextmanager
+def running(command, until):
+    """A process that has got far enough for the file `until` to exist."""
+    with subprocess.Popen(command, stdout=subprocess.DEVNULL) as process:
+        try:
+            while not Path(until).exists():
+                assert process.poll() is None
+                time.sleep(0.005)
+            yield process
+        finally:
+            process.kill()
+
+
+@pytest.mark.parametrize("stop", [["--steps", 7], ["--steps", 12], ["--time", 10.1]])
+@pytest.mark.parametrize("precision", ["double", "single"])
+def test_a_restart_on_other_ranks_ends_as_if_uninterrupted(squall, stop, precision):
+    flags = [*GRID, "--precision", precision, "--output-every", 4]
+    whole = squall.report("weather", *flags, "--time", 30, "--output", "whole.nc")
+    flags += ["--output", "parts.nc", "--checkpoint", "c.nc"]
+    squall.run("weather", *flags, *stop, ranks=2)
+    rest = squall.report("weather", *flags, "--time", 30, "--restart", "c.nc", ranks=3)
+    assert rest["digest"] == whole["digest"] and rest["metrics"]["first_step"] > 0
+    assert rest["metrics"]["d_te"] == whole["metrics"]["d_te"]
+    assert records("whole.nc").items() <= records("parts.nc").items()
+
+
+@pytest.mark.parametrize("how", ["SIGTERM", "SIGUSR1", "wall time"])
+def test_a_request_to_stop_leaves_a_checkpoint(squall, how):
+    flags = [*GRID, "--steps", 10**9, "--checkpoint", "c.nc", "--output", "o.nc"]
+    flags += ["--report", "r.json", "--wall-time", 1 if how == "wall time" else 100]
+    # Open MPI passes SIGUSR1 on to its ranks, but answers SIGTERM by ending the job.
+    command = squall.command("weather", *flags, ranks=1 if how == "SIGTERM" else 2)
+    with running(command, until="o.nc") as process:
+        if how != "wall time":
+            process.send_signal(signal.Signals[how])
+        assert process.wait(60) == 0
+    metrics = json.loads(Path("r.json").read_text())["metrics"]
+    assert not metrics["finished"]
+    end = ["--steps", metrics["steps"] + 3]
+    resumed = squall.report("weather", *GRID, *end, "--restart", "c.nc")
+    assert resumed["digest"] == squall.report("weather", *GRID, *end)["digest"]
+
+
+def test_twenty_kills_leave_a_checkpoint_and_no_partial_record(squall):
+    chance = random.Random(1)
+    flags = ["--nx", 200, "--output-every", 1]
+    busy = [*flags, "--output", "o.nc", "--checkpoint", "c.nc", "--checkpoint-every", 1]
+    for _ in range(20):
+        for name in ("o.nc", "c.nc"):
+            Path(name).unlink(missing_ok=True)
+        with running(squall.command("weather", *busy, "--steps", 10**6), until="c.nc"):
+            time.sleep(chance.uniform(0, 0.1))
+        survivors = records("o.nc")
+        end = ["--steps", int(netCDF4.Dataset("c.nc").step) + 9]
+        squall.run("weather", *flags, *end, "--output", "clean.nc")
+        assert survivors.items() <= records("clean.nc").items()
+        squall.run("weather", *busy, *end, "--restart", "c.nc")
+        assert records("o.nc") == records("clean.nc")
+
+
+def test_a_damaged_or_foreign_checkpoint_is_refused_and_harms_nothing(squall):
+    squall.run("weather", *GRID, "--steps", 4, "--checkpoint", "c.nc", "--output", "o.nc")
+    good, output = Path("c.nc").read_bytes(), Path("o.nc").read_bytes()
+    flags = ["--steps", 9, "--restart", "bad.nc", "--output", "o.nc"]
+    for content, cause in [
+        (good[:-100], "truncated"),
+        (good[:20], "bad.nc"),
+        (b"", "bad.nc"),
+        (good[:-5000] + bytes([good[-5000] ^ 1]) + good[-4999:], "data does not match"),
+        (good.replace(b"cfl=1.5", b"cfl=1.4"), "header does not match"),
+        (output, "not a checkpoint"),
+    ]:
+        Path("bad.nc").write_bytes(content)
+        assert cause in squall.refusal("weather", *GRID, *flags)
+    Path("bad.nc").write_bytes(good)
+    assert "nx=61" in squall.refusal("weather", *GRID, "--nx", 62, *flags, ranks=2)
+    assert "past the end" in squall.refusal("weather", *GRID, *flags, "--steps", 2)
+    assert Path("o.nc").read_bytes() == output
+
+
+def test_a_write_that_fails_keeps_the_earlier_checkpoint(squall):
+    flags = ["--nx", 1600, "--checkpoint", "c.nc"]
+    squall.run("weather", *flags, "--steps", 1)
+    before = Path("c.nc").read_bytes()
+
+    def limit():
+        resource.setrlimit(resource.RLIMIT_FSIZE, (len(before) * 9 // 10,) * 2)
+
+    assert "c.nc" in squall.refusal("weather", *flags, "--steps", 2, preexec_fn=limit)
+    assert Path("c.nc").read_bytes() == before and not Path("c.nc.partial").exists()
+    assert "o.nc" in squall.refusal("weather", "--nx", 1600, "--output", "o.nc", preexec_fn=limit)
+    assert records("o.nc") == {}
+
+
+def test_files_of_format_1_still_open(squall):
+    shutil.copy(ROOT / "tests/stored/output-1.nc", "o.nc")
+    flags = ["--nx", 12, "--steps", 6]
+    stored = ["--restart", ROOT / "tests/stored/checkpoint-1.nc", "--output", "o.nc"]
+    resumed = squall.report("weather", *flags, *stored)
+    assert resumed["digest"] == squall.report("weather", *flags)["digest"]
+    assert len(records("o.nc")) == 3

@@ -1,0 +1,119 @@
+#include <squall/array/transfer.hpp>
+#include <squall/launch/launch.hpp>
+#include <squall/timer/timer.hpp>
+
+#include <support/testing.hpp>
+#include <support/tool_log.hpp>
+
+#include <thread>
+
+namespace squall::test {
+
+using testing::Contains;
+using testing::Each;
+
+TEST(DeviceSpace, ServesAPlainViewThatCopiesEveryWay) {
+  const Kokkos::View<int*, DeviceSpace> pooled("pooled", 3);
+  const Kokkos::View<int*, DeviceSpace> second("second", 3);
+  const Kokkos::View<int*> native("native", 3);
+  const Kokkos::View<int*, Kokkos::HostSpace> host("host", 3);
+  Kokkos::deep_copy(host, 7);
+  Kokkos::deep_copy(pooled, host);
+  Kokkos::deep_copy(native, pooled);
+  Kokkos::deep_copy(second, native);
+  Kokkos::deep_copy(pooled, 0);
+  Kokkos::deep_copy(pooled, second);
+  EXPECT_EQ(Kokkos::create_mirror_view_and_copy(Kokkos::HostSpace(), pooled)(2), 7);
+  EXPECT_GE(pool_stats().live_blocks, 2U);
+}
+
+TEST(DeviceSpace, TellsKokkosToolsOfAllocationsAndTimers) {
+  const ToolLog log;
+  const ScopedTimer timer("a region");
+  free_device(alloc_device(100, "raw"), "raw");
+  EXPECT_THAT(ToolLog::allocations, Contains("raw"));
+  EXPECT_THAT(ToolLog::releases, Contains("raw"));
+  EXPECT_THAT(ToolLog::regions, ElementsAre("a region"));
+}
+
+TEST(DeviceSpace, ThreadsAllocateCopyAndFreeAtOnce) {
+  const std::size_t before = pool_stats().live_blocks;
+  std::vector<int> mistakes(4);
+  std::vector<std::thread> threads;
+  threads.reserve(mistakes.size());
+  for (int t = 0; t < 4; ++t) {
+    threads.emplace_back([t, &mistakes] {
+      for (int round = 0; round < 100; ++round) {
+        const std::vector<int> values(1 + (round * 37 + t) % 900, round * 4 + t);
+        mistakes[t] += to_vector(to_device("shared pool", values)) == values ? 0 : 1;
+      }
+    });
+  }
+  for (std::thread& thread : threads) thread.join();
+  EXPECT_THAT(mistakes, Each(0));
+  EXPECT_EQ(pool_stats().live_blocks, before);
+}
+
+/// Frees a block while a slow kernel on one instance has yet to write to it.
+const int* abandon_block(const DefaultExec& exec) {
+  const Array<int*> old(uninitialized("old owner"), 64);
+  parallel_for(
+      exec, 64, KOKKOS_LAMBDA(int i) {
+        double x = i;
+        for (int spin = 0; spin < (ExecTraits<>::is_gpu ? 3'000'000 : 10); ++spin)
+          x = Kokkos::fma(x, 0.5, 1.0);
+        old(i) = x > 0 ? -1 : -2;
+      });
+  return old.data();
+}
+
+TEST(DeviceSpace, ABlockFreedWithAKernelPendingIsSafeOnAnotherInstance) {
+  std::vector<DefaultExec> instances(2);
+  if (ExecTraits<>::is_gpu)
+    instances = Kokkos::Experimental::partition_space(DefaultExec(), std::vector<int>{1, 1});
+  const int* const address = abandon_block(instances[0]);
+  const Array<int*> fresh(Kokkos::view_alloc(instances[1], "new owner"), 64);
+  Kokkos::fence();
+  ASSERT_EQ(fresh.data(), address);
+  EXPECT_THAT(to_vector(fresh), Each(0));
+}
+
+TEST(Lifecycle, MayBeRepeatedAndTakesSettings) {
+  timer_reset();
+  finalize();
+  finalize();
+  EXPECT_FALSE(is_initialized());
+  init(InitConfig().set_pool_enabled(true).set_pool_size_mb(3).set_pool_block_bytes(4096));
+  init();
+  {
+    const Array<char*> one("one", 1);
+    EXPECT_EQ(pool_stats().live_bytes, 4096U);
+    EXPECT_EQ(pool_stats().reserved_bytes >> 20, 3U);
+    finalize();  // The array stays valid until its scope ends.
+    one = 5;
+    EXPECT_THAT(to_vector(one), ElementsAre(5));
+    finalize();
+  }
+  EXPECT_EQ(pool_stats().reserved_bytes, 0U);
+}
+
+TEST(Lifecycle, ReadsTheGatorVariables) {
+  const auto kept_with = [](const char* name, const char* value) {
+    finalize();
+    setenv(name, value, 1);
+    const std::string error = error_of([] { free_device(alloc_device(1, "x"), "x"); });
+    unsetenv(name);
+    const PoolStats stats = pool_stats();
+    finalize();
+    return std::pair(stats, error);
+  };
+  for (const char* yes : {"1", "yes", "true", "T"})
+    EXPECT_EQ(kept_with("GATOR_DISABLE", yes).first.reserved_bytes, 0U);
+  EXPECT_GT(kept_with("GATOR_DISABLE", "0").first.reserved_bytes, 0U);
+  EXPECT_EQ(kept_with("GATOR_INITIAL_MB", "5").first.reserved_bytes >> 20, 5U);
+  EXPECT_EQ(kept_with("GATOR_BLOCK_BYTES", "1024").first.high_water_bytes, 1024U);
+  EXPECT_THAT(kept_with("GATOR_INITIAL_MB", "lots").second,
+              HasSubstr("GATOR_INITIAL_MB is \"lots\""));
+}
+
+}  // namespace squall::test

@@ -1,0 +1,183 @@
+#include <spmv/generate.hpp>
+#include <spmv/market.hpp>
+#include <spmv/product.hpp>
+#include <spmv/spmv.hpp>
+#include <spmv/verify.hpp>
+
+#include <squall/io/files.hpp>
+
+#include <support/testing.hpp>
+
+#include <cmath>
+#include <fstream>
+#include <map>
+#include <random>
+
+namespace squall::test {
+namespace {
+
+constexpr std::array variants{"reference", "vector", "merge", "sell", "tuned"};
+
+Result multiply(const Communicator& comm, const char* kernels, const std::string& file,
+                const std::string& recipe = "", bool staged = false) {
+  const HaloPath path =
+      choose_halo_path(comm, staged ? GpuAwareMode::off : GpuAwareMode::automatic).path;
+  return spmv::run({{kernels, "", path, true}, file, recipe, 0, 2}, comm);
+}
+
+void expect_row_of_table(const std::string& folder, const std::string& row) {
+  std::istringstream cells(row);
+  std::vector<std::string> cell(9);
+  for (std::string& each : cell) cells >> each;
+  SCOPED_TRACE(cell[0]);
+  const std::string path = folder + cell[0];
+  if (cell[1] == "refuse") {
+    EXPECT_THAT(error_of([&] { multiply(world(), "tuned", path); }),
+                HasSubstr(cell[0] + ", line "));
+    return;
+  }
+  const std::array names{"rows", "cols", "nnz", "y_norm2", "y_sum_real", "y_wsum_real"};
+  for (const char* kernels : variants) {
+    const Result result = multiply(world(), kernels, path);
+    EXPECT_EQ(result.verdict(), Verdict::pass) << kernels;
+    for (std::size_t n = 0; n < names.size(); ++n) {
+      const double limit = n < 3 || cell[6] == "nan"
+                               ? 0
+                               : 1e-12 * std::sqrt(std::stod(cell[3])) * std::stod(cell[6]);
+      EXPECT_THAT(result.metric(names[n]),
+                  testing::NanSensitiveDoubleNear(std::stod(cell[3 + n]), limit))
+          << kernels << ' ' << names[n];
+    }
+  }
+}
+
+TEST(MatrixFiles, GiveTheirExpectedVerdictsAndChecksums) {
+  if (reference_folder().empty()) GTEST_SKIP() << "SQUALL_REFERENCE_DIR is not set";
+  for (const char* set : {"/matrices/small/", "/matrices/public/"}) {
+    std::ifstream table(reference_folder() + set + "expected.tsv");
+    std::string row;
+    ASSERT_TRUE(std::getline(table, row));
+    while (std::getline(table, row)) expect_row_of_table(reference_folder() + set, row);
+  }
+}
+
+TEST(Spmv, EveryVariantIsRightAndTunedHasTheSameBitsEverywhere) {
+  for (const auto& [recipe, digest] : {std::pair{"stencil7:33", "014f145dfb311932"},
+                                       {"stencil27:20", "9af05f24a89c93da"},
+                                       {"mesh:17", "77e992bbe07a89b7"},
+                                       {"rmat:12", "e0d4509a05272572"}}) {
+    for (const char* kernels : variants)
+      EXPECT_EQ(multiply(world(), kernels, "", recipe).verdict(), Verdict::pass)
+          << recipe << ' ' << kernels;
+    for (const bool staged : {false, true})
+      EXPECT_EQ(digest_text(multiply(world(), "tuned", "", recipe, staged).digest), digest);
+  }
+  EXPECT_EQ(multiply(world(), "tuned", "", "stencil7:10").metric("nnz"), 7 * 1000 - 6 * 100);
+  EXPECT_EQ(multiply(world(), "tuned", "", "stencil27:10").metric("nnz"), 28 * 28 * 28);
+}
+
+TEST(Spmv, TunedChoosesFromTheStructure) {
+  const auto chosen = [](const char* recipe) {
+    return spmv::Product(spmv::generate(recipe, 0, alone()), "tuned", alone(), HaloPath::staged)
+        .description();
+  };
+  EXPECT_THAT(chosen("stencil7:32"), HasSubstr("100% as diagonals"));
+  EXPECT_THAT(chosen("mesh:16"), HasSubstr("100% with 16-bit"));
+}
+
+TEST(Spmv, RandomMatricesWithEmptyAndLongRowsSurviveEveryFormat) {
+  std::mt19937 random(4);
+  for (int trial = 0; trial < 12; ++trial) {
+    const spmv::MatrixShape shape{static_cast<std::int64_t>(1 + random() % 300),
+                                  trial % 2 == 0 ? 200'000 : 400};
+    std::vector<spmv::Entry> entries;
+    for (std::int64_t row = 0; row < shape.rows; ++row) {
+      const auto length = random() % 20 == 0 ? random() % 5000 : random() % 4;
+      for (unsigned n = 0; n < length; ++n)
+        entries.push_back({row, static_cast<std::int64_t>(random() % shape.columns),
+                           std::normal_distribution()(random)});
+    }
+    entries.push_back({0, 0, trial == 3 ? INFINITY : 1});
+    if (!world().is_root()) entries.clear();
+    const spmv::Matrix matrix = assemble(shape, entries, world());
+    for (const char* kernels : variants) {
+      spmv::Product product(matrix, kernels, world(), HaloPath::staged);
+      product.multiply();
+      EXPECT_EQ(verify_rows(matrix, product.y(), world()).state, Check::State::passed)
+          << kernels << ", trial " << trial;
+    }
+  }
+}
+
+TEST(Spmv, TheCheckCanFail) {
+  const spmv::Matrix matrix = spmv::assemble({2, 2}, {{0, 0, 2}, {1, 1, 8}}, alone());
+  EXPECT_EQ(verify_rows(matrix, {2, 9}, alone()).state, Check::State::passed);
+  EXPECT_EQ(verify_rows(matrix, {2, 9 + 1e-13}, alone()).note, "the first wrong row is 2");
+  EXPECT_EQ(verify_rows(matrix, {NAN, 9}, alone()).state, Check::State::failed);
+}
+
+spmv::Matrix read_text_as_matrix(const Scratch& scratch, const std::string& content,
+                                 std::int64_t block_bytes) {
+  world().on_root([&] { write_text("matrix", scratch / "m.mtx", content); });
+  return spmv::read_market(scratch / "m.mtx", world(), block_bytes);
+}
+
+TEST(Market, RandomFilesReadTheSameInBlocksOfAnySize) {
+  const Scratch scratch;
+  std::mt19937 random(9);
+  for (int trial = 0; trial < 40; ++trial) {
+    const bool array = trial % 2 == 0;
+    const bool symmetric = trial % 4 < 2;
+    const int n = 1 + trial % 7;
+    const std::string end = trial % 3 == 0 ? " \r\n" : "\n";
+    std::map<std::pair<std::int64_t, std::int64_t>, double> expected;
+    std::string body;
+    int listed = 0;
+    for (int column = 0; column < n; ++column) {
+      for (int row = symmetric ? column : 0; row < n; ++row) {
+        for (auto copies = array ? 1 : random() % 3; copies > 0; --copies, ++listed) {
+          const double value = static_cast<double>(random() % 64) / 4;
+          body += text(random() % 5 == 0 ? "% note" + end + end : "",
+                       array ? "" : text(row + 1, '\t', column + 1, ' '), value, end);
+          expected[{row, column}] += value;
+          if (symmetric && row != column) expected[{column, row}] += value;
+        }
+      }
+    }
+    const std::string header =
+        text(trial % 5 == 0 ? "\xEF\xBB\xBF" : "", "%%MatrixMarket MATRIX ",
+             array ? "Array" : "coordinate", " real ", symmetric ? "Symmetric" : "general", end, n,
+             ' ', n, array ? "" : text(' ', listed), end);
+    const spmv::Matrix matrix =
+        read_text_as_matrix(scratch, header + body.substr(0, body.size() - trial % 2), 1 + trial);
+    EXPECT_EQ(world().sum(matrix.values.size()), expected.size());
+    for (std::int64_t row = 0; row < matrix.own.size; ++row) {
+      for (auto e = matrix.starts[row]; e < matrix.starts[row + 1]; ++e)
+        EXPECT_EQ(matrix.values[e], (expected[{matrix.own.first + row, matrix.columns[e]}]));
+    }
+  }
+}
+
+TEST(Market, ARefusalNamesTheLineAndTheCause) {
+  const Scratch scratch;
+  const std::string banner = "%%MatrixMarket matrix coordinate real general\n";
+  const std::map<std::string, std::string> cases{
+      {"", "line 1: the file ends before its header"},
+      {banner + "2 2 2\n1 1 1\n\n1 3 1\n9 9 9\n", "line 5: the column \"3\""},
+      {banner + "2 2 1\n1 1 1\n%\n2 2 1\n2 1 x\n", "line 5: there are more entries"},
+      {banner + "2 2 2\n1 1 1\n", "line 3: the file ends after 1 of the 2"},
+      {banner + "2 2 1\n1 1 1,5\n", "line 3: the value \"1,5\" is not a number"},
+      {banner + "2 2 1\n1 1 1e999\n", "too large for double precision"},
+      {banner + "2 2 1\n1 1 1 1\n", "line 3: unexpected \"1\""},
+      {banner + "9 9 999999999999\n", "line 2: the header declares"},
+      {banner + "99999999999999 9 0\n",
+       "line 2: a matrix of 99999999999999 x 9 with 0 entries is too large"}};
+  for (const auto& refusal : cases) {
+    for (const int block : {3, 1000})
+      EXPECT_THAT(error_of([&] { read_text_as_matrix(scratch, refusal.first, block); }),
+                  HasSubstr(refusal.second));
+  }
+}
+
+}  // namespace
+}  // namespace squall::test

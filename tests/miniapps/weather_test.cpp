@@ -1,0 +1,165 @@
+#include <weather/solver.hpp>
+#include <weather/weather.hpp>
+
+#include <squall/io/netcdf.hpp>
+
+#include <support/testing.hpp>
+
+#include <cmath>
+
+namespace squall::test {
+namespace {
+
+using namespace weather;
+
+const std::vector<std::string>& variants() {
+  static const std::vector<std::string> names{"reference", "staged", "tuned"};
+  return names;
+}
+
+weather::Config config_of(const std::string& name, int nx, int nz,
+                          std::optional<std::int64_t> steps, const std::string& kernels = "tuned") {
+  weather::Config config;
+  config.problem = standard_case(name);
+  config.problem.nx = nx;
+  config.problem.nz = nz;
+  config.steps = steps;
+  config.kernels = kernels;
+  config.halo_path = choose_halo_path(world(), GpuAwareMode::automatic).path;
+  return config;
+}
+
+/// The four primitive fields after the config's steps, computed on this rank alone.
+std::vector<std::vector<double>> fields_of(const weather::Config& config) {
+  Solver solver(config.problem, config.kernels, alone(), HaloPath::staged);
+  solver.advance(0, 2 * config.steps.value_or(0), config.problem.dt());
+  std::vector<std::vector<double>> fields;
+  for (const Variable v : {rho, rho_u, rho_w, rho_theta})
+    fields.push_back(solver.get_rows(v, Form::primitive, {0, config.problem.nz}));
+  return fields;
+}
+
+/// The largest difference, as a share of the largest expected value.
+double difference(const std::vector<double>& found, const std::vector<double>& expected) {
+  double error = found.size() == expected.size() ? 0 : NAN;
+  double scale = 1e-300;
+  for (std::size_t n = 0; n < expected.size() && !std::isnan(error); ++n) {
+    const double here = std::abs(found[n] - expected[n]);
+    error = here <= error ? error : here;
+    scale = std::max(scale, std::abs(expected[n]));
+  }
+  return error / scale;
+}
+
+void expect_close(const weather::Config& a, const weather::Config& b, double limit) {
+  const auto found = fields_of(a);
+  const auto expected = fields_of(b);
+  for (int v = 0; v < variables; ++v)
+    EXPECT_LE(difference(found[v], expected[v]), limit) << a.problem.name << ", variable " << v;
+}
+
+std::vector<double> read_all(const std::string& path, const std::string& name) {
+  NetcdfFile file(world(), path, NetcdfFile::Mode::read);
+  std::vector<double> values(file.whole(name).size());
+  file.read(name, file.whole(name), values.data());
+  return values;
+}
+
+TEST(MiniWeather, EveryVariantMatchesItsOutput) {
+  if (reference_folder().empty()) GTEST_SKIP() << "SQUALL_REFERENCE_DIR is not set";
+  const Scratch scratch;
+  for (const std::string& name : case_names()) {
+    for (const std::string& kernels : variants()) {
+      weather::Config config = config_of(name, 100, 50, {}, kernels);
+      config.time = 300.5;
+      config.output = scratch / "out.nc";
+      EXPECT_EQ(run(config, world()).verdict(), Verdict::pass);
+      for (const char* field : {"t", "dens", "uwnd", "wwnd", "theta"}) {
+        EXPECT_LE(
+            difference(read_all(config.output, field),
+                       read_all(reference_folder() + "/weather/reference/" + name + ".nc", field)),
+            1e-9)
+            << name << ", " << kernels << ", " << field;
+      }
+    }
+  }
+}
+
+// Staged on one rank has no tiles, no fusion and no messages, and must give the same bits.
+TEST(WeatherSplit, TunedHasTheSameBitsOnAnySplit) {
+  const int grids[][3]{{24, 7, 9},    {25, 27, 8},  {53, 13, 7},   {13, 101, 6}, {131, 67, 11},
+                       {1111, 29, 4}, {70, 523, 3}, {901, 451, 3}, {450, 903, 2}};
+  int trial = 0;
+  for (const std::string& name : case_names()) {
+    for (const auto& [nx, nz, steps] : grids) {
+      weather::Config config = config_of(name, nx, nz, steps, "staged");
+      config.problem.viscosity = ++trial % 4 == 1 ? 50 : 0;
+      config.problem.single_precision = trial % 5 < 2;
+      config.problem.bubbles.push_back({trial % 2 == 0 ? 60.0 : 2.0, 500, 9000, 3000, 3000});
+      const Result expected = run(config, alone());
+      config.kernels = "tuned";
+      if (trial % 2 == 0) config.halo_path = HaloPath::staged;
+      const Result found = run(config, world());
+      EXPECT_EQ(found.digest, expected.digest) << name << ' ' << nx << 'x' << nz;
+      EXPECT_EQ(found.metric("d_te"), expected.metric("d_te"));
+      EXPECT_EQ(found.verdict(), Verdict::pass);
+    }
+  }
+}
+
+TEST(Weather, PassesMiniWeathersConservationTest) {
+  for (const std::string& kernels : variants()) {
+    const Result result = run(config_of("thermal", 100, 50, {}, kernels), alone());
+    EXPECT_LT(std::abs(result.metric("d_mass")), 1e-13);
+    EXPECT_NEAR(result.metric("d_te"), -4.141519e-05, 1e-11);
+  }
+}
+
+TEST(Weather, AnAtmosphereAtRestStaysExactlyAtRest) {
+  for (const std::string& kernels : variants()) {
+    weather::Config config = config_of("thermal", 31, 17, 20, kernels);
+    config.problem.bubbles.clear();
+    config.problem.buoyancy_frequency = 0.02;
+    config.problem.viscosity = 100;
+    for (const auto& field : fields_of(config)) EXPECT_THAT(field, testing::Each(0.0));
+  }
+}
+
+TEST(Weather, KeepsMirrorSymmetry) {
+  const int nx = 61;
+  for (const std::string& kernels : variants()) {
+    const auto fields = fields_of(config_of("collision", nx, 33, 100, kernels));
+    for (int v = 0; v < variables; ++v) {
+      std::vector<double> mirrored = fields[v];
+      for (auto row = mirrored.begin(); row != mirrored.end(); row += nx)
+        std::reverse(row, row + nx);
+      for (double& value : mirrored) value *= v == rho_u ? -1 : 1;
+      EXPECT_LE(difference(mirrored, fields[v]), 1e-11);
+    }
+  }
+}
+
+TEST(Weather, VariantsAgreeOnOddSizesAndFarOutsideThePolynomialsRange) {
+  for (const std::string& name : case_names()) {
+    for (const auto& [nx, nz] : {std::pair{6, 6}, {37, 19}, {13, 41}}) {
+      weather::Config tuned = config_of(name, nx, nz, 15);
+      tuned.problem.cfl = 1;
+      tuned.problem.bubbles.push_back({120, 6000, 5000, 5000, 4000});
+      weather::Config reference = tuned;
+      reference.kernels = "reference";
+      expect_close(tuned, reference, 1e-10);
+    }
+  }
+}
+
+TEST(Weather, SinglePrecisionStaysWithinItsTolerance) {
+  for (const std::string& name : case_names()) {
+    const weather::Config wide = config_of(name, 100, 50, 450);
+    weather::Config narrow = wide;
+    narrow.problem.single_precision = true;
+    expect_close(narrow, wide, 1e-3);
+  }
+}
+
+}  // namespace
+}  // namespace squall::test
