@@ -1,0 +1,42 @@
+#pragma once
+
+#include <squall/timer/timer.hpp>
+
+#include <Kokkos_Core.hpp>
+
+#include <algorithm>
+#include <cstdio>
+#include <functional>
+#include <vector>
+
+namespace squall::benchmark {
+
+struct Entrant {
+  std::string name;
+  std::function<void()> work;
+};
+
+/// Times the entrants in turns, nine batches each with a fence before each clock, so that all meet
+/// the same noise. Prints each one's median time a call, and its ratio to the first's.
+inline void race(const std::string& title, const std::vector<Entrant>& entrants, int batch) {
+  constexpr int rounds = 9;
+  std::vector<std::vector<double>> seconds(entrants.size());
+  for (int round = -1; round < rounds; ++round) {
+    for (std::size_t e = 0; e < entrants.size(); ++e) {
+      Kokkos::fence();
+      const Stopwatch watch;
+      for (int call = 0; call < batch; ++call) entrants[e].work();
+      Kokkos::fence();
+      if (round >= 0) seconds[e].push_back(watch.seconds() / batch);
+    }
+  }
+  std::printf("%s\n", title.c_str());
+  for (std::size_t e = 0; e < entrants.size(); ++e) {
+    std::sort(seconds[e].begin(), seconds[e].end());
+    std::printf("  %-28s %12.3f us %8.3f x\n", entrants[e].name.c_str(),
+                1e6 * seconds[e][rounds / 2], seconds[e][rounds / 2] / seconds[0][rounds / 2]);
+  }
+  std::fflush(stdout);
+}
+
+}  // namespace squall::benchmark

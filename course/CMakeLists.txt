@@ -1,0 +1,17 @@
+function(squall_course_program name source)
+  add_executable(${name})
+  squall_sources(${name} KERNELS ${source})
+  target_link_libraries(${name} PRIVATE squall::core)
+  target_include_directories(${name} PRIVATE ${ARGN} ${PROJECT_SOURCE_DIR}/tests)
+endfunction()
+
+squall_course_program(squall-lesson demo.cpp)
+squall_course_program(check-exercises check.cpp exercises)
+squall_course_program(check-solutions check.cpp solutions)
+
+if(SQUALL_TESTS)
+  add_test(NAME course.solutions COMMAND check-solutions)
+  foreach(experiment layouts pool fences)
+    add_test(NAME course.${experiment} COMMAND squall-lesson ${experiment})
+  endforeach()
+endif()

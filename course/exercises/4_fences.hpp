@@ -1,0 +1,14 @@
+#pragma once
+
+#include <squall/squall.hpp>
+
+namespace squall::lesson {
+
+/// Return the seconds that `work` takes, and nothing but `work`. It queues kernels.
+template <class Work> double seconds_of(const Work& work) {
+  const Stopwatch watch;
+  work();
+  return watch.seconds();
+}
+
+}  // namespace squall::lesson

@@ -1,0 +1,16 @@
+#pragma once
+
+#include <squall/squall.hpp>
+
+namespace squall::lesson {
+
+/// Return a sum whose bits do not depend on the order of the values.
+inline double steady_sum(const Array<const double*>& values) {
+  double sum{};
+  parallel_reduce(
+      "lesson::sum", values.size(),
+      KOKKOS_LAMBDA(Index i, double& partial) { partial += values(i); }, sum);
+  return sum;
+}
+
+}  // namespace squall::lesson

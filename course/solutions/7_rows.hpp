@@ -1,0 +1,14 @@
+#pragma once
+
+#include <squall/squall.hpp>
+
+namespace squall::lesson {
+
+/// Return the first row of `part`, so that the parts have about equal numbers of entries.
+/// Row r has the entries from starts[r] up to starts[r + 1].
+inline Index first_row(const std::vector<Index>& starts, Index part, Index parts) {
+  return std::lower_bound(starts.begin(), starts.end(), starts.back() * part / parts) -
+         starts.begin();
+}
+
+}  // namespace squall::lesson

@@ -1,0 +1,22 @@
+# Untested: conda env create -f packaging/environment.yml && conda activate squall
+name: squall
+channels: [conda-forge]
+dependencies:
+  - cxx-compiler
+  - cmake >=3.25
+  - ninja
+  - kokkos >=4.7
+  - openmpi
+  - libpnetcdf * mpi_openmpi_*
+  - zlib
+  - fmt
+  - nlohmann_json
+  - tomlplusplus
+  - matplotlib-base
+  - netcdf4
+  # For the tests
+  - gtest
+  - gmock
+  - pytest
+  - xarray
+  - shellcheck

@@ -1,0 +1,39 @@
+"""Application efficiency, and the performance-portability metric of Pennycook et al. (2016)."""
+
+import csv
+from pathlib import Path
+from statistics import harmonic_mean
+
+from .reports import Run
+
+
+def table(runs: list[Run]) -> str:
+    """A Markdown table for each problem. A variant that lacks a platform has the metric zero."""
+    lines = []
+    for problem in sorted({run.problem for run in runs}):
+        own = [run for run in runs if run.problem == problem]
+        platforms = sorted({run.platform for run in own})
+        best = {p: max(run.rate for run in own if run.platform == p) for p in platforms}
+        lines += [f"| {problem} | {' | '.join(platforms)} | portability |"]
+        lines += ["|---" * (len(platforms) + 2) + "|"]
+        for kernels in sorted({run.kernels for run in own}):
+            shares = [
+                max((r.rate for r in own if (r.kernels, r.platform) == (kernels, p)), default=0)
+                / best[p]
+                for p in platforms
+            ]
+            cells = [f"{share:.1%}" if share else "-" for share in shares]
+            lines += [f"| {kernels} | {' | '.join(cells)} | {harmonic_mean(shares):.1%} |"]
+        lines += [""]
+    return "\n".join(lines)
+
+
+def write_csv(runs: list[Run], path: Path) -> None:
+    """The columns that the P3 analysis library reads. The figure of merit is a rate."""
+    with path.open("w", newline="", encoding="utf-8") as file:
+        writer = csv.writer(file)
+        writer.writerow(["problem", "platform", "application", "fom"])
+        for run in runs:
+            # A spreadsheet would run a cell that starts like a formula.
+            names = [run.problem, run.platform, run.kernels]
+            writer.writerow([f"'{n}" if n[:1] in "=+-@" else n for n in names] + [run.rate])

@@ -1,0 +1,71 @@
+"""Reads JSON reports into what the charts and tables need."""
+
+import json
+import sys
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from . import InputError
+
+# The figure of merit of each mini-app. More is better.
+RATES = {
+    "weather": "cell_steps_per_second",
+    "squaresum": "terms_per_second",
+    "spmv": "flops_per_second",
+}
+
+
+@dataclass(frozen=True)
+class Run:
+    app: str
+    problem: str
+    kernels: str
+    device: str
+    ranks: int
+    rate: float
+    metrics: dict[str, Any]
+
+    @property
+    def platform(self) -> str:
+        return self.device if self.ranks == 1 else f"{self.ranks} x {self.device}"
+
+
+def describe(app: str, problem: dict[str, Any]) -> str:
+    if app == "weather":
+        size = f"{problem['nx']}x{problem['nz']}"
+        return f"weather {problem['case']} {size} {problem.get('precision', 'double')}"
+    if app == "squaresum":
+        return f"squaresum {problem.get('variable', problem['data'])} {problem['n']}"
+    return f"spmv {problem.get('generate') or Path(problem['matrix']).name}"
+
+
+def read_run(path: Path) -> Run | None:
+    report = json.loads(path.read_text(encoding="utf-8-sig"))
+    app, machine = report["app"], report["machine"]
+    if app not in RATES or report["verdict"] == "wrong" or not report["metrics"][RATES[app]] > 0:
+        print(f"squall-plot: {path} is left out: it is no timed, correct run", file=sys.stderr)
+        return None
+    first = machine["devices"][0]
+    threads = "" if first["bus_id"] else f", {machine['threads']} threads"
+    return Run(
+        app=app,
+        problem=describe(app, report["problem"]),
+        kernels=report["problem"]["kernels"],
+        device=f"{first['model']} ({machine['backend']}{threads})",
+        ranks=machine["ranks"],
+        rate=report["metrics"][RATES[app]],
+        metrics=report["metrics"],
+    )
+
+
+def read_runs(paths: list[Path]) -> list[Run]:
+    runs = []
+    for path in paths:
+        try:
+            runs.append(read_run(path))
+        except (ValueError, LookupError, TypeError) as error:
+            raise InputError(f"{path} is not a Squall report ({error!r})") from error
+    if not any(runs):
+        raise InputError("none of the reports can be used")
+    return [run for run in runs if run]
