@@ -77,6 +77,9 @@ squall_test(spmv miniapps_test Spmv.*:Market.* RANKS 1 2 3)
 squall_test(spmv miniapps_test Spmv.* THREADS 3)
 squall_test(spmv.files miniapps_test MatrixFiles.* RANKS 1 3)
 
+include(doc_examples.cmake)
+squall_test_doc_examples(${PROJECT_SOURCE_DIR}/docs/library.md ${PROJECT_SOURCE_DIR}/docs/porting.md)
+
 # The programs as users run them.
 function(squall_has_python_libraries found python)
   execute_process(COMMAND ${python} -c "import matplotlib, netCDF4, pytest, xarray"

@@ -35,12 +35,31 @@ Measurement summary(const Result& result, const char* rate) {
 Plan make_plan(const std::string& level, bool gpu) {
   const double share = level == "quick" ? 0.01 : 0.8;
   const std::string name = level + (gpu ? "-gpu-1" : "-cpu-1");
-  if (level == "quick" && !gpu)
-    return {name, 512, 100, 1 << 23, "stencil27:48", 10, 0x1p27, share, {0x0, 0x0, 0x0}};
-  if (level == "quick")
-    return {name, 2048, 400, 1 << 26, "stencil27:80", 200, 0x1p30, share, {0x0, 0x0, 0x0}};
-  if (!gpu) return {name, 2048, 400, 1 << 26, "stencil27:80", 50, 0x1p30, share, {0x0, 0x0, 0x0}};
-  return {name, 4096, 4000, 1 << 28, "stencil27:128", 2000, 0x1p32, share, {0x0, 0x0, 0x0}};
+  // A GPU's quick problems are a CPU's full ones, so the two check each other's digests.
+  const int size = (level == "quick" ? 0 : 1) + (gpu ? 1 : 0);
+  if (size == 0)
+    return {name,
+            512,
+            100,
+            1 << 23,
+            "stencil27:48",
+            10,
+            0x1p27,
+            share,
+            {0x4aef1a8edf5e585e, 0xcbf5c0d339b2fea4, 0xf500ddb163fdf68a}};
+  if (size == 1)
+    return {name,    2048,           400,
+            1 << 26, "stencil27:80", gpu ? 200 : 50,
+            0x1p30,  share,          {0x6a9d34716ecd9c9c, 0x845c481944af0d3d, 0xa378141de95fdd65}};
+  return {name,
+          4096,
+          4000,
+          1 << 28,
+          "stencil27:128",
+          2000,
+          0x1p32,
+          share,
+          {0x642b02e54d2a17a4, 0xa96384958a79adac, 0xf20ba75fd7c201dc}};
 }
 
 Measurement measure(const Plan& plan, Metric workload, std::uint64_t seed, const Communicator& comm,

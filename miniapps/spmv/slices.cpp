@@ -23,13 +23,20 @@ public:
 
   Slices build(const std::vector<int>& rows) {
     std::int64_t entries = 0;
-    for (const int row : rows) entries += length(row);
+    std::int64_t in_long_rows = 0;
+    for (const int row : rows) {
+      entries += length(row);
+      in_long_rows += length(row) > piece_length ? length(row) : 0;
+    }
+    // Few slices of a graph could be compressed, and each encoding costs a launch.
+    const bool is_graph = tuned_ && 4 * in_long_rows > entries;
+    compresses_ = tuned_ && !is_graph;
     out_.values.reserve(entries + entries / 8);
 
     for (std::size_t n = 0; n < rows.size();) {
       const bool full_run = rows[n] % slice_lanes == 0 && n + slice_lanes <= rows.size() &&
                             rows[n + slice_lanes - 1] == rows[n] + slice_lanes - 1;
-      if (tuned_ && full_run && try_diagonals(rows[n])) {
+      if (compresses_ && full_run && try_diagonals(rows[n])) {
         n += slice_lanes;
       } else {
         add_lanes(rows[n++]);
@@ -39,6 +46,13 @@ public:
     for (std::size_t n = 0; n < lanes_.size(); n += slice_lanes) {
       add_indexed(
           std::span(lanes_).subspan(n, std::min<std::size_t>(slice_lanes, lanes_.size() - n)));
+    }
+    if (is_graph) {
+      order_by_popularity();
+      // A GPU should start the longest slices first, or it ends up waiting for them.
+      auto& wide = slices(Encoding::wide);
+      std::stable_sort(wide.begin(), wide.end(),
+                       [](const Slice& a, const Slice& b) { return a.steps > b.steps; });
     }
     require(out_.steps.size() < std::numeric_limits<int>::max(),
             "a rank has too many entries; use more ranks");
@@ -123,7 +137,7 @@ private:
     const std::size_t first_step = out_.steps.size();
     std::vector<int>& indices = scratch_;
     indices.assign(static_cast<std::size_t>(steps) * slice_lanes, 0);
-    bool narrow = tuned_;
+    bool narrow = compresses_;
     for (int step = 0; step < steps; ++step) {
       double* const values = add_step(std::numeric_limits<int>::max());
       Step& added = out_.steps.back();
@@ -151,6 +165,30 @@ private:
     }
   }
 
+  /// In a graph a few columns take most of the reads, but lie scattered, each in a cache line of
+  /// its own. Gathering x into order of popularity before each product lets the cache hold many
+  /// more.
+  void order_by_popularity() {
+    if (out_.wide.empty()) return;
+    std::vector<std::int64_t> reads(*std::max_element(out_.wide.begin(), out_.wide.end()) + 1);
+    for (const int column : out_.wide) ++reads[column];
+    std::vector<int> order;
+    for (int column = 0; column < std::ssize(reads); ++column) {
+      if (reads[column] > 0) order.push_back(column);
+    }
+    std::stable_sort(order.begin(), order.end(), [&](int a, int b) { return reads[a] > reads[b]; });
+    std::int64_t reads_of_top_tenth = 0;
+    for (std::size_t n = 1; n < order.size() / 10; ++n)
+      reads_of_top_tenth += reads[order[n]];  // The first may be padding.
+    if (2 * reads_of_top_tenth < std::ssize(out_.wide) || out_.wide.size() < 8 * order.size())
+      return;
+
+    std::vector<int> place(reads.size());
+    for (int n = 0; n < std::ssize(order); ++n) place[order[n]] = n;
+    for (int& column : out_.wide) column = place[column];
+    out_.popular = std::move(order);
+  }
+
   /// Returns the step's values, which start as zeros.
   double* add_step(int base) {
     out_.steps.push_back({base, 0});
@@ -163,6 +201,7 @@ private:
   const Matrix& matrix_;
   const std::vector<int>& columns_;
   bool tuned_;
+  bool compresses_ = false;
   std::vector<Lane> lanes_;
   std::vector<int> scratch_;
   Slices out_;
@@ -175,10 +214,11 @@ std::string Slices::description() const {
   const auto with_16 = static_cast<double>(narrow.size());
   const auto with_32 = static_cast<double>(wide.size());
   return fmt::format(
-      "slices of 32 rows, {:.0f}% as diagonals, {:.0f}% with 16-bit and {:.0f}% with 32-bit "
-      "columns; sorted within {} rows; {} long rows split",
-      (static_cast<double>(values.size()) - with_16 - with_32) / all, with_16 / all, with_32 / all,
-      window, long_rows.size());
+             "slices of 32 rows, {:.0f}% as diagonals, {:.0f}% with 16-bit and {:.0f}% with 32-bit "
+             "columns; sorted within {} rows; {} long rows split",
+             (static_cast<double>(values.size()) - with_16 - with_32) / all, with_16 / all,
+             with_32 / all, window, long_rows.size()) +
+         (popular.empty() ? "" : "; x gathered by popularity");
 }
 
 Slices make_slices(const Matrix& matrix, const Ghosts& ghosts, const std::vector<int>& rows,

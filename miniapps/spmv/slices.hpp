@@ -49,6 +49,8 @@ struct Slices {
   std::vector<int>
       targets;  ///< a row, or ~n for piece n. There is no piece 0: ~0 marks an idle lane.
   std::vector<LongRow> long_rows;
+  /// If not empty, `wide` indexes a copy of x in which these columns come in this order.
+  std::vector<int> popular;
   int pieces = 1;
   std::int64_t window = 0;  ///< the rows within which lanes were sorted by length
 

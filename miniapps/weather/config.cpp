@@ -40,6 +40,7 @@ Problem read_problem(const Settings& s) {
   p.wind = s.real("wind", p.wind, -300, 300);
   if (s.has("bubble")) p.bubbles = read_bubbles(s);
   p.bubbles_are_temperature = s.choice("bubble-kind", {"theta", "temperature"}) == "temperature";
+  p.bubbles_keep_pressure = s.choice("bubble-keeps", {"density", "pressure"}) == "pressure";
   p.updraft = s.real("updraft", p.updraft, -100, 100);
   p.inflow = s.real("inflow", p.inflow, 0, 300);
   p.viscosity = s.real("viscosity", p.viscosity, 0, 1e9);
@@ -131,6 +132,8 @@ Program program() {
                   {"bubble", "K,X,Z,RX,RZ", "replaces the case's bubbles; may be repeated, or none",
                    true},
                   {"bubble-kind", "KIND", "what a bubble changes: theta (default) or temperature"},
+                  {"bubble-keeps", "WHAT",
+                   "what a bubble leaves unchanged: density (default) or pressure"},
                   {"updraft", "M/S2", "the strength of the gravity-wave source (by case)"},
                   {"inflow", "M/S", "the speed of the injected jet (by case)"},
                   {"viscosity", "M2/S", "diffusion of u, w and theta (0)"},

@@ -22,6 +22,7 @@ Fields Problem::fields() const {
           {"wind", wind},
           {"bubble", listed.empty() ? "none" : listed},
           {"bubble_kind", bubbles_are_temperature ? "temperature" : "theta"},
+          {"bubble_keeps", bubbles_keep_pressure ? "pressure" : "density"},
           {"updraft", updraft},
           {"inflow", inflow},
           {"viscosity", viscosity},

@@ -49,6 +49,7 @@ struct Problem {
   double wind = 0;
   std::vector<Bump> bubbles;
   bool bubbles_are_temperature = false;  ///< and not potential temperature
+  bool bubbles_keep_pressure = false;    ///< and not density
   double updraft = 0;                    ///< the peak acceleration of the gravity-wave source
   double inflow = 0;                     ///< the speed of the injected jet
   double viscosity = 0;

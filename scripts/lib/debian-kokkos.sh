@@ -61,6 +61,7 @@ unpack_debian_kokkos() {
 
   cat >"$prefix/toolchain.cmake" <<CMAKE
 set(Kokkos_ROOT "$prefix/usr" CACHE PATH "Debian's Kokkos, unpacked by Squall's scripts")
+set(OpenMP_gomp_LIBRARY "$lib/libgomp.so.1" CACHE FILEPATH "The OpenMP runtime that this Kokkos needs")
 set(CMAKE_EXE_LINKER_FLAGS_INIT
     "-Wl,--dynamic-linker=$loader,-rpath,$lib,--disable-new-dtags,--allow-shlib-undefined")
 CMAKE

@@ -85,6 +85,13 @@ TEST(Spmv, TunedChoosesFromTheStructure) {
   EXPECT_THAT(chosen("mesh:16"), HasSubstr("100% with 16-bit"));
 }
 
+TEST(Spmv, TunedGathersThePopularColumnsOfAGraph) {
+  const Result result = multiply(alone(), "tuned", "", "rmat:18");
+  EXPECT_THAT(std::get<std::string>(result.metrics[3].second), HasSubstr("by popularity"));
+  EXPECT_EQ(result.verdict(), Verdict::pass);
+  EXPECT_EQ(multiply(world(), "tuned", "", "rmat:18").digest, result.digest);
+}
+
 TEST(Spmv, RandomMatricesWithEmptyAndLongRowsSurviveEveryFormat) {
   std::mt19937 random(4);
   for (int trial = 0; trial < 12; ++trial) {

@@ -81,14 +81,38 @@ template <class Walker, class I, class Value> struct Reducing {
   KOKKOS_FORCEINLINE_FUNCTION void operator()(I item, Value& value) const { walker(item, value); }
 };
 
+/// In a large launch each GPU thread takes four points from a run of 2048, which spreads the cost
+/// of starting a thread and keeps neighbours close in time. A small launch needs every thread it
+/// can get.
+template <class Walker, class I> struct Striding {
+  static constexpr I width = 512;
+  Walker walker;
+  I points;
+  I each = points < (1 << 22) ? 1 : 4;
+
+  I threads() const { return each == 1 ? points : (points / (each * width) + 1) * width; }
+
+  KOKKOS_FORCEINLINE_FUNCTION void operator()(I thread) const {
+    const I first = (thread & ~(width - 1)) * each + (thread & (width - 1));
+    const I end = Kokkos::min(points, first + each * width);
+    for (I point = first; point < end; point += width) walker(point);
+  }
+};
+
 template <Index First> struct ParallelFor {
   template <Instance Exec, BoundsFor<First> B, class Body, unsigned MaxThreads = 0>
   void operator()(const Exec& exec, const std::string& label, const B& bounds, const Body& body,
                   Config<MaxThreads> = {}) const {
     if (nest_of<First>(bounds).size() == 0) return;
     walk<MaxThreads>(exec, nest_of<First>(bounds), body,
-                     [&](const auto& policy, const auto& walker) {
-                       Kokkos::parallel_for(label, policy, walker);
+                     [&]<class Policy, class Walker>(const Policy& policy, const Walker& walker) {
+                       if constexpr (ExecTraits<Exec>::is_gpu) {
+                         const Striding<Walker, typename Policy::index_type> striding{walker,
+                                                                                      policy.end()};
+                         Kokkos::parallel_for(label, Policy(exec, 0, striding.threads()), striding);
+                       } else {
+                         Kokkos::parallel_for(label, policy, walker);
+                       }
                      });
   }
 

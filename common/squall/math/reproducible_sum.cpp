@@ -1,7 +1,5 @@
 #include <squall/math/reproducible_sum.hpp>
 
-#include <squall/launch/launch.hpp>
-
 #include <cmath>
 #include <limits>
 
@@ -46,7 +44,7 @@ struct SquareRuns {
 struct SquareColumns {
   static constexpr int width = 256;
   static constexpr int depth = 8;
-  static constexpr int rounds = 16;
+  static constexpr int rounds = 8;
   static constexpr Index tile = Index{width} * depth * rounds;
   static constexpr Index items(Index size) { return (size + tile - 1) / tile * width; }
   const double* values;
@@ -57,9 +55,15 @@ struct SquareColumns {
     ReproducibleSum::Batch batch;
     for (int round = 0; round < rounds; ++round) {
       double run[depth];
-      SQUALL_UNROLL
-      for (int i = 0; i < depth; ++i, next += width)
-        run[i] = next < size ? load_once(values + next) : 0;
+      if (next + Index{depth} * width <= size) {
+        SQUALL_UNROLL
+        for (int i = 0; i < depth; ++i) run[i] = load_once(values + next + i * width);
+      } else {
+        SQUALL_UNROLL
+        for (int i = 0; i < depth; ++i)
+          run[i] = next + i * width < size ? values[next + i * width] : 0;
+      }
+      next += depth * width;
       if (try_run(run, depth, sum.scale(), batch)) continue;
       sum.absorb(batch);
       batch = {};
@@ -77,7 +81,10 @@ ReproducibleSum sum_of_squares(const Array<const double*>& values) {
   using Kernel = std::conditional_t<ExecTraits<>::is_gpu, SquareColumns, SquareRuns>;
   const auto size = static_cast<Index>(values.size());
   ReproducibleSum sum;
-  parallel_reduce("squall::sum_of_squares", Kernel::items(size), Kernel{values.data(), size}, sum);
+  // Half of a multiprocessor's threads are resident, so Kokkos's blocks make two full waves.
+  using Policy = Kokkos::RangePolicy<Kokkos::IndexType<Index>, Kokkos::LaunchBounds<256, 4>>;
+  Kokkos::parallel_reduce("squall::sum_of_squares", Policy(0, Kernel::items(size)),
+                          Kernel{values.data(), size}, sum);
   return sum;
 }
 

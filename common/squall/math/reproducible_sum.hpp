@@ -103,7 +103,7 @@ public:
 private:
   static constexpr int half_bits = 25;   // half the width of a bin
   static constexpr int bin_offset = 40;  // the bin whose unit is 1
-  enum Special : int { positive_infinity = 1, negative_infinity = 2, not_a_number = 3 };
+  enum Special : std::uint8_t { positive_infinity = 1, negative_infinity = 2, not_a_number = 3 };
 
   /// The whole number high * 2^32 + low.
   struct Wide {

@@ -8,6 +8,14 @@
 
 namespace squall::spmv {
 
+/// to(n) = from(indices(n))
+struct Gather {
+  Array<double*> to;
+  Array<const double*> from;
+  Array<const int*> indices;
+  KOKKOS_FUNCTION void operator()(Index n) const { to(n) = from(indices(n)); }
+};
+
 /// Some rows of a matrix on the device, and the kernel that multiplies them.
 class Format {
 public:

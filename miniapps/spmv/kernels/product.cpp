@@ -12,13 +12,6 @@
 namespace squall::spmv {
 namespace {
 
-struct Gather {
-  Array<double*> outgoing;
-  Array<const double*> x;
-  Array<const int*> wanted;
-  KOKKOS_FUNCTION void operator()(Index n) const { outgoing(n) = x(wanted(n)); }
-};
-
 std::vector<HaloMessage> messages(const std::vector<Neighbour>& neighbours) {
   std::vector<HaloMessage> list;
   list.reserve(neighbours.size());
@@ -72,7 +65,7 @@ Product::~Product() = default;
 
 void Product::multiply() {
   Parts& p = *parts_;
-  parallel_for("squall::spmv::halo::pack", p.pack.outgoing.size(), p.pack);
+  parallel_for("squall::spmv::halo::pack", p.pack.to.size(), p.pack);
   p.halo.start();
   p.interior->multiply(p.x, p.y);
   p.halo.finish();

@@ -93,9 +93,9 @@ template <Encoding E> struct SliceKernel : SliceData {
   }
 };
 
-/// The pieces of a long row are added in eight chains, whose loads overlap, and then the chains.
+/// The pieces of a long row are added in 32 chains, whose loads overlap, and then the chains.
 struct JoinPieces {
-  static constexpr int chains = 8;
+  static constexpr int chains = 32;
   Array<const LongRow*> rows;
   Array<const double*> pieces;
   Array<double*> y;
@@ -108,9 +108,16 @@ struct JoinPieces {
       for (int c = 0; c < chains; ++c)
         sums[c] += first + c < row.pieces ? pieces(row.first_piece + first + c) : 0;
     }
-    y(row.row) =
-        ((sums[0] + sums[1]) + (sums[2] + sums[3])) + ((sums[4] + sums[5]) + (sums[6] + sums[7]));
+    double total = 0;
+    SQUALL_UNROLL
+    for (int c = 0; c < chains; ++c) total += sums[c];
+    y(row.row) = total;
   }
+};
+
+template <Encoding E> struct SliceLanes {
+  SliceKernel<E> kernel;
+  KOKKOS_FUNCTION void operator()(Index lane) const { kernel(lane >> 5, lane & (slice_lanes - 1)); }
 };
 
 /// Gives each CPU thread an equal number of steps, where equal numbers of slices would be unfair.
@@ -145,6 +152,8 @@ public:
         wide_(upload("wide", host.wide)),
         targets_(upload("targets", host.targets)),
         long_rows_(upload("long_rows", host.long_rows)),
+        popular_(upload("popular", host.popular)),
+        gathered_(uninitialized("squall::spmv::gathered_x"), host.popular.size()),
         pieces_(uninitialized("squall::spmv::pieces"), host.pieces) {
     for (int e = 0; e < 3; ++e) {
       slices_[e] = upload("slices", host.slices[e]);
@@ -156,7 +165,10 @@ public:
   void multiply(const Array<const double*>& x, const Array<double*>& y) const override {
     const SliceData data{steps_.data(),   values_.data(), narrow_.data(), wide_.data(),
                          targets_.data(), x.data(),       y.data(),       pieces_.data()};
-    launch<Encoding::wide>(data);
+    parallel_for("squall::spmv::gather_x", popular_.size(), Gather{gathered_, x, popular_});
+    SliceData wide_data = data;
+    if (popular_.size() > 0) wide_data.x = gathered_.data();
+    launch<Encoding::wide>(wide_data);
     launch<Encoding::narrow>(data);
     launch<Encoding::diagonal>(data);
     parallel_for("squall::spmv::join_pieces", long_rows_.size(),
@@ -170,7 +182,10 @@ private:
     constexpr auto e = static_cast<int>(E);
     const SliceKernel<E> kernel{data, slices_[e].data()};
     if constexpr (ExecTraits<>::is_gpu) {
-      parallel_for("squall::spmv::slices", Bounds<2>(slices_[e].size(), slice_lanes), kernel);
+      // Slices differ in length, so each gets a warp of its own, which the GPU starts in order.
+      const Kokkos::RangePolicy<Kokkos::IndexType<Index>> lanes(0, slices_[e].size() * slice_lanes);
+      if (lanes.end() > 0)
+        Kokkos::parallel_for("squall::spmv::slices", lanes, SliceLanes<E>{kernel});
     } else {
       parallel_for("squall::spmv::slices", cuts_[e].size() - 1, SliceShares<E>{kernel, cuts_[e]});
     }
@@ -183,6 +198,8 @@ private:
   Array<const int*> wide_;
   Array<const int*> targets_;
   Array<const LongRow*> long_rows_;
+  Array<const int*> popular_;
+  Array<double*> gathered_;
   Array<double*> pieces_;
   Array<const Slice*> slices_[3];
   Array<const int*> cuts_[3];

@@ -27,24 +27,28 @@ void fill_initial_state(const Problem& problem, const Decomposition& block, cons
   const auto air = to_device("squall::weather::air", table).reshape(block.z.own.size, points);
   const auto bubbles = to_device("squall::weather::bubbles", problem.bubbles);
   const bool in_temperature = problem.bubbles_are_temperature;
+  const bool keep_pressure = problem.bubbles_keep_pressure;
   const double wind = problem.wind;
 
   parallel_for(
       "squall::weather::initial_state", Bounds<2>(block.z.own.size, block.x.own.size),
       KOKKOS_LAMBDA(int k, int i) {
         Cell<double> mean{};
-        for (int n = 0; n < points; ++n) {
+        for (int point = 0; point < points * points; ++point) {
+          const int n = point / points;
+          const int m = point % points;
+          const Background& here = air(k, n);
           double warmth = 0;
-          for (int m = 0; m < points; ++m) {
-            for (const Bump& bubble : bubbles) {
-              warmth = Kokkos::fma(
-                  weight(m), bump_at(bubble, (i0 + i + node(m)) * dx, (k0 + k + node(n)) * dz),
-                  warmth);
-            }
-          }
-          if (in_temperature) warmth /= air(k, n).exner;
-          mean[rho_u] = Kokkos::fma(weight(n) * air(k, n).rho, wind, mean[rho_u]);
-          mean[rho_theta] = Kokkos::fma(weight(n) * air(k, n).rho, warmth, mean[rho_theta]);
+          for (const Bump& bubble : bubbles)
+            warmth += bump_at(bubble, (i0 + i + node(m)) * dx, (k0 + k + node(n)) * dz);
+          if (in_temperature) warmth /= here.exner;
+          // Pressure depends on rho theta alone, so to keep it the density must give way.
+          const double extra_density =
+              keep_pressure ? -here.rho * warmth / (here.theta + warmth) : 0;
+          const Cell<double> cell{{extra_density, (here.rho + extra_density) * wind, 0,
+                                   keep_pressure ? 0 : here.rho * warmth}};
+          for (int v = 0; v < variables; ++v)
+            mean[v] = Kokkos::fma(weight(n) * weight(m), cell[v], mean[v]);
         }
         for (int v = 0; v < variables; ++v) state.set(v, i, k, mean[v]);
       });
