@@ -92,7 +92,9 @@ def convergence(args: argparse.Namespace) -> None:
     for coarse, fine in zip(fields, fields[1:], strict=False):
         rows, columns = coarse.shape
         error = math.sqrt(((fine.reshape(rows, 2, columns, 2).mean((1, 3)) - coarse) ** 2).mean())
-        print(f"nx {columns}: rms difference {error:.3g} K, order {math.log2(previous / error):.2f}")
+        print(
+            f"nx {columns}: rms difference {error:.3g} K, order {math.log2(previous / error):.2f}"
+        )
         previous = error
 
 
@@ -105,7 +107,9 @@ def reader(args: argparse.Namespace) -> None:
         with tempfile.NamedTemporaryFile("w", suffix=".mtx") as file:
             file.write(f"%%MatrixMarket matrix coordinate real general\n{rows} {rows} {entries}\n")
             for n in range(entries):
-                file.write(f"{(n // 10 + n % 10 * 37) % rows + 1} {n // 10 + 1} {values[n % 1009]}\n")
+                file.write(
+                    f"{(n // 10 + n % 10 * 37) % rows + 1} {n // 10 + 1} {values[n % 1009]}\n"
+                )
             file.flush()
             result = report(args.command, "--matrix", file.name, "--repeats", 1)
             megabytes = os.path.getsize(file.name) / 1e6

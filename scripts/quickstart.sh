@@ -5,7 +5,7 @@ set -euo pipefail
 source "$(dirname "$0")/lib/setup.sh"
 cd "$SQUALL_ROOT"
 
-install_packages
+install_packages python3-matplotlib python3-netcdf4
 if [ -e build/release/CMakeCache.txt ]; then configure release; else configure release -DSQUALL_TESTS=OFF; fi
 build release squall-weather squall-tools
 

@@ -12,7 +12,8 @@ if [ -n "${SQUALL_REFERENCE_DIR:-}" ]; then
 fi
 cd "$SQUALL_ROOT"
 
-install_packages libgtest-dev libgmock-dev python3-pytest python3-xarray netcdf-bin shellcheck
+install_packages python3-matplotlib python3-netcdf4 \
+  libgtest-dev libgmock-dev python3-pytest python3-xarray netcdf-bin shellcheck
 configure "$preset" "${options[@]}"
 build "$preset"
 ctest --preset "$preset" --parallel "$(job_count)" "$@"

@@ -59,7 +59,7 @@ install_packages() {
   local packages=("$@")
   if is_debian && [ -z "${CONDA_PREFIX:-}" ]; then
     packages+=(g++ make zlib1g-dev libfmt-dev nlohmann-json3-dev libtomlplusplus-dev
-      python3-matplotlib python3-netcdf4 debian-archive-keyring)
+      debian-archive-keyring)
     have cmake || packages+=(cmake)
     have ninja || packages+=(ninja-build)
     case $(command -v mpiexec || true) in

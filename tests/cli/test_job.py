@@ -30,7 +30,9 @@ def test_scripts_have_the_sites_counts_and_pass_shellcheck(squall, site):
 
 
 def test_arguments_survive_the_script_and_the_gpu_wrapper(squall):
-    Path("own.conf").write_bytes(b"scheduler=slurm\r\nlauncher=env\r\ngpu_choice='GPU=$((1+2))'\r\n")
+    Path("own.conf").write_bytes(
+        b"scheduler=slurm\r\nlauncher=env\r\ngpu_choice='GPU=$((1+2))'\r\n"
+    )
     command = ["bash", "-c", 'printf "%s|" "$GPU" "$@"', "bash", *AWKWARD]
     script = squall.run("job", "--site", "own.conf", "--account", "a", "--", *command).stdout
     shown = subprocess.check_output(["bash", "-c", script], text=True, env={"PATH": os.defpath})
@@ -41,7 +43,9 @@ def test_series_keep_or_grow_the_problem(squall):
     command = ["--", "squall-weather", "--nx", 1000, "--nz", 500]
     squall.run("job", "--site", "slurm", "--strong", "2,8", *command)
     squall.run("job", "--site", "slurm", "--weak", "2,8", *command)
-    assert "--nx 1000 --nz 500 --report squall-strong-8.json" in Path("squall-strong-8.sh").read_text()
+    assert (
+        "--nx 1000 --nz 500 --report squall-strong-8.json" in Path("squall-strong-8.sh").read_text()
+    )
     assert "--nx 2000 --nz 1000" in Path("squall-weak-8.sh").read_text()
     assert "--nodes=8" in Path("squall-weak-8.sh").read_text()
 

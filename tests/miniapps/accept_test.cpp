@@ -43,9 +43,9 @@ TEST(Accept, HealthySpreadsRaiseNoAlarmAndAThirdOfTheSpeedDoes) {
 }
 
 TEST(Accept, JudgesRecordedRates) {
-  // Cell steps a second on four cores of one host: a healthy run, and one with --inject slow:2.
-  EXPECT_THAT(slow_among({1, 1, 1, 1}), IsEmpty());
-  EXPECT_THAT(slow_among({1, 1, 0.3, 1}), ElementsAre(2));
+  // Cell steps a second on four cores of one host: a healthy run, and one with --inject slow:0.
+  EXPECT_THAT(slow_among({2.201e7, 2.2e7, 2.201e7, 2.16e7}), IsEmpty());
+  EXPECT_THAT(slow_among({7.788e6, 2.384e7, 2.381e7, 2.38e7}), ElementsAre(0));
 }
 
 DeviceInfo device(const std::string& host, const std::string& bus, std::vector<int> cores,

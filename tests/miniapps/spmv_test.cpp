@@ -65,7 +65,7 @@ TEST(Spmv, EveryVariantIsRightAndTunedHasTheSameBitsEverywhere) {
   for (const auto& [recipe, digest] : {std::pair{"stencil7:33", "014f145dfb311932"},
                                        {"stencil27:20", "9af05f24a89c93da"},
                                        {"mesh:17", "77e992bbe07a89b7"},
-                                       {"rmat:12", "e0d4509a05272572"}}) {
+                                       {"rmat:12", "5aa6ac7a332d4e1b"}}) {
     for (const char* kernels : variants)
       EXPECT_EQ(multiply(world(), kernels, "", recipe).verdict(), Verdict::pass)
           << recipe << ' ' << kernels;

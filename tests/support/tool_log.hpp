@@ -21,8 +21,11 @@ public:
     tools::set_begin_parallel_for_callback(kernel);
     tools::set_begin_parallel_reduce_callback(kernel);
     tools::set_push_region_callback([](const char* label) { regions.emplace_back(label); });
-    tools::set_allocate_data_callback([](Kokkos::Tools::SpaceHandle, const char* label, const void*,
-                                         std::uint64_t) { allocations.emplace_back(label); });
+    tools::set_allocate_data_callback(
+        [](Kokkos::Tools::SpaceHandle, const char* label, const void*, std::uint64_t bytes) {
+          // Kokkos 4.7 announces zero bytes of scratch for each CUDA team launch.
+          if (bytes > 0) allocations.emplace_back(label);
+        });
     tools::set_deallocate_data_callback([](Kokkos::Tools::SpaceHandle, const char* label,
                                            const void*,
                                            std::uint64_t) { releases.emplace_back(label); });

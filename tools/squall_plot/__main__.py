@@ -44,8 +44,12 @@ def parse() -> argparse.Namespace:
 
 
 def run(args: argparse.Namespace) -> None:
-    for target in filter(None, (args.output, args.csv)):
-        if target.exists() and any(file.exists() and target.samefile(file) for file in args.files):
+    for target in (args.output, args.csv):
+        if (
+            target
+            and target.exists()
+            and any(file.exists() and target.samefile(file) for file in args.files)
+        ):
             raise InputError(f"{target} is also an input")
 
     if not (args.roofline or args.scaling or args.portability or args.csv):

@@ -36,7 +36,8 @@ CommandLine parse_command_line(const std::vector<Option>& options,
     if (equals != std::string::npos) {
       value = word->substr(equals + 1);
     } else if (!option->value.empty()) {
-      require(++word != words.end() && !word->starts_with("--"), flag,
+      ++word;
+      require(word != words.end() && !word->starts_with("--"), flag,
               " needs a value: ", option->value);
       value = *word;
     }

@@ -40,22 +40,25 @@ struct SquareRuns {
   }
 };
 
-/// For GPUs: neighbouring threads read neighbouring values, several at once to hide the latency.
+/// For GPUs: one item a thread. Neighbouring threads read neighbouring values, several at once to
+/// hide the latency, and all threads get equal shares to within one such run.
 struct SquareColumns {
   static constexpr int width = 256;
   static constexpr int depth = 8;
-  static constexpr int rounds = 8;
-  static constexpr Index tile = Index{width} * depth * rounds;
-  static constexpr Index items(Index size) { return (size + tile - 1) / tile * width; }
+  static constexpr Index tile = Index{width} * depth;
+  static Index items(Index size) {
+    return std::min<Index>((size + tile - 1) / tile, DefaultExec().concurrency() / width) * width;
+  }
   const double* values;
   Index size;
+  Index stride = items(size) * depth;
 
   KOKKOS_FUNCTION void operator()(Index item, ReproducibleSum& sum) const {
-    Index next = item / width * tile + item % width;
     ReproducibleSum::Batch batch;
-    for (int round = 0; round < rounds; ++round) {
+    int held = 0;
+    for (Index next = item / width * tile + item % width; next < size; next += stride) {
       double run[depth];
-      if (next + Index{depth} * width <= size) {
+      if (next + tile <= size) {
         SQUALL_UNROLL
         for (int i = 0; i < depth; ++i) run[i] = load_once(values + next + i * width);
       } else {
@@ -63,10 +66,12 @@ struct SquareColumns {
         for (int i = 0; i < depth; ++i)
           run[i] = next + i * width < size ? values[next + i * width] : 0;
       }
-      next += depth * width;
-      if (try_run(run, depth, sum.scale(), batch)) continue;
+      held += depth;
+      if (held <= ReproducibleSum::Batch::capacity && try_run(run, depth, sum.scale(), batch))
+        continue;
       sum.absorb(batch);
       batch = {};
+      held = depth;
       SQUALL_UNROLL
       for (int i = 0; i < depth; ++i) run[i] = sum.make_room_for_square(run[i]) ? run[i] : 0;
       try_run(run, depth, sum.scale(), batch);

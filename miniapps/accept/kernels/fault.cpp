@@ -3,6 +3,7 @@
 #include <squall/array/transfer.hpp>
 #include <squall/timer/timer.hpp>
 
+#include <algorithm>
 #include <map>
 
 namespace squall::accept {
@@ -20,10 +21,18 @@ struct State {
 };
 State state;
 
-void corrupt(const void* block, std::uint64_t offset) {
-  const Array<char*> byte(const_cast<char*>(static_cast<const char*>(block)) + offset, 1);
-  char value = static_cast<char>(to_vector(byte)[0] ^ 1);
-  Array<char*, Kokkos::HostSpace>(&value, 1).deep_copy_to(byte);
+/// Flips a bit in the middle of the significand of the largest of a block's first values. In a zero
+/// or a tiny value, a flip would be rounded away and do no harm.
+void corrupt(const void* block, std::uint64_t bytes) {
+  constexpr std::uint64_t record = 256;  // Kokkos keeps its own record at the start of a block.
+  if (bytes <= record) return;
+  auto* const first =
+      reinterpret_cast<std::uint64_t*>(static_cast<char*>(const_cast<void*>(block)) + record);
+  const Array<std::uint64_t*> words(first, std::min<std::uint64_t>((bytes - record) / 8, 1 << 15));
+  std::vector<std::uint64_t> values = to_vector(words);
+  const auto by_magnitude = [](std::uint64_t a, std::uint64_t b) { return a << 1 < b << 1; };
+  *std::max_element(values.begin(), values.end(), by_magnitude) ^= std::uint64_t{1} << 32;
+  Array<std::uint64_t*, Kokkos::HostSpace>(values.data(), values.size()).deep_copy_to(words);
 }
 
 void on_allocation(Kokkos::Tools::SpaceHandle /*space*/, const char* label, const void* block,
@@ -59,12 +68,7 @@ void on_end(std::uint64_t /*id*/) {
                        ? kernel.starts_with("squall::weather::sweep") && ++state.sweeps == 3
                        : kernel.ends_with("::halo::pack");
   if (!due) return;
-  // A block starts with Kokkos's own record. Byte 4 of a double is the middle of its significand.
-  constexpr std::uint64_t record = 256;
-  for (const auto& [block, bytes] : state.targets) {
-    if (bytes > record)
-      corrupt(block, state.kind == "flip" ? record + 4 : bytes / 16 * 8 + record / 2 + 4);
-  }
+  for (const auto& [block, bytes] : state.targets) corrupt(block, bytes);
 }
 
 }  // namespace

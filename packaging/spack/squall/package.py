@@ -17,7 +17,14 @@ class Squall(CMakePackage):
     depends_on("cxx", type="build")
     depends_on("cmake@3.25:", type="build")
     depends_on("kokkos@4.7: cxxstd=20")
-    for name in ("mpi", "parallel-netcdf@1.12:", "zlib-api", "fmt", "nlohmann-json", "tomlplusplus"):
+    for name in (
+        "mpi",
+        "parallel-netcdf@1.12:",
+        "zlib-api",
+        "fmt",
+        "nlohmann-json",
+        "tomlplusplus",
+    ):
         depends_on(name, when="+apps")
     for name in ("python@3.10:", "py-matplotlib@3.6:", "py-netcdf4"):
         depends_on(name, when="+plot", type="run")
