@@ -18,6 +18,7 @@ template <class Rows>
 void add_wrong(std::map<int, std::string>& wrong, const Rows& rows, int workload,
                std::optional<std::uint64_t> known) {
   std::vector<std::uint64_t> digests;
+  digests.reserve(rows.size());
   for (int rank = 0; rank < std::ssize(rows); ++rank)
     digests.push_back(rows[rank][workload].digest);
   for (const auto& [rank, reason] : find_dissenters(digests, known))
@@ -260,6 +261,7 @@ void Campaign::soak(double seconds) {
   findings_.metrics.emplace_back("soak_rounds", rounds);
   for (int w = 0; w < workloads && comm_.is_root(); ++w) {
     std::vector<double> drifts;
+    drifts.reserve(after.size());
     for (std::size_t rank = 0; rank < after.size(); ++rank)
       drifts.push_back(after[rank][w] / before[rank][w] - 1);
     findings_.metrics.emplace_back(text(workload_names[w], "_drift"), median(drifts));

@@ -108,8 +108,15 @@ void Output::write_time(double time) {
 void Output::write(double time) {
   if (records_ > 0 && time <= last_time_ + 1e-9 * solver_.problem().dt()) return;
   const ScopedTimer timer("output");
-  solver_.comm().on_root([&] { require_space("output", path_, record_bytes(solver_.problem())); });
+  solver_.comm().on_root([&] {
+    if (records_ < file_->dimension("t")) return;  // It replaces a partial record.
+    constexpr std::int64_t time_and_alignment = 4096;
+    reserve_space("output", path_,
+                  file_->declared_bytes() + time_and_alignment +
+                      static_cast<std::int64_t>(record_bytes(solver_.problem())));
+  });
   write_time(NAN);
+  file_->require_whole();
   for (int v = 0; v < variables; ++v)
     write_field(*file_, fields[v].name, solver_, Variable(v), Form::primitive, records_);
   file_->sync();

@@ -117,7 +117,9 @@ def test_a_write_that_fails_keeps_the_earlier_checkpoint(squall):
 
     assert "c.nc" in squall.refusal("weather", *flags, "--steps", 2, preexec_fn=limit)
     assert Path("c.nc").read_bytes() == before and not Path("c.nc.partial").exists()
-    assert "o.nc" in squall.refusal("weather", "--nx", 1600, "--output", "o.nc", preexec_fn=limit)
+    assert "o.nc" in squall.refusal(
+        "weather", "--nx", 1600, "--steps", 1, "--output", "o.nc", preexec_fn=limit
+    )
     assert records("o.nc") == {}
 
 

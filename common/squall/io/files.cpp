@@ -70,6 +70,20 @@ void require_space(const std::string& role, const std::string& path, double byte
           " is free");
 }
 
+void reserve_space(const std::string& role, const std::string& path, std::int64_t bytes) {
+  const auto size = static_cast<std::int64_t>(fs::file_size(path));
+  if (size >= bytes) return;
+  require_space(role, path, static_cast<double>(bytes - size));
+  const int descriptor = open(path.c_str(), O_WRONLY);
+  int error = descriptor < 0 ? errno : EOPNOTSUPP;
+#ifdef __linux__
+  if (descriptor >= 0) error = fallocate(descriptor, 0, size, bytes - size) == 0 ? 0 : errno;
+#endif
+  if (error == EOPNOTSUPP) error = ftruncate(descriptor, bytes) == 0 ? 0 : errno;
+  if (descriptor >= 0) close(descriptor);
+  require(error == 0, "cannot write the ", role, " ", path, ": ", std::strerror(error));
+}
+
 void require_distinct(const std::vector<std::pair<std::string, std::string>>& files) {
   for (auto a = files.begin(); a != files.end(); ++a) {
     for (auto b = a + 1; b != files.end(); ++b) {

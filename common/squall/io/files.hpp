@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -16,6 +17,10 @@ void require_writable(const std::string& role, const std::string& path);
 
 /// Checks that the disk which holds `path` has room for `bytes` more.
 void require_space(const std::string& role, const std::string& path, double bytes);
+
+/// Makes an existing file at least `bytes` long, and has the disk set the space aside if it can.
+/// Some MPI-IO libraries do not report a write that falls short, so a full disk must show here.
+void reserve_space(const std::string& role, const std::string& path, std::int64_t bytes);
 
 /// Checks that no two of these (role, path) pairs are one file. Empty paths are ignored.
 void require_distinct(const std::vector<std::pair<std::string, std::string>>& files);

@@ -74,8 +74,10 @@ public:
   /// Throws if the file is shorter than its header says. PnetCDF would read zeros there.
   void require_whole() const;
 
-private:
+  /// The bytes that the header says the file holds.
   std::int64_t declared_bytes() const;
+
+private:
   void add_variable(const std::string& name, MPI_Datatype type,
                     const std::vector<std::string>& dimensions);
   void transfer(const std::string& variable, const Slab& slab, Interval run, void* values,
