@@ -20,7 +20,7 @@ git ls-files -z '*.sh' .ci/run tools/squall-job tools/squall-plot | xargs -0 she
 
 say "clang-tidy"
 configure release -DSQUALL_TESTS=ON -DSQUALL_BENCHMARKS=ON
-# The CUDA baselines need a CUDA build. A file that the build lacks takes a neighbour's flags.
+# The CUDA baselines need a CUDA build.
 git ls-files -z '*.cpp' ':!benchmarks/baselines_cuda.cpp' | xargs -0 ls -S |
   xargs -d '\n' -n 1 -P "$(job_count)" clang-tidy-19 -p build/release --quiet \
     --extra-arg=-Wno-unknown-warning-option 2> >(grep -v 'warnings\? generated' >&2)

@@ -77,6 +77,10 @@ squall_test(spmv miniapps_test Spmv.*:Market.* RANKS 1 2 3)
 squall_test(spmv miniapps_test Spmv.* THREADS 3)
 squall_test(spmv.files miniapps_test MatrixFiles.* RANKS 1 3)
 
+# Scripts build these two. This target only gives clang-tidy their flags.
+add_library(scripted_sources OBJECT EXCLUDE_FROM_ALL consumer/main.cpp miniapps/market_fuzzer.cpp)
+target_link_libraries(scripted_sources PRIVATE squall::spmv)
+
 include(doc_examples.cmake)
 squall_test_doc_examples(${PROJECT_SOURCE_DIR}/docs/library.md ${PROJECT_SOURCE_DIR}/docs/porting.md)
 

@@ -19,7 +19,7 @@ void require_memory(const Communicator& /*comm*/, const std::string& what, doubl
 void timer_start(std::string_view /*label*/, Fence /*fence*/) {}
 void timer_stop(std::string_view /*label*/, Fence /*fence*/) {}
 ScopedTimer::ScopedTimer(std::string_view /*label*/, Fence fence) : depth_(0), fence_(fence) {}
-ScopedTimer::~ScopedTimer() = default;
+ScopedTimer::~ScopedTimer() { timer_stop({}, depth_ == 0 ? fence_ : Fence::no); }
 }  // namespace squall
 
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {

@@ -144,7 +144,7 @@ TEST(Market, RandomFilesReadTheSameInBlocksOfAnySize) {
       for (int row = symmetric ? column : 0; row < n; ++row) {
         for (auto copies = array ? 1 : random() % 3; copies > 0; --copies, ++listed) {
           const double value = static_cast<double>(random() % 64) / 4;
-          body += text(random() % 5 == 0 ? "% note" + end + end : "",
+          body += text(random() % 5 == 0 ? text("% note", end, end) : "",
                        array ? "" : text(row + 1, '\t', column + 1, ' '), value, end);
           expected[{row, column}] += value;
           if (symmetric && row != column) expected[{column, row}] += value;
