@@ -26,7 +26,7 @@ KOKKOS_FORCEINLINE_FUNCTION bool try_run(const double* values, int count, double
 
 /// For CPUs: each item is a run that stays in the first-level cache.
 struct SquareRuns {
-  static constexpr int run = 256;
+  static constexpr int run = 512;
   static constexpr Index items(Index size) { return (size + run - 1) / run; }
   const double* values;
   Index size;
@@ -34,7 +34,6 @@ struct SquareRuns {
   KOKKOS_FUNCTION void operator()(Index item, ReproducibleSum& sum) const {
     const double* const first = values + item * run;
     const auto count = static_cast<int>(Kokkos::min(Index{run}, size - item * run));
-    for (int i = 0; i < run; i += 8) prefetch(first + 2 * run + i);
     ReproducibleSum::Batch batch;
     if (try_run(first, count, sum.scale(), batch)) return sum.absorb(batch);
     for (int i = 0; i < count; ++i) sum.add_square(first[i]);
