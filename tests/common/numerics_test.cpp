@@ -111,6 +111,17 @@ TEST(ReproducibleSum, HasTheSameBitsInAnyOrderAndOnAnySplit) {
   }
 }
 
+TEST(ReproducibleSum, KeepsTermsAtTheTopOfABin) {
+  for (const double term : {std::nextafter(0x1p24, 0), 0x1p24, std::nextafter(0x1p49, 0), 0x1p49}) {
+    for (const int count : {1, 4096, 20001}) {
+      const auto whole = static_cast<__uint128_t>(std::ldexp(term, 52 - std::ilogb(term)));
+      const double exact =
+          std::ldexp(static_cast<double>(whole * whole * count), 2 * (std::ilogb(term) - 52));
+      EXPECT_EQ(squares_of(std::vector<double>(count, term)), exact) << term << ' ' << count;
+    }
+  }
+}
+
 TEST(ReproducibleSum, HandlesCancellationAndTheEndsOfTheRange) {
   constexpr double infinity = std::numeric_limits<double>::infinity();
   EXPECT_EQ(sum_of({1e12, -0.1, -1e12}), -0.1);

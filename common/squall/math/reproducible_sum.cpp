@@ -11,22 +11,19 @@ namespace {
 KOKKOS_FORCEINLINE_FUNCTION bool try_run(const double* values, int count, double scale,
                                          ReproducibleSum::Batch& batch) {
   ReproducibleSum::Batch trial = batch;
-  // Magnitudes are ordered as their bits are, so the top bit of this says if any was too large.
-  const auto largest = Kokkos::bit_cast<std::uint64_t>(double{ReproducibleSum::scaled_limit}) - 1;
-  std::uint64_t margins = 0;
-  for (int i = 0; i < count; ++i) {
-    const double scaled = values[i] * scale;
-    margins |= largest - Kokkos::bit_cast<std::uint64_t>(Kokkos::abs(scaled));
-    trial.add_square(scaled);
+  const int half = count / 2;  // A CPU fetches two streams faster than one.
+  for (int i = 0; i < half; ++i) {
+    trial.add_square(values[i] * scale);
+    trial.add_square(values[half + i] * scale);
   }
-  const bool fits = margins >> 63 == 0;
-  if (fits) batch = trial;
-  return fits;
+  if (count % 2 == 1) trial.add_square(values[count - 1] * scale);
+  if (trial.squares_fit()) batch = trial;
+  return trial.squares_fit();
 }
 
-/// For CPUs: each item is a run that stays in the first-level cache.
+/// For CPUs: each item is one run.
 struct SquareRuns {
-  static constexpr int run = 512;
+  static constexpr int run = ReproducibleSum::Batch::capacity;
   static constexpr Index items(Index size) { return (size + run - 1) / run; }
   const double* values;
   Index size;
@@ -74,7 +71,8 @@ struct SquareColumns {
       held = depth;
       SQUALL_UNROLL
       for (int i = 0; i < depth; ++i) run[i] = sum.make_room_for_square(run[i]) ? run[i] : 0;
-      try_run(run, depth, sum.scale(), batch);
+      SQUALL_UNROLL
+      for (const double value : run) batch.add_square(value * sum.scale());
     }
     sum.absorb(batch);
   }

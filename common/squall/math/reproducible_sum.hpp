@@ -26,28 +26,51 @@ public:
     /// Adds `scaled` squared, where `scaled` is the term times ReproducibleSum::scale().
     KOKKOS_FORCEINLINE_FUNCTION void add_square(double scaled) {
       const double square = Kokkos::fma(scaled, scaled, 0.0);  // No compiler may contract this.
-      add(square);
-      deposit<2>(deposit<1>(Kokkos::fma(scaled, scaled, -square)));
+      add(square, Kokkos::fma(scaled, scaled, -square));
+    }
+
+    /// True only if every scaled term so far was below scaled_limit, and nearly always then.
+    KOKKOS_FORCEINLINE_FUNCTION bool squares_fit() const {
+      return (top_bits_ & ~bits(shift(0))) >> 48 == 0;
     }
 
   private:
     friend class ReproducibleSum;
 
-    KOKKOS_FORCEINLINE_FUNCTION void add(double scaled) {
-      deposit<2>(deposit<1>(deposit<0>(scaled)));
-    }
-
     /// Adding 1.5 * 2^52 units of a bin rounds a value to whole units, and leaves their number in
-    /// the low bits of the sum. Returns what is left for the next bin, exactly.
-    template <int Bin> KOKKOS_FORCEINLINE_FUNCTION double deposit(double value) {
-      constexpr double shift = Bin == 0 ? 0x1.8p52 : Bin == 1 ? 0x1.8p2 : 0x1.8p-48;
-      const double shifted = value + shift;
-      units_[Bin] +=
-          Kokkos::bit_cast<std::uint64_t>(shifted) - Kokkos::bit_cast<std::uint64_t>(shift);
-      return value - (shifted - shift);
+    /// the low bits of the sum.
+    KOKKOS_FORCEINLINE_FUNCTION static constexpr double shift(int bin) {
+      return bin == 0 ? 0x1.8p52 : bin == 1 ? 0x1.8p2 : 0x1.8p-48;
     }
 
-    std::uint64_t units_[3]{};  // signed numbers, in two's complement
+    KOKKOS_FORCEINLINE_FUNCTION static std::uint64_t bits(double value) {
+      return Kokkos::bit_cast<std::uint64_t>(value);
+    }
+
+    /// `rest` is too small to reach the top bin.
+    KOKKOS_FORCEINLINE_FUNCTION void add(double scaled, double rest) {
+      top_bits_ |= bits(scaled + shift(0));
+      deposit<2>(deposit<1>(deposit<0>(scaled)));
+      deposit<2>(deposit<1>(rest));
+      ++terms_;
+    }
+
+    /// Returns what is left for the next bin, exactly.
+    template <int Bin> KOKKOS_FORCEINLINE_FUNCTION double deposit(double value) {
+      const double shifted = value + shift(Bin);
+      shifted_sums_[Bin] += bits(shifted);
+      return value - (shifted - shift(Bin));
+    }
+
+    /// The shifts are taken out here, once, and not in the inner loop.
+    KOKKOS_FORCEINLINE_FUNCTION std::int64_t units(int bin) const {
+      const std::uint64_t deposits = bin == 0 ? terms_ : 2 * terms_;
+      return static_cast<std::int64_t>(shifted_sums_[bin] - deposits * bits(shift(bin)));
+    }
+
+    std::uint64_t shifted_sums_[3]{};  // modulo 2^64
+    std::uint64_t top_bits_ = 0;
+    std::uint32_t terms_ = 0;
   };
 
   KOKKOS_FUNCTION void add(double term) {
@@ -56,7 +79,7 @@ public:
                term < 0))
       return;
     Batch batch;
-    batch.add(term * scale() * scale());
+    batch.add(term * scale() * scale(), 0);
     absorb(batch);
   }
 
@@ -82,8 +105,7 @@ public:
   }
 
   KOKKOS_FUNCTION void absorb(const Batch& batch) {
-    for (int bin = 0; bin < 3; ++bin)
-      bins_[bin].add({0, static_cast<std::int64_t>(batch.units_[bin])});
+    for (int bin = 0; bin < 3; ++bin) bins_[bin].add({0, batch.units(bin)});
   }
 
   KOKKOS_FUNCTION ReproducibleSum& operator+=(ReproducibleSum other) {
