@@ -27,22 +27,39 @@ struct Fill {
   KOKKOS_FUNCTION void operator()(Index i) const { to(i) = {static_cast<double>(i), 0.1}; }
 };
 
-/// Enough chains in each thread to fill the pipelines of a CPU's vector units, or of a GPU.
+/// Enough chains in each thread to fill the pipelines of a CPU's vector units, or of a GPU. The
+/// loop over lanes is innermost and long in the body: GCC 14 and Clang make scalar code of a
+/// simpler nest, which measures a tenth of the rate or less.
 struct MultiplyAdd {
-  static constexpr int chains = ExecTraits<>::is_gpu ? 8 : 48;
-  static constexpr int length = 2048;
+  static constexpr int lanes = ExecTraits<>::is_gpu ? 1 : 32;
+  static constexpr int chains = ExecTraits<>::is_gpu ? 8 : 12;
+  static constexpr int depth = 64;
+  static constexpr int rounds = 32;
+  static constexpr int count = lanes * chains * depth * rounds;
   Array<double*> results;
   double factor;
 
   KOKKOS_FUNCTION void operator()(Index item) const {
-    double values[chains];
-    for (int c = 0; c < chains; ++c) values[c] = static_cast<double>(item + c);
-    for (int step = 0; step < length; ++step) {
-      for (double& value : values) value = Kokkos::fma(value, factor, 0.25);
+    double values[chains * lanes];
+    for (int n = 0; n < chains * lanes; ++n) values[n] = static_cast<double>(item + n);
+    const double own_factor = factor;
+    for (int round = 0; round < rounds; ++round) {
+      for (int lane = 0; lane < lanes; ++lane) lengthen<depth>(values + lane, own_factor);
     }
     double sum = 0;
     for (const double value : values) sum += value;
     results(item) = sum;
+  }
+
+  /// Adds `Links` multiply-adds to each chain of a lane, in straight-line code.
+  template <int Links> KOKKOS_FORCEINLINE_FUNCTION static void lengthen(double* lane, double by) {
+    if constexpr (Links > 1) {
+      lengthen<Links / 2>(lane, by);
+      lengthen<Links / 2>(lane, by);
+    } else {
+      SQUALL_UNROLL
+      for (int n = 0; n < chains * lanes; n += lanes) lane[n] = Kokkos::fma(lane[n], by, 0.25);
+    }
   }
 };
 
@@ -75,9 +92,9 @@ double copy_bandwidth(double bytes, int repeats) {
 }
 
 double multiply_add_rate() {
-  const Index items = Index{DefaultExec().concurrency()} * (ExecTraits<>::is_gpu ? 4 : 64);
+  const Index items = Index{DefaultExec().concurrency()} * (ExecTraits<>::is_gpu ? 4 : 8);
   const MultiplyAdd kernel{Array<double*>(uninitialized("squall::probe::results"), items), 0.75};
-  return 2.0 * MultiplyAdd::chains * MultiplyAdd::length * static_cast<double>(items) /
+  return 2.0 * MultiplyAdd::count * static_cast<double>(items) /
          median_seconds(5, 1, [&] { parallel_for("squall::probe::multiply_add", items, kernel); });
 }
 
