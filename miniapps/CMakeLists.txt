@@ -17,9 +17,8 @@ function(squall_miniapp name)
 endfunction()
 
 squall_miniapp(weather
-  KERNELS tuned.cpp reference.cpp staged.cpp solver.cpp background.cpp domain.cpp field_io.cpp
-          initial_state.cpp
-  HOST checkpoint.cpp checks.cpp config.cpp output.cpp problem.cpp run.cpp)
+  KERNELS tuned.cpp reference.cpp staged.cpp solver.cpp background.cpp domain.cpp initial_state.cpp
+  HOST checkpoint.cpp checks.cpp config.cpp field_io.cpp output.cpp problem.cpp run.cpp)
 squall_miniapp(squaresum KERNELS sums.cpp HOST config.cpp exact_sum.cpp run.cpp)
 squall_miniapp(spmv
   KERNELS compressed.cpp sliced.cpp product.cpp

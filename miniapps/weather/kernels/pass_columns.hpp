@@ -36,7 +36,7 @@ public:
                     pass_.span.begin + static_cast<int>(share.end())};
     const int i = static_cast<int>(strip) * width;
     const int columns = std::min(width, pass_.lines - i);
-    const int stages = pass_.stage_count;
+    const int stages = std::min(pass_.stage_count, 6);  // Without the bound, GCC 14 warns falsely.
 
     Pipeline pipe{};
     for (int k = own.begin - pass_.reach(); k < own.end + pass_.reach(); ++k) {
