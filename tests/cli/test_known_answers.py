@@ -12,7 +12,9 @@ CASES = ["thermal", "collision", "density-current", "gravity-waves", "injection"
 def test_a_decks_digest_belongs_to_a_result_that_matches_reference(squall, case):
     deck = ROOT / f"inputs/{case}.toml"
     assert checks(squall.report("weather", deck, "--output", "tuned.nc"))["digest"]["passed"]
-    report = squall.report("weather", deck, "--kernels", "reference", "--output", "plain.nc")
+    report = squall.report(
+        "weather", deck, "--kernels", "reference", "--output", "plain.nc", ranks=2
+    )
     assert checks(report)["digest"]["skipped"]
     for name in ("dens", "uwnd", "wwnd", "theta"):
         tuned, plain = (netCDF4.Dataset(f"{n}.nc")[name][-1] for n in ("tuned", "plain"))
