@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # Starts a one-node Slurm on loopback in a scratch folder, and runs a weather job that has to
-# continue in a second job. Needs root, and build/release. It takes about a minute.
+# continue in further jobs. Needs root, and build/release. It takes about half a minute.
 set -euo pipefail
 # shellcheck source=scripts/lib/setup.sh
 source "$(dirname "$0")/lib/setup.sh"
@@ -62,15 +62,19 @@ daemons+=($!)
 is_idle() { [ "$(sinfo -h -o %t)" = idle ]; }
 await 60 is_idle
 
-# The first job is asked to stop, as its wall-time limit would ask it, once its ranks are at work.
-problem=(--nx 400 --steps 8000)
-"$bin/squall-job" --site slurm --nodes 1 --ranks-per-node 2 --account squall --time 5 \
-  --continue "my run.nc" --submit -- squall-weather "${problem[@]}"
-await 60 grep -q 'tuned kernels' squall-1.out
-scancel --signal=USR1 1.0
-await 240 grep -q '^verdict: pass' squall-2.out
-grep 'stopped on request' squall-1.out
-grep 'tuned kernels' squall-2.out
-[ "$(grep ^digest: squall-2.out)" = "$("$bin/squall-weather" "${problem[@]}" | grep ^digest:)" ] ||
+# Each job may work for three seconds, and the problem is sized to take about eight.
+problem=(--nx 400 --output "my run.nc" --output-every 20)
+steps=$("$bin/squall-weather" --nx 400 --steps 500 | awk '$1 == "seconds" { printf "%d", 8 * 500 / $2 }')
+problem+=(--steps "$steps")
+"$bin/squall-job" --site slurm --nodes 1 --ranks-per-node 2 --account squall --time 1 --margin 57 \
+  --continue "my state.nc" --submit -- squall-weather "${problem[@]}"
+has_finished() { grep '"finished": true' "my state.nc.json" && [ -z "$(squeue -h)" ]; }
+await 300 has_finished
+grep 'stopped on request' squall-1.out || die "the first job did not stop before its time limit"
+grep 'tuned kernels' squall-*.out
+
+"$bin/squall-weather" "${problem[@]}" --output whole.nc --report whole.json --quiet
+[ "$(grep '"digest":' "my state.nc.json")" = "$(grep '"digest":' whole.json)" ] ||
   die "the continued run ends with another digest than an uninterrupted one"
-say "The second job ended with the digest of an uninterrupted run"
+cmp "my run.nc" whole.nc || die "the continued run wrote another output than an uninterrupted one"
+say "The last job ended with the digest and the output of an uninterrupted run"

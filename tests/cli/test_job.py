@@ -13,7 +13,7 @@ ON_THREE_NODES = {
     "lumi-g": ["-n 24", "--gpus-per-node=8", "OMP_NUM_THREADS=6", "ROCR_VISIBLE_DEVICES"],
     "alps": ["-n 12 -c 72", "--ntasks-per-node=4", "--gpus-per-task=1"],
     "slurm": ["--ntasks=3 --cpus-per-task=1"],
-    "pbs": ["select=3:ncpus=1", "-n 3"],
+    "pbs": ["select=3:ncpus=1:mpiprocs=1:ompthreads=1\n", "-n 3"],
 }
 
 
@@ -51,6 +51,51 @@ def test_series_keep_or_grow_the_problem(squall):
 
 
 @pytest.mark.parametrize(
+    ("given", "grown"),
+    [
+        (["--nx=1_000", "--output=a.b/run"], "'--nx=2828' '--output=a.b/run-s-weak-8'"),
+        (["--n", "1e9", "--output", "my run.nc"], "--n 8000000000 --output 'my run-s-weak-8.nc'"),
+        (["--generate", "stencil7:50"], "--generate stencil7:100"),
+        (["--generate", "RMAT:20"], "--generate RMAT:23"),
+    ],
+)
+def test_a_weak_series_grows_every_size_and_shares_no_file(squall, given, grown):
+    squall.run("job", "--site", "pbs", "--name", "s", "--weak", "1,8", "--", "app", *given)
+    assert grown in Path("s-weak-8.sh").read_text()
+    subprocess.run(["shellcheck", "s-weak-1.sh", "s-weak-8.sh"], check=True)
+
+
+@pytest.mark.parametrize(
+    ("site", "time", "queues"),
+    [
+        ("polaris", "60", {2: "debug", 9: "debug-scaling", 10: "prod"}),
+        ("polaris", "61", {4: "capacity", 9: "preemptable", 10: "prod"}),
+        ("aurora", "60", {2: "debug", 255: "debug-scaling", 256: "prod"}),
+        ("aurora", "1-00:00:00", {16: "capacity", 256: "prod"}),
+    ],
+)
+def test_each_job_gets_a_queue_that_takes_its_size(squall, site, time, queues):
+    flags = ["--site", site, "--account", "a", "--time", time]
+    squall.run("job", *flags, "--strong", ",".join(map(str, queues)), "--", "app")
+    for nodes, queue in queues.items():
+        assert f"#PBS -q {queue}\n" in Path(f"squall-strong-{nodes}.sh").read_text()
+    assert "#PBS -q mine\n" in squall.run("job", *flags, "--queue", "mine", "--", "app").stdout
+
+
+@pytest.mark.parametrize(
+    ("flags", "limit", "work"),
+    [
+        (["--time", "2:00"], "00:02:00", 90),
+        (["--time", "30"], "00:30:00", 1620),
+        (["--time", "1-02:00:09", "--margin", "3600"], "26:00:09", 90009),
+    ],
+)
+def test_a_continued_job_stops_its_margin_before_the_limit(squall, flags, limit, work):
+    script = squall.run("job", "--site", "slurm", *flags, "--continue", "c.nc", "--", "app").stdout
+    assert f"--time={limit}\n" in script and f"seconds_left=$(({work} - SECONDS))" in script
+
+
+@pytest.mark.parametrize(
     ("flags", "cause"),
     [
         (["--site", "summit"], "there are: alps"),
@@ -59,6 +104,10 @@ def test_series_keep_or_grow_the_problem(squall):
         (["--site", "slurm", "--account", "a\n#SBATCH"], "--account"),
         (["--site", "slurm", "--time", "soon"], "HH:MM:SS"),
         (["--site", "slurm", "--weak", "1,2"], "--weak needs"),
+        (["--site", "slurm", "--weak", "1,2", "--", "app", "--nx", "big"], '--nx "big"'),
+        (["--site", "slurm", "--margin", "60"], "--margin needs --continue"),
+        (["--site", "slurm", "--continue", "c", "--margin", "1800"], "leaves nothing"),
+        (["--site", "slurm", "--continue", "c", "--", "squall-spmv"], "writes no checkpoint"),
     ],
 )
 def test_bad_flags_are_refused(squall, flags, cause):
