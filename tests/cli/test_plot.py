@@ -1,9 +1,12 @@
 import csv
 import json
 import subprocess
+import sys
 from pathlib import Path
 
+import pytest
 import xarray
+from conftest import ROOT
 from PIL import Image
 
 
@@ -42,3 +45,22 @@ def test_reports_become_tables_and_charts(squall):
         squall.run("plot", f"--{chart}", *files)
         assert Image.open(f"{chart}.png").width > 500
     assert "not a Squall report" in squall.refusal("plot", "--scaling", "p.csv")
+
+
+def test_strong_and_weak_series_are_told_apart(monkeypatch):
+    monkeypatch.setattr(sys, "path", [str(ROOT / "tools"), *sys.path])
+    from squall_plot import InputError, charts, reports
+
+    def series(*runs):
+        found = charts.series_of([reports.Run("app", p, "k", "d", n, r, {}) for p, n, r in runs])
+        return {name: [(run.ranks, run.rate) for run in own] for name, own in found}
+
+    strong = [("a", 4, 30), ("a", 1, 10)]
+    assert series(*strong) == {"a, strong": [(1, 10), (4, 30)]}
+    assert series(("b", 4, 39), ("a", 1, 10)) == {"a, weak": [(1, 10), (4, 39)]}
+    assert series(*strong, ("a", 1, 11), ("b", 4, 39)) == {
+        "a, strong": [(1, 11), (4, 30)],
+        "a, weak": [(1, 11), (4, 39)],
+    }
+    with pytest.raises(InputError, match="equal ranks"):
+        series(("a", 1, 10), ("b", 1, 10))

@@ -64,10 +64,11 @@ def run(args: argparse.Namespace) -> None:
         return
 
     runs = reports.read_runs(args.files)
-    if args.roofline:
-        charts.roofline(runs, args.output or Path("roofline.png"))
-    if args.scaling:
-        charts.scaling(runs, args.output or Path("scaling.png"))
+    if args.roofline or args.scaling:
+        chart = charts.roofline if args.roofline else charts.scaling
+        output = args.output or Path(f"{chart.__name__}.png")
+        chart(runs, output)
+        print(f"wrote {output}")
     if args.portability:
         print(portability.table(runs))
     if args.csv:

@@ -8,6 +8,10 @@ from . import InputError
 from .reports import Run
 
 
+def intensity(run: Run) -> float:
+    return float(run.metrics["flops_per_second"] / run.metrics["bytes_per_second"])
+
+
 def roofline(runs: list[Run], output: Path) -> None:
     """Each run's arithmetic rate against its intensity, under its platform's measured limits."""
     runs = [run for run in runs if run.metrics.get("copy_bytes_per_second")]
@@ -16,40 +20,76 @@ def roofline(runs: list[Run], output: Path) -> None:
     figure = Figure(figsize=(9, 6), layout="constrained")
     axes = figure.add_subplot(xscale="log", yscale="log", title="Roofline")
     axes.set(xlabel="operations a byte", ylabel="GFLOP/s")
+    least = min(0.05, *(intensity(run) / 1.5 for run in runs))
     for platform in sorted({run.platform for run in runs}):
         own = [run for run in runs if run.platform == platform]
         bandwidth = max(run.metrics["copy_bytes_per_second"] for run in own) / 1e9
         peak = max(run.metrics["peak_flops_per_second"] for run in own) / 1e9
-        corners = [0.05, peak / bandwidth, max(50, 2 * peak / bandwidth)]
-        (roof,) = axes.plot(corners, [0.05 * bandwidth, peak, peak], label=platform)
+        corners = [least, peak / bandwidth, max(50, 2 * peak / bandwidth)]
+        (roof,) = axes.plot(corners, [least * bandwidth, peak, peak], label=platform)
         for run in own:
-            flops = run.metrics["flops_per_second"]
-            point = (flops / run.metrics["bytes_per_second"], flops / 1e9)
+            point = (intensity(run), run.metrics["flops_per_second"] / 1e9)
             axes.plot(*point, "o", color=roof.get_color())
-            label = f"{run.app} {run.kernels}"
-            axes.annotate(label, point, xytext=(5, -3), textcoords="offset points", fontsize=8)
+            axes.annotate(
+                f"{run.app} {run.kernels}",
+                point,
+                xytext=(3, -12),
+                textcoords="offset points",
+                fontsize=8,
+                color=roof.get_color(),
+            )
     for axis in (axes.xaxis, axes.yaxis):
         axis.set_major_formatter("{x:g}")
+    axes.grid(alpha=0.3)
     axes.legend()
     figure.savefig(output, dpi=110)
 
 
+def series_of(runs: list[Run]) -> list[tuple[str, list[Run]]]:
+    """Parts one variant's runs: a strong series for each repeated problem, and a weak one."""
+    series, weak = [], []
+    for problem in sorted({run.problem for run in runs}):
+        own = sorted((r for r in runs if r.problem == problem), key=lambda r: (r.ranks, r.rate))
+        best = list({run.ranks: run for run in own}.values())
+        if len(best) == 1:
+            weak += best
+            continue
+        series.append((f"{problem}, strong", best))
+        if own[1].ranks == own[0].ranks:  # A weak series may start with the same run.
+            weak.append(best[0])
+    if len(weak) > 1 or not series:
+        weak.sort(key=lambda run: run.ranks)
+        if len({run.ranks for run in weak}) < len(weak):
+            raise InputError("two problems have equal ranks; plot one weak series at a time")
+        series.append((f"{weak[0].problem}, weak", weak))
+    return series
+
+
 def scaling(runs: list[Run], output: Path) -> None:
     """Speed-up and efficiency. Both come from rates, so a series may be strong or weak."""
-    figure = Figure(figsize=(10, 4.2), layout="constrained")
+    figure = Figure(figsize=(10, 4.8), layout="constrained")
     left, right = figure.subplots(1, 2)
     for key in sorted({(run.app, run.kernels, run.device) for run in runs}):
-        series = [run for run in runs if (run.app, run.kernels, run.device) == key]
-        series.sort(key=lambda run: run.ranks)
-        ranks = [run.ranks for run in series]
-        if len(set(ranks)) < len(ranks):
-            raise InputError(f"two {key[0]} reports have equal ranks; plot one series at a time")
-        kind = "strong" if len({run.problem for run in series}) == 1 else "weak"
-        gains = [run.rate / series[0].rate for run in series]
-        left.plot(ranks, gains, "o-", label=f"{' '.join(key)}, {kind}")
-        left.plot(ranks, [n / ranks[0] for n in ranks], ":", color="grey")
-        right.plot(ranks, [g * ranks[0] / n for g, n in zip(gains, ranks, strict=True)], "o-")
-    left.set(xlabel="ranks", ylabel="speed-up (dotted: ideal)")
-    right.set(xlabel="ranks", ylabel="efficiency", ylim=(0, None))
-    left.legend(fontsize=7)
+        for name, series in series_of([r for r in runs if (r.app, r.kernels, r.device) == key]):
+            ranks = [run.ranks for run in series]
+            gains = [run.rate / series[0].rate for run in series]
+            left.plot(ranks, gains, "o-", label=f"{name}: {key[1]} on {key[2]}")
+            left.plot(ranks, [n / ranks[0] for n in ranks], ":", color="grey")
+            right.plot(ranks, [g * ranks[0] / n for g, n in zip(gains, ranks, strict=True)], "o-")
+    right.axhline(1, linestyle=":", color="grey")
+    left.set_yscale("log", base=2)
+    left.set_ylabel("speed-up (dotted: ideal)")
+    left.yaxis.set_major_formatter("{x:g}")
+    right.set(ylabel="efficiency", ylim=(0, 1.05 * right.get_ylim()[1]))
+    right.yaxis.set_major_formatter("{x:.0%}")
+    counts = sorted({run.ranks for run in runs})
+    for axes in (left, right):
+        axes.set_xscale("log", base=2)
+        axes.set_xticks(counts, [str(count) for count in counts])
+        axes.set_xlabel("ranks")
+        axes.minorticks_off()
+        axes.grid(alpha=0.3)
+    # The legend goes below the plots, in an empty row of its own.
+    figure.supxlabel("\n" * len(left.get_legend_handles_labels()[1]), fontsize=9)
+    figure.legend(loc="lower center", fontsize=8, frameon=False)
     figure.savefig(output, dpi=110)

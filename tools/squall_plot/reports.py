@@ -65,7 +65,8 @@ def read_runs(paths: list[Path]) -> list[Run]:
         try:
             runs.append(read_run(path))
         except (ValueError, LookupError, TypeError) as error:
-            raise InputError(f"{path} is not a Squall report ({error!r})") from error
+            cause = f"it has no {error}" if isinstance(error, KeyError) else error
+            raise InputError(f"{path} is not a Squall report: {cause}") from error
     if not any(runs):
         raise InputError("none of the reports can be used")
     return [run for run in runs if run]
