@@ -15,6 +15,11 @@ cpack --config "$build/CPackConfig.cmake" -B packed >/dev/null
 mkdir unpacked
 tar -xzf packed/*.tar.gz -C unpacked --strip-components=1
 for tree in installed unpacked; do
+  # Both must outlive the checkout, so no script, CMake file or library path may lead back to it.
+  if grep -rIF "$SQUALL_ROOT/" "$tree" || readelf -d "$tree"/bin/squall-{weather,squaresum,spmv,accept} |
+    grep -F "$SQUALL_ROOT/"; then
+    die "the $tree copy needs the checkout"
+  fi
   "$tree/bin/squall-weather" "$tree/share/squall/inputs/thermal.toml" --steps 5 --output w.nc --quiet
   "$tree/bin/squall-squaresum" --n 10 --quiet
   "$tree/bin/squall-spmv" "$tree/share/squall/inputs/spmv-file.toml" --quiet

@@ -28,9 +28,13 @@ class Squall(CMakePackage):
         depends_on(name, when="+apps")
     for name in ("python@3.10:", "py-matplotlib@3.6:", "py-netcdf4"):
         depends_on(name, when="+plot", type="run")
+    depends_on("googletest +gmock", when="+apps", type="test")
 
     def cmake_args(self) -> list[str]:
+        kokkos = self["kokkos"]
+        compiler = self["hip"].hipcc if kokkos.spec.satisfies("+rocm") else kokkos.kokkos_cxx
         return [
+            self.define("CMAKE_CXX_COMPILER", compiler),
             self.define_from_variant("SQUALL_PARALLEL", "apps"),
             self.define("SQUALL_TESTS", self.run_tests),
             self.define("SQUALL_NATIVE", False),  # Spack sets the target itself.
