@@ -88,13 +88,12 @@ def convergence(args: argparse.Namespace) -> None:
                 fields.append(data["theta"][-1])
         shown = {k: round(v, 3) for k, v in metrics.items() if re.match("front|theta_|w_", k)}
         print(f"nx {nx}: {shown}")
-    previous = math.nan
+    previous = 0.0
     for coarse, fine in zip(fields, fields[1:], strict=False):
         rows, columns = coarse.shape
         error = math.sqrt(((fine.reshape(rows, 2, columns, 2).mean((1, 3)) - coarse) ** 2).mean())
-        print(
-            f"nx {columns}: rms difference {error:.3g} K, order {math.log2(previous / error):.2f}"
-        )
+        order = f", order {math.log2(previous / error):.2f}" if previous else ""
+        print(f"nx {columns}: rms difference {error:.3g} K{order}")
         previous = error
 
 

@@ -82,7 +82,8 @@ add_library(scripted_sources OBJECT EXCLUDE_FROM_ALL consumer/main.cpp miniapps/
 target_link_libraries(scripted_sources PRIVATE squall::spmv)
 
 include(doc_examples.cmake)
-squall_test_doc_examples(${PROJECT_SOURCE_DIR}/docs/library.md ${PROJECT_SOURCE_DIR}/docs/porting.md)
+squall_test_doc_examples(${PROJECT_SOURCE_DIR}/docs/library.md ${PROJECT_SOURCE_DIR}/docs/porting.md
+                         ${PROJECT_SOURCE_DIR}/docs/course/1-reduction.md)
 
 # The programs as users run them.
 function(squall_has_python_libraries found python)
@@ -93,7 +94,7 @@ function(squall_has_python_libraries found python)
   endif()
 endfunction()
 find_program(SQUALL_PYTHON python3 VALIDATOR squall_has_python_libraries)
-foreach(topic accept commands job known_answers plot restart)
+foreach(topic accept commands job known_answers manual plot restart)
   add_test(NAME cli.${topic} COMMAND ${SQUALL_PYTHON} -B -m pytest -q -p no:cacheprovider
            ${CMAKE_CURRENT_SOURCE_DIR}/cli/test_${topic}.py)
   set_tests_properties(cli.${topic} PROPERTIES TIMEOUT 1200 ENVIRONMENT
@@ -102,4 +103,4 @@ foreach(topic accept commands job known_answers plot restart)
     set_tests_properties(cli.${topic} PROPERTIES DISABLED ON)
   endif()
 endforeach()
-set_tests_properties(cli.known_answers PROPERTIES PROCESSORS 2)
+set_tests_properties(cli.known_answers cli.manual PROPERTIES PROCESSORS 2)
