@@ -113,3 +113,17 @@ def test_a_continued_job_stops_its_margin_before_the_limit(squall, flags, limit,
 def test_bad_flags_are_refused(squall, flags, cause):
     assert cause in squall.refusal("job", *flags, "--", "true")
     assert list(Path().iterdir()) == []
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("scheduler=slurm\nranks_per_node = 8\n", "line 2: ranks_per_node"),
+        ("scheduler=slurm\nlauncher='srun\n", "not valid shell"),
+        ("scheduler=slurm\ncores_per_rank=eight\n", 'cores_per_rank "eight"'),
+        ("scheduler=lsf\n", "slurm or pbs"),
+    ],
+)
+def test_a_bad_site_file_is_refused(squall, text, cause):
+    Path("own.conf").write_text(text)
+    assert cause in squall.refusal("job", "--site", "own.conf", "--account", "a", "--", "app")
