@@ -2,6 +2,8 @@ set(environment OMPI_ALLOW_RUN_AS_ROOT=1 OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1
     OMPI_MCA_rmaps_base_oversubscribe=1 PRTE_MCA_rmaps_default_mapping_policy=:oversubscribe
     OMPI_MCA_hwloc_base_binding_policy=none PRTE_MCA_hwloc_default_binding_policy=none
     OMP_WAIT_POLICY=passive SQUALL_REFERENCE_DIR=${SQUALL_REFERENCE_DIR}
+    # mpiexec offers a terminal, and colour codes would make a skipped test look like a pass.
+    GTEST_COLOR=no
     # MPI libraries do not free all that they allocate.
     ASAN_OPTIONS=detect_leaks=0:allocator_may_return_null=1)
 
