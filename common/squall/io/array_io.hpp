@@ -70,8 +70,8 @@ A read_array(NetcdfFile& file, const std::string& name) {
   require(extents.size() == A::rank(), "\"", name, "\" has rank ", extents.size(), ", not ",
           std::size_t{A::rank()});
   decltype(A().shape()) shape;
-  std::copy(extents.begin(), extents.end(), shape.extent);
-  std::fill_n(shape.lower, extents.size(), A::is_fstyle ? 1 : 0);
+  std::copy_n(extents.begin(), A::rank(), shape.extent);
+  std::fill_n(shape.lower, A::rank(), A::is_fstyle ? 1 : 0);
   const A array(uninitialized(name), shape);
   read_block(file, name, array, {});
   return array;

@@ -36,7 +36,7 @@ public:
                     pass_.span.begin + static_cast<int>(share.end())};
     const int i = static_cast<int>(strip) * width;
     const int columns = std::min(width, pass_.lines - i);
-    const int stages = std::min(pass_.stage_count, 6);  // Without the bound, GCC 14 warns falsely.
+    const int stages = pass_.stage_count;
 
     Pipeline pipe{};
     for (int k = own.begin - pass_.reach(); k < own.end + pass_.reach(); ++k) {
@@ -52,7 +52,7 @@ public:
         if (newest - 3 >= own.begin - stage_reach * (stages - s))
           advance_row(pipe, s, newest - 1, i, columns);
       }
-      if (done >= own.begin) pipe.row(stages, done).copy_to(pass_.to, i, done, columns, 0);
+      if (done >= own.begin) pipe.output(stages - 1, done).copy_to(pass_.to, i, done, columns, 0);
     }
   }
 
@@ -68,9 +68,10 @@ private:
 
     /// Row k of the input of stage s.
     Row& row(int s, int k) {
-      if (s == 6) return result;
       return s % 3 == 0 ? starts[s / 3][k & 7] : partials[s - s / 3 - 1][k & 3];
     }
+
+    Row& output(int s, int k) { return s == 5 ? result : row(s + 1, k); }
   };
 
   ColumnPass(const Pass<Real, Axis::z>& pass, int segments) : pass_(pass), segments_(segments) {}
@@ -86,7 +87,7 @@ private:
     const Row& start = pipe.row(s - s % 3, face - 1);
     const Row& below = pipe.fluxes[s][(face - 1) & 1];
     Row& above = pipe.fluxes[s][face & 1];
-    Row& result = pipe.row(s + 1, face - 1);
+    Row& result = pipe.output(s, face - 1);
 
     const bool near_wall = k < stage_reach || k > domain.nz - stage_reach;
     const int count = divide_up(columns, vector_cells<Real>) * vector_cells<Real>;
