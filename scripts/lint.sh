@@ -4,8 +4,13 @@ set -euo pipefail
 # shellcheck source=scripts/lib/setup.sh
 source "$(dirname "$0")/lib/setup.sh"
 cd "$SQUALL_ROOT"
-# clang-tidy 22 does not search system headers, and so takes a third of the time of earlier ones.
-if is_debian; then apt_install clang-format-19 clang-tidy-22 libomp-22-dev libeigen3-dev shellcheck python3-venv git; fi
+# clang-tidy 22 does not search system headers, and so takes a third of the time of 19. Debian 12
+# has it only in its security suite.
+if is_debian; then
+  apt_install clang-format-19 libeigen3-dev shellcheck python3-venv git
+  apt_install clang-tidy-22 libomp-22-dev || apt_install clang-tidy-19 libomp-19-dev
+fi
+tidy=$(command -v clang-tidy-22 || echo clang-tidy-19)
 tools=$SQUALL_CACHE/lint-tools
 if [ ! -x "$tools/bin/mypy" ]; then
   /usr/bin/python3 -m venv "$tools"
@@ -23,5 +28,5 @@ say "clang-tidy"
 configure release -DSQUALL_TESTS=ON -DSQUALL_BENCHMARKS=ON
 # The CUDA baselines need a CUDA build.
 git ls-files -z '*.cpp' ':!benchmarks/baselines_cuda.cpp' | xargs -0 ls -S |
-  xargs -d '\n' -n 1 -P "$(job_count)" clang-tidy-22 -p build/release --quiet \
+  xargs -d '\n' -n 1 -P "$(job_count)" "$tidy" -p build/release --quiet \
     --extra-arg=-Wno-unknown-warning-option 2> >(grep -v 'warnings\? generated' >&2)
