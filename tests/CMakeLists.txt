@@ -105,4 +105,6 @@ foreach(topic accept commands job known_answers manual plot restart)
     set_tests_properties(cli.${topic} PROPERTIES DISABLED ON)
   endif()
 endforeach()
-set_tests_properties(cli.known_answers cli.manual PROPERTIES PROCESSORS 2)
+set_tests_properties(cli.known_answers PROPERTIES PROCESSORS 2)
+# The long ones start first, so that the short ones fill the gaps beside them.
+set_tests_properties(cli.manual cli.restart PROPERTIES COST 100)
