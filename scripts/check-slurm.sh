@@ -62,11 +62,9 @@ daemons+=($!)
 is_idle() { [ "$(sinfo -h -o %t)" = idle ]; }
 await 60 is_idle
 
-# Each job may work for three seconds, and the problem is sized to take about eight.
-problem=(--nx 400 --output "my run.nc" --output-every 20)
-steps=$("$bin/squall-weather" --nx 400 --steps 500 | awk '$1 == "seconds" { printf "%d", 8 * 500 / $2 }')
-problem+=(--steps "$steps")
-"$bin/squall-job" --site slurm --nodes 1 --ranks-per-node 2 --account squall --time 1 --margin 57 \
+# Each job may work for one second, and the problem takes two cores several.
+problem=(--nx 400 --steps 5000 --output "my run.nc" --output-every 20)
+"$bin/squall-job" --site slurm --nodes 1 --ranks-per-node 2 --account squall --time 1 --margin 59 \
   --continue "my state.nc" --submit -- squall-weather "${problem[@]}"
 has_finished() { grep '"finished": true' "my state.nc.json" && [ -z "$(squeue -h)" ]; }
 await 300 has_finished
