@@ -1,10 +1,10 @@
 #pragma once
 
+#include <squall/math/median.hpp>
 #include <squall/timer/timer.hpp>
 
 #include <Kokkos_Core.hpp>
 
-#include <algorithm>
 #include <cstdio>
 #include <functional>
 #include <vector>
@@ -32,9 +32,8 @@ inline void race(const std::string& title, const std::vector<Entrant>& entrants,
   }
   std::printf("%s\n", title.c_str());
   for (std::size_t e = 0; e < entrants.size(); ++e) {
-    std::sort(seconds[e].begin(), seconds[e].end());
-    std::printf("  %-28s %12.3f us %8.3f x\n", entrants[e].name.c_str(),
-                1e6 * seconds[e][rounds / 2], seconds[e][rounds / 2] / seconds[0][rounds / 2]);
+    std::printf("  %-28s %12.3f us %8.3f x\n", entrants[e].name.c_str(), 1e6 * median(seconds[e]),
+                median(seconds[e]) / median(seconds[0]));
   }
   std::fflush(stdout);
 }

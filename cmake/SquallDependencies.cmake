@@ -30,7 +30,7 @@ if(SQUALL_APPS)
   endmacro()
 
   find_package(ZLIB REQUIRED)
-  set(FMT_INSTALL OFF)
+  set(FMT_INSTALL ON) # squall::app links it, so a downloaded one is installed too.
   set(INSTALL_GTEST OFF)
   squall_find_or_fetch(fmt fmtlib/fmt 10.2.1 NAMES fmt)
   squall_find_or_fetch(nlohmann_json nlohmann/json v3.11.3 3.10)

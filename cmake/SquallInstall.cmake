@@ -5,7 +5,7 @@ set(package_dir ${CMAKE_INSTALL_LIBDIR}/cmake/Squall)
 
 install(DIRECTORY common/squall TYPE INCLUDE FILES_MATCHING PATTERN "*.hpp")
 install(FILES LICENSE README.md DESTINATION share/squall)
-foreach(layer core parallel app)
+foreach(layer core parallel sparse app)
   if(TARGET squall_${layer})
     install(TARGETS squall_${layer} EXPORT Squall-${layer})
     install(EXPORT Squall-${layer} NAMESPACE squall:: DESTINATION ${package_dir})

@@ -3,7 +3,9 @@
 include(CheckCXXCompilerFlag)
 
 # Equal bits on every machine need every multiply-add to be written out, never contracted.
-set(SQUALL_FLAGS -Wall -Wextra -ffp-contract=off -fno-math-errno)
+# All code is position-independent, so that the libraries can go into shared ones, and so that one
+# precompiled header fits every target.
+set(SQUALL_FLAGS -Wall -Wextra -ffp-contract=off -fno-math-errno -fPIC -fno-semantic-interposition)
 set(SQUALL_KERNEL_FLAGS "")
 if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)
   list(APPEND SQUALL_FLAGS -Wno-restrict) # GCC 12 warns falsely inside std::string.
@@ -22,7 +24,16 @@ if(SQUALL_NATIVE)
 endif()
 if(SQUALL_SANITIZE)
   set(SQUALL_SANITIZERS -fsanitize=address,undefined -fno-sanitize-recover=all)
-  list(APPEND SQUALL_FLAGS ${SQUALL_SANITIZERS} -fno-omit-frame-pointer)
+  list(APPEND SQUALL_FLAGS ${SQUALL_SANITIZERS} -fno-omit-frame-pointer -D_GLIBCXX_ASSERTIONS)
+endif()
+
+# Parsing Kokkos takes most of the time of a small file. Device compilers cannot precompile it.
+if(PROJECT_IS_TOP_LEVEL AND NOT (Kokkos_ENABLE_CUDA OR Kokkos_ENABLE_HIP OR Kokkos_ENABLE_SYCL))
+  file(CONFIGURE OUTPUT precompiled.cpp CONTENT "")
+  add_library(squall_precompiled OBJECT EXCLUDE_FROM_ALL ${PROJECT_BINARY_DIR}/precompiled.cpp)
+  target_compile_options(squall_precompiled PRIVATE ${SQUALL_FLAGS})
+  target_link_libraries(squall_precompiled PRIVATE Kokkos::kokkos)
+  target_precompile_headers(squall_precompiled PRIVATE <Kokkos_Core.hpp>)
 endif()
 
 # squall_sources(<target> [KERNELS <file>...] [HOST <file>...] [HOST_USES <target>...])
@@ -34,6 +45,9 @@ function(squall_sources target)
   target_sources(${target} PRIVATE ${arg_KERNELS})
   target_compile_options(${target} PRIVATE ${SQUALL_FLAGS} ${SQUALL_KERNEL_FLAGS})
   set_target_properties(${target} PROPERTIES LINKER_LANGUAGE CXX)
+  if(arg_KERNELS AND TARGET squall_precompiled AND NOT CMAKE_DISABLE_PRECOMPILE_HEADERS)
+    target_precompile_headers(${target} REUSE_FROM squall_precompiled)
+  endif()
   if(arg_HOST)
     add_library(${target}_host OBJECT ${arg_HOST})
     target_compile_options(${target}_host PRIVATE ${SQUALL_FLAGS})

@@ -1,11 +1,8 @@
 function(squall_layer name)
   add_library(squall_${name} STATIC)
   add_library(squall::${name} ALIAS squall_${name})
-  set_target_properties(squall_${name} PROPERTIES EXPORT_NAME ${name} POSITION_INDEPENDENT_CODE ON)
+  set_target_properties(squall_${name} PROPERTIES EXPORT_NAME ${name})
   squall_sources(squall_${name} ${ARGN})
-  if(TARGET squall_${name}_host)
-    set_target_properties(squall_${name}_host PROPERTIES POSITION_INDEPENDENT_CODE ON)
-  endif()
 endfunction()
 
 squall_layer(core
@@ -30,16 +27,26 @@ if(SQUALL_PARALLEL)
     HOST_USES MPI::MPI_CXX PnetCDF::PnetCDF)
   target_link_libraries(squall_parallel PUBLIC squall::core PnetCDF::PnetCDF MPI::MPI_CXX)
   target_compile_definitions(squall_parallel PUBLIC SQUALL_WITH_MPI)
+
+  squall_layer(sparse
+    KERNELS squall/sparse/distributed_matrix.cpp squall/sparse/formats/compressed.cpp
+            squall/sparse/formats/sliced.cpp
+    HOST squall/sparse/formats/slices.cpp squall/sparse/ghosts.cpp squall/sparse/matrix.cpp
+         squall/sparse/variants.cpp
+    HOST_USES MPI::MPI_CXX)
+  target_link_libraries(squall_sparse PUBLIC squall::parallel)
 endif()
 
 if(SQUALL_APPS)
   squall_layer(app
-    KERNELS squall/app/probe.cpp
-    HOST squall/app/console.cpp squall/app/deck.cpp squall/app/machine.cpp squall/app/options.cpp
-         squall/app/output.cpp squall/app/program.cpp squall/app/report.cpp squall/app/result.cpp
-         squall/app/settings.cpp squall/app/stop_signal.cpp
-    HOST_USES MPI::MPI_CXX fmt::fmt-header-only nlohmann_json::nlohmann_json)
-  target_link_libraries(squall_app PUBLIC squall::parallel)
+    KERNELS squall/app/probe/limits.cpp
+    HOST squall/app/cli/deck.cpp squall/app/cli/options.cpp squall/app/cli/settings.cpp
+         squall/app/report/console.cpp squall/app/report/machine.cpp squall/app/report/output.cpp
+         squall/app/report/report.cpp squall/app/report/result.cpp squall/app/probe/memory.cpp
+         squall/app/probe/roofline.cpp squall/app/job.cpp squall/app/program.cpp
+         squall/app/stop_signal.cpp squall/app/usage.cpp
+    HOST_USES MPI::MPI_CXX fmt::fmt nlohmann_json::nlohmann_json)
+  target_link_libraries(squall_app PUBLIC squall::parallel INTERFACE $<LINK_ONLY:fmt::fmt>)
   # toml++ is used through its headers alone, so that the programs need no library of it to start.
   target_include_directories(squall_app_host SYSTEM PRIVATE
                              $<TARGET_PROPERTY:tomlplusplus::tomlplusplus,INTERFACE_INCLUDE_DIRECTORIES>)
@@ -63,6 +70,6 @@ if(SQUALL_TESTS)
   file(GLOB_RECURSE headers CONFIGURE_DEPENDS squall/*.hpp)
   add_library(squall_headers INTERFACE)
   target_sources(squall_headers INTERFACE FILE_SET HEADERS FILES ${headers})
-  target_link_libraries(squall_headers INTERFACE squall::app)
+  target_link_libraries(squall_headers INTERFACE squall::app squall::sparse)
   set_target_properties(squall_headers PROPERTIES VERIFY_INTERFACE_HEADER_SETS ON)
 endif()

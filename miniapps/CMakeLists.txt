@@ -2,12 +2,12 @@
 # The library squall::<name> and the program squall-<name>, from the files in the folder <name>.
 function(squall_miniapp name)
   cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "KERNELS;HOST;HOST_USES")
-  list(TRANSFORM arg_KERNELS PREPEND ${name}/kernels/)
+  list(TRANSFORM arg_KERNELS PREPEND ${name}/)
   list(TRANSFORM arg_HOST PREPEND ${name}/)
   add_library(squall_${name} STATIC)
   add_library(squall::${name} ALIAS squall_${name})
   squall_sources(squall_${name} KERNELS ${arg_KERNELS} HOST ${arg_HOST}
-                 HOST_USES MPI::MPI_CXX fmt::fmt-header-only ${arg_HOST_USES})
+                 HOST_USES MPI::MPI_CXX fmt::fmt ${arg_HOST_USES})
   target_include_directories(squall_${name} PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
   target_link_libraries(squall_${name} PUBLIC squall::app)
 
@@ -17,17 +17,28 @@ function(squall_miniapp name)
 endfunction()
 
 squall_miniapp(weather
-  KERNELS tuned.cpp reference.cpp staged.cpp solver.cpp background.cpp domain.cpp initial_state.cpp
-  HOST checkpoint.cpp checks.cpp config.cpp field_io.cpp output.cpp problem.cpp run.cpp)
-squall_miniapp(squaresum KERNELS sums.cpp HOST config.cpp exact_sum.cpp run.cpp)
+  KERNELS tuned/tuned.cpp tuned/staged.cpp reference/stepper.cpp physics/background.cpp
+          physics/domain.cpp kernels/initial_state.cpp kernels/solver.cpp
+  HOST cases.cpp checks.cpp config.cpp integrator.cpp problem.cpp run.cpp variants.cpp
+       io/checkpoint.cpp io/field_io.cpp io/output.cpp io/recorder.cpp)
+
+squall_miniapp(squaresum KERNELS kernels/sums.cpp HOST config.cpp exact_sum.cpp run.cpp)
+
 squall_miniapp(spmv
-  KERNELS compressed.cpp sliced.cpp product.cpp
-  HOST config.cpp generate.cpp ghosts.cpp market.cpp market_syntax.cpp matrix.cpp run.cpp slices.cpp
-       text_file.cpp verify.cpp
+  KERNELS kernels/product.cpp
+  HOST config.cpp generate.cpp market.cpp market_syntax.cpp matrix.cpp run.cpp text_file.cpp
+       verify.cpp
   HOST_USES ZLIB::ZLIB)
+target_link_libraries(squall_spmv PUBLIC squall::sparse)
+
 squall_miniapp(accept
-  KERNELS fault.cpp probes.cpp
-  HOST baseline.cpp campaign.cpp config.cpp detectors.cpp documents.cpp findings.cpp html.cpp run.cpp
-       watchdog.cpp workloads.cpp
+  KERNELS kernels/fault.cpp kernels/probes.cpp
+  HOST config.cpp findings.cpp run.cpp watchdog.cpp
+       workloads/copy.cpp workloads/spmv.cpp workloads/squaresum.cpp workloads/table.cpp
+       workloads/weather.cpp
+       phases/coupled.cpp phases/links.cpp phases/memory.cpp phases/phase.cpp phases/round.cpp
+       phases/screening.cpp phases/soak.cpp phases/storage.cpp
+       judging/answers.cpp judging/baseline.cpp judging/detectors.cpp judging/speed.cpp
+       writers/html.cpp writers/junit.cpp writers/olcf.cpp writers/terminal.cpp
   HOST_USES nlohmann_json::nlohmann_json)
 target_link_libraries(squall_accept PUBLIC squall::weather squall::squaresum squall::spmv)

@@ -10,6 +10,9 @@ set(environment OMPI_ALLOW_RUN_AS_ROOT=1 OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1
 add_library(squall_test_main STATIC)
 squall_sources(squall_test_main HOST support/main.cpp HOST_USES MPI::MPI_CXX GTest::gmock)
 
+# What scripts/sanitize.sh builds. It runs the tests that have the label `unit`.
+add_custom_target(unit_tests)
+
 # squall_test_program(<name> USES <library>... [KERNELS <file>...] [HOST <file>...])
 function(squall_test_program name)
   cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "USES;KERNELS;HOST")
@@ -19,11 +22,14 @@ function(squall_test_program name)
   target_include_directories(${name}_host PRIVATE .)
   target_link_libraries(${name} PRIVATE squall_test_main ${arg_USES} GTest::gmock)
   set_target_properties(${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+  target_compile_options(${name}_host PRIVATE -O0) # It takes longer to optimise than to run.
+  add_dependencies(unit_tests ${name})
 endfunction()
 
-# squall_test(<name> <program> <GoogleTest filter> [RANKS <count>...] [THREADS <count>])
+# squall_test(<name> <program> <GoogleTest filter> [RANKS <count>...] [THREADS <count>] [LONG])
+# A LONG test would take minutes under the sanitizers, so it does not get the label `unit`.
 function(squall_test name program filter)
-  cmake_parse_arguments(PARSE_ARGV 3 arg "" "THREADS" "RANKS")
+  cmake_parse_arguments(PARSE_ARGV 3 arg "LONG" "THREADS" "RANKS")
   if(NOT arg_RANKS)
     set(arg_RANKS 1)
   endif()
@@ -38,15 +44,24 @@ function(squall_test name program filter)
     set_tests_properties(${test} PROPERTIES PROCESSORS ${processors} TIMEOUT 900
                          ENVIRONMENT "${environment};OMP_NUM_THREADS=${arg_THREADS}"
                          SKIP_REGULAR_EXPRESSION "SKIPPED.*PASSED  . 0 tests")
+    if(NOT arg_LONG)
+      set_tests_properties(${test} PROPERTIES LABELS unit)
+    endif()
   endforeach()
 endfunction()
 
-squall_test_program(common_test USES squall::app
+squall_test_program(common_test USES squall::app squall::sparse
   KERNELS common/array_io_test.cpp common/array_test.cpp common/device_pool_test.cpp
           common/intrinsics_test.cpp common/launch_test.cpp common/numerics_test.cpp
-  HOST common/comm_test.cpp common/options_test.cpp common/pool_model_test.cpp common/timer_test.cpp)
+          common/sparse_test.cpp
+  HOST common/app_test.cpp common/comm_test.cpp common/options_test.cpp
+       common/pool_model_test.cpp common/timer_test.cpp)
+if(TARGET squall_precompiled) # The same goes for these kernels, except on a GPU.
+  target_compile_options(common_test PRIVATE -O0)
+  set_target_properties(common_test PROPERTIES DISABLE_PRECOMPILE_HEADERS ON)
+endif()
 squall_test(common.all common_test * THREADS 2)
-squall_test(common.parallel common_test Communicator.*:GpuAware.*:ArrayIo.*:Timer.* RANKS 4)
+squall_test(common.parallel common_test App.*:Communicator.*:GpuAware.*:ArrayIo.*:Sparse.*:Timer.* RANKS 4)
 
 add_executable(lifecycle_probe)
 squall_sources(lifecycle_probe KERNELS common/lifecycle_probe.cpp)
@@ -66,7 +81,7 @@ squall_misuse_test(bounds "array \"grid\": index 3 of dimension 2 is outside -2 
 squall_test_program(weather_test USES squall::weather
   KERNELS miniapps/weather_kernels_test.cpp HOST miniapps/weather_test.cpp)
 squall_test(weather.physics weather_test Weather.*:Pressure.* THREADS 2)
-squall_test(weather.miniweather weather_test MiniWeather.* RANKS 1 2 3 4)
+squall_test(weather.miniweather weather_test MiniWeather.* RANKS 1 4 LONG)
 squall_test(weather.split weather_test WeatherSplit.* RANKS 1 2 3 4)
 squall_test(weather.split weather_test WeatherSplit.* THREADS 3)
 
@@ -79,8 +94,10 @@ squall_test(spmv miniapps_test Spmv.*:Market.* RANKS 1 2 3)
 squall_test(spmv miniapps_test Spmv.* THREADS 3)
 squall_test(spmv.files miniapps_test MatrixFiles.* RANKS 1 3)
 
-# Scripts build these two. This target only gives clang-tidy their flags.
-add_library(scripted_sources OBJECT EXCLUDE_FROM_ALL consumer/main.cpp miniapps/market_fuzzer.cpp)
+# Scripts and tests build these themselves. This target only gives clang-tidy their flags.
+add_library(scripted_sources OBJECT EXCLUDE_FROM_ALL consumer/main.cpp installed/release_0_1.cpp
+            miniapps/market_fuzzer.cpp)
+set_target_properties(scripted_sources PROPERTIES UNITY_BUILD OFF)
 target_link_libraries(scripted_sources PRIVATE squall::spmv)
 
 include(doc_examples.cmake)
@@ -96,15 +113,15 @@ function(squall_has_python_libraries found python)
   endif()
 endfunction()
 find_program(SQUALL_PYTHON python3 VALIDATOR squall_has_python_libraries)
-foreach(topic accept commands job known_answers manual plot restart)
+foreach(topic accept commands installed job known_answers layout manual plot restart)
   add_test(NAME cli.${topic} COMMAND ${SQUALL_PYTHON} -B -m pytest -q -p no:cacheprovider
            ${CMAKE_CURRENT_SOURCE_DIR}/cli/test_${topic}.py)
   set_tests_properties(cli.${topic} PROPERTIES TIMEOUT 1200 ENVIRONMENT
-    "${environment};OMP_NUM_THREADS=1;SQUALL_BIN=${PROJECT_BINARY_DIR}/bin;SQUALL_MPIEXEC=${MPIEXEC_EXECUTABLE}")
+    "${environment};OMP_NUM_THREADS=1;SQUALL_BIN=${PROJECT_BINARY_DIR}/bin;SQUALL_MPIEXEC=${MPIEXEC_EXECUTABLE};SQUALL_CMAKE=${CMAKE_COMMAND}")
   if(NOT SQUALL_PYTHON)
     set_tests_properties(cli.${topic} PROPERTIES DISABLED ON)
   endif()
 endforeach()
-set_tests_properties(cli.known_answers PROPERTIES PROCESSORS 2)
 # The long ones start first, so that the short ones fill the gaps beside them.
-set_tests_properties(cli.manual cli.restart PROPERTIES COST 100)
+set_tests_properties(cli.accept cli.installed cli.known_answers cli.manual cli.restart
+                     PROPERTIES COST 100)

@@ -29,6 +29,9 @@ struct Config : RunOptions {
 };
 
 /// Collective. The result is whole on rank 0 alone.
+Result run(const Config& config, const Context& context);
+
+/// Collective. Runs as the program does, and prints unless `config.quiet` is set.
 Result run(const Config& config, const Communicator& comm);
 
 Program program();

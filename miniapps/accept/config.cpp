@@ -1,4 +1,8 @@
 #include <accept/accept.hpp>
+#include <accept/fault.hpp>
+#include <accept/writers/writers.hpp>
+
+#include <algorithm>
 
 namespace squall::accept {
 namespace {
@@ -7,7 +11,8 @@ Injection read_injection(const Settings& settings) {
   const std::string given = plain_word(settings.string("inject"));
   const std::string kind = given.substr(0, given.find(':'));
   const std::int64_t rank = parse_integer(given.substr(given.find(':') + 1)).value_or(-1);
-  if ((kind != "flip" && kind != "slow" && kind != "link") || rank < 0 || rank > 1'000'000'000) {
+  const std::vector<std::string> kinds = Fault::kinds();
+  if (std::count(kinds.begin(), kinds.end(), kind) == 0 || rank < 0 || rank > 1'000'000'000) {
     settings.reject("inject", "must be flip:RANK, slow:RANK or link:RANK");
   }
   if (settings.has("save-baseline"))
@@ -27,17 +32,23 @@ Config read_config(const Settings& settings, const RunOptions& options) {
   config.baseline = settings.input_path("baseline");
   config.save_baseline = settings.string("save-baseline");
   config.report = settings.string("report");
-  config.junit = settings.string("junit");
-  config.html = settings.string("html");
-  config.metrics = settings.string("metrics");
-  config.nodecheck = settings.string("nodecheck");
+  for (const Writer& writer : writers()) config.*writer.path = settings.string(writer.option.name);
   return config;
+}
+
+Job job_of(const Config& config) {
+  return {[config](const Context& context) { return run(config, context); },
+          OnSignal::request_stop};
 }
 
 }  // namespace
 
+Result run(const Config& config, const Communicator& comm) {
+  return job_of(config)(comm, config.quiet);
+}
+
 Program program() {
-  return {
+  Program accept{
       .app = "accept",
       .summary = "Tests every rank's device and links, and names any that is wrong or slow.",
       .options = {{"level", "quick|full", "the size of the problems (quick)"},
@@ -48,19 +59,18 @@ Program program() {
                    "of free device memory to test (quick: 0.01, full: 0.8)"},
                   {"watchdog", "S", "report a rank that makes no progress for this long (300)"},
                   {"allow-shared", "", "let ranks share a GPU or cores; speed is then not judged"},
-                  {"inject", "FAULT:RANK", "prove the detectors with a flip, slow or link fault"},
-                  {"junit", "FILE.xml", "write the checks as JUnit XML"},
-                  {"html", "FILE.html", "write a self-contained page"},
-                  {"metrics", "FILE", "write the OLCF harness's metrics.txt"},
-                  {"nodecheck", "FILE", "write the OLCF harness's nodecheck.txt"}},
+                  {"inject", "FAULT:RANK", "prove the detectors with a flip, slow or link fault"}},
       .kernels = {},
       .reads = {"baseline"},
-      .writes = {"save-baseline", "junit", "html", "metrics", "nodecheck"},
+      .writes = {"save-baseline"},
       .prepare = [](const Settings& settings, const RunOptions& options) {
-        return [config = read_config(settings, options)](const Communicator& comm) {
-          return run(config, comm);
-        };
+        return job_of(read_config(settings, options));
       }};
+  for (const Writer& writer : writers()) {
+    accept.options.push_back(writer.option);
+    accept.writes.push_back(writer.option.name);
+  }
+  return accept;
 }
 
 }  // namespace squall::accept

@@ -1,11 +1,10 @@
 #include <accept/findings.hpp>
 
-#include <squall/app/machine.hpp>
+#include <squall/app/report/machine.hpp>
 
 namespace squall::accept {
 
-void Findings::conclude(const std::string& check,
-                        const std::vector<std::pair<int, std::string>>& found, Verdict verdict) {
+void Findings::add_check(const std::string& check, const Found& found, Verdict verdict) {
   for (const auto& [rank, reason] : found) suspects.push_back({rank, check, verdict, reason});
   const std::string note =
       found.empty() ? ""
@@ -14,6 +13,16 @@ void Findings::conclude(const std::string& check,
                            found.size() > 1 ? text("; and ", found.size() - 1, " more") : "");
   checks.push_back(Check::at_most(check, static_cast<double>(found.size()), 0, note));
   checks.back().on_failure = verdict;
+}
+
+void Findings::skip_check(const std::string& check, const std::string& reason) {
+  checks.push_back(Check::skipped(check, reason));
+}
+
+Rates Findings::rates() const {
+  Rates all = device_rates;
+  all.insert(all.end(), link_rates.begin(), link_rates.end());
+  return all;
 }
 
 Result Findings::result() const {
@@ -31,11 +40,10 @@ Result Findings::result() const {
   for (const auto& [rank, reason] : reasons)
     result.lists[0].second.emplace_back(identify(rank)).emplace_back("reason", reason);
 
-  for (int rank = 0; rank < std::ssize(rates); ++rank) {
+  const Rates all = rates();
+  for (int rank = 0; rank < std::ssize(devices); ++rank) {
     Fields& row = result.lists[1].second.emplace_back(identify(rank));
-    for (std::size_t m = 0; m < metric_names.size(); ++m) {
-      if (rates[rank][m] > 0) row.emplace_back(metric_names[m], rates[rank][m]);
-    }
+    for (const Rate& rate : all) row.emplace_back(rate.name, rate.by_rank[rank]);
   }
   return result;
 }

@@ -1,27 +1,21 @@
 #pragma once
 
-#include <squall/app/result.hpp>
+#include <squall/app/report/result.hpp>
 #include <squall/runtime/device.hpp>
 
-#include <array>
 #include <map>
 
 namespace squall::accept {
 
-/// What every rank measures on its own. Each is a rate, so more is better.
-enum Metric : std::uint8_t {
-  weather_rate,
-  squaresum_rate,
-  spmv_rate,
-  copy_rate,
-  link_bandwidth,
-  link_rate
+/// Ranks, each with a reason.
+using Found = std::vector<std::pair<int, std::string>>;
+
+/// Something that every rank has measured on its own, and of which more is better.
+struct Rate {
+  std::string name;
+  std::vector<double> by_rank;
 };
-inline constexpr int workloads = 4;  // the metrics of the device itself; the rest are of its links
-inline constexpr std::array<const char*, 6> metric_names{
-    "weather_cell_steps_per_second", "squaresum_bytes_per_second", "spmv_flops_per_second",
-    "copy_bytes_per_second",         "link_bytes_per_second",      "link_exchanges_per_second"};
-using Rates = std::array<double, metric_names.size()>;
+using Rates = std::vector<Rate>;
 
 struct Suspect {
   int rank;
@@ -33,7 +27,8 @@ struct Suspect {
 /// All that a run has found out. It lives on rank 0.
 struct Findings {
   std::vector<DeviceInfo> devices;
-  std::vector<Rates> rates;  ///< by rank
+  Rates device_rates;  ///< one for each workload
+  Rates link_rates;
   std::vector<Suspect> suspects;
   std::vector<Check> checks;
   Fields problem;
@@ -42,8 +37,11 @@ struct Findings {
   std::uint64_t digest = 0;
 
   /// Adds a check that passes if it has no suspects.
-  void conclude(const std::string& check, const std::vector<std::pair<int, std::string>>& found,
-                Verdict verdict = Verdict::wrong);
+  void add_check(const std::string& check, const Found& found, Verdict verdict = Verdict::wrong);
+  void skip_check(const std::string& check, const std::string& reason);
+
+  /// The rates of the devices, and then those of the links.
+  Rates rates() const;
 
   Result result() const;
 };

@@ -19,29 +19,29 @@ Watchdog::~Watchdog() {
   thread_.join();
 }
 
-void Watchdog::mark(const char* work, bool alone) {
+void Watchdog::note_progress(const char* work, bool alone) {
   const std::scoped_lock lock(mutex_);
   work_ = work;
   alone_ = alone;
-  ++marks_;
+  ++progress_;
   wake_.notify_all();
 }
 
 void Watchdog::watch() {
-  // Rank 0 gets the first word, since it alone can write the report.
-  const std::chrono::duration<double> patience(comm_.is_root() ? seconds_ + 2 : 2 * seconds_ + 5);
+  // Rank 0 times out first, since it alone can write the report.
+  const std::chrono::duration<double> timeout(comm_.is_root() ? seconds_ + 2 : 2 * seconds_ + 5);
   std::unique_lock lock(mutex_);
   while (!done_) {
-    const std::uint64_t seen = marks_;
-    if (wake_.wait_for(lock, patience, [&] { return done_ || marks_ != seen; })) continue;
+    const std::uint64_t seen = progress_;
+    if (wake_.wait_for(lock, timeout, [&] { return done_ || progress_ != seen; })) continue;
     alarm_(alone_ ? std::vector{comm_.rank()} : std::vector<int>{},
            text("no progress in \"", work_, "\" for ", seconds_, " s"));
   }
 }
 
-void Watchdog::check_in(const char* next, bool alone) {
+void Watchdog::report_progress(const char* next, bool alone) {
   const char* const work = work_;
-  mark("waiting for rank 0", false);
+  note_progress("waiting for rank 0", false);
   if (comm_.is_root()) {
     std::vector<MPI_Request> requests(comm_.size(), MPI_REQUEST_NULL);
     for (int rank = 1; rank < comm_.size(); ++rank)
@@ -61,7 +61,7 @@ void Watchdog::check_in(const char* next, bool alone) {
     check_mpi(MPI_Send(nullptr, 0, MPI_BYTE, 0, 0, comm_.get()), "MPI_Send");
   }
   comm_.barrier();
-  mark(next, alone);
+  note_progress(next, alone);
 }
 
 }  // namespace squall::accept

@@ -8,7 +8,7 @@
 
 namespace squall::accept {
 
-/// Notices a rank that has stopped, in two ways. Ranks check in with rank 0 after each piece of
+/// Notices a rank that has stopped, in two ways. Ranks report to rank 0 after each piece of
 /// work, so rank 0 can name those that do not. And a thread on each rank watches that rank itself,
 /// in case it is rank 0, or is held inside a call that involves others.
 class Watchdog {
@@ -21,11 +21,11 @@ public:
 
   /// Collective. Ends one piece of work, and begins the one called `next`. It is `alone` if it
   /// involves no other rank.
-  void check_in(const char* next, bool alone);
+  void report_progress(const char* next, bool alone);
 
 private:
   void watch();
-  void mark(const char* work, bool alone);
+  void note_progress(const char* work, bool alone);
 
   Communicator comm_;
   double seconds_;
@@ -35,7 +35,7 @@ private:
   const char* work_ = "start-up";
   bool alone_ = false;
   bool done_ = false;
-  std::uint64_t marks_ = 0;
+  std::uint64_t progress_ = 0;
   std::thread thread_;
 };
 

@@ -1,6 +1,8 @@
 #include <spmv/generate.hpp>
 #include <spmv/spmv.hpp>
 
+#include <squall/sparse/variants.hpp>
+
 namespace squall::spmv {
 namespace {
 
@@ -18,30 +20,30 @@ Config read_config(const Settings& settings, const RunOptions& options) {
   return config;
 }
 
+Job job_of(const Config& config) {
+  return {[config](const Context& context) { return run(config, context); }};
+}
+
 }  // namespace
 
+Result run(const Config& config, const Communicator& comm) {
+  return job_of(config)(comm, config.quiet);
+}
+
 Program program() {
-  return {
-      .app = "spmv",
-      .summary = "Multiplies a sparse matrix by the vector x[j] = 1 + (j mod 7) / 8.",
-      .options = {{"matrix", "FILE.mtx[.gz]", "a Matrix Market file"},
-                  {"generate", "KIND:SIZE",
-                   "or stencil7:N, stencil27:N, mesh:N, rmat:SCALE (stencil7:64)"},
-                  {"seed", "N", "of a generated matrix (0)"},
-                  {"repeats", "N", "how many products to time (about half a second)"}},
-      .kernels = {{"reference", "compressed rows, one row a thread"},
-                  {"vector", "compressed rows, several lanes a row"},
-                  {"merge", "compressed rows, with rows and entries split evenly by merge path"},
-                  {"sell", "sliced ELLPACK with sorted rows, SELL-32-256"},
-                  {"tuned",
-                   "slices that store their columns in as few bytes as the structure allows"}},
-      .reads = {"matrix"},
-      .writes = {},
-      .prepare = [](const Settings& settings, const RunOptions& options) {
-        return [config = read_config(settings, options)](const Communicator& comm) {
-          return run(config, comm);
-        };
-      }};
+  return {.app = "spmv",
+          .summary = "Multiplies a sparse matrix by the vector x[j] = 1 + (j mod 7) / 8.",
+          .options = {{"matrix", "FILE.mtx[.gz]", "a Matrix Market file"},
+                      {"generate", "KIND:SIZE",
+                       "or stencil7:N, stencil27:N, mesh:N, rmat:SCALE (stencil7:64)"},
+                      {"seed", "N", "of a generated matrix (0)"},
+                      {"repeats", "N", "how many products to time (about half a second)"}},
+          .kernels = describe_variants(sparse::variants()),
+          .reads = {"matrix"},
+          .writes = {},
+          .prepare = [](const Settings& settings, const RunOptions& options) {
+            return job_of(read_config(settings, options));
+          }};
 }
 
 }  // namespace squall::spmv

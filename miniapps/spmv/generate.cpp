@@ -1,6 +1,6 @@
 #include <spmv/generate.hpp>
 
-#include <squall/app/settings.hpp>
+#include <squall/app/cli/settings.hpp>
 #include <squall/math/digest.hpp>
 #include <squall/timer/timer.hpp>
 

@@ -16,7 +16,7 @@ class Reader {
 public:
   Reader(const std::string& path, const Communicator& comm, std::int64_t block_bytes)
       : path_(path), comm_(comm), block_bytes_(block_bytes) {
-    comm.together([&] {
+    comm.all_succeed([&] {
       file_.emplace(path);
       read_header();
     });
@@ -35,7 +35,7 @@ public:
     // In each round every rank parses one block, and then all learn where theirs stands in the
     // file.
     for (std::int64_t block = comm_.rank(); read_round(block);) block += comm_.size();
-    comm_.together([&] {
+    comm_.all_succeed([&] {
       require(listed_ == header_.listed, place(lines_), "the file ends after ", listed_, " of the ",
               header_.listed, " entries that the header declares");
     });
@@ -108,7 +108,7 @@ private:
       lines_ += all[rank].lines;
       listed_ += all[rank].listed;
     }
-    comm_.together([&] {
+    comm_.all_succeed([&] {
       const std::int64_t room = header_.listed - listed_before;
       if (own.listed > room) own = parse_block(block, room).value_or(own);  // Finds the line.
       if (!own.error.empty()) fail(place(lines_before + own.lines + 1), own.error);

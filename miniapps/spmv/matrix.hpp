@@ -1,45 +1,19 @@
 #pragma once
 
-#include <squall/comm/communicator.hpp>
-#include <squall/comm/decomposition.hpp>
-
-#include <cstdint>
-#include <vector>
+#include <squall/sparse/matrix.hpp>
 
 namespace squall::spmv {
 
-/// x is real, so a complex matrix is kept as a real one of twice the height: rows 2i and 2i + 1
-/// hold the real and the imaginary parts of row i. Every kernel then serves both.
-struct MatrixShape {
-  std::int64_t rows = 0;  ///< as stored
-  std::int64_t columns = 0;
-  int parts = 1;  ///< 2 if complex
-};
+using sparse::assemble;
+using sparse::Entry;
+using sparse::Matrix;
+using sparse::MatrixShape;
 
-struct Entry {
-  std::int64_t row;
-  std::int64_t column;
-  double value;
-};
-
-/// One rank's rows, compressed, with global columns that rise along each row.
-struct Matrix {
-  MatrixShape shape;
-  Interval own;
-  std::vector<std::int64_t> starts{0};
-  std::vector<std::int64_t> columns;
-  std::vector<double> values;
-};
+/// The vector that the mini-app multiplies by.
+constexpr double x_at(std::int64_t column) { return 1 + static_cast<double>(column % 7) / 8; }
 
 /// Collective. Throws unless this rank has the memory for its share of such a matrix.
 void require_room(const Communicator& comm, const std::string& what, const MatrixShape& shape,
                   double entries);
-
-/// Collective. Makes a matrix of entries that are spread over the ranks in any way. Each rank gets
-/// about as many rows plus entries. Duplicates are summed, in an order that only their values
-/// decide.
-Matrix assemble(const MatrixShape& shape, std::vector<Entry> entries, const Communicator& comm);
-
-constexpr double x_at(std::int64_t column) { return 1 + static_cast<double>(column % 7) / 8; }
 
 }  // namespace squall::spmv

@@ -3,20 +3,21 @@
 #include <spmv/matrix.hpp>
 
 #include <squall/comm/gpu_aware.hpp>
+#include <squall/runtime/exec_instance.hpp>
 
 #include <memory>
 
 namespace squall::spmv {
 
-/// A matrix on the device in one variant's format, with its x, its y and its halo.
+/// The mini-app's x and y on the device, with the sparse::DistributedMatrix that connects them.
 class Product {
 public:
   /// Collective. y starts as NaN, so a row that no kernel writes cannot pass.
-  Product(const Matrix& matrix, const std::string& kernels, const Communicator& comm,
-          HaloPath path);
+  Product(const Matrix& matrix, const std::string& kernels, const Communicator& comm, HaloPath path,
+          const ExecInstance& instance = {});
   ~Product();
 
-  /// Collective. Queues y = A x. Interior rows run while the ghosts of x are on their way.
+  /// Collective. Queues y = A x.
   void multiply();
 
   /// This rank's rows of y.

@@ -4,9 +4,8 @@
 #include <spmv/spmv.hpp>
 #include <spmv/verify.hpp>
 
-#include <squall/app/console.hpp>
-#include <squall/app/output.hpp>
-#include <squall/app/repeat.hpp>
+#include <squall/app/probe/repeat.hpp>
+#include <squall/app/report/output.hpp>
 
 namespace squall::spmv {
 namespace {
@@ -29,28 +28,29 @@ void write_output(const std::string& path, const Matrix& matrix, const std::vect
 
 }  // namespace
 
-Result run(const Config& config, const Communicator& comm) {
+Result run(const Config& config, const Context& context) {
+  const Communicator& comm = context.comm;
   const ScopedTimer timer("spmv");
-  const Console console(comm, config.quiet);
   const bool generated = config.matrix.empty();
   const Matrix matrix =
       generated ? generate(config.generate, config.seed, comm) : read_market(config.matrix, comm);
   const MatrixShape& shape = matrix.shape;
   const std::int64_t stored = comm.sum(std::ssize(matrix.values));
-  console.line(text(generated ? config.generate : config.matrix, ": ", shape.rows / shape.parts,
-                    " x ", shape.columns, " with ", stored / shape.parts, " entries"));
+  context.console.line(text(generated ? config.generate : config.matrix, ": ",
+                            shape.rows / shape.parts, " x ", shape.columns, " with ",
+                            stored / shape.parts, " entries"));
 
-  timer_start("set-up");
-  Product product(matrix, config.kernels, comm, config.halo_path);
-  timer_stop("set-up");
-  const double setup_seconds = comm.max(timer_get_last_duration("set-up"));
-  const std::string format = comm.broadcast(product.description());
-  console.line(text(config.kernels, " chose", comm.size() > 1 ? " on rank 0: " : ": ", format));
+  std::optional<Product> product;
+  const double setup_seconds = comm.max(
+      timed("set-up", [&] { product.emplace(matrix, config.kernels, comm, config.halo_path); }));
+  const std::string format = comm.broadcast(product->description());
+  context.console.line(
+      text(config.kernels, " chose", comm.size() > 1 ? " on rank 0: " : ": ", format));
   const Repeated timing =
-      time_repeated(comm, "product", config.repeats, [&] { product.multiply(); });
+      time_repeated(comm, "product", config.repeats, [&] { product->multiply(); });
 
   const ScopedTimer checks("checks");
-  const std::vector<double> y = product.y();
+  const std::vector<double> y = product->y();
   const Checksums sums = checksums(matrix, y, comm);
   Result result;
   result.problem = {
@@ -69,12 +69,12 @@ Result run(const Config& config, const Communicator& comm) {
                     {"seconds", seconds},
                     {"repeats", timing.count},
                     {"flops_per_second", 2 * static_cast<double>(stored) / seconds},
-                    {"bytes_per_second", comm.sum(product.bytes()) / seconds},
+                    {"bytes_per_second", comm.sum(product->bytes()) / seconds},
                     {"setup_seconds", setup_seconds},
                     {"setup_products", setup_seconds / seconds}};
   result.checks = {verify_rows(matrix, y, comm)};
   result.digest = sums.digest;
-  result.working_bytes = comm.max(product.bytes());
+  result.working_bytes = comm.max(product->bytes());
   if (!config.output.empty()) write_output(config.output, matrix, y, result.problem, comm);
   return result;
 }

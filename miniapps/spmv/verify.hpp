@@ -2,7 +2,7 @@
 
 #include <spmv/matrix.hpp>
 
-#include <squall/app/result.hpp>
+#include <squall/app/report/result.hpp>
 
 namespace squall::spmv {
 

@@ -1,4 +1,5 @@
 #include <squaresum/squaresum.hpp>
+#include <squaresum/variants.hpp>
 
 namespace squall::squaresum {
 namespace {
@@ -21,7 +22,15 @@ Config read_config(const Settings& settings, const RunOptions& options) {
   return config;
 }
 
+Job job_of(const Config& config) {
+  return {[config](const Context& context) { return run(config, context); }};
+}
+
 }  // namespace
+
+Result run(const Config& config, const Communicator& comm) {
+  return job_of(config)(comm, config.quiet);
+}
 
 Program program() {
   return {.app = "squaresum",
@@ -33,16 +42,11 @@ Program program() {
                       {"input", "FILE.nc", "take the values from this file"},
                       {"variable", "NAME", "and from this variable"},
                       {"repeats", "N", "how often to time the sum (about half a second)"}},
-          .kernels = {{"reference", "a plain Kokkos reduction with a functor"},
-                      {"atomic", "one atomic addition for each term"},
-                      {"team", "teams reduce tiles, and the league reduces the teams"},
-                      {"tuned", "within 1 ulp, with the same bits on any split and backend"}},
+          .kernels = describe_variants(variants()),
           .reads = {"input"},
           .writes = {},
           .prepare = [](const Settings& settings, const RunOptions& options) {
-            return [config = read_config(settings, options)](const Communicator& comm) {
-              return run(config, comm);
-            };
+            return job_of(read_config(settings, options));
           }};
 }
 

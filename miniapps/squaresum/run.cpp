@@ -1,11 +1,11 @@
 #include <squaresum/exact_sum.hpp>
 #include <squaresum/squaresum.hpp>
 #include <squaresum/sums.hpp>
+#include <squaresum/variants.hpp>
 
-#include <squall/app/console.hpp>
-#include <squall/app/machine.hpp>
-#include <squall/app/output.hpp>
-#include <squall/app/repeat.hpp>
+#include <squall/app/probe/memory.hpp>
+#include <squall/app/probe/repeat.hpp>
+#include <squall/app/report/output.hpp>
 #include <squall/math/digest.hpp>
 
 #include <fmt/format.h>
@@ -58,7 +58,7 @@ std::unique_ptr<Values> make_values(const Config& config, const Communicator& co
   std::vector<double> read(file ? own.size : 0);
   if (file) file->read_run(config.variable, own, read.data());
   std::unique_ptr<Values> values;
-  comm.together([&] {
+  comm.all_succeed([&] {
     values = file ? std::make_unique<Values>(read)
                   : std::make_unique<Values>(own, config.data == "wide", config.seed);
   });
@@ -87,7 +87,7 @@ Outcome sum_of_values(const Config& config, const Communicator& comm) {
   for (std::int64_t first = 0; first < own; first += piece)
     exact.add_squares(values->copy({first, std::min(piece, own - first)}));
   // In any order, each of the n roundings costs at most one unit of the final sum.
-  const double limit = config.kernels == "tuned" ? 1 : static_cast<double>(n) + 1;
+  const double limit = find_variant(config.kernels).within_one_ulp ? 1 : static_cast<double>(n) + 1;
   return {n,
           fmt::format("{}", sum),
           sum,
@@ -98,12 +98,12 @@ Outcome sum_of_values(const Config& config, const Communicator& comm) {
 
 }  // namespace
 
-Result run(const Config& config, const Communicator& comm) {
+Result run(const Config& config, const Context& context) {
+  const Communicator& comm = context.comm;
   const ScopedTimer timer("squaresum");
-  const Console console(comm, config.quiet);
   const bool stored = !config.input.empty() || config.data != "index";
   const Outcome outcome = stored ? sum_of_values(config, comm) : sum_of_indices(config, comm);
-  console.line(text("the sum of ", outcome.n, " squares is ", outcome.exact_text));
+  context.console.line(text("the sum of ", outcome.n, " squares is ", outcome.exact_text));
 
   Result result;
   result.problem = {{"n", outcome.n},

@@ -1,5 +1,6 @@
 #include <weather/background.hpp>
 #include <weather/schedule.hpp>
+#include <weather/variants.hpp>
 #include <weather/weather.hpp>
 
 namespace squall::weather {
@@ -82,14 +83,23 @@ void read_digest(const Settings& settings, Config& config) {
     if (deck.problem.identity() != config.problem.identity() ||
         Schedule(deck) != Schedule(config)) {
       config.digest_skipped = "flags have changed the deck's problem";
-    } else if (config.kernels == "reference") {
-      config.digest_skipped = "the reference kernels depend on the platform's pow";
+    } else if (!find_variant(config.kernels).portable_bits) {
+      config.digest_skipped = "the " + config.kernels + " kernels depend on the platform's pow";
     }
   }
   if (config.digest_skipped.empty()) config.digest = digest;
 }
 
+Job job_of(const Config& config) {
+  return {[config](const Context& context) { return run(config, context); },
+          config.checkpoint.empty() ? OnSignal::terminate : OnSignal::request_stop};
+}
+
 }  // namespace
+
+Result run(const Config& config, const Communicator& comm) {
+  return job_of(config)(comm, config.quiet);
+}
 
 Config read_config(const Settings& settings, const RunOptions& options) {
   Config config;
@@ -112,8 +122,7 @@ Program program() {
   return {
       .app = "weather",
       .summary = "Dry, compressible, stratified flow in two dimensions. Units are SI.",
-      .options = {{"case", "NAME",
-                   "thermal (default), collision, density-current, gravity-waves, injection"},
+      .options = {{"case", "NAME", comma_list(case_names()) + " (" + case_names()[0] + ")"},
                   {"nx", "N", "cells across (400)"},
                   {"nz", "N", "cells up (nx / 2)"},
                   {"time", "S", "simulated seconds from the start (400)"},
@@ -141,16 +150,12 @@ Program program() {
                   {"cfl", "C", "dt is C min(dx, dz) / 450 (1.5)"},
                   {"benchmark", "NAME", "check the published values of straka or bryan-fritsch"},
                   {"digest", "HEX", "the digest that the run must end with"}},
-      .kernels = {{"reference", "flux, tendency and update kernels, with plain pow"},
-                  {"staged", "one kernel a stage"},
-                  {"tuned", "fused sweeps: vector loops on a CPU, teams and scratch on a GPU"}},
+      .kernels = describe_variants(variants()),
       .reads = {"restart"},
       .writes = {"checkpoint"},
-      .prepare = [](const Settings& settings, const RunOptions& options) {
-        return [config = read_config(settings, options)](const Communicator& comm) {
-          return run(config, comm);
-        };
-      }};
+      .prepare = [](const Settings& settings,
+                    const RunOptions& options) { return job_of(read_config(settings, options)); },
+      .in_place = {{.output = "checkpoint", .input = "restart"}}};
 }
 
 }  // namespace squall::weather

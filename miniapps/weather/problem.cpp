@@ -1,8 +1,8 @@
 #include <weather/problem.hpp>
 
-#include <squall/runtime/error.hpp>
-
 #include <fmt/format.h>
+
+#include <sstream>
 
 namespace squall::weather {
 
@@ -53,34 +53,6 @@ std::string Problem::difference_from(const std::string& stored) const {
     here += (here.empty() ? "" : ", ") + own;
   }
   return here.empty() ? "" : "it has " + there + ", but this run has " + here;
-}
-
-const std::vector<std::string>& case_names() {
-  static const std::vector<std::string> names{"thermal", "collision", "density-current",
-                                              "gravity-waves", "injection"};
-  return names;
-}
-
-Problem standard_case(const std::string& name, double length) {
-  Problem problem;
-  problem.name = name;
-  problem.length = length;
-  const double middle = length / 2;
-  if (name == "thermal") {
-    problem.bubbles = {{3, middle, 2000, 2000, 2000}};
-  } else if (name == "collision") {
-    problem.bubbles = {{20, middle, 2000, 2000, 2000}, {-20, middle, 8000, 2000, 2000}};
-  } else if (name == "density-current") {
-    problem.bubbles = {{-20, middle, 5000, 4000, 2000}};
-  } else if (name == "gravity-waves") {
-    problem.buoyancy_frequency = 0.02;
-    problem.wind = 15;
-    problem.updraft = 0.03;
-  } else {
-    require(name == "injection", "there is no case \"", name, "\"");
-    problem.inflow = 50;
-  }
-  return problem;
 }
 
 }  // namespace squall::weather

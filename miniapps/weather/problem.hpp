@@ -1,6 +1,6 @@
 #pragma once
 
-#include <squall/app/result.hpp>
+#include <squall/app/report/result.hpp>
 
 #include <algorithm>
 #include <cstdint>
@@ -27,6 +27,8 @@ inline constexpr int variables = 4;
 /// A stage reaches two cells, so the three stages of a sweep reach six. No block is smaller.
 inline constexpr int stage_reach = 2;
 inline constexpr int sweep_reach = 3 * stage_reach;
+/// No variant needs more ghost cells than those of two sweeps.
+inline constexpr int longest_reach = 2 * sweep_reach;
 
 /// amplitude * cos^2(pi d / 2) inside an ellipse, where d is the scaled distance from its centre.
 struct Bump {

@@ -4,6 +4,7 @@
 
 #include <squall/comm/decomposition.hpp>
 #include <squall/comm/gpu_aware.hpp>
+#include <squall/runtime/exec_instance.hpp>
 
 #include <memory>
 #include <vector>
@@ -30,9 +31,9 @@ struct Extremes {
 class Solver {
 public:
   /// Collective. Checks that the problem fits the ranks and their memory, and sets the initial
-  /// state.
+  /// state. `kernels` names one of variants(). Every kernel is queued on `instance`.
   Solver(const Problem& problem, const std::string& kernels, const Communicator& comm,
-         HaloPath path);
+         HaloPath path, const ExecInstance& instance = {});
   ~Solver();
 
   const Problem& problem() const;

@@ -24,6 +24,9 @@ struct Config : RunOptions {
 };
 
 /// Collective.
+Result run(const Config& config, const Context& context);
+
+/// Collective. Runs as the program does, and prints unless `config.quiet` is set.
 Result run(const Config& config, const Communicator& comm);
 
 /// Throws for a bad setting.

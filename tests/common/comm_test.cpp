@@ -1,3 +1,4 @@
+#include <squall/app/context.hpp>
 #include <squall/comm/decomposition.hpp>
 #include <squall/comm/gpu_aware.hpp>
 #include <squall/io/slab.hpp>
@@ -13,12 +14,12 @@ namespace {
 TEST(Communicator, AFailureOnOneRankReachesAll) {
   const Communicator comm = world();
   EXPECT_EQ(error_of([&] {
-              comm.together([&] { require(comm.rank() != comm.size() - 1, "the last rank"); });
+              comm.all_succeed([&] { require(comm.rank() != comm.size() - 1, "the last rank"); });
             }),
             "the last rank");
 }
 
-TEST(Communicator, DeliversToEachRankInOrder) {
+TEST(Communicator, AllToAllKeepsTheOrderOfRanks) {
   const Communicator comm = world();
   std::vector<int> values;
   std::vector<int> expected;
@@ -28,31 +29,70 @@ TEST(Communicator, DeliversToEachRankInOrder) {
     expected.insert(expected.end(), comm.rank(), other);
     counts.push_back(other);
   }
-  EXPECT_EQ(comm.deliver(values, counts), expected);
+  EXPECT_EQ(comm.all_to_all(values, counts), expected);
+}
+
+struct Visitor {
+  std::string name;
+  std::vector<std::vector<int>> rooms;
+  double height = 0;
+
+  static auto members(auto& self) { return std::tie(self.name, self.rooms, self.height); }
+  bool operator==(const Visitor&) const = default;
+};
+
+TEST(Communicator, GathersRecordsOfAnySize) {
+  const Communicator comm = world();
+  const auto visitor = [](int rank) {
+    return Visitor{std::string(rank, '\0') + (rank == 1 ? "\n" : ""),
+                   std::vector(rank, std::vector(2 * rank, rank)), 0.1 * rank};
+  };
+  std::vector<Visitor> everyone(comm.size());
+  for (int rank = 0; rank < comm.size(); ++rank) everyone[rank] = visitor(rank);
+  EXPECT_EQ(comm.all_gather(visitor(comm.rank())), everyone);
+  EXPECT_EQ(comm.gather(visitor(comm.rank())), comm.is_root() ? everyone : std::vector<Visitor>{});
+  EXPECT_EQ(comm.gather(""), std::vector<std::string>(comm.is_root() ? comm.size() : 0));
+}
+
+TEST(Communicator, AContextStopsAllRanksIfOneIsAsked) {
+  Context context(world());
+  EXPECT_FALSE(context.should_stop());
+  context.stop_requested = [] { return world().rank() == world().size() - 1; };
+  EXPECT_TRUE(context.should_stop());
+}
+
+void expect_neighbours(const AxisSplit& axis, Boundary boundary, int rank,
+                       const std::function<AxisSplit(int)>& axis_of) {
+  const bool closed = boundary == Boundary::closed;
+  ASSERT_EQ(axis.before == AxisSplit::no_rank, closed && axis.own.first == 0);
+  ASSERT_EQ(axis.after == AxisSplit::no_rank, closed && axis.own.end() == axis.total);
+  if (axis.after == AxisSplit::no_rank) return;
+  ASSERT_EQ(axis_of(axis.after).before, rank);
+  ASSERT_EQ(axis_of(axis.after).own.first, axis.own.end() % axis.total);
 }
 
 TEST(Decomposition, TilesTheGridWithMutualNeighbours) {
   std::mt19937 random(5);
   for (int trial = 0; trial < 200; ++trial) {
     const auto ranks = static_cast<int>(1 + random() % 24);
-    const auto nx = static_cast<std::int64_t>(2 * ranks + random() % 30);
-    const auto nz = static_cast<std::int64_t>(2 + random() % 60);
-    std::vector<int> owners(nx * nz);
+    const GridAxis x{static_cast<std::int64_t>(2 * ranks + random() % 30), Boundary(trial % 2)};
+    const GridAxis z{static_cast<std::int64_t>(2 + random() % 60), Boundary(trial / 2 % 2)};
+    const auto block = [&](int rank) { return decompose(x, z, ranks, rank, 2); };
+    std::vector<int> owners(x.cells * z.cells);
     for (int rank = 0; rank < ranks; ++rank) {
-      const Decomposition d = decompose(nx, nz, ranks, rank, 2);
+      const Decomposition d = block(rank);
+      ASSERT_GE(std::min(d.x.own.size, d.z.own.size), 2);
       for (auto k = d.z.own.first; k < d.z.own.end(); ++k) {
-        for (auto i = d.x.own.first; i < d.x.own.end(); ++i) ++owners.at(k * nx + i);
+        for (auto i = d.x.own.first; i < d.x.own.end(); ++i) ++owners.at(k * x.cells + i);
       }
-      const Decomposition right = decompose(nx, nz, ranks, d.x.after, 2);
-      ASSERT_EQ(right.x.before, rank);
-      ASSERT_EQ(right.x.own.first, d.x.own.end() % nx);
-      ASSERT_EQ(
-          d.z.after == AxisSplit::no_rank ? nz : decompose(nx, nz, ranks, d.z.after, 2).z.own.first,
-          d.z.own.end());
+      expect_neighbours(d.x, x.boundary, rank, [&](int other) { return block(other).x; });
+      expect_neighbours(d.z, z.boundary, rank, [&](int other) { return block(other).z; });
     }
     ASSERT_THAT(owners, testing::Each(1));
   }
-  EXPECT_THAT(error_of([] { decompose(20, 10, 7, 0, 6); }), HasSubstr("too small for 7 ranks"));
+  EXPECT_THAT(
+      error_of([] { decompose({20, Boundary::periodic}, {10, Boundary::closed}, 7, 0, 6); }),
+      HasSubstr("too small for 7 ranks"));
 }
 
 TEST(Slab, PiecesCoverARunInOrder) {

@@ -54,28 +54,53 @@ TEST(DeviceSpace, ThreadsAllocateCopyAndFreeAtOnce) {
   EXPECT_EQ(pool_stats().live_blocks, before);
 }
 
-/// Frees a block while a slow kernel on one instance has yet to write to it.
-const int* abandon_block(const DefaultExec& exec) {
-  const Array<int*> old(uninitialized("old owner"), 64);
+TEST(DeviceSpace, FreeingFencesOnlyOnceThereIsASecondInstance) {
+  const auto fences_in = [](const auto& work) {
+    const ToolLog log;
+    work();
+    return ToolLog::fences;
+  };
+  const auto use_a_block = [] { free_device(alloc_device(100, "block"), "block"); };
+  use_a_block();
+  finalize();  // The pool forgets the instances of earlier tests.
+  use_a_block();
+  EXPECT_THAT(fences_in(use_a_block), testing::IsEmpty());
+  EXPECT_THAT(fences_in(declare_second_instance), Contains("squall::declare_second_instance"));
+  EXPECT_THAT(fences_in(use_a_block), Contains("squall::free_device"));
+  finalize();
+}
+
+/// Sets `*started`, and fills 64 values only some milliseconds later.
+void write_slowly(const DefaultExec& exec, int* block, int* started) {
   parallel_for(
       exec, 64, KOKKOS_LAMBDA(int i) {
+        Kokkos::atomic_store(started, 1);
         double x = i;
-        for (int spin = 0; spin < (ExecTraits<>::is_gpu ? 3'000'000 : 10); ++spin)
+        for (int spin = 0; spin < (ExecTraits<>::is_gpu ? 3'000'000 : 200'000); ++spin)
           x = Kokkos::fma(x, 0.5, 1.0);
-        old(i) = x > 0 ? -1 : -2;
+        block[i] = x > 0 ? -1 : -2;
       });
-  return old.data();
 }
 
 TEST(DeviceSpace, ABlockFreedWithAKernelPendingIsSafeOnAnotherInstance) {
-  std::vector<DefaultExec> instances(2);
-  if (ExecTraits<>::is_gpu)
-    instances = Kokkos::Experimental::partition_space(DefaultExec(), std::vector<int>{1, 1});
-  const int* const address = abandon_block(instances[0]);
-  const Array<int*> fresh(Kokkos::view_alloc(instances[1], "new owner"), 64);
+  const Kokkos::View<int, Kokkos::SharedHostPinnedSpace> started("started");
+  auto* const block = static_cast<int*>(alloc_device(64 * sizeof(int), "old owner"));
+  // On a CPU a launch returns only when its kernel has ended, so another thread has to make it.
+  // There the launchers see no danger, and the second instance must be declared.
+  if (!ExecTraits<>::is_gpu) declare_second_instance();
+  const DefaultExec other = second_instance();
+  std::thread launcher([&] { write_slowly(other, block, started.data()); });
+  while (Kokkos::atomic_load(started.data()) == 0) std::this_thread::yield();
+  free_device(block, "old owner");
+
+  auto* const again = static_cast<int*>(alloc_device(64 * sizeof(int), "new owner"));
+  const Array<int*> fresh(again, 64);
+  fresh = 0;
+  launcher.join();
   Kokkos::fence();
-  ASSERT_EQ(fresh.data(), address);
+  EXPECT_EQ(again, block);
   EXPECT_THAT(to_vector(fresh), Each(0));
+  free_device(again, "new owner");
 }
 
 TEST(Lifecycle, MayBeRepeatedAndTakesSettings) {

@@ -1,5 +1,6 @@
 #include <squall/array/transfer.hpp>
 #include <squall/math/digest.hpp>
+#include <squall/math/median.hpp>
 #include <squall/math/random.hpp>
 #include <squall/math/reproducible_sum.hpp>
 
@@ -58,6 +59,12 @@ TEST(Portable, AgreesWithTheMathLibrary) {
     EXPECT_NEAR(portable::cos_quarter_turns(n / 2000.0), std::cos(n * std::numbers::pi / 4000),
                 5e-16);
   }
+}
+
+TEST(Median, IsTheMiddleOfTheSortedValues) {
+  EXPECT_EQ(median({}), 0);
+  EXPECT_EQ(median({9, 1, 4}), 4);
+  EXPECT_EQ(median({2, 9, 1, 4, 100, 3}), 3.5);
 }
 
 TEST(Digest, DependsOnPositionsButNotOnTheKindOfNaN) {

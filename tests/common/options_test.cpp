@@ -1,4 +1,4 @@
-#include <squall/app/options.hpp>
+#include <squall/app/cli/options.hpp>
 
 #include <support/testing.hpp>
 

@@ -1,5 +1,7 @@
-#include <accept/detectors.hpp>
-#include <accept/documents.hpp>
+#include <accept/judging/answers.hpp>
+#include <accept/judging/detectors.hpp>
+#include <accept/judging/speed.hpp>
+#include <accept/writers/writers.hpp>
 
 #include <support/testing.hpp>
 
@@ -14,14 +16,10 @@ using testing::IsEmpty;
 using testing::Key;
 
 std::vector<int> slow_among(const std::vector<double>& values) {
-  std::vector<Rates> rates;
-  rates.reserve(values.size());
-  for (const double value : values) rates.push_back({value});
   std::vector<int> ranks(values.size());
   std::iota(ranks.begin(), ranks.end(), 0);
   std::vector<int> slow;
-  for (const Outlier& outlier : find_slow(rates, ranks, weather_rate, device_gap))
-    slow.push_back(outlier.rank);
+  for (const Outlier& outlier : find_slow(values, ranks, device_gap)) slow.push_back(outlier.rank);
   return slow;
 }
 
@@ -73,33 +71,78 @@ TEST(Accept, NamesWhoDissentsAndWhoCorrupts) {
   EXPECT_EQ(link_distances(100'000).size(), 18U);
 }
 
+TEST(Accept, ComparesSpeedOnlyAmongLikeDevicesAndByTheBestRun) {
+  // The last three ranks have twice the threads, and so are of another kind.
+  std::vector<DeviceInfo> devices(6, device("a", "", {0}));
+  for (int rank = 3; rank < 6; ++rank) devices[rank].threads = 2;
+  Rates best;
+  keep_best(best, {{"rate", {1, 0.2, 1, 9, 9, 3}}});
+  EXPECT_THAT(slow_beside_peers(devices, best, device_gap), ElementsAre(Key(1), Key(5)));
+  keep_best(best, {{"rate", {0.2, 1, 1, 9, 9, 2}}});
+  EXPECT_THAT(slow_beside_peers(devices, best, device_gap),
+              ElementsAre(testing::Pair(5, "rate is 33% of the median")));
+  EXPECT_EQ(lack_of_peers(devices), "");
+  devices.pop_back();
+  EXPECT_THAT(lack_of_peers(devices), HasSubstr("2 of 5 ranks"));
+}
+
+TEST(Accept, ABaselineIsTheMedianAndAllowsThirtyPerCent) {
+  Findings findings;
+  findings.devices.assign(3, device("a", "", {0}));
+  findings.device_rates = {{"rate", {500, 100, 90}}};
+  EXPECT_THAT(
+      slow_beside_baseline(findings.devices, {{"rate", {71, 69, NAN}}}, baseline_of(findings)),
+      ElementsAre(testing::Pair(1, "rate is 69% of the baseline"), Key(2)));
+}
+
+TEST(Accept, AnAnswerIsWrongByItsDigestItsOwnChecksOrItsRepeat) {
+  const std::vector<Measurement> first{
+      {1, 7, true}, {1, 8, true}, {1, 7, false}, {1, 7, true}, {1, 7, true}};
+  std::vector<Measurement> second = first;
+  second[3].digest = 9;
+  WrongAnswers wrong;
+  wrong.judge("work", first, 7);
+  wrong.judge_repeat("work", second, first);
+  EXPECT_THAT(wrong.found(), ElementsAre(Key(1), testing::Pair(2, HasSubstr("its own checks")),
+                                         testing::Pair(3, HasSubstr("repeated"))));
+}
+
 TEST(Accept, ComparesAHundredThousandRanks) {
   constexpr int ranks = 100'000;
   Findings findings;
+  findings.device_rates = {{"first", {}}, {"second", {}}};
   std::mt19937 random(1);
   for (int rank = 0; rank < ranks; ++rank) {
     findings.devices.push_back(device(text("node", rank / 8), text(rank % 8), {rank % 8}));
-    findings.rates.emplace_back().fill(std::normal_distribution(1.0, 0.03)(random) /
-                                       (rank == 54321 ? 3 : 1));
+    for (Rate& rate : findings.device_rates)
+      rate.by_rank.push_back(std::normal_distribution(1.0, 0.03)(random) / (rank == 54321 ? 3 : 1));
   }
   std::vector<std::uint64_t> digests(ranks, 5);
   digests[77] = 6;
   EXPECT_THAT(find_shared(findings.devices), IsEmpty());
   EXPECT_THAT(find_dissenters(digests, {}), ElementsAre(Key(77)));
-  for (const auto& [kind, like] : group_by_kind(findings.devices)) {
-    for (std::size_t m = 0; m < metric_names.size(); ++m) {
-      EXPECT_THAT(find_slow(findings.rates, like, Metric(m), device_gap),
-                  ElementsAre(testing::Field(&Outlier::rank, 54321)));
-    }
-  }
+  EXPECT_THAT(slow_beside_peers(findings.devices, findings.device_rates, device_gap),
+              ElementsAre(Key(54321)));
   EXPECT_LT(html_page(findings).size(), 1U << 20);
+}
+
+TEST(Accept, DocumentsKeepWrongSlowAndSkippedApart) {
+  Findings findings;
+  findings.devices = {device("a", "", {0}), device("a", "", {1})};
+  findings.add_check("answers", {{0, "wrong"}});
+  findings.add_check("speed", {{1, "slow"}}, Verdict::slow);
+  findings.skip_check("links", "why");
+  EXPECT_THAT(nodecheck_txt(findings), testing::StartsWith("a INCORRECT "));
+  EXPECT_THAT(junit_xml(findings),
+              AllOf(HasSubstr(R"(tests="3" failures="2" errors="0" skipped="1")"),
+                    HasSubstr(R"(name="links"><skipped message="why"/>)")));
 }
 
 TEST(Accept, TextStaysTextInEveryDocument) {
   Findings findings;
   findings.devices = {device("<b>&", "", {0}), device("good", "", {0})};
-  findings.rates = {{1}, {2}};
-  findings.conclude("speed", {{0, "\"slow\"\n<script>"}}, Verdict::slow);
+  findings.device_rates = {{"rate", {1, 2}}};
+  findings.add_check("speed", {{0, "\"slow\"\n<script>"}}, Verdict::slow);
   for (const std::string& document : {html_page(findings), junit_xml(findings)}) {
     EXPECT_THAT(document, AllOf(HasSubstr("&#60;script&#62;"), testing::Not(HasSubstr("<b>"))));
   }

@@ -2,7 +2,7 @@
 
 #include <spmv/market.hpp>
 
-#include <squall/app/machine.hpp>
+#include <squall/app/probe/memory.hpp>
 #include <squall/timer/timer.hpp>
 
 #include <sys/mman.h>

@@ -5,6 +5,7 @@
 #include <spmv/verify.hpp>
 
 #include <squall/io/files.hpp>
+#include <squall/sparse/variants.hpp>
 
 #include <support/testing.hpp>
 
@@ -16,9 +17,7 @@
 namespace squall::test {
 namespace {
 
-constexpr std::array variants{"reference", "vector", "merge", "sell", "tuned"};
-
-Result multiply(const Communicator& comm, const char* kernels, const std::string& file,
+Result multiply(const Communicator& comm, const std::string& kernels, const std::string& file,
                 const std::string& recipe = "", bool staged = false) {
   const HaloPath path =
       choose_halo_path(comm, staged ? GpuAwareMode::off : GpuAwareMode::automatic).path;
@@ -37,7 +36,7 @@ void expect_row_of_table(const std::string& folder, const std::string& row) {
     return;
   }
   const std::array names{"rows", "cols", "nnz", "y_norm2", "y_sum_real", "y_wsum_real"};
-  for (const char* kernels : variants) {
+  for (const std::string& kernels : names_of(sparse::variants())) {
     const Result result = multiply(world(), kernels, path);
     EXPECT_EQ(result.verdict(), Verdict::pass) << kernels;
     for (std::size_t n = 0; n < names.size(); ++n) {
@@ -66,7 +65,7 @@ TEST(Spmv, EveryVariantIsRightAndTunedHasTheSameBitsEverywhere) {
                                        {"stencil27:20", "9af05f24a89c93da"},
                                        {"mesh:17", "77e992bbe07a89b7"},
                                        {"rmat:12", "5aa6ac7a332d4e1b"}}) {
-    for (const char* kernels : variants)
+    for (const std::string& kernels : names_of(sparse::variants()))
       EXPECT_EQ(multiply(world(), kernels, "", recipe).verdict(), Verdict::pass)
           << recipe << ' ' << kernels;
     for (const bool staged : {false, true})
@@ -107,10 +106,10 @@ TEST(Spmv, RandomMatricesWithEmptyAndLongRowsSurviveEveryFormat) {
     entries.push_back({0, 0, trial == 3 ? INFINITY : 1});
     if (!world().is_root()) entries.clear();
     const spmv::Matrix matrix = assemble(shape, entries, world());
-    for (const char* kernels : variants) {
+    for (const std::string& kernels : names_of(sparse::variants())) {
       spmv::Product product(matrix, kernels, world(), HaloPath::staged);
       product.multiply();
-      EXPECT_EQ(verify_rows(matrix, product.y(), world()).state, Check::State::passed)
+      EXPECT_EQ(spmv::verify_rows(matrix, product.y(), world()).state, Check::State::passed)
           << kernels << ", trial " << trial;
     }
   }
@@ -118,9 +117,18 @@ TEST(Spmv, RandomMatricesWithEmptyAndLongRowsSurviveEveryFormat) {
 
 TEST(Spmv, TheCheckCanFail) {
   const spmv::Matrix matrix = spmv::assemble({2, 2}, {{0, 0, 2}, {1, 1, 8}}, alone());
-  EXPECT_EQ(verify_rows(matrix, {2, 9}, alone()).state, Check::State::passed);
-  EXPECT_EQ(verify_rows(matrix, {2, 9 + 1e-13}, alone()).note, "the first wrong row is 2");
-  EXPECT_EQ(verify_rows(matrix, {NAN, 9}, alone()).state, Check::State::failed);
+  EXPECT_EQ(spmv::verify_rows(matrix, {2, 9}, alone()).state, Check::State::passed);
+  EXPECT_EQ(spmv::verify_rows(matrix, {2, 9 + 1e-13}, alone()).note, "the first wrong row is 2");
+  EXPECT_EQ(spmv::verify_rows(matrix, {NAN, 9}, alone()).state, Check::State::failed);
+}
+
+TEST(Spmv, AWrongRowOnTheLastRankFailsOnAll) {
+  const spmv::Matrix matrix = spmv::generate("stencil7:4", 0, world());
+  spmv::Product product(matrix, "tuned", world(), HaloPath::staged);
+  product.multiply();
+  std::vector<double> y = product.y();
+  if (world().rank() == world().size() - 1) y.back() += 1e-9;
+  EXPECT_EQ(spmv::verify_rows(matrix, y, world()).note, "the first wrong row is 64");
 }
 
 spmv::Matrix read_text_as_matrix(const Scratch& scratch, const std::string& content,

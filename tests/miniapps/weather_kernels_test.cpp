@@ -1,12 +1,18 @@
-#include <weather/kernels/fused.hpp>
 #include <weather/kernels/initial_state.hpp>
-#include <weather/kernels/pass_teams.hpp>
 #include <weather/solver.hpp>
+#include <weather/tuned/fused.hpp>
+#include <weather/tuned/pass_columns.hpp>
+#include <weather/tuned/pass_rows.hpp>
+#include <weather/tuned/pass_teams.hpp>
+#include <weather/variants.hpp>
 
 #include <squall/array/transfer.hpp>
+#include <squall/runtime/device.hpp>
 
 #include <support/testing.hpp>
 #include <support/tool_log.hpp>
+
+#include <sys/mman.h>
 
 namespace squall::test {
 
@@ -22,9 +28,10 @@ TEST(Pressure, IsRightInsideAndFarOutsideThePolynomialsRange) {
         << delta;
     EXPECT_NEAR(PortablePressure{}(static_cast<float>(delta)), exact, 2e-6 * std::abs(exact))
         << delta;
-    HopefulPressure<double> hopeful;
-    const double guess = hopeful(delta);
-    EXPECT_TRUE(hopeful.strayed() ? std::abs(delta) >= 0.08 : guess == PortablePressure{}(delta))
+    SpeculativePressure<double> speculative;
+    const double guess = speculative(delta);
+    EXPECT_TRUE(speculative.out_of_range() ? std::abs(delta) >= 0.08
+                                           : guess == PortablePressure{}(delta))
         << delta;
   }
   for (const double no_air : {-1.0, -2.0, double{INFINITY}})
@@ -32,7 +39,7 @@ TEST(Pressure, IsRightInsideAndFarOutsideThePolynomialsRange) {
 }
 
 TEST(WeatherSplit, AStepAllocatesNothingAndLabelsItsKernels) {
-  for (const char* kernels : {"reference", "staged", "tuned"}) {
+  for (const std::string& kernels : names_of(weather::variants())) {
     const std::size_t before = pool_stats().live_bytes;
     Problem problem = standard_case("injection");
     problem.nx = 1024;
@@ -44,51 +51,109 @@ TEST(WeatherSplit, AStepAllocatesNothingAndLabelsItsKernels) {
     EXPECT_THAT(ToolLog::allocations, testing::IsEmpty());
     EXPECT_THAT(ToolLog::kernels, AllOf(testing::Not(testing::IsEmpty()),
                                         testing::Each(testing::StartsWith("squall::weather::"))));
-    if (kernels == std::string("tuned")) {
+    if (kernels == "tuned") {
       EXPECT_LE(static_cast<Index>(pool_stats().live_bytes - before),
                 80 * solver.block().x.own.size * solver.block().z.own.size);
     }
   }
 }
 
-TEST(Weather, FieldsIndexPastTwoToThe31) {
-  Field<float> field;
-  float cell = 0;
-  field.data = &cell;
-  field.pitch = 1 << 20;
-  field.row = variables * field.pitch;
-  field.origin = -((Index{4} * 5000 + 3) << 20) - 7;
-  EXPECT_EQ(&field(3, 7, 5000), &cell);
-}
-
-/// The GPU kernel with teams of two threads, which a CPU can run.
-struct TinyTeams {
-  template <class Real, Axis A, bool Viscous> using type = TeamPass<Real, A, Viscous, 1, 2, 16, 1>;
-};
-
-template <class Exec> void compare_tiny_teams_with_staged() {
-  if constexpr (ExecTraits<Exec>::is_gpu) {
-    GTEST_SKIP() << "on a GPU the tuned variant is this kernel";
-  } else {
-    if (Exec().concurrency() < 2) GTEST_SKIP() << "it needs two threads";
-    for (const std::string& name : case_names()) {
-      Problem problem = standard_case(name);
-      problem.nx = 45;
-      problem.nz = 23;
-      const weather::Setup setup{problem, decompose(45, 23, 1, 0, sweep_reach), alone(),
-                                 HaloPath::direct};
-      Fused<double, std::conditional_t<ExecTraits<Exec>::is_gpu, void, TinyTeams>> teams(setup);
-      fill_initial_state(problem, setup.block, teams.state());
-      teams.advance(0, 10, problem.dt());
-      Solver staged(problem, "staged", alone(), HaloPath::direct);
-      staged.advance(0, 10, problem.dt());
-      const std::vector<double> expected = staged.get_rows(rho_w, Form::conserved, {0, 23});
-      for (int n = 0; n < 45 * 23; ++n)
-        ASSERT_EQ(teams.state().get(rho_w, n % 45, n / 45), expected[n]) << name << ' ' << n;
+TEST(WeatherSplit, EveryKernelRunsOnTheGivenInstance) {
+  Problem problem = standard_case("injection");
+  problem.nx = 50;
+  problem.nz = 26;
+  const DefaultExec exec = second_instance();
+  for (const std::string& kernels : names_of(weather::variants())) {
+    Solver usual(problem, kernels, world(), HaloPath::staged);
+    usual.advance(0, 8, problem.dt());
+    const std::uint64_t expected = usual.digest();
+    Solver solver(problem, kernels, world(), HaloPath::staged, exec);
+    const ToolLog log;
+    solver.advance(0, 8, problem.dt());
+    EXPECT_EQ(solver.digest(), expected) << kernels;
+    if (ExecTraits<>::is_gpu) {
+      EXPECT_TRUE(ToolLog::all_ran_on(exec)) << kernels;
     }
   }
 }
 
-TEST(Weather, TheTeamKernelHasTheSameBitsOnACpu) { compare_tiny_teams_with_staged<DefaultExec>(); }
+constexpr int small_nx = 45;
+constexpr int small_nz = 23;
+
+/// Takes a stepper through five steps, and compares every value with that of `staged`.
+template <class Real, class Sweeps> void expect_bits_of_staged(const std::string& name) {
+  Problem problem = standard_case(name);
+  problem.nx = small_nx;
+  problem.nz = small_nz;
+  problem.single_precision = std::is_same_v<Real, float>;
+  Solver staged(problem, "staged", alone(), HaloPath::direct);
+  staged.advance(0, 10, problem.dt());
+
+  const weather::Setup setup{problem, staged.block(), alone(), HaloPath::direct};
+  SplitStepper<Real, Sweeps> stepper(setup);
+  fill_initial_state(setup, stepper.state());
+  // Single sweeps first, so that each axis both reads and writes the first copy of the state.
+  for (int sweep = 0; sweep < 4; ++sweep) stepper.advance(sweep, 1, problem.dt());
+  stepper.advance(4, 6, problem.dt());
+
+  const StateView state = stepper.state();
+  for (const Variable v : {rho, rho_u, rho_w, rho_theta}) {
+    for (int k = 0; k < small_nz; ++k) {
+      const std::vector<Real> row = to_vector(Array<Real*>(
+          std::get<Real*>(state.first_cell) + k * state.row_stride + v * state.variable_stride,
+          small_nx));
+      ASSERT_EQ(std::vector<double>(row.begin(), row.end()),
+                staged.get_rows(v, Form::conserved, {k, 1}))
+          << name << ", variable " << int{v} << ", row " << k;
+    }
+  }
+}
+
+/// The GPU kernel with teams of two threads, which a CPU can run.
+struct TinyTeams {
+  template <class Real, Axis A, bool> using type = TeamPass<Real, A, false, 1, 2, 16, 1>;
+};
+
+struct VectorLoops {
+  template <class Real, Axis A, bool>
+  using type = std::conditional_t<A == Axis::x, RowPass<Real, false>, ColumnPass<Real, false>>;
+};
+
+TEST(Weather, TheTeamKernelHasTheSameBitsWithTeamsOfTwo) {
+  if (DefaultExec().concurrency() < 2) GTEST_SKIP() << "it needs two threads";
+  for (const std::string& name : case_names())
+    expect_bits_of_staged<double, FusedSweeps<double, TinyTeams>>(name);
+}
+
+/// Fused sweeps whose first copy of the state has such long rows that the last ones start more than
+/// 2^31 values in. A CPU only reserves the addresses, and the kernels touch a few pages of them.
+template <class Passes> class SpreadSweeps : public FusedSweeps<float, Passes> {
+public:
+  static constexpr Index pitch = Index{1} << 25;
+  static constexpr std::size_t bytes = sizeof(float) * small_nz * variables * pitch;
+
+  explicit SpreadSweeps(Block<float>& block) : FusedSweeps<float, Passes>(block) {
+    if (ExecTraits<>::is_gpu) {
+      block.cells = Array<float***>(uninitialized("spread"), small_nz, variables, pitch);
+      return;
+    }
+    void* const addresses = mmap(nullptr, bytes, PROT_READ | PROT_WRITE,
+                                 MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+    require(addresses != MAP_FAILED, "cannot reserve ", bytes, " bytes of addresses");
+    mapping_.reset(addresses, [](void* start) { munmap(start, bytes); });
+    block.cells = Array<float***>(static_cast<float*>(addresses), small_nz, variables, pitch);
+  }
+
+private:
+  std::shared_ptr<void> mapping_;
+};
+
+TEST(Weather, KernelsIndexPastTwoToThe31) {
+  using Spread = SpreadSweeps<std::conditional_t<ExecTraits<>::is_gpu, TinyTeams, VectorLoops>>;
+  if (ExecTraits<>::is_gpu && available_device_bytes() < 2 * Spread::bytes)
+    GTEST_SKIP() << "the GPU has too little memory";
+  expect_bits_of_staged<float, Spread>("collision");
+  pool_trim();
+}
 
 }  // namespace squall::test

@@ -1,21 +1,22 @@
 #include <weather/solver.hpp>
+#include <weather/variants.hpp>
 #include <weather/weather.hpp>
 
+#include <squall/app/stop_signal.hpp>
 #include <squall/io/netcdf.hpp>
 
 #include <support/testing.hpp>
 
 #include <cmath>
+#include <csignal>
+#include <random>
 
 namespace squall::test {
 namespace {
 
 using namespace weather;
 
-const std::vector<std::string>& variants() {
-  static const std::vector<std::string> names{"reference", "staged", "tuned"};
-  return names;
-}
+std::vector<std::string> variant_names() { return names_of(weather::variants()); }
 
 weather::Config config_of(const std::string& name, int nx, int nz,
                           std::optional<std::int64_t> steps, const std::string& kernels = "tuned") {
@@ -68,8 +69,9 @@ std::vector<double> read_all(const std::string& path, const std::string& name) {
 TEST(MiniWeather, EveryVariantMatchesItsOutput) {
   if (reference_folder().empty()) GTEST_SKIP() << "SQUALL_REFERENCE_DIR is not set";
   const Scratch scratch;
-  for (const std::string& name : case_names()) {
-    for (const std::string& kernels : variants()) {
+  for (const std::string name :
+       {"thermal", "collision", "density-current", "gravity-waves", "injection"}) {
+    for (const std::string& kernels : variant_names()) {
       weather::Config config = config_of(name, 100, 50, {}, kernels);
       config.time = 300.5;
       config.output = scratch / "out.nc";
@@ -107,16 +109,85 @@ TEST(WeatherSplit, TunedHasTheSameBitsOnAnySplit) {
   }
 }
 
+// The reference shares no formula and no halo code with the others, so it is their oracle.
+TEST(WeatherSplit, EveryVariantAgreesWithTheReferenceOnRandomProblems) {
+  std::mt19937 random(8);
+  const auto draw = [&](double least, double most) {
+    return std::uniform_real_distribution(least, most)(random);
+  };
+  for (int trial = 0; trial < 8; ++trial) {
+    weather::Config config = config_of("thermal", static_cast<int>(draw(24, 60)),
+                                       static_cast<int>(draw(12, 40)), 9, "reference");
+    Problem& p = config.problem;
+    p.length = draw(4000, 12000);
+    p.height = draw(4000, 9000);
+    p.theta = draw(280, 320);
+    p.wind = draw(-20, 20);
+    p.buoyancy_frequency = trial % 2 == 0 ? 0 : draw(0.005, 0.02);
+    p.viscosity = trial % 4 < 2 ? 0 : draw(100, 2000);
+    p.inflow = trial < 4 ? 0 : draw(10, 50);
+    p.updraft = draw(0, 0.1);
+    p.hyperviscosity = draw(0.01, 0.2);
+    p.bubbles_keep_pressure = trial % 3 == 0;
+    p.bubbles = {{draw(-20, 20), 500, 500, 3000, 3000}, {5, p.length, p.height, 2000, 2000}};
+    Solver oracle(p, "reference", world(), config.halo_path);
+    oracle.advance(0, 18, p.dt());
+    for (const std::string& kernels : variant_names()) {
+      config.kernels = kernels;
+      const auto fields = fields_of(config);
+      const auto& [x, z] = oracle.block();
+      for (const Variable v : {rho, rho_u, rho_w, rho_theta}) {
+        // This rank's block of the oracle takes the place of the same cells in the whole field.
+        std::vector<double> expected = fields[v];
+        const std::vector<double> own = oracle.get_rows(v, Form::primitive, {0, z.own.size});
+        for (std::int64_t k = 0; k < z.own.size; ++k)
+          std::copy_n(&own[k * x.own.size], x.own.size,
+                      &expected[(z.own.first + k) * p.nx + x.own.first]);
+        EXPECT_LE(difference(fields[v], expected), 1e-11) << kernels << ", trial " << trial;
+      }
+    }
+  }
+}
+
+TEST(WeatherSplit, OnlyItsOwnContextStopsARun) {
+  const weather::Config config = config_of("thermal", 24, 12, 50);
+  Context context(world());
+  context.stop_requested = [] { return world().rank() == world().size() - 1; };
+  const Result stopped = run(config, context);
+  EXPECT_EQ(stopped.metric("finished"), 0);
+  EXPECT_LT(stopped.metric("steps"), 50);
+
+  const StopSignal caller;  // as when squall-accept is asked to stop
+  std::raise(SIGUSR1);
+  ASSERT_TRUE(StopSignal::received());
+  EXPECT_EQ(run(config, Context(world())).metric("steps"), 50);
+}
+
 TEST(Weather, PassesMiniWeathersConservationTest) {
-  for (const std::string& kernels : variants()) {
+  for (const std::string& kernels : variant_names()) {
     const Result result = run(config_of("thermal", 100, 50, {}, kernels), alone());
     EXPECT_LT(std::abs(result.metric("d_mass")), 1e-13);
     EXPECT_NEAR(result.metric("d_te"), -4.141519e-05, 1e-11);
+    using testing::Field;
+    EXPECT_THAT(result.checks,
+                ElementsAre(Field(&Check::name, "finite"), Field(&Check::limit, 1e-13),
+                            AllOf(Field(&Check::name, "energy"),
+                                  Field(&Check::state, Check::State::passed))));
+  }
+}
+
+TEST(Weather, CountsTheBytesThatTheManualLists) {
+  for (const auto& [kernels, bytes] :
+       {std::pair{"reference", 1368}, {"staged", 512}, {"tuned", 64}}) {
+    const Problem problem = config_of("thermal", 24, 12, {}).problem;
+    Solver solver(problem, kernels, alone(), HaloPath::staged);
+    solver.advance(1, 4, problem.dt());  // Two steps' worth, from the start of a fused pass.
+    EXPECT_EQ(solver.bytes_moved(), 2 * 24 * 12 * bytes) << kernels;
   }
 }
 
 TEST(Weather, AnAtmosphereAtRestStaysExactlyAtRest) {
-  for (const std::string& kernels : variants()) {
+  for (const std::string& kernels : variant_names()) {
     weather::Config config = config_of("thermal", 31, 17, 20, kernels);
     config.problem.bubbles.clear();
     config.problem.buoyancy_frequency = 0.02;
@@ -127,7 +198,7 @@ TEST(Weather, AnAtmosphereAtRestStaysExactlyAtRest) {
 
 TEST(Weather, KeepsMirrorSymmetry) {
   const int nx = 61;
-  for (const std::string& kernels : variants()) {
+  for (const std::string& kernels : variant_names()) {
     const auto fields = fields_of(config_of("collision", nx, 33, 100, kernels));
     for (int v = 0; v < variables; ++v) {
       std::vector<double> mirrored = fields[v];

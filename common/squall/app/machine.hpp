@@ -1,39 +1,6 @@
 #pragma once
 
-#include <squall/app/result.hpp>
-#include <squall/comm/gpu_aware.hpp>
-#include <squall/runtime/device.hpp>
+// The path of release 0.1. New code includes what is below.
 
-#include <string>
-#include <vector>
-
-namespace squall {
-
-/// Where a run took place, and with what.
-struct Machine {
-  std::vector<DeviceInfo> ranks;  ///< on rank 0 alone
-  HaloChoice halo;
-
-  std::vector<std::string> hosts() const;
-  /// The compiler, its flags, the libraries' versions and the commit.
-  static Fields build();
-};
-
-/// Collective.
-Machine describe_machine(const Communicator& comm, GpuAwareMode mode);
-
-/// Collective. Every rank's device on rank 0.
-std::vector<DeviceInfo> gather_devices(const Communicator& comm);
-
-/// Core numbers in short, as in "0-3,8".
-std::string cores_text(const std::vector<int>& cores);
-
-/// The project's version and commit.
-std::string version_text();
-
-/// Collective. Throws, before anything is allocated, unless this rank's bytes fit beside those of
-/// the ranks that share its host and its device. `what` is the subject of the message.
-void require_memory(const Communicator& comm, const std::string& what, double device_bytes,
-                    double host_bytes);
-
-}  // namespace squall
+#include <squall/app/probe/memory.hpp>
+#include <squall/app/report/machine.hpp>

@@ -1,13 +1,5 @@
 #pragma once
 
-namespace squall {
+// The path of release 0.1. New code includes what is below.
 
-/// Bytes read plus bytes written a second by this rank's device, copying between two arrays that
-/// hold `bytes` together. It is the median of `repeats` timed batches.
-double copy_bandwidth(double bytes, int repeats = 5);
-
-/// Double-precision operations a second in independent chains of fused multiply-adds, each of
-/// which counts as two.
-double multiply_add_rate();
-
-}  // namespace squall
+#include <squall/app/probe/limits.hpp>

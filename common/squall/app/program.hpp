@@ -1,7 +1,7 @@
 #pragma once
 
-#include <squall/app/options.hpp>
-#include <squall/app/result.hpp>
+#include <squall/app/cli/options.hpp>
+#include <squall/app/job.hpp>
 #include <squall/comm/gpu_aware.hpp>
 
 #include <functional>
@@ -15,12 +15,27 @@ struct RunOptions {
   std::string kernels = "tuned";
   std::string output;  ///< a NetCDF file; none if empty
   HaloPath halo_path = HaloPath::staged;
-  bool quiet = true;
+  bool quiet = true;  ///< for the caller that makes the run's Context
 };
 
+/// What --list-kernels says of a variant. `--kernels` is `tuned` unless it is given.
 struct KernelVariant {
   std::string name;
   std::string summary;
+};
+
+/// The names and summaries in a mini-app's own table of variants.
+template <class Table> std::vector<KernelVariant> describe_variants(const Table& table) {
+  std::vector<KernelVariant> variants;
+  variants.reserve(table.size());
+  for (const auto& entry : table) variants.push_back({entry.name, entry.summary});
+  return variants;
+}
+
+/// Lets the file of the option `output` be the very file of the option `input`.
+struct InPlace {
+  std::string output;
+  std::string input;
 };
 
 /// One of Squall's programs.
@@ -32,8 +47,8 @@ struct Program {
   std::vector<std::string> reads;      ///< the options that name files to read
   std::vector<std::string> writes;     ///< the options that name files to write
   /// Checks the settings, and returns the work that they describe.
-  std::function<std::function<Result(const Communicator&)>(const Settings&, const RunOptions&)>
-      prepare;
+  std::function<Job(const Settings&, const RunOptions&)> prepare;
+  std::vector<InPlace> in_place{};  ///< any other two options must name different files
 };
 
 /// All of main(): starts MPI and Kokkos, reads the flags and the deck, runs, prints, writes the

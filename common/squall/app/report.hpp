@@ -1,25 +1,6 @@
 #pragma once
 
-#include <squall/app/machine.hpp>
-#include <squall/app/result.hpp>
-#include <squall/comm/timer_summary.hpp>
+// The path of release 0.1. New code includes what is below.
 
-#include <string>
-#include <vector>
-
-namespace squall {
-
-/// The JSON report of a run, as docs/reports.md describes it. For rank 0.
-std::string report_json(const std::string& app, const Result& result,
-                        const std::vector<TimerSummary>& timers, const Machine& machine);
-
-/// What runs where, in two lines. For rank 0.
-std::string machine_text(const Machine& machine);
-
-/// One line for a check.
-std::string check_text(const Check& check);
-
-/// The checks and the metrics, for a terminal.
-std::string result_text(const Result& result);
-
-}  // namespace squall
+#include <squall/app/probe/memory.hpp>
+#include <squall/app/report/report.hpp>

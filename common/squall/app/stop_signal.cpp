@@ -7,6 +7,7 @@
 namespace squall {
 namespace {
 
+// A signal belongs to the process, and its handler can reach nothing but a static variable.
 constexpr std::array signals{SIGTERM, SIGUSR1};
 std::array<struct sigaction, signals.size()> previous;
 std::atomic<bool> asked = false;

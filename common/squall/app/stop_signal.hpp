@@ -3,6 +3,7 @@
 namespace squall {
 
 /// While one exists, SIGTERM and SIGUSR1 ask the run to stop instead of ending the process.
+/// A run should not look here, but at its Context, which a Job connects to this.
 class StopSignal {
 public:
   StopSignal();

@@ -7,6 +7,7 @@
 namespace squall {
 namespace {
 
+/// Like std::uncaught_exceptions(), this is part of the state of a thread that is unwinding.
 thread_local std::weak_ptr<int> latest_shared_error;
 
 /// An MPI type of a fixed number of bytes.
@@ -97,7 +98,7 @@ void Communicator::reduce_in_place(void* values, int count, MPI_Datatype type, M
     check_mpi(MPI_Allreduce(MPI_IN_PLACE, values, count, type, op, get()), "MPI_Allreduce");
 }
 
-void Communicator::combine_bytes(void* value, int bytes, MPI_User_function* add) const {
+void Communicator::all_reduce_bytes(void* value, int bytes, MPI_User_function* add) const {
   MPI_Op op = MPI_OP_NULL;
   check_mpi(MPI_Op_create(add, 1, &op), "MPI_Op_create");
   reduce_in_place(value, 1, Bytes(bytes).get(), op);
@@ -112,21 +113,27 @@ std::string Communicator::broadcast(std::string value, int root) const {
   return value;
 }
 
-std::vector<std::string> Communicator::gather(const std::string& value) const {
-  const Parts parts(all_gather(std::ssize(value)));
-  std::string joined(is_root() ? parts.starts.back() : 0, '\0');
-  check_mpi(MPI_Gatherv(value.data(), parts.counts[rank_], MPI_CHAR, joined.data(),
-                        parts.counts.data(), parts.starts.data(), MPI_CHAR, 0, get()),
-            "MPI_Gatherv");
-  std::vector<std::string> all;
-  for (int r = 0; is_root() && r < size_; ++r)
-    all.push_back(joined.substr(parts.starts[r], parts.counts[r]));
-  return all;
+std::string Communicator::gather_bytes(const std::string& mine, Receivers receivers) const {
+  const int count = mpi_count(std::ssize(mine));
+  std::vector<int> counts(size_);
+  check_mpi(MPI_Allgather(&count, 1, MPI_INT, counts.data(), 1, MPI_INT, get()), "MPI_Allgather");
+  const Parts parts(counts);
+  std::string joined(is_root() || receivers == Receivers::all ? parts.starts.back() : 0, '\0');
+  if (receivers == Receivers::all) {
+    check_mpi(MPI_Allgatherv(mine.data(), count, MPI_BYTE, joined.data(), counts.data(),
+                             parts.starts.data(), MPI_BYTE, get()),
+              "MPI_Allgatherv");
+  } else {
+    check_mpi(MPI_Gatherv(mine.data(), count, MPI_BYTE, joined.data(), counts.data(),
+                          parts.starts.data(), MPI_BYTE, 0, get()),
+              "MPI_Gatherv");
+  }
+  return joined;
 }
 
-void Communicator::deliver_bytes(const void* values, int bytes_each,
-                                 std::vector<std::int64_t>& counts,
-                                 const std::function<void*(std::size_t)>& make_room) const {
+void Communicator::all_to_all_bytes(const void* values, int bytes_each,
+                                    std::vector<std::int64_t>& counts,
+                                    const std::function<void*(std::size_t)>& make_room) const {
   const Parts sent(counts);
   check_mpi(MPI_Alltoall(MPI_IN_PLACE, 0, MPI_LONG_LONG, counts.data(), 1, MPI_LONG_LONG, get()),
             "MPI_Alltoall");
@@ -138,24 +145,24 @@ void Communicator::deliver_bytes(const void* values, int bytes_each,
             "MPI_Alltoallv");
 }
 
-void Communicator::together(const std::function<void()>& work) const {
+void Communicator::all_succeed(const std::function<void()>& work) const {
   std::string message;
-  int culprit = size_;
+  int first_failed = size_;
   try {
     work();
   } catch (const std::bad_alloc&) {
     message = "out of host memory";
-    culprit = rank_;
+    first_failed = rank_;
   } catch (const std::exception& error) {
     message = error.what();
-    culprit = rank_;
+    first_failed = rank_;
   }
-  culprit = min(culprit);
-  if (culprit < size_) throw SharedError(broadcast(message, culprit));
+  first_failed = min(first_failed);
+  if (first_failed < size_) throw SharedError(broadcast(message, first_failed));
 }
 
 void Communicator::on_root(const std::function<void()>& work) const {
-  together([&] {
+  all_succeed([&] {
     if (is_root()) work();
   });
 }

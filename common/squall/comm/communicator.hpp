@@ -1,5 +1,6 @@
 #pragma once
 
+#include <squall/comm/record.hpp>
 #include <squall/runtime/error.hpp>
 
 #include <mpi.h>
@@ -38,7 +39,8 @@ template <class T> MPI_Datatype mpi_type() {
   }
 }
 
-/// An MPI communicator. Copies share it. Every member but the first four is collective.
+/// An MPI communicator. Copies share it. Every member but the first four is collective: all
+/// ranks must call it, in the same order.
 class Communicator {
 public:
   /// Refers to a communicator that somebody else owns.
@@ -66,9 +68,9 @@ public:
   }
 
   /// The sum over ranks of a plain struct whose `+=` is associative and commutative.
-  template <class T> T combine(T value) const {
+  template <class T> T all_reduce(T value) const {
     static_assert(std::is_trivially_copyable_v<T>);
-    combine_bytes(&value, sizeof(T), [](void* in, void* in_out, int* /*one*/, MPI_Datatype*) {
+    all_reduce_bytes(&value, sizeof(T), [](void* in, void* in_out, int* /*one*/, MPI_Datatype*) {
       T sum;
       T term;
       std::memcpy(&sum, in_out, sizeof(T));
@@ -79,27 +81,31 @@ public:
     return value;
   }
 
+  /// The string that `root` gives, on every rank.
   std::string broadcast(std::string value, int root = 0) const;
 
-  /// Every rank's value, on every rank.
-  template <class T> std::vector<T> all_gather(const T& value) const {
-    static_assert(std::is_trivially_copyable_v<T>);
-    std::vector<T> all(size_);
-    check_mpi(MPI_Allgather(&value, sizeof(T), MPI_BYTE, all.data(), sizeof(T), MPI_BYTE, get()),
-              "MPI_Allgather");
-    return all;
+  /// Every rank's record, in rank order, on every rank. record.hpp says what a record may hold.
+  template <class T> std::vector<T> all_gather(const T& record) const {
+    return gather_records(record, Receivers::all);
   }
 
-  /// Every rank's string on rank 0, and nothing elsewhere.
-  std::vector<std::string> gather(const std::string& value) const;
+  /// Every rank's record on rank 0, and nothing elsewhere.
+  template <class T>
+    requires(!std::is_convertible_v<T, std::string>)
+  std::vector<T> gather(const T& record) const {
+    return gather_records(record, Receivers::root);
+  }
+  std::vector<std::string> gather(const std::string& words) const {
+    return gather_records(words, Receivers::root);
+  }
 
   /// Sends the first counts[0] values to rank 0, the next counts[1] to rank 1, and so on. Returns
   /// what arrives in rank order, and leaves in `counts` how much came from each rank.
   template <class T>
-  std::vector<T> deliver(const std::vector<T>& values, std::vector<std::int64_t>& counts) const {
+  std::vector<T> all_to_all(const std::vector<T>& values, std::vector<std::int64_t>& counts) const {
     static_assert(std::is_trivially_copyable_v<T>);
     std::vector<T> received;
-    deliver_bytes(values.data(), sizeof(T), counts, [&](std::size_t size) {
+    all_to_all_bytes(values.data(), sizeof(T), counts, [&](std::size_t size) {
       received.resize(size);
       return received.data();
     });
@@ -107,30 +113,59 @@ public:
   }
 
   /// Runs local work. If it throws on any rank, every rank throws the lowest such rank's message.
-  void together(const std::function<void()>& work) const;
+  void all_succeed(const std::function<void()>& work) const;
 
   /// The same for work that rank 0 does alone.
   void on_root(const std::function<void()>& work) const;
 
+  // The names of release 0.1.
+  template <class T> [[deprecated("use all_reduce")]] T combine(T value) const {
+    return all_reduce(value);
+  }
+  template <class T>
+  [[deprecated("use all_to_all")]] std::vector<T> deliver(const std::vector<T>& values,
+                                                          std::vector<std::int64_t>& counts) const {
+    return all_to_all(values, counts);
+  }
+  [[deprecated("use all_succeed")]] void together(const std::function<void()>& work) const {
+    all_succeed(work);
+  }
+
 private:
+  enum class Receivers : std::uint8_t { root, all };
+
   static Communicator own(MPI_Comm handle);
+
+  template <class T> std::vector<T> gather_records(const T& record, Receivers receivers) const {
+    std::string mine;
+    detail::pack(record, mine);
+    const std::string joined = gather_bytes(mine, receivers);
+    std::vector<T> records;
+    for (std::string_view rest = joined; !rest.empty();) {
+      T theirs{};
+      detail::unpack(rest, theirs);
+      records.push_back(std::move(theirs));
+    }
+    return records;
+  }
 
   template <class T> T reduce(T value, MPI_Op op) const {
     reduce_in_place(&value, 1, mpi_type<T>(), op);
     return value;
   }
 
+  std::string gather_bytes(const std::string& mine, Receivers receivers) const;
   void reduce_in_place(void* values, int count, MPI_Datatype type, MPI_Op op) const;
-  void combine_bytes(void* value, int bytes, MPI_User_function* add) const;
-  void deliver_bytes(const void* values, int bytes_each, std::vector<std::int64_t>& counts,
-                     const std::function<void*(std::size_t)>& make_room) const;
+  void all_reduce_bytes(void* value, int bytes, MPI_User_function* add) const;
+  void all_to_all_bytes(const void* values, int bytes_each, std::vector<std::int64_t>& counts,
+                        const std::function<void*(std::size_t)>& make_room) const;
 
   std::shared_ptr<const MPI_Comm> handle_;
   int rank_ = 0;
   int size_ = 1;
 };
 
-/// The error of Communicator::together(), which all ranks throw at once.
+/// The error of Communicator::all_succeed(), which all ranks throw at once.
 class SharedError : public Error {
 public:
   explicit SharedError(const std::string& message);

@@ -3,30 +3,42 @@
 #include <squall/runtime/error.hpp>
 
 namespace squall {
+namespace {
 
-Decomposition decompose(std::int64_t nx, std::int64_t nz, int ranks, int rank, int least_cells) {
+/// The number of places at which messages cross an axis that is cut into `parts`.
+int cuts(GridAxis axis, int parts) {
+  return axis.boundary == Boundary::periodic && parts > 1 ? parts : parts - 1;
+}
+
+/// `stride` is the difference in rank between neighbours along this axis.
+AxisSplit split(GridAxis axis, int parts, int rank, int stride) {
+  const int part = rank / stride % parts;
+  const auto neighbour = [&](int other) {
+    if (axis.boundary == Boundary::closed && (other < 0 || other == parts))
+      return int{AxisSplit::no_rank};
+    return rank + ((other + parts) % parts - part) * stride;
+  };
+  return {axis.cells, parts, share_of(axis.cells, parts, part), neighbour(part - 1),
+          neighbour(part + 1)};
+}
+
+}  // namespace
+
+Decomposition decompose(GridAxis x, GridAxis z, int ranks, int rank, int least_cells) {
   int across = 0;
   std::int64_t shortest = 0;
   for (int px = 1; px <= ranks; ++px) {
     const int pz = ranks / px;
-    if (px * pz != ranks || nx / px < least_cells || nz / pz < least_cells) continue;
-    const std::int64_t cuts = (px > 1 ? px * nz : 0) + (pz - 1) * nx;
-    if (across > 0 && cuts >= shortest) continue;
+    if (px * pz != ranks || x.cells / px < least_cells || z.cells / pz < least_cells) continue;
+    const std::int64_t length = cuts(x, px) * z.cells + cuts(z, pz) * x.cells;
+    if (across > 0 && length >= shortest) continue;
     across = px;
-    shortest = cuts;
+    shortest = length;
   }
-  require(across > 0, "the grid of ", nx, " x ", nz, " cells is too small for ", ranks,
+  require(across > 0, "the grid of ", x.cells, " x ", z.cells, " cells is too small for ", ranks,
           ranks == 1 ? " rank" : " ranks", ": each needs a block of at least ", least_cells, " x ",
           least_cells);
-
-  const int up = ranks / across;
-  const int column = rank % across;
-  const int row = rank / across;
-  return {
-      .x = {nx, across, share_of(nx, across, column), row * across + (column + across - 1) % across,
-            row * across + (column + 1) % across},
-      .z = {nz, up, share_of(nz, up, row), row > 0 ? rank - across : AxisSplit::no_rank,
-            row + 1 < up ? rank + across : AxisSplit::no_rank}};
+  return {split(x, across, rank, 1), split(z, ranks / across, rank, across)};
 }
 
 }  // namespace squall

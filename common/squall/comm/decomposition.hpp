@@ -19,6 +19,15 @@ constexpr Interval share_of(std::int64_t total, std::int64_t parts, std::int64_t
           total / parts + (part < total % parts ? 1 : 0)};
 }
 
+/// Whether the two ends of an axis are joined.
+enum class Boundary : std::uint8_t { periodic, closed };
+
+/// One axis of a whole grid.
+struct GridAxis {
+  std::int64_t cells;
+  Boundary boundary;
+};
+
 /// One rank's place along one axis of a grid.
 struct AxisSplit {
   static constexpr int no_rank = -1;
@@ -26,13 +35,17 @@ struct AxisSplit {
   std::int64_t total = 0;  ///< cells over all ranks
   int parts = 1;
   Interval own;
-  int before = no_rank;  ///< the neighbours, or no_rank at a wall
+  int before = no_rank;  ///< the neighbours, or no_rank at the end of a closed axis
   int after = no_rank;
 
   constexpr std::int64_t smallest_part() const { return total / parts; }
+
+  // Whether the neighbour on that side is another rank. A periodic axis in one part is its own.
+  constexpr bool has_rank_before() const { return parts > 1 && before != no_rank; }
+  constexpr bool has_rank_after() const { return parts > 1 && after != no_rank; }
 };
 
-/// One rank's block of a grid that is periodic in x and has walls in z.
+/// One rank's block of a grid in two dimensions. Consecutive ranks are neighbours in x.
 struct Decomposition {
   AxisSplit x;
   AxisSplit z;
@@ -40,6 +53,11 @@ struct Decomposition {
 
 /// Takes the arrangement of `ranks` blocks with the shortest cuts. Throws if none leaves each block
 /// `least_cells` in both directions.
-Decomposition decompose(std::int64_t nx, std::int64_t nz, int ranks, int rank, int least_cells);
+Decomposition decompose(GridAxis x, GridAxis z, int ranks, int rank, int least_cells);
+
+[[deprecated("give each axis as a GridAxis, with its boundary")]] inline Decomposition decompose(
+    std::int64_t nx, std::int64_t nz, int ranks, int rank, int least_cells) {
+  return decompose({nx, Boundary::periodic}, {nz, Boundary::closed}, ranks, rank, least_cells);
+}
 
 }  // namespace squall

@@ -94,14 +94,15 @@ HaloChoice choose_halo_path(const Communicator& comm, GpuAwareMode mode) {
     return value != nullptr ? value : "";
   };
   HaloChoice mine{};
-  comm.together([&] {
+  comm.all_succeed([&] {
     mine = judge_mpi({backend_name(), full_library_text(), query_library(backend_name()), variable},
                      mode);
   });
-  const int doubter = comm.min(mine.path == HaloPath::staged ? comm.rank() : comm.size());
-  if (doubter == comm.size()) return mine;
-  const std::string reason = comm.broadcast(mine.reason, doubter);
-  return {HaloPath::staged, doubter == 0 ? reason : text("on rank ", doubter, ", ", reason)};
+  const int first_staged = comm.min(mine.path == HaloPath::staged ? comm.rank() : comm.size());
+  if (first_staged == comm.size()) return mine;
+  const std::string reason = comm.broadcast(mine.reason, first_staged);
+  return {HaloPath::staged,
+          first_staged == 0 ? reason : text("on rank ", first_staged, ", ", reason)};
 }
 
 std::string mpi_library() {

@@ -1,6 +1,5 @@
 #include <squall/comm/halo.hpp>
 
-#include <squall/runtime/device.hpp>
 #include <squall/timer/timer.hpp>
 
 namespace squall {
@@ -27,14 +26,24 @@ HaloExchange::HaloExchange(Communicator comm, HaloPath path, MPI_Datatype type, 
   }
 }
 
+std::vector<HaloMessage> HaloExchange::both_sides(const AxisSplit& axis, std::size_t half,
+                                                  int tag_before, int tag_after) {
+  const auto size = static_cast<Index>(half);
+  std::vector<HaloMessage> messages;
+  if (axis.has_rank_before()) messages.push_back({axis.before, tag_before, {0, size}});
+  if (axis.has_rank_after()) messages.push_back({axis.after, tag_after, {size, size}});
+  return messages;
+}
+
 char* HaloExchange::address(const Side& side, const HaloMessage& message) const {
   return (staged_ ? side.host.data() : side.device.data()) + message.part.first * value_bytes_;
 }
 
-void HaloExchange::start() {
+void HaloExchange::start(const DefaultExec& exec) {
   if (requests_.empty()) return;
-  if (staged_) Kokkos::deep_copy(DefaultExec(), outgoing_.host, outgoing_.device);
-  fence_device();
+  if (staged_) Kokkos::deep_copy(exec, outgoing_.host, outgoing_.device);
+  static const std::string label = "squall::halo::start";
+  exec.fence(label);
   MPI_Request* request = requests_.data();
   for (const HaloMessage& m : incoming_.messages) {
     check_mpi(MPI_Irecv(address(incoming_, m), mpi_count(m.part.size), type_, m.rank, m.tag,
@@ -48,7 +57,7 @@ void HaloExchange::start() {
   }
 }
 
-void HaloExchange::finish() {
+void HaloExchange::finish(const DefaultExec& exec) {
   if (requests_.empty()) return;
   {
     const ScopedTimer timer("halo wait", Fence::no);
@@ -56,7 +65,7 @@ void HaloExchange::finish() {
         MPI_Waitall(static_cast<int>(requests_.size()), requests_.data(), MPI_STATUSES_IGNORE),
         "MPI_Waitall");
   }
-  if (staged_) Kokkos::deep_copy(DefaultExec(), incoming_.device, incoming_.host);
+  if (staged_) Kokkos::deep_copy(exec, incoming_.device, incoming_.host);
 }
 
 }  // namespace squall

@@ -30,11 +30,27 @@ public:
                      {bytes_of(outgoing), {}, std::move(sends)},
                      {bytes_of(incoming), {}, std::move(receives)}) {}
 
-  /// Waits for the kernels so far, and posts the messages.
-  void start();
+  /// For one axis of a grid. The first half of each buffer belongs to the neighbour before this
+  /// rank, and the second half to the one after. A side that has no other rank is left alone.
+  /// The messages use the tags `tag` and `tag + 1`, since both neighbours may be one rank.
+  template <class T>
+  HaloExchange(const Communicator& comm, HaloPath path, const AxisSplit& axis, int tag,
+               const Array<T*>& outgoing, const Array<T*>& incoming)
+      : HaloExchange(comm, path, outgoing, both_sides(axis, outgoing.size() / 2, tag, tag + 1),
+                     incoming, both_sides(axis, incoming.size() / 2, tag + 1, tag)) {}
 
-  /// Waits for the messages, under the timer "halo wait". Later kernels see what came in.
-  void finish();
+  /// Has later messages arrive in another buffer of the same type and size.
+  template <class T> void receive_into(const Array<T*>& incoming) {
+    require(incoming.size() * sizeof(T) == incoming_.device.size(),
+            "a halo's incoming buffer cannot change its size");
+    incoming_.device = bytes_of(incoming);
+  }
+
+  /// Waits for the kernels queued on `exec`, and posts the messages.
+  void start(const DefaultExec& exec = DefaultExec());
+
+  /// Waits for the messages, under the timer "halo wait". Later kernels on `exec` see what came in.
+  void finish(const DefaultExec& exec = DefaultExec());
 
 private:
   struct Side {
@@ -47,6 +63,9 @@ private:
     return Kokkos::View<char*, DeviceSpace>(
         Kokkos::view_wrap(reinterpret_cast<char*>(array.data())), array.size() * sizeof(T));
   }
+
+  static std::vector<HaloMessage> both_sides(const AxisSplit& axis, std::size_t half,
+                                             int tag_before, int tag_after);
 
   HaloExchange(Communicator comm, HaloPath path, MPI_Datatype type, int value_bytes, Side outgoing,
                Side incoming);

@@ -8,17 +8,6 @@
 namespace squall {
 namespace {
 
-std::string own_timers() {
-  std::ostringstream stream;
-  stream.precision(17);
-  for (const TimerRecord& record : timer_records()) {
-    stream << record.count << ' ' << record.seconds << ' ' << record.path.size();
-    for (const std::string& label : record.path) stream << ' ' << std::quoted(label);
-    stream << '\n';
-  }
-  return stream.str();
-}
-
 /// The entry for `path`. A new one goes after the last entry under its parent.
 TimerSummary& entry_for(std::vector<TimerSummary>& timers, const std::vector<std::string>& path) {
   auto place = timers.end();
@@ -35,21 +24,16 @@ TimerSummary& entry_for(std::vector<TimerSummary>& timers, const std::vector<std
 
 std::vector<TimerSummary> summarize_timers(const Communicator& comm) {
   std::vector<TimerSummary> timers;
-  const std::vector<std::string> all = comm.gather(own_timers());
+  const std::vector<std::vector<TimerRecord>> all = comm.gather(timer_records());
   for (int rank = 0; rank < std::ssize(all); ++rank) {
-    std::istringstream stream(all[rank]);
-    std::size_t count = 0;
-    std::size_t depth = 0;
-    for (double seconds = 0; stream >> count >> seconds >> depth;) {
-      std::vector<std::string> path(depth);
-      for (std::string& label : path) stream >> std::quoted(label);
-      TimerSummary& timer = entry_for(timers, path);
+    for (const TimerRecord& record : all[rank]) {
+      TimerSummary& timer = entry_for(timers, record.path);
       const bool first = ++timer.ranks == 1;
-      timer.count = std::max(timer.count, count);
-      timer.mean += (seconds - timer.mean) / timer.ranks;
-      if (first || seconds < timer.min) timer.min = seconds;
-      if (first || seconds > timer.max) {
-        timer.max = seconds;
+      timer.count = std::max(timer.count, record.count);
+      timer.mean += (record.seconds - timer.mean) / timer.ranks;
+      if (first || record.seconds < timer.min) timer.min = record.seconds;
+      if (first || record.seconds > timer.max) {
+        timer.max = record.seconds;
         timer.slowest_rank = rank;
       }
     }

@@ -61,7 +61,7 @@ NetcdfFile::NetcdfFile(Communicator comm, std::string path, Mode mode)
           : ncmpi_open(comm_.get(), path_.c_str(), mode == Mode::read ? NC_NOWRITE : NC_WRITE,
                        hints, &id_);
   MPI_Info_free(&hints);
-  comm_.together([&] {
+  comm_.all_succeed([&] {
     require(status != NC_ENOTBUILT, "cannot open ", path_,
             ": it is NetCDF-4; convert it with nccopy -k cdf5");
     check(status, "open");
@@ -80,7 +80,7 @@ void NetcdfFile::check(int status, const std::string& action) const {
 }
 
 void NetcdfFile::agree(int status, const std::string& action) const {
-  comm_.together([&] { check(status, action); });
+  comm_.all_succeed([&] { check(status, action); });
 }
 
 void NetcdfFile::set_defining(bool defining) {
@@ -226,7 +226,7 @@ void NetcdfFile::transfer(const std::string& variable, const Slab& slab, Interva
   set_defining(false);
   const int id = variable_id(variable);
   const std::size_t rank = whole(variable).count.size();
-  comm_.together([&] {
+  comm_.all_succeed([&] {
     require(slab.start.size() == rank && slab.count.size() == rank, "\"", variable, "\" in ", path_,
             " has ", rank, " dimensions, not ", slab.count.size());
   });

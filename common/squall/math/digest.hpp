@@ -14,8 +14,8 @@ SQUALL_ANYWHERE constexpr std::uint64_t scramble(std::uint64_t bits) {
 }
 
 /// A digest is the sum, modulo 2^64, of this term over all values. Sums commute, so it does not
-/// depend on the split, and a change to any one value always changes it. Stored digests and
-/// checkpoints depend on this definition.
+/// depend on the split, and a change to any one value always changes it. Stored files
+/// depend on this definition.
 SQUALL_ANYWHERE constexpr std::uint64_t digest_bits(std::uint64_t position, std::uint64_t bits) {
   return scramble(scramble((position + 1) * 0x9E3779B97F4A7C15U) ^ bits);
 }

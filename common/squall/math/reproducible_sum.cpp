@@ -80,15 +80,19 @@ struct SquareColumns {
 
 }  // namespace
 
-ReproducibleSum sum_of_squares(const Array<const double*>& values) {
+ReproducibleSum sum_of_squares(const DefaultExec& exec, const Array<const double*>& values) {
   using Kernel = std::conditional_t<ExecTraits<>::is_gpu, SquareColumns, SquareRuns>;
   const auto size = static_cast<Index>(values.size());
   ReproducibleSum sum;
   // Half of a multiprocessor's threads are resident, so Kokkos's blocks make two full waves.
   using Policy = Kokkos::RangePolicy<Kokkos::IndexType<Index>, Kokkos::LaunchBounds<256, 4>>;
-  Kokkos::parallel_reduce("squall::sum_of_squares", Policy(0, Kernel::items(size)),
+  Kokkos::parallel_reduce("squall::sum_of_squares", Policy(exec, 0, Kernel::items(size)),
                           Kernel{values.data(), size}, sum);
   return sum;
+}
+
+ReproducibleSum sum_of_squares(const Array<const double*>& values) {
+  return sum_of_squares(DefaultExec(), values);
 }
 
 double ReproducibleSum::rounded(int& exponent) const {

@@ -166,6 +166,7 @@ private:
 };
 
 /// The sum of the squares of an array on the device, at close to the speed of its memory.
+ReproducibleSum sum_of_squares(const DefaultExec& exec, const Array<const double*>& values);
 ReproducibleSum sum_of_squares(const Array<const double*>& values);
 
 }  // namespace squall

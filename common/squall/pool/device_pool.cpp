@@ -135,7 +135,7 @@ void* alloc_device(std::size_t bytes, std::string_view label) {
 void free_device(void* pointer, std::string_view label) {
   // After Kokkos has ended the memory is gone, and stop_pool() has named the array.
   if (pointer == nullptr || Kokkos::is_finalized()) return;
-  if (!on_host && shared().second_instance) Kokkos::fence("squall::free_device");
+  if (shared().second_instance) Kokkos::fence("squall::free_device");
 
   const std::scoped_lock lock(shared().mutex);
   auto& pool = shared().pool;
@@ -152,7 +152,7 @@ void free_device(void* pointer, std::string_view label) {
 }
 
 void declare_second_instance() {
-  if (on_host || shared().second_instance) return;
+  if (shared().second_instance) return;
   // Blocks that were freed until now may still have work pending on the default instance.
   Kokkos::fence("squall::declare_second_instance");
   shared().second_instance = true;

@@ -16,8 +16,8 @@ void* alloc_device(std::size_t bytes, std::string_view label);
 /// work is queued behind the last owner's. After declare_second_instance() it fences the device.
 void free_device(void* pointer, std::string_view label);
 
-/// Tells the pool that its memory is used on more than one execution-space instance. Squall's
-/// launchers and allocations call this; call it yourself if only Kokkos ever sees the instance.
+/// Tells the pool that its memory is used on more than one execution-space instance. On a GPU,
+/// Squall's launchers and allocations call this; call it yourself if only Kokkos sees the instance.
 void declare_second_instance();
 
 /// All zero until the pool is first used.

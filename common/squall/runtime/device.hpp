@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <string>
+#include <tuple>
 #include <vector>
 
 namespace squall {
@@ -15,6 +16,11 @@ struct DeviceInfo {
   std::vector<int> cores;  ///< on which the process's threads may run
   int threads = 1;         ///< on the host
   bool is_gpu = false;
+
+  static auto members(auto& self) {
+    return std::tie(self.backend, self.model, self.bus_id, self.host, self.cores, self.threads,
+                    self.is_gpu);
+  }
 };
 
 /// Describes the default device. Kokkos must be running.

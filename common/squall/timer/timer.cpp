@@ -180,7 +180,8 @@ std::string timer_json() {
   std::string list;
   for (const TimerRecord& r : timer_records()) {
     std::string path;
-    for (const std::string& label : r.path) path += (path.empty() ? "" : ",") + json_string(label);
+    for (const std::string& label : r.path)
+      path += text(path.empty() ? "" : ",", json_string(label));
     list += text(list.empty() ? "" : ",", "{\"path\":[", path, "],\"count\":", r.count,
                  ",\"seconds\":", r.seconds, ",\"min\":", r.min, ",\"max\":", r.max, "}");
   }

@@ -6,6 +6,7 @@
 #include <iosfwd>
 #include <string>
 #include <string_view>
+#include <tuple>
 #include <vector>
 
 namespace squall {
@@ -43,6 +44,10 @@ struct TimerRecord {
   double seconds = 0;
   double min = 0;
   double max = 0;
+
+  static auto members(auto& self) {
+    return std::tie(self.path, self.count, self.seconds, self.min, self.max);
+  }
 };
 
 /// The tree, each parent before its children.
@@ -71,5 +76,16 @@ public:
 private:
   std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
 };
+
+/// Runs `work` under the timer `label`, with a fence before each clock, and returns its seconds.
+template <class Work> double timed(std::string_view label, const Work& work) {
+  Stopwatch watch;
+  {
+    const ScopedTimer timer(label);
+    watch = {};
+    work();
+  }
+  return watch.seconds();
+}
 
 }  // namespace squall

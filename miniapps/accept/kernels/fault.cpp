@@ -1,25 +1,33 @@
 #include <accept/fault.hpp>
 
 #include <squall/array/transfer.hpp>
+#include <squall/runtime/table.hpp>
 #include <squall/timer/timer.hpp>
 
 #include <algorithm>
+#include <array>
 #include <map>
 
 namespace squall::accept {
-namespace {
 
 namespace tools = Kokkos::Tools::Experimental;
 
-struct State {
-  std::string kind;
-  tools::EventSet others;
+/// What a fault has seen of the process.
+struct Observed {
   std::map<const void*, std::uint64_t> targets;  // live allocations to corrupt, with their sizes
-  std::string kernel;
-  int sweeps = 0;
-  Stopwatch watch;
+  int sweeps = 0;                                // since the last of them was made
+  std::string kernel;                            // the one that has just ended
+  Stopwatch watch;                               // since it began
 };
-State state;
+
+struct FaultKind {
+  const char* name;
+  std::string_view target;  ///< how the labels of the allocations to corrupt end, if there are any
+  void (*after_kernel)(Observed&);  ///< Kokkos has fenced the device before this
+  bool needs_other_ranks;
+};
+
+namespace {
 
 /// Flips a bit in the middle of the significand of the largest of a block's first values. In a zero
 /// or a tiny value, a flip would be rounded away and do no harm.
@@ -35,54 +43,81 @@ void corrupt(const void* block, std::uint64_t bytes) {
   Array<std::uint64_t*, Kokkos::HostSpace>(values.data(), values.size()).deep_copy_to(words);
 }
 
-void on_allocation(Kokkos::Tools::SpaceHandle /*space*/, const char* label, const void* block,
-                   std::uint64_t bytes) {
-  const std::string_view name = label;
-  if (state.kind == "flip" ? name != "squall::weather::state" : !name.ends_with("::halo::outgoing"))
-    return;
-  state.targets[block] = bytes;
-  state.sweeps = 0;
+void corrupt_targets(const Observed& seen) {
+  for (const auto& [block, bytes] : seen.targets) corrupt(block, bytes);
 }
 
-void on_release(Kokkos::Tools::SpaceHandle /*space*/, const char* /*label*/, const void* block,
-                std::uint64_t /*bytes*/) {
-  state.targets.erase(block);
+/// The solver has two copies of the state, of which the next sweep reads one and replaces the
+/// other.
+void flip_state(Observed& seen) {
+  if (seen.kernel.starts_with("squall::weather::sweep") && ++seen.sweeps == 3)
+    corrupt_targets(seen);
 }
 
-void on_begin(const char* label, std::uint32_t /*device*/, std::uint64_t* /*id*/) {
-  state.kernel = label;
-  state.watch = {};
+void flip_message(Observed& seen) {
+  if (seen.kernel.ends_with("::halo::pack")) corrupt_targets(seen);
 }
 
-/// Kokkos has fenced the device before it calls this.
-void on_end(std::uint64_t /*id*/) {
-  const std::string kernel = std::exchange(state.kernel, "");
-  if (state.kind == "slow") {
-    for (const double until = 3 * state.watch.seconds(); state.watch.seconds() < until;) {
-    }
-    return;
+void slow_down(Observed& seen) {
+  for (const double until = 3 * seen.watch.seconds(); seen.watch.seconds() < until;) {
   }
-  // The solver has two copies of the state, of which the next sweep reads one and replaces the
-  // other.
-  const bool due = state.kind == "flip"
-                       ? kernel.starts_with("squall::weather::sweep") && ++state.sweeps == 3
-                       : kernel.ends_with("::halo::pack");
-  if (!due) return;
-  for (const auto& [block, bytes] : state.targets) corrupt(block, bytes);
 }
+
+constexpr std::array<FaultKind, 3> fault_kinds{
+    {{"flip", "squall::weather::state", flip_state, false},
+     {"slow", "", slow_down, false},
+     {"link", "::halo::outgoing", flip_message, true}}};
 
 }  // namespace
 
-Fault::Fault(const std::string& kind) {
-  state = {kind, tools::get_callbacks(), {}, {}, 0, {}};
-  tools::set_allocate_data_callback(on_allocation);
-  tools::set_deallocate_data_callback(on_release);
-  tools::set_begin_parallel_for_callback(on_begin);
-  tools::set_begin_parallel_reduce_callback(on_begin);
-  tools::set_end_parallel_for_callback(on_end);
-  tools::set_end_parallel_reduce_callback(on_end);
+struct Fault::Hooks {
+  /// Kokkos Tools gives its callbacks no argument of ours, so they find the one fault through this.
+  static inline Hooks* active = nullptr;
+
+  const FaultKind& kind;
+  tools::EventSet earlier = tools::get_callbacks();
+  Observed seen{};
+
+  static void on_allocation(Kokkos::Tools::SpaceHandle /*space*/, const char* label,
+                            const void* block, std::uint64_t bytes) {
+    const std::string_view target = active->kind.target;
+    if (target.empty() || !std::string_view(label).ends_with(target)) return;
+    active->seen.targets[block] = bytes;
+    active->seen.sweeps = 0;
+  }
+
+  static void on_release(Kokkos::Tools::SpaceHandle /*space*/, const char* /*label*/,
+                         const void* block, std::uint64_t /*bytes*/) {
+    active->seen.targets.erase(block);
+  }
+
+  static void on_begin(const char* label, std::uint32_t /*device*/, std::uint64_t* /*id*/) {
+    active->seen.kernel = label;
+    active->seen.watch = {};
+  }
+
+  static void on_end(std::uint64_t /*id*/) { active->kind.after_kernel(active->seen); }
+};
+
+Fault::Fault(const std::string& kind) : hooks_(new Hooks{find_entry(fault_kinds, kind, "fault")}) {
+  Hooks::active = hooks_.get();
+  tools::set_allocate_data_callback(Hooks::on_allocation);
+  tools::set_deallocate_data_callback(Hooks::on_release);
+  tools::set_begin_parallel_for_callback(Hooks::on_begin);
+  tools::set_begin_parallel_reduce_callback(Hooks::on_begin);
+  tools::set_end_parallel_for_callback(Hooks::on_end);
+  tools::set_end_parallel_reduce_callback(Hooks::on_end);
 }
 
-Fault::~Fault() { tools::set_callbacks(state.others); }
+Fault::~Fault() {
+  tools::set_callbacks(hooks_->earlier);
+  Hooks::active = nullptr;
+}
+
+std::vector<std::string> Fault::kinds() { return names_of(fault_kinds); }
+
+bool Fault::needs_other_ranks(const std::string& kind) {
+  return find_entry(fault_kinds, kind, "fault").needs_other_ranks;
+}
 
 }  // namespace squall::accept

@@ -3,6 +3,7 @@
 // The two things that can be summed. Each gives its n-th square as a Sum.
 
 #include <squall/array/array.hpp>
+#include <squall/comm/decomposition.hpp>
 #include <squall/launch/divider.hpp>
 
 namespace squall::squaresum {
@@ -21,10 +22,11 @@ struct Wide {
 
 struct IndexSquares {
   using Sum = Wide;
-  Index first;
+  Interval own;
 
+  KOKKOS_FUNCTION Index count() const { return own.size; }
   KOKKOS_FUNCTION Wide operator()(Index n) const {
-    const auto i = static_cast<std::uint64_t>(first + n);
+    const auto i = static_cast<std::uint64_t>(own.first + n);
     return {i * i, multiply_high(i, i)};
   }
 
@@ -40,6 +42,7 @@ struct ValueSquares {
   using Sum = double;
   Array<const double*> values;
 
+  KOKKOS_FUNCTION Index count() const { return static_cast<Index>(values.size()); }
   KOKKOS_FUNCTION double operator()(Index n) const { return values(n) * values(n); }
   KOKKOS_FUNCTION static void add_atomically(double& sum, double term) {
     Kokkos::atomic_add(&sum, term);

@@ -1,8 +1,11 @@
 #include <weather/kernels/initial_state.hpp>
 
 #include <weather/background.hpp>
+#include <weather/kernels/any_field.hpp>
+#include <weather/physics/bump.hpp>
 
 #include <squall/array/transfer.hpp>
+#include <squall/launch/launch.hpp>
 
 namespace squall::weather {
 namespace {
@@ -14,7 +17,10 @@ KOKKOS_INLINE_FUNCTION double weight(int n) { return n == 1 ? 4.0 / 9 : 5.0 / 18
 
 }  // namespace
 
-void fill_initial_state(const Problem& problem, const Decomposition& block, const AnyField& state) {
+void fill_initial_state(const Setup& setup, const StateView& view) {
+  const Problem& problem = setup.problem;
+  const Decomposition& block = setup.block;
+  const AnyField state(view);
   const double dx = problem.dx();
   const double dz = problem.dz();
   const auto i0 = static_cast<double>(block.x.own.first);
@@ -31,8 +37,8 @@ void fill_initial_state(const Problem& problem, const Decomposition& block, cons
   const double wind = problem.wind;
 
   parallel_for(
-      "squall::weather::initial_state", Bounds<2>(block.z.own.size, block.x.own.size),
-      KOKKOS_LAMBDA(int k, int i) {
+      setup.instance.as<DefaultExec>(), "squall::weather::initial_state",
+      Bounds<2>(block.z.own.size, block.x.own.size), KOKKOS_LAMBDA(int k, int i) {
         Cell<double> mean{};
         for (int point = 0; point < points * points; ++point) {
           const int n = point / points;

@@ -1,10 +1,10 @@
 #pragma once
 
-#include <weather/kernels/stepper.hpp>
+#include <weather/stepper.hpp>
 
 namespace squall::weather {
 
 /// Fills a block with cell averages of the problem's wind and bubbles.
-void fill_initial_state(const Problem& problem, const Decomposition& block, const AnyField& state);
+void fill_initial_state(const Setup& setup, const StateView& view);
 
 }  // namespace squall::weather

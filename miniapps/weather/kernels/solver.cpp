@@ -1,83 +1,52 @@
 #include <weather/solver.hpp>
 
 #include <weather/background.hpp>
+#include <weather/kernels/diagnostics.hpp>
 #include <weather/kernels/initial_state.hpp>
-#include <weather/kernels/pass.hpp>
+#include <weather/variants.hpp>
 
-#include <squall/app/machine.hpp>
+#include <squall/app/probe/memory.hpp>
 #include <squall/array/transfer.hpp>
+#include <squall/launch/launch.hpp>
 #include <squall/math/digest.hpp>
 #include <squall/math/reproducible_sum.hpp>
 
 namespace squall::weather {
 
-/// A block as the diagnostics see it: in double precision, beside its background.
-struct Survey {
-  AnyField state;
-  Domain<double> domain;
-  int i0;
-  int k0;
-
-  KOKKOS_FUNCTION const Level<double>& level(int k) const { return domain.level(k0 + k); }
-  KOKKOS_FUNCTION double density(int i, int k) const { return state.get(rho, i, k) + level(k).rho; }
-
-  KOKKOS_FUNCTION double value(int v, Form form, int i, int k) const {
-    if (form == Form::conserved) return state.get(v, i, k);
-    const Cell<double> cell = primitive(state.load(i, k), level(k));
-    return v == rho     ? cell[rho]
-           : v == rho_u ? cell[rho_u]
-           : v == rho_w ? cell[rho_w]
-                        : cell[rho_theta];
-  }
-
-  /// Internal energy, plus the given shares of rho (u^2 + w^2) and of the potential energy.
-  KOKKOS_FUNCTION double energy(double motion, double potential, int i, int k) const {
-    const Cell<double> q = state.load(i, k);
-    const double pressure = level(k).scaled_pressure / face_scale *
-                            (1 + PortablePressure{}(q[rho_theta] / level(k).rho_theta));
-    return pressure * (cv / rd) +
-           motion * (q[rho_u] * q[rho_u] + q[rho_w] * q[rho_w]) / density(i, k) +
-           potential * density(i, k) * gravity * (k0 + k + 0.5) * domain.dz;
-  }
-};
-
 struct Solver::Parts {
   Setup setup;
+  DefaultExec exec;
   double working_bytes;
   DomainTables<double> tables;
   std::unique_ptr<Stepper> stepper;
 
-  Survey survey() const {
-    return {stepper->state(), tables.domain(), static_cast<int>(setup.block.x.own.first),
-            static_cast<int>(setup.block.z.own.first)};
+  Diagnostics diagnostics() const {
+    return {AnyField(stepper->state()), tables.domain(), static_cast<int>(setup.block.x.own.first),
+            static_cast<int>(setup.block.z.own.first), setup.problem.dz()};
   }
-  Bounds<2> cells() const { return Bounds<2>(setup.block.z.own.size, setup.block.x.own.size); }
+  Bounds<2> bounds() const { return Bounds<2>(setup.block.z.own.size, setup.block.x.own.size); }
 };
 
 Solver::Solver(const Problem& problem, const std::string& kernels, const Communicator& comm,
-               HaloPath path) {
-  const Setup setup{problem,
-                    decompose(problem.nx, problem.nz, comm.size(), comm.rank(), sweep_reach), comm,
-                    path};
-  const auto make = kernels == "reference" ? make_reference
-                    : kernels == "staged"  ? make_staged
-                                           : make_tuned;
-  require(make != make_tuned || kernels == "tuned", "there are no kernels called \"", kernels,
-          "\"");
+               HaloPath path, const ExecInstance& instance) {
+  const Variant& variant = find_variant(kernels);
+  const Decomposition block =
+      decompose({problem.nx, Boundary::periodic}, {problem.nz, Boundary::closed}, comm.size(),
+                comm.rank(), sweep_reach);
+  const Setup setup{problem, block, comm, path, instance};
 
-  const auto nx = static_cast<double>(setup.block.x.own.size);
-  const auto nz = static_cast<double>(setup.block.z.own.size);
-  const double copies = make == make_reference ? 4 : make == make_staged ? 3 : 2;
+  const auto nx = static_cast<double>(block.x.own.size);
+  const auto nz = static_cast<double>(block.z.own.size);
   const double cell_bytes = variables * (problem.single_precision ? 4 : 8);
-  const double state_bytes = copies * cell_bytes * nx * nz;
+  const double state_bytes = variant.state_copies * cell_bytes * nx * nz;
   const double halo_bytes = 4 * longest_reach * cell_bytes * (nx + nz);
   const double table_bytes = 256 * static_cast<double>(problem.nz);
   require_memory(comm, text("the grid of ", problem.nx, " x ", problem.nz, " cells"),
                  1.02 * state_bytes + halo_bytes + table_bytes, table_bytes);
 
-  comm.together([&] {
-    parts_ = std::make_unique<Parts>(
-        Parts{setup, state_bytes, DomainTables<double>(problem), make(setup)});
+  comm.all_succeed([&] {
+    parts_ = std::make_unique<Parts>(Parts{setup, instance.as<DefaultExec>(), state_bytes,
+                                           DomainTables<double>(problem), variant.make(setup)});
   });
   set_initial_state();
 }
@@ -94,21 +63,19 @@ double Solver::bytes_moved() const {
          static_cast<double>(problem().nz);
 }
 
-void Solver::set_initial_state() {
-  fill_initial_state(problem(), block(), parts_->stepper->state());
-}
+void Solver::set_initial_state() { fill_initial_state(parts_->setup, parts_->stepper->state()); }
 
 void Solver::advance(std::int64_t first, std::int64_t count, double dt) {
   parts_->stepper->advance(first, count, dt);
 }
 
 bool Solver::looks_healthy() const {
-  const Survey survey = parts_->survey();
+  const Diagnostics cells = parts_->diagnostics();
   Index broken = 0;
   parallel_reduce(
-      "squall::weather::health", parts_->cells(),
+      parts_->exec, "squall::weather::health", parts_->bounds(),
       KOKKOS_LAMBDA(int k, int i, Index& count) {
-        const double density = survey.density(i, k);
+        const double density = cells.density(i, k);
         count += density > 0 && density < 1e30 ? 0 : 1;
       },
       broken);
@@ -116,30 +83,30 @@ bool Solver::looks_healthy() const {
 }
 
 std::int64_t Solver::broken_cells() const {
-  const Survey survey = parts_->survey();
+  const Diagnostics cells = parts_->diagnostics();
   Index broken = 0;
   parallel_reduce(
-      "squall::weather::broken_cells", parts_->cells(),
+      parts_->exec, "squall::weather::broken_cells", parts_->bounds(),
       KOKKOS_LAMBDA(int k, int i, Index& count) {
-        count += survey.density(i, k) > 0 && Kokkos::isfinite(survey.energy(1, 1, i, k)) ? 0 : 1;
+        count += cells.density(i, k) > 0 && Kokkos::isfinite(cells.energy(1, 1, i, k)) ? 0 : 1;
       },
       broken);
   return comm().sum(broken);
 }
 
 Totals Solver::totals() const {
-  const Survey survey = parts_->survey();
+  const Diagnostics cells = parts_->diagnostics();
   double sums[3]{};
   for (int which = 0; which < 3; ++which) {
     ReproducibleSum sum;
     parallel_reduce(
-        "squall::weather::totals", parts_->cells(),
+        parts_->exec, "squall::weather::totals", parts_->bounds(),
         KOKKOS_LAMBDA(int k, int i, ReproducibleSum& partial) {
-          partial.add(which == 0 ? survey.state.get(rho, i, k)
-                                 : survey.energy(which == 1 ? 1 : 0.5, which == 1 ? 0 : 1, i, k));
+          partial.add(which == 0 ? cells.state.get(rho, i, k)
+                                 : cells.energy(which == 1 ? 1 : 0.5, which == 1 ? 0 : 1, i, k));
         },
         sum);
-    sums[which] = comm().combine(sum).value();
+    sums[which] = comm().all_reduce(sum).value();
   }
   double column = 0;
   for (int k = 0; k < problem().nz; ++k)
@@ -148,27 +115,27 @@ Totals Solver::totals() const {
 }
 
 std::uint64_t Solver::digest() const {
-  const Survey survey = parts_->survey();
+  const Diagnostics cells = parts_->diagnostics();
   std::uint64_t digest = 0;
   parallel_reduce(
-      "squall::weather::digest", parts_->cells(),
+      parts_->exec, "squall::weather::digest", parts_->bounds(),
       KOKKOS_LAMBDA(int k, int i, std::uint64_t& sum) {
-        const Index cell = Index{survey.k0 + k} * survey.domain.nx + survey.i0 + i;
+        const Index cell = Index{cells.k0 + k} * cells.domain.nx + cells.i0 + i;
         for (int v = 0; v < variables; ++v)
-          sum += digest_term(cell * variables + v, survey.state.get(v, i, k));
+          sum += digest_term(cell * variables + v, cells.state.get(v, i, k));
       },
       digest);
   return comm().sum(digest);
 }
 
 Extremes Solver::extremes(Variable variable) const {
-  const Survey survey = parts_->survey();
+  const Diagnostics cells = parts_->diagnostics();
   using Both = Kokkos::MinMax<double, Kokkos::HostSpace>;
   Both::value_type found{};
   parallel_reduce(
-      "squall::weather::extremes", parts_->cells(),
+      parts_->exec, "squall::weather::extremes", parts_->bounds(),
       KOKKOS_LAMBDA(int k, int i, Both::value_type& partial) {
-        const double value = survey.value(variable, Form::primitive, i, k);
+        const double value = cells.value(variable, Form::primitive, i, k);
         if (value < partial.min_val) partial.min_val = value;
         if (value > partial.max_val) partial.max_val = value;
       },
@@ -177,23 +144,23 @@ Extremes Solver::extremes(Variable variable) const {
 }
 
 std::vector<double> Solver::get_rows(Variable variable, Form form, Interval rows) const {
-  const Survey survey = parts_->survey();
+  const Diagnostics cells = parts_->diagnostics();
   const auto first = static_cast<int>(rows.first);
   const Array<double**> values(uninitialized("squall::weather::rows"), rows.size,
                                block().x.own.size);
   parallel_for(
-      "squall::weather::get_rows", Bounds<2>(rows.size, block().x.own.size),
-      KOKKOS_LAMBDA(int k, int i) { values(k, i) = survey.value(variable, form, i, first + k); });
+      parts_->exec, "squall::weather::get_rows", Bounds<2>(rows.size, block().x.own.size),
+      KOKKOS_LAMBDA(int k, int i) { values(k, i) = cells.value(variable, form, i, first + k); });
   return to_vector(values);
 }
 
 void Solver::set_rows(Variable variable, Interval rows, const std::vector<double>& values) {
-  const AnyField state = parts_->stepper->state();
+  const AnyField state(parts_->stepper->state());
   const auto first = static_cast<int>(rows.first);
   const auto given =
       to_device("squall::weather::rows", values).reshape(rows.size, block().x.own.size);
   parallel_for(
-      "squall::weather::set_rows", Bounds<2>(rows.size, block().x.own.size),
+      parts_->exec, "squall::weather::set_rows", Bounds<2>(rows.size, block().x.own.size),
       KOKKOS_LAMBDA(int k, int i) { state.set(variable, i, first + k, given(k, i)); });
 }
 

@@ -1,0 +1,83 @@
+#include <squall/app/cli/options.hpp>
+
+#include <squall/runtime/error.hpp>
+
+#include <algorithm>
+
+namespace squall {
+
+CommandLine parse_command_line(const std::vector<Option>& options,
+                               const std::vector<std::string>& words) {
+  CommandLine line;
+  for (auto word = words.begin(); word != words.end(); ++word) {
+    if (!word->starts_with('-')) {
+      require(line.deck_path.empty() && !word->empty(), "unexpected argument \"", *word,
+              "\": only one deck may be given, and every other value follows its flag");
+      line.deck_path = *word;
+      continue;
+    }
+    const std::size_t equals = word->find('=');
+    const std::string flag = *word == "-h" ? "--help" : word->substr(0, equals);
+    const auto option = std::find_if(options.begin(), options.end(),
+                                     [&](const Option& o) { return "--" + o.name == flag; });
+    if (option == options.end()) {
+      const std::string name = flag.substr(std::min(flag.size(), flag.find_first_not_of('-')));
+      fail("unknown flag ", flag, suggestion(name, names_of(options), "--"));
+    }
+
+    std::string value = "true";
+    if (equals != std::string::npos) {
+      value = word->substr(equals + 1);
+    } else if (!option->value.empty()) {
+      ++word;
+      require(word != words.end() && !word->starts_with("--"), flag,
+              " needs a value: ", option->value);
+      value = *word;
+    }
+    Setting& setting = line.flags[option->name];
+    if (!option->repeatable) setting.values.clear();  // The last one wins, as scripts expect.
+    setting.values.push_back(value);
+    setting.origin = flag;
+  }
+  return line;
+}
+
+std::vector<std::string> take_kokkos_flags(std::vector<std::string>& words) {
+  const auto first = std::stable_partition(words.begin(), words.end(), [](const std::string& word) {
+    return !word.starts_with("--kokkos-");
+  });
+  std::vector<std::string> flags(first, words.end());
+  words.erase(first, words.end());
+  return flags;
+}
+
+void check_kokkos_flags(const std::vector<std::string>& flags) {
+  const std::vector<Option> known{
+      {"kokkos-num-threads", "N", ""},        {"kokkos-device-id", "N", ""},
+      {"kokkos-map-device-id-by", "HOW", ""}, {"kokkos-tools-libs", "FILE", ""},
+      {"kokkos-tools-args", "TEXT", ""},      {"kokkos-tools-help", "", ""},
+      {"kokkos-disable-warnings", "", ""},    {"kokkos-print-configuration", "", ""},
+      {"kokkos-tune-internals", "", ""},      {"kokkos-help", "", ""}};
+  for (const std::string& flag : flags) {
+    const bool takes_value = std::any_of(known.begin(), known.end(), [&](const Option& o) {
+      return "--" + o.name == flag && !o.value.empty();
+    });
+    require(!takes_value, flag, " needs its value after an equals sign");
+    const Settings settings(parse_command_line(known, {flag}).flags, {}, "");
+    settings.integer("kokkos-num-threads", 1, 1, 4096);
+    settings.integer("kokkos-device-id", 0, 0, 4096);
+    settings.choice("kokkos-map-device-id-by", {"mpi-rank", "random"});
+  }
+}
+
+std::string describe_options(const std::vector<Option>& options) {
+  std::string lines;
+  for (const Option& option : options) {
+    std::string left = "  --" + option.name + " " + option.value;
+    left.resize(std::max<std::size_t>(left.size() + 1, 30), ' ');
+    lines += left + option.help + '\n';
+  }
+  return lines;
+}
+
+}  // namespace squall

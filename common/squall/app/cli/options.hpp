@@ -1,0 +1,41 @@
+#pragma once
+
+#include <squall/app/cli/settings.hpp>
+#include <squall/runtime/table.hpp>
+
+#include <string>
+#include <vector>
+
+namespace squall {
+
+/// A long flag, which is also a key of the deck.
+struct Option {
+  std::string name;
+  std::string value;  ///< what the help calls its value; empty for a switch
+  std::string help;
+  bool repeatable = false;
+};
+
+struct CommandLine {
+  Settings::Layer flags;
+  std::string deck_path;
+};
+
+/// Reads `[DECK] --flag value ...`. An unknown flag throws an Error that suggests the nearest.
+CommandLine parse_command_line(const std::vector<Option>& options,
+                               const std::vector<std::string>& words);
+
+/// Reads the text of a TOML deck. Errors name `path` and the line.
+Settings::Layer parse_deck(const std::vector<Option>& options, const std::string& content,
+                           const std::string& path);
+
+/// Removes the `--kokkos-*` flags from `words` and returns them.
+std::vector<std::string> take_kokkos_flags(std::vector<std::string>& words);
+
+/// Throws for a `--kokkos-*` flag that Kokkos would ignore, or abort on.
+void check_kokkos_flags(const std::vector<std::string>& flags);
+
+/// A line for each option.
+std::string describe_options(const std::vector<Option>& options);
+
+}  // namespace squall

@@ -1,0 +1,70 @@
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace squall {
+
+/// What was given for one key, as text, and where.
+struct Setting {
+  std::vector<std::string> values;  ///< more than one only for a key that may be repeated
+  std::string origin;               ///< as in `--nx` or `thermal.toml:3: nx`
+};
+
+/// The flags and the deck of one run. A flag overrides the deck. Each getter returns its default if
+/// the key was not given, and throws an Error that names the origin and the value if it is bad.
+class Settings {
+public:
+  using Layer = std::map<std::string, Setting>;
+
+  Settings() = default;
+  Settings(Layer flags, Layer deck, std::string deck_path);
+
+  bool has(const std::string& key) const { return find(key) != nullptr; }
+  bool has_flag(const std::string& key) const { return flags_.contains(key); }
+  const std::string& deck_path() const { return deck_path_; }
+  /// The same settings without the flags.
+  Settings deck_only() const { return {{}, deck_, deck_path_}; }
+
+  std::string string(const std::string& key, const std::string& fallback = "") const;
+  std::vector<std::string> list(const std::string& key) const;
+  bool flag(const std::string& key) const;
+  /// Also takes whole numbers written as 1e10.
+  std::int64_t integer(const std::string& key, std::int64_t fallback, std::int64_t least,
+                       std::int64_t most) const;
+  double real(const std::string& key, double fallback, double least, double most) const;
+  /// One of `choices`, in any letter case. The first is the default.
+  std::string choice(const std::string& key, const std::vector<std::string>& choices) const;
+  /// The path of a file to read. In a deck it is relative to the deck's folder.
+  std::string input_path(const std::string& key) const;
+
+  /// Which of several keys that exclude each other was given, or an empty string.
+  std::string one_of(const std::vector<std::string>& keys) const;
+
+  /// Throws an Error that says where `key` came from, and `why` its value is bad.
+  [[noreturn]] void reject(const std::string& key, const std::string& why) const;
+
+private:
+  const Setting* find(const std::string& key) const;
+
+  Layer flags_;
+  Layer deck_;
+  std::string deck_path_;
+};
+
+/// Lower case, with hyphens for underscores: the form in which keys and choices are compared.
+std::string plain_word(std::string_view word);
+
+/// "; did you mean ...?" for the nearest of `known`, after `prefix`.
+std::string suggestion(const std::string& word, const std::vector<std::string>& known,
+                       const std::string& prefix = "");
+
+/// A finite number, with nothing but blanks around it.
+std::optional<double> parse_real(std::string_view word);
+std::optional<std::int64_t> parse_integer(std::string_view word);
+
+}  // namespace squall

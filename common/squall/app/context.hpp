@@ -1,0 +1,25 @@
+#pragma once
+
+#include <squall/app/report/console.hpp>
+#include <squall/comm/communicator.hpp>
+
+#include <functional>
+
+namespace squall {
+
+/// What a run needs from its surroundings. A program that calls another gives it a context of its
+/// own, and so decides where it runs, whether it prints, and what may interrupt it.
+struct Context {
+  /// A run on these ranks that prints nothing and is never asked to stop.
+  explicit Context(const Communicator& ranks) : comm(ranks), console(ranks, /*quiet=*/true) {}
+
+  Communicator comm;
+  Console console;
+  /// Whether this rank has been asked to stop.
+  std::function<bool()> stop_requested = [] { return false; };
+
+  /// Collective. Whether any rank has been asked to stop.
+  bool should_stop() const { return comm.any(stop_requested()); }
+};
+
+}  // namespace squall

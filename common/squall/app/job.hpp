@@ -1,0 +1,47 @@
+#pragma once
+
+#include <squall/app/context.hpp>
+#include <squall/app/report/result.hpp>
+
+#include <cstdint>
+#include <functional>
+#include <type_traits>
+
+namespace squall {
+
+/// What SIGTERM and SIGUSR1 do while a job runs.
+enum class OnSignal : std::uint8_t {
+  terminate,     ///< they end the process, as usual
+  request_stop,  ///< the job learns of them from its context, and ends in its own way
+};
+
+/// The work that a program's settings describe.
+class Job {
+public:
+  /// `work(context)` returns a Result. In the form of release 0.1 it takes a Communicator instead.
+  template <class Work>
+    requires(!std::is_same_v<Work, Job>)
+  Job(Work work, OnSignal on_signal = OnSignal::terminate)
+      : on_signal_(on_signal), takes_context_(!std::is_invocable_v<Work&, const Communicator&>) {
+    if constexpr (std::is_invocable_v<Work&, const Communicator&>) {
+      work_ = [work](const Context& context) mutable { return work(context.comm); };
+    } else {
+      work_ = std::move(work);
+    }
+  }
+
+  /// Collective. Runs the work in the context that the caller chooses.
+  Result operator()(const Context& context) const { return work_(context); }
+
+  /// Collective. Runs it as a program does, with the process's standard output and signals.
+  Result operator()(const Communicator& comm, bool quiet = true) const;
+
+  bool takes_context() const { return takes_context_; }
+
+private:
+  std::function<Result(const Context&)> work_;
+  OnSignal on_signal_;
+  bool takes_context_;
+};
+
+}  // namespace squall

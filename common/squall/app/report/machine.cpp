@@ -1,0 +1,47 @@
+#include <squall/app/report/machine.hpp>
+
+#include <squall/io/netcdf.hpp>
+
+#include <squall_build_info.hpp>
+
+#include <set>
+
+namespace squall {
+
+std::vector<std::string> Machine::hosts() const {
+  std::set<std::string> names;
+  for (const DeviceInfo& rank : ranks) names.insert(rank.host);
+  return {names.begin(), names.end()};
+}
+
+Fields Machine::build() {
+  return {{"version", build_info::version},   {"commit", build_info::commit},
+          {"compiler", build_info::compiler}, {"flags", build_info::flags},
+          {"kokkos", kokkos_version()},       {"mpi", mpi_library()},
+          {"pnetcdf", pnetcdf_version()}};
+}
+
+std::string version_text() {
+  return text(build_info::version, " (commit ", build_info::commit, ")");
+}
+
+std::vector<DeviceInfo> gather_devices(const Communicator& comm) {
+  return comm.gather(device_info());
+}
+
+Machine describe_machine(const Communicator& comm, GpuAwareMode mode) {
+  return {gather_devices(comm), choose_halo_path(comm, mode)};
+}
+
+std::string cores_text(const std::vector<int>& cores) {
+  std::string list;
+  for (std::size_t first = 0; first < cores.size();) {
+    std::size_t last = first;
+    while (last + 1 < cores.size() && cores[last + 1] == cores[last] + 1) ++last;
+    list += text(list.empty() ? "" : ",", cores[first], last > first ? text('-', cores[last]) : "");
+    first = last + 1;
+  }
+  return list;
+}
+
+}  // namespace squall

@@ -1,0 +1,34 @@
+#pragma once
+
+#include <squall/app/report/result.hpp>
+#include <squall/comm/gpu_aware.hpp>
+#include <squall/runtime/device.hpp>
+
+#include <string>
+#include <vector>
+
+namespace squall {
+
+/// Where a run took place, and with what.
+struct Machine {
+  std::vector<DeviceInfo> ranks;  ///< on rank 0 alone
+  HaloChoice halo;
+
+  std::vector<std::string> hosts() const;
+  /// The compiler, its flags, the libraries' versions and the commit.
+  static Fields build();
+};
+
+/// Collective.
+Machine describe_machine(const Communicator& comm, GpuAwareMode mode);
+
+/// Collective. Every rank's device on rank 0.
+std::vector<DeviceInfo> gather_devices(const Communicator& comm);
+
+/// Core numbers in short, as in "0-3,8".
+std::string cores_text(const std::vector<int>& cores);
+
+/// The project's version and commit.
+std::string version_text();
+
+}  // namespace squall

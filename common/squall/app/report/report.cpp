@@ -1,0 +1,127 @@
+#include <squall/app/report/report.hpp>
+
+#include <fmt/format.h>
+#include <nlohmann/json.hpp>
+
+#include <cmath>
+
+namespace squall {
+namespace {
+
+using Json = nlohmann::ordered_json;
+
+Json to_json(const Value& value) {
+  const auto* const real = std::get_if<double>(&value);
+  if (real != nullptr && !std::isfinite(*real))
+    return std::isnan(*real) ? "nan" : *real > 0 ? "inf" : "-inf";
+  return std::visit([](const auto& plain) { return Json(plain); }, value);
+}
+
+Json object_of(const Fields& fields) {
+  Json object = Json::object();
+  for (const auto& [name, value] : fields) object[name] = to_json(value);
+  return object;
+}
+
+Json check_json(const Check& check) {
+  const bool skipped = check.state == Check::State::skipped;
+  Json object{{"name", check.name},
+              {"value", skipped ? Json() : to_json(check.value)},
+              {"limit", skipped ? Json() : to_json(check.limit)},
+              {"passed", check.state == Check::State::passed}};
+  if (check.lower_limit) object["lower_limit"] = to_json(*check.lower_limit);
+  if (skipped) object["skipped"] = true;
+  if (!check.note.empty()) object["note"] = check.note;
+  return object;
+}
+
+const char* path_name(HaloPath path) { return path == HaloPath::direct ? "direct" : "staged"; }
+
+Json machine_json(const Machine& machine) {
+  Json object{{"hosts", machine.hosts()},
+              {"backend", machine.ranks[0].backend},
+              {"ranks", machine.ranks.size()},
+              {"threads", machine.ranks[0].threads},
+              {"mpi_mode", path_name(machine.halo.path)},
+              {"mpi_mode_reason", machine.halo.reason}};
+  object.update(object_of(Machine::build()));
+  for (std::size_t rank = 0; rank < machine.ranks.size(); ++rank) {
+    const DeviceInfo& info = machine.ranks[rank];
+    object["devices"].push_back({{"rank", rank},
+                                 {"host", info.host},
+                                 {"model", info.model},
+                                 {"bus_id", info.bus_id},
+                                 {"cores", cores_text(info.cores)}});
+  }
+  return object;
+}
+
+std::string counted(std::size_t count, const char* noun) {
+  return text(count, ' ', noun, count == 1 ? "" : "s");
+}
+
+}  // namespace
+
+std::string report_json(const std::string& app, const Result& result,
+                        const std::vector<TimerSummary>& timers, const Machine& machine) {
+  Json report{{"schema", 1},
+              {"app", app},
+              {"verdict", name_of(result.verdict())},
+              {"digest", digest_text(result.digest)},
+              {"problem", object_of(result.problem)},
+              {"metrics", object_of(result.metrics)},
+              {"checks", Json::array()},
+              {"timers", Json::array()},
+              {"machine", machine_json(machine)}};
+  for (const Check& check : result.checks) report["checks"].push_back(check_json(check));
+  for (const TimerSummary& t : timers) {
+    report["timers"].push_back({{"name", t.path.back()},
+                                {"path", t.path},
+                                {"count", t.count},
+                                {"ranks", t.ranks},
+                                {"min", t.min},
+                                {"mean", t.mean},
+                                {"max", t.max},
+                                {"slowest_rank", t.slowest_rank}});
+  }
+  for (const auto& [name, items] : result.lists) {
+    report[name] = Json::array();
+    for (const Fields& item : items) report[name].push_back(object_of(item));
+  }
+  // A file name need not be valid UTF-8.
+  return report.dump(2, ' ', false, Json::error_handler_t::replace) + '\n';
+}
+
+std::string machine_text(const Machine& machine) {
+  const DeviceInfo& first = machine.ranks[0];
+  return fmt::format("on {} of {} ({}{}), {}\nhalos: {}, because {}\n",
+                     counted(machine.ranks.size(), "rank"), first.model, first.backend,
+                     first.is_gpu ? "" : ", " + counted(first.threads, "thread") + " each",
+                     counted(machine.hosts().size(), "host"),
+                     machine.halo.path == HaloPath::staged ? "staged through host memory"
+                     : first.is_gpu                        ? "direct from device buffers"
+                                                           : "direct",
+                     machine.halo.reason);
+}
+
+std::string check_text(const Check& check) {
+  if (check.state == Check::State::skipped)
+    return fmt::format("  {:<24} skipped: {}\n", check.name, check.note);
+  const std::string limit =
+      check.lower_limit ? fmt::format("from {:.6g} to {:.6g}", *check.lower_limit, check.limit)
+                        : fmt::format("limit {:.3g}", check.limit);
+  return fmt::format("  {:<24} {}  {:.6g} ({}){}{}\n", check.name,
+                     check.state == Check::State::passed ? "passed" : "FAILED", check.value, limit,
+                     check.note.empty() ? "" : ": ", check.note);
+}
+
+std::string result_text(const Result& result) {
+  std::string lines = "checks\n";
+  for (const Check& check : result.checks) lines += check_text(check);
+  lines += "metrics\n";
+  for (const auto& [name, value] : result.metrics)
+    lines += fmt::format("  {:<24} {}\n", name, value_text(value));
+  return lines;
+}
+
+}  // namespace squall

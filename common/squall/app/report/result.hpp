@@ -1,0 +1,66 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <utility>
+#include <variant>
+#include <vector>
+
+namespace squall {
+
+using Value = std::variant<bool, std::int64_t, double, std::string>;
+
+/// Named values, in the order in which the report lists them.
+using Fields = std::vector<std::pair<std::string, Value>>;
+
+/// The values are the exit codes.
+enum class Verdict : std::uint8_t { pass = 0, wrong = 2, slow = 5 };
+
+const char* name_of(Verdict verdict);
+
+struct Check {
+  enum class State : std::uint8_t { passed, failed, skipped };
+
+  std::string name;
+  State state = State::skipped;
+  double value = 0;
+  double limit = 0;
+  std::optional<double> lower_limit{};
+  std::string note{};  ///< why it failed or was skipped
+  Verdict on_failure = Verdict::wrong;
+
+  /// Passes if |value| <= limit, and so never for a NaN. The note is kept only on failure.
+  static Check at_most(std::string name, double value, double limit, const std::string& note = "");
+  static Check between(std::string name, double value, double lower, double upper);
+  static Check skipped(std::string name, std::string reason);
+  /// Compares a digest with the known one.
+  static Check known_digest(std::uint64_t digest, std::uint64_t known);
+};
+
+/// What a run found. It is the same on every rank, except where a program says otherwise.
+struct Result {
+  Fields problem;
+  Fields metrics;
+  std::vector<Check> checks;
+  std::uint64_t digest = 0;
+  std::vector<std::pair<std::string, std::vector<Fields>>> lists;  ///< further keys of the report
+  double working_bytes = 0;  ///< what a rank's timed kernels touch; sizes the bandwidth probe
+
+  /// A wrong answer outranks a slow one.
+  Verdict verdict() const;
+  /// A numeric metric. Throws if there is none.
+  double metric(const std::string& name) const;
+};
+
+/// Sixteen hexadecimal digits.
+std::string digest_text(std::uint64_t digest);
+std::optional<std::uint64_t> parse_digest(const std::string& digits);
+
+/// The value as a number, unless it is a string.
+std::optional<double> number_of(const Value& value);
+
+/// A value for people to read.
+std::string value_text(const Value& value);
+
+}  // namespace squall

@@ -1,0 +1,61 @@
+#include <squall/sparse/distributed_matrix.hpp>
+
+#include <squall/launch/launch.hpp>
+#include <squall/runtime/table.hpp>
+#include <squall/sparse/variants.hpp>
+
+namespace squall::sparse {
+namespace {
+
+std::vector<HaloMessage> messages(const std::vector<Neighbour>& neighbours) {
+  std::vector<HaloMessage> list;
+  list.reserve(neighbours.size());
+  for (const Neighbour& neighbour : neighbours) list.push_back({neighbour.rank, 0, neighbour.part});
+  return list;
+}
+
+}  // namespace
+
+DistributedMatrix::DistributedMatrix(const Matrix& matrix, const std::string& variant,
+                                     const Communicator& comm, HaloPath path,
+                                     const DefaultExec& exec)
+    : exec_(exec), rows_(matrix.own) {
+  detail::note_instance(exec);
+  const auto make = find_entry(variants(), variant, "kernel variant").make;
+  const Ghosts ghosts = find_ghosts(matrix, comm);
+  columns_ = ghosts.own;
+  ghosts_ = ghosts.count;
+  comm.all_succeed([&] {
+    sent_ = to_device("squall::sparse::sent", ghosts.sent);
+    outgoing_ = Array<double*>(uninitialized("squall::sparse::halo::outgoing"), sent_.size());
+    // Only its size matters: apply() has the ghosts arrive in x itself.
+    const Array<double*> incoming(uninitialized("squall::sparse::halo::incoming"), ghosts_);
+    halo_ = std::make_unique<HaloExchange>(comm, path, outgoing_, messages(ghosts.destinations),
+                                           incoming, messages(ghosts.sources));
+    interior_ = make({matrix, ghosts, ghosts.interior_rows});
+    boundary_ = make({matrix, ghosts, ghosts.boundary_rows});
+  });
+}
+
+void DistributedMatrix::apply(const Array<double*>& x, const Array<double*>& y) {
+  require(static_cast<Index>(x.size()) == x_size() && static_cast<Index>(y.size()) == rows_.size,
+          "this rank's x must have ", x_size(), " entries and its y ", rows_.size, ", not ",
+          x.size(), " and ", y.size());
+  require(y.size() == 0 || x.data() != y.data(), "x and y must be different arrays");
+  if (ghosts_ > 0) halo_->receive_into(Array<double*>(x.data() + columns_.size, ghosts_));
+  parallel_for(exec_, "squall::sparse::halo::pack", sent_.size(), Gather{outgoing_, x, sent_});
+  halo_->start(exec_);
+  interior_->multiply(exec_, x, y);
+  halo_->finish(exec_);
+  boundary_->multiply(exec_, x, y);
+}
+
+std::string DistributedMatrix::description() const {
+  return (boundary_->bytes() > interior_->bytes() ? boundary_ : interior_)->description();
+}
+
+double DistributedMatrix::bytes() const {
+  return interior_->bytes() + boundary_->bytes() + 8 * static_cast<double>(x_size() + rows_.size);
+}
+
+}  // namespace squall::sparse

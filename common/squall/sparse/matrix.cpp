@@ -1,0 +1,100 @@
+#include <squall/sparse/matrix.hpp>
+
+#include <algorithm>
+#include <bit>
+#include <numeric>
+
+namespace squall::sparse {
+namespace {
+
+/// The first row of each rank, and then the number of rows.
+std::vector<std::int64_t> cut_rows(const MatrixShape& shape, const std::vector<Entry>& entries,
+                                   const Communicator& comm) {
+  // Rows are weighed in buckets, so that no rank needs a number for every row.
+  const std::int64_t most_buckets = std::int64_t{256} * comm.size() + 4096;
+  const std::int64_t width = (shape.rows / shape.parts / most_buckets + 1) * shape.parts;
+  std::vector<std::int64_t> weights(shape.rows / width + 1);
+  for (const Entry& entry : entries) ++weights[entry.row / width];
+  comm.sum_each(weights);
+  for (std::int64_t& weight : weights) weight += width;
+  std::partial_sum(weights.begin(), weights.end(), weights.begin());
+
+  std::vector<std::int64_t> cuts{0};
+  for (int rank = 1; rank < comm.size(); ++rank) {
+    const std::int64_t before = share_of(weights.back(), comm.size(), rank).first;
+    cuts.push_back(std::min(
+        shape.rows,
+        (std::upper_bound(weights.begin(), weights.end(), before) - weights.begin()) * width));
+  }
+  cuts.push_back(shape.rows);
+  return cuts;
+}
+
+std::vector<Entry> send_to_owners(std::vector<Entry> entries, const std::vector<std::int64_t>& cuts,
+                                  const Communicator& comm) {
+  const auto owner = [&](const Entry& entry) {
+    return std::upper_bound(cuts.begin(), cuts.end(), entry.row) - cuts.begin() - 1;
+  };
+  std::vector<std::int64_t> counts(comm.size());
+  for (const Entry& entry : entries) ++counts[owner(entry)];
+  std::vector<std::int64_t> next(comm.size());
+  std::exclusive_scan(counts.begin(), counts.end(), next.begin(), std::int64_t{0});
+  std::vector<Entry> sorted(entries.size());
+  for (const Entry& entry : entries) sorted[next[owner(entry)]++] = entry;
+  entries = std::vector<Entry>();
+  return comm.all_to_all(sorted, counts);
+}
+
+/// Sorts each row by column, and sums its duplicates, in place.
+void tidy_rows(Matrix& matrix) {
+  std::vector<std::pair<std::int64_t, std::uint64_t>> row;  // column, and the value's bits
+  std::int64_t kept = 0;
+  for (std::int64_t r = 0; r < matrix.own.size; ++r) {
+    row.clear();
+    for (auto n = matrix.starts[r]; n < matrix.starts[r + 1]; ++n)
+      row.emplace_back(matrix.columns[n], std::bit_cast<std::uint64_t>(matrix.values[n]));
+    if (!std::is_sorted(row.begin(), row.end())) std::sort(row.begin(), row.end());
+    matrix.starts[r] = kept;
+    for (const auto& [column, bits] : row) {
+      if (kept > matrix.starts[r] && matrix.columns[kept - 1] == column) {
+        matrix.values[kept - 1] += std::bit_cast<double>(bits);
+      } else {
+        matrix.columns[kept] = column;
+        matrix.values[kept++] = std::bit_cast<double>(bits);
+      }
+    }
+  }
+  matrix.starts.back() = kept;
+  matrix.columns.resize(kept);
+  matrix.values.resize(kept);
+}
+
+}  // namespace
+
+Matrix assemble(const MatrixShape& shape, std::vector<Entry> entries, const Communicator& comm) {
+  Matrix matrix;
+  matrix.shape = shape;
+  matrix.own = {0, shape.rows};
+  if (comm.size() > 1) {
+    const std::vector<std::int64_t> cuts = cut_rows(shape, entries, comm);
+    matrix.own = {cuts[comm.rank()], cuts[comm.rank() + 1] - cuts[comm.rank()]};
+    entries = send_to_owners(std::move(entries), cuts, comm);
+  }
+
+  // A counting sort. While it fills, starts[r + 1] is the next free place of row r.
+  matrix.starts.assign(matrix.own.size + 2, 0);
+  for (const Entry& entry : entries) ++matrix.starts[entry.row - matrix.own.first + 2];
+  std::partial_sum(matrix.starts.begin(), matrix.starts.end(), matrix.starts.begin());
+  matrix.columns.resize(entries.size());
+  matrix.values.resize(entries.size());
+  for (const Entry& entry : entries) {
+    const std::int64_t place = matrix.starts[entry.row - matrix.own.first + 1]++;
+    matrix.columns[place] = entry.column;
+    matrix.values[place] = entry.value;
+  }
+  matrix.starts.pop_back();
+  tidy_rows(matrix);
+  return matrix;
+}
+
+}  // namespace squall::sparse

@@ -1,0 +1,24 @@
+#include <squall/sparse/variants.hpp>
+
+namespace squall::sparse {
+
+// They are defined in formats/.
+std::unique_ptr<Format> make_row_a_thread(const RowSet&);
+std::unique_ptr<Format> make_lanes_a_row(const RowSet&);
+std::unique_ptr<Format> make_merge_path(const RowSet&);
+std::unique_ptr<Format> make_sell(const RowSet&);
+std::unique_ptr<Format> make_tuned_slices(const RowSet&);
+
+const std::vector<Variant>& variants() {
+  static const std::vector<Variant> table{
+      {"reference", "compressed rows, one row a thread", make_row_a_thread},
+      {"vector", "compressed rows, several lanes a row", make_lanes_a_row},
+      {"merge", "compressed rows, with rows and entries split evenly by merge path",
+       make_merge_path},
+      {"sell", "sliced ELLPACK with sorted rows, SELL-32-256", make_sell},
+      {"tuned", "slices that store their columns in as few bytes as the structure allows",
+       make_tuned_slices}};
+  return table;
+}
+
+}  // namespace squall::sparse

@@ -1,0 +1,20 @@
+#pragma once
+
+#include <memory>
+#include <vector>
+
+namespace squall::sparse {
+
+class Format;
+struct RowSet;
+
+/// A way to store a matrix and multiply by it.
+struct Variant {
+  const char* name;
+  const char* summary;
+  std::unique_ptr<Format> (*make)(const RowSet&);
+};
+
+const std::vector<Variant>& variants();
+
+}  // namespace squall::sparse

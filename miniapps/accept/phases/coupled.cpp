@@ -1,0 +1,53 @@
+// One weather run over all ranks. Its grid grows with the ranks, but its answer is still known: it
+// repeats a small problem side by side, once for each rank, with halos between the copies. So each
+// rank's part must end exactly as a run on its own does.
+
+#include <accept/phases/phase.hpp>
+#include <accept/workloads/windy_collision.hpp>
+
+#include <weather/solver.hpp>
+
+#include <squall/timer/timer.hpp>
+
+namespace squall::accept {
+
+void run_coupled(const PhaseContext& context) {
+  using weather::Form, weather::Solver, weather::Variable, weather::variables;
+  constexpr std::int64_t steps = 40;
+  const ScopedTimer timer("coupled");
+  const Communicator& comm = context.comm;
+  context.console.line("coupled run");
+  context.watchdog.report_progress("coupled run", /*alone=*/false);
+
+  // Blocks that are wider than high make the decomposition cut across x alone.
+  const weather::Problem single = windy_collision(256, 64, 0);
+  weather::Problem joined = single;
+  joined.nx *= comm.size();
+  joined.length *= comm.size();
+  Solver own(single, "tuned", Communicator(MPI_COMM_SELF), context.halo_path);
+  Solver all(joined, "tuned", comm, context.halo_path);
+  require(all.block().z.parts == 1, "the coupled run expects one row of blocks");
+  const Interval rows{0, single.nz};
+  const auto field = [&](const Solver& solver, int v) {
+    return solver.get_rows(Variable(v), Form::conserved, rows);
+  };
+  for (int v = 0; v < variables; ++v) all.set_rows(Variable(v), rows, field(own, v));
+
+  own.advance(0, 2 * steps, single.dt());
+  comm.barrier();
+  const double seconds =
+      comm.max(timed("coupled steps", [&] { all.advance(0, 2 * steps, joined.dt()); }));
+  bool differs = false;
+  for (int v = 0; v < variables; ++v) differs = differs || field(all, v) != field(own, v);
+
+  Findings& findings = context.findings;
+  const Found found = context.gather_suspects(differs, "its part differs from a run on its own");
+  findings.metrics.emplace_back("coupled_cell_steps_per_second",
+                                static_cast<double>(joined.nx * joined.nz * steps) / seconds);
+  // An error spreads to the neighbours, so they are named only if nobody else explains it.
+  if (findings.result().verdict() != Verdict::wrong) return findings.add_check("coupled", found);
+  findings.checks.push_back(Check::at_most("coupled", static_cast<double>(found.size()), 0,
+                                           "the suspects above explain this"));
+}
+
+}  // namespace squall::accept

@@ -1,0 +1,45 @@
+#pragma once
+
+// The findings in each of the forms that people and test harnesses read.
+
+#include <accept/accept.hpp>
+#include <accept/findings.hpp>
+
+namespace squall::accept {
+
+/// Each rank's host, cores and device, for a terminal. A large job shows its first ranks.
+std::string placement_table(const std::vector<DeviceInfo>& devices);
+
+/// The spread of each rate, and the suspects, for a terminal.
+std::string summary_table(const Findings& findings);
+
+std::string junit_xml(const Findings& findings);
+std::string html_page(const Findings& findings);
+std::string metrics_txt(const Findings& findings);
+std::string nodecheck_txt(const Findings& findings);
+
+/// A file that a run writes if its flag is given.
+struct Writer {
+  Option option;
+  const char* role;  ///< what a message calls the file
+  std::string Config::* path;
+  std::string (*render)(const Findings&);
+};
+
+inline std::vector<Writer> writers() {
+  return {{{"junit", "FILE.xml", "write the checks as JUnit XML"},
+           "JUnit file",
+           &Config::junit,
+           junit_xml},
+          {{"html", "FILE.html", "write a self-contained page"}, "page", &Config::html, html_page},
+          {{"metrics", "FILE", "write the OLCF harness's metrics.txt"},
+           "metrics",
+           &Config::metrics,
+           metrics_txt},
+          {{"nodecheck", "FILE", "write the OLCF harness's nodecheck.txt"},
+           "node check",
+           &Config::nodecheck,
+           nodecheck_txt}};
+}
+
+}  // namespace squall::accept

@@ -1,0 +1,50 @@
+#include <weather/io/recorder.hpp>
+
+#include <weather/io/checkpoint.hpp>
+
+namespace squall::weather {
+
+Recorder::Recorder(const Config& config, const Solver& solver, Integrator& integrator)
+    : config_(config), solver_(solver), integrator_(integrator), schedule_(config) {
+  if (!config.output.empty())
+    output_.emplace(config.output, solver, config.kernels, !config.restart.empty());
+}
+
+std::int64_t Recorder::next_event() const {
+  const std::int64_t step = integrator_.step();
+  return std::min(schedule_.next_multiple(step, output_ ? config_.output_every : 0),
+                  schedule_.next_multiple(step, config_.checkpoint_every));
+}
+
+bool Recorder::is_due(double period) const {
+  return schedule_.next_multiple(integrator_.step() - 1, period) == integrator_.step();
+}
+
+void Recorder::record_start() {
+  if (output_ && (output_->is_empty() || is_due(config_.output_every)))
+    output_->write(schedule_.time_after(integrator_.step()));
+}
+
+void Recorder::record_due() {
+  if (is_due(config_.output_every)) record();
+  if (is_due(config_.checkpoint_every)) checkpoint();
+}
+
+void Recorder::checkpoint() {
+  const std::int64_t step = integrator_.step();
+  if (config_.checkpoint.empty() || checkpoint_step_ == step || !integrator_.verify_health())
+    return;
+  write_checkpoint(config_.checkpoint, solver_, step);
+  checkpoint_step_ = step;
+}
+
+void Recorder::record() {
+  if (output_ && integrator_.verify_health())
+    output_->write(schedule_.time_after(integrator_.step()));
+}
+
+void Recorder::close() {
+  if (output_) output_->close();
+}
+
+}  // namespace squall::weather

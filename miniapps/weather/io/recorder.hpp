@@ -1,0 +1,40 @@
+#pragma once
+
+#include <weather/integrator.hpp>
+#include <weather/io/output.hpp>
+#include <weather/schedule.hpp>
+
+namespace squall::weather {
+
+/// Decides when a run writes its output and its checkpoints, and writes them. A state that has
+/// blown up is never written. All but next_event() is collective.
+class Recorder {
+public:
+  /// Opens the output, if there is one.
+  Recorder(const Config& config, const Solver& solver, Integrator& integrator);
+
+  /// The next step after which something is due. It may lie beyond the end of the run.
+  std::int64_t next_event() const;
+
+  /// Adds the state that the run starts from to the output, unless a restart is between records.
+  void record_start();
+  /// Writes what is due after the step just taken.
+  void record_due();
+  /// Writes a checkpoint, if the run has asked for them.
+  void checkpoint();
+  /// Adds the state to the output, if there is one.
+  void record();
+  void close();
+
+private:
+  bool is_due(double period) const;
+
+  const Config& config_;
+  const Solver& solver_;
+  Integrator& integrator_;
+  Schedule schedule_;
+  std::optional<Output> output_;
+  std::optional<std::int64_t> checkpoint_step_;
+};
+
+}  // namespace squall::weather

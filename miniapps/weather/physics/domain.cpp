@@ -1,0 +1,67 @@
+#include <weather/physics/domain.hpp>
+
+#include <weather/background.hpp>
+
+#include <squall/array/transfer.hpp>
+
+namespace squall::weather {
+namespace {
+
+/// The background at `count` heights that are dz apart, from `first` cells above the ground.
+template <class Real>
+Array<Level<Real>*> levels(const Problem& problem, double first, Index count) {
+  std::vector<Level<Real>> table;
+  table.reserve(count);
+  for (Index n = 0; n < count; ++n) {
+    const Background air = background_at(problem, (first + static_cast<double>(n)) * problem.dz());
+    const double rho_theta = air.rho * air.theta;
+    table.push_back({static_cast<Real>(air.rho), static_cast<Real>(rho_theta),
+                     static_cast<Real>(1 / (face_scale * rho_theta)),
+                     static_cast<Real>(face_scale * air.pressure)});
+  }
+  return to_device("squall::weather::levels", table);
+}
+
+/// The cells whose centres are within `reach` of `centre`, if `strength` is not zero.
+Range cells_near(double strength, double centre, double reach, double spacing, Index count) {
+  Range range;
+  for (int n = 0; strength != 0 && n < count; ++n) {
+    if (std::abs((n + 0.5) * spacing - centre) > reach) continue;
+    range = {range.end == 0 ? n : range.begin, n + 1};
+  }
+  return range;
+}
+
+}  // namespace
+
+template <class Real>
+DomainTables<Real>::DomainTables(const Problem& p)
+    : cells_(levels<Real>(p, 0.5 - stage_reach, p.nz + Index{2} * stage_reach)),
+      faces_(levels<Real>(p, 0, p.nz + 1)) {
+  const Bump updraft{p.updraft, p.length / 8, 1000, 500, 500};
+  const auto ratio = [&](double height, double inwards) {
+    return static_cast<Real>(background_at(p, height).rho / background_at(p, height + inwards).rho);
+  };
+  const double dz = p.dz();
+  domain_ = {
+      .nx = static_cast<int>(p.nx),
+      .nz = static_cast<int>(p.nz),
+      .cell_levels = cells_.data() + stage_reach,
+      .face_levels = faces_.data(),
+      .walls = {.nz = static_cast<int>(p.nz),
+                .floor_ratios = {ratio(-0.5 * dz, dz), ratio(-1.5 * dz, dz)},
+                .lid_ratios = {ratio(p.height + 0.5 * dz, -dz), ratio(p.height + 1.5 * dz, -dz)}},
+      .inflow = {.rows = cells_near(p.inflow, 0.75 * p.height, p.height / 16, dz, p.nz),
+                 .speed = static_cast<Real>(p.inflow),
+                 .theta = static_cast<Real>(p.theta - 2)},
+      .updraft = {.columns = cells_near(p.updraft, updraft.x, updraft.radius_x, p.dx(), p.nx),
+                  .rows = cells_near(p.updraft, updraft.z, updraft.radius_z, dz, p.nz),
+                  .shape = updraft,
+                  .dx = p.dx(),
+                  .dz = dz}};
+}
+
+template class DomainTables<float>;
+template class DomainTables<double>;
+
+}  // namespace squall::weather

@@ -1,0 +1,92 @@
+#pragma once
+
+// The arrays of the reference solver, and the copying of ghost cells between ranks.
+
+#include <weather/reference/scheme.hpp>
+
+#include <squall/array/array_f.hpp>
+#include <squall/comm/halo.hpp>
+#include <squall/launch/launch.hpp>
+
+namespace squall::weather::reference {
+
+/// A Vector for each cell of this rank's block, and for two ghost cells on every side. Column i and
+/// row k are numbered over the whole grid. `Real` is how the values are stored.
+template <class Real> struct Cells {
+  Array_F<Real***> values;  // (column, variable, row)
+
+  Cells(const DefaultExec& exec, const std::string& label, const Decomposition& block)
+      : values(Kokkos::view_alloc(exec, label), {block.x.own.first - 2, block.x.own.end() + 1},
+               {0, 3}, {block.z.own.first - 2, block.z.own.end() + 1}) {}
+
+  KOKKOS_FUNCTION Vector operator()(int i, int k) const {
+    return {values(i, 0, k), values(i, 1, k), values(i, 2, k), values(i, 3, k)};
+  }
+
+  KOKKOS_FUNCTION void set(int i, int k, Vector q) const {
+    for (int n = 0; n < 4; ++n) values(i, n, k) = static_cast<Real>(q[n]);
+  }
+};
+
+/// Fills the ghost cells along one axis that are copies of a neighbour's cells.
+template <class Real, Axis axis> class Neighbours {
+public:
+  Neighbours(const Communicator& comm, HaloPath path, const Decomposition& block)
+      : along_(axis == Axis::x ? block.x : block.z),
+        across_((axis == Axis::x ? block.z : block.x).own),
+        outgoing_(uninitialized("squall::weather::halo::outgoing"), 2, 2, 4, across_.size),
+        incoming_(uninitialized("squall::weather::halo::incoming"), 2, 2, 4, across_.size),
+        halo_(comm, path, along_, axis == Axis::x ? 0 : 2, outgoing_.flatten(),
+              incoming_.flatten()) {}
+
+  /// Collective.
+  void exchange(const DefaultExec& exec, const Cells<Real>& q) {
+    const Index first = along_.own.first;
+    const Index end = along_.own.end();
+    if (along_.before != AxisSplit::no_rank) pack(exec, q, first, 0);
+    if (along_.after != AxisSplit::no_rank) pack(exec, q, end - 2, 1);
+    halo_.start(exec);
+    halo_.finish(exec);
+    // A rank that spans a periodic axis is its own neighbour, and each end gets the other's cells.
+    const bool alone = along_.parts == 1;
+    const Array<Real****> arrived = alone ? outgoing_ : incoming_;
+    if (along_.before != AxisSplit::no_rank) unpack(exec, arrived, alone ? 1 : 0, q, first - 2);
+    if (along_.after != AxisSplit::no_rank) unpack(exec, arrived, alone ? 0 : 1, q, end);
+  }
+
+  // These two are public only because nvcc allows no kernel in a private function.
+
+  /// Copies the two layers of cells from number `first` on into one side of the outgoing buffer.
+  void pack(const DefaultExec& exec, const Cells<Real>& q, Index first, int side) const {
+    const Array<Real****> buffer = outgoing_;
+    const Index first_line = across_.first;
+    parallel_for(
+        exec, "squall::weather::halo::pack", Bounds<3>(2, 4, across_.size),
+        KOKKOS_LAMBDA(int layer, int n, int line) {
+          buffer(side, layer, n, line) = at(q, first + layer, n, first_line + line);
+        });
+  }
+
+  void unpack(const DefaultExec& exec, const Array<Real****>& buffer, int side,
+              const Cells<Real>& q, Index first) const {
+    const Index first_line = across_.first;
+    parallel_for(
+        exec, "squall::weather::halo::unpack", Bounds<3>(2, 4, across_.size),
+        KOKKOS_LAMBDA(int layer, int n, int line) {
+          at(q, first + layer, n, first_line + line) = buffer(side, layer, n, line);
+        });
+  }
+
+private:
+  KOKKOS_FUNCTION static Real& at(const Cells<Real>& q, Index along, int n, Index across) {
+    return axis == Axis::x ? q.values(along, n, across) : q.values(across, n, along);
+  }
+
+  AxisSplit along_;
+  Interval across_;
+  Array<Real****> outgoing_;  // (side, layer, variable, line)
+  Array<Real****> incoming_;
+  HaloExchange halo_;
+};
+
+}  // namespace squall::weather::reference

@@ -1,0 +1,88 @@
+#pragma once
+
+#include <weather/tuned/field.hpp>
+
+#include <squall/comm/halo.hpp>
+#include <squall/launch/launch.hpp>
+
+namespace squall::weather {
+
+/// Copies the `depth` cells at each end of a block into the two halves of a message buffer.
+template <class Real, Axis A> struct PackEdges {
+  Field<Real> cells;
+  Array<Real****> edges;  // (side, row, variable, column)
+  int far_edge;
+
+  KOKKOS_FUNCTION void operator()(Index side, Index k, Index v, Index i) const {
+    const int shift = side == 0 ? 0 : far_edge;
+    edges(side, k, v, i) =
+        cells(static_cast<int>(v), static_cast<int>(i) + (A == Axis::x ? shift : 0),
+              static_cast<int>(k) + (A == Axis::z ? shift : 0));
+  }
+};
+
+/// The ghost cells of a block along one axis. A sweep is one-dimensional, so there are no corners.
+template <class Real, Axis A> class GridHalo {
+public:
+  GridHalo(const Communicator& comm, HaloPath path, const Decomposition& block, int depth)
+      : split_(A == Axis::x ? block.x : block.z),
+        depth_(depth),
+        outgoing_(buffer("squall::weather::halo::outgoing", block)),
+        incoming_(buffer("squall::weather::halo::incoming", block)),
+        exchange_(comm, path, split_, A == Axis::x ? 0 : 2, outgoing_.flatten(),
+                  incoming_.flatten()) {}
+
+  int depth() const { return depth_; }
+  bool awaits_before() const { return split_.has_rank_before(); }
+  bool awaits_after() const { return split_.has_rank_after(); }
+
+  /// Sends the edges of `cells`. The ghost cells of the result may be read after finish().
+  Ghosted<Real, A> start(const DefaultExec& exec, const Array<Real***>& cells) {
+    const auto size = static_cast<int>(split_.own.size);
+    if (split_.parts > 1) {
+      static const std::string label = "squall::weather::halo::pack";
+      parallel_for(exec, label, Bounds<4>(2, outgoing_.extent(1), variables, outgoing_.extent(3)),
+                   PackEdges<Real, A>{Field<Real>(cells), outgoing_, size - depth_});
+      exchange_.start(exec);
+    }
+    return {awaits_before() ? placed(incoming_.template slice<3>(0, COLON, COLON, COLON), -depth_)
+                            : stand_in(cells, -size, 0),
+            Field<Real>(cells),
+            awaits_after() ? placed(incoming_.template slice<3>(1, COLON, COLON, COLON), size)
+                           : stand_in(cells, size, size - 1),
+            size};
+  }
+
+  void finish(const DefaultExec& exec) { exchange_.finish(exec); }
+
+private:
+  Array<Real****> buffer(const std::string& label, const Decomposition& block) const {
+    return Array<Real****>(uninitialized(label), split_.parts > 1 ? 2 : 0,
+                           A == Axis::x ? block.z.own.size : depth_, variables,
+                           A == Axis::x ? depth_ : block.x.own.size);
+  }
+
+  static Field<Real> placed(const Array<Real***>& cells, int first) {
+    return A == Axis::x ? Field<Real>(cells, first, 0) : Field<Real>(cells, 0, first);
+  }
+
+  /// Without a neighbour, x wraps round to the block itself. At a wall the nearest row is repeated,
+  /// only so that there is something harmless to read: Domain::flux() sets the true ghost cells.
+  static Field<Real> stand_in(const Array<Real***>& cells, int period, int nearest_row) {
+    if constexpr (A == Axis::x) {
+      return placed(cells, period);
+    } else {
+      Field<Real> repeated = placed(cells, -nearest_row);
+      repeated.row = 0;
+      return repeated;
+    }
+  }
+
+  AxisSplit split_;
+  int depth_;
+  Array<Real****> outgoing_;
+  Array<Real****> incoming_;
+  HaloExchange exchange_;
+};
+
+}  // namespace squall::weather
