@@ -9,13 +9,18 @@ ROOT = Path(__file__).resolve().parents[2]
 BIN = Path(os.environ.get("SQUALL_BIN", ROOT / "build/release/bin"))
 MPIEXEC = os.environ.get("SQUALL_MPIEXEC", "mpiexec")
 
+FULL_SIZE = os.environ.get("SQUALL_FULL_SIZE") == "1"
+
 
 class Squall:
     """Runs the built programs as a user would, in the test's own folder."""
 
+    def __init__(self, folder=BIN):
+        self.folder = folder
+
     def command(self, app, *flags, ranks=1):
         launcher = [MPIEXEC, "-n", str(ranks)] if ranks > 1 else []
-        return [*launcher, str(BIN / f"squall-{app}"), *map(str, flags)]
+        return [*launcher, str(self.folder / f"squall-{app}"), *map(str, flags)]
 
     def run(self, app, *flags, ranks=1, code=0, **options):
         command = self.command(app, *flags, ranks=ranks)

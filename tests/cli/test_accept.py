@@ -27,10 +27,16 @@ def test_a_healthy_run_writes_every_document(squall):
     assert len(list(Path().iterdir())) == 5
 
 
-@pytest.mark.parametrize("fault", ["flip", "link"])
-def test_an_injected_fault_names_its_rank_and_no_other(squall, fault):
-    report = squall.report("accept", "--allow-shared", "--inject", f"{fault}:1", ranks=3, code=2)
+@pytest.mark.parametrize(
+    ("fault", "soak", "failing"),
+    [("flip", 0.1, {"answers", "coupled", "soak_answers"}), ("link", 0, {"links", "coupled"})],
+)
+def test_an_injected_fault_names_its_rank_and_no_other(squall, fault, soak, failing):
+    flags = ["--inject", f"{fault}:1", "--duration", soak]
+    report = squall.report("accept", "--allow-shared", *flags, ranks=3, code=2)
     assert [suspect["rank"] for suspect in report["suspects"]] == [1]
+    failed = {c["name"] for c in report["checks"] if not c["passed"] and not c.get("skipped")}
+    assert failed == failing
     assert report["problem"]["injected"]
 
 
@@ -47,7 +53,8 @@ def test_a_baseline_catches_a_slow_machine_and_must_be_of_this_problem(squall):
     for rates in baseline["devices"].values():
         rates["copy_bytes_per_second"] = 1e30
     Path("b.json").write_text(json.dumps(baseline))
-    report = squall.report("accept", "--baseline", "b.json", code=5)
+    report = squall.report("accept", "--baseline", "b.json", "--save-baseline", "new.json", code=5)
+    assert not Path("new.json").exists()
     assert report["verdict"] == "slow" and "baseline" in report["suspects"][0]["reason"]
 
 
@@ -55,13 +62,24 @@ def wait_for(process, words):
     assert any(words in line for line in process.stdout)
 
 
-def test_sigterm_still_leaves_a_report(squall):
+@pytest.mark.parametrize(
+    ("moment", "request_", "judged"),
+    [
+        ("screening, run 1", signal.SIGTERM, False),
+        ("soak round 1", signal.SIGUSR1, True),
+    ],
+)
+def test_a_signal_leaves_a_report_that_blames_nobody(squall, moment, request_, judged):
     command = squall.command("accept", "--duration", 1000, "--report", "r.json")
     with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as process:
-        wait_for(process, "soak round 1")
-        process.terminate()
+        wait_for(process, moment)
+        process.send_signal(request_)
         process.communicate(timeout=120)
-    assert json.loads(Path("r.json").read_text())["metrics"]["finished"] is False
+    report = json.loads(Path("r.json").read_text())
+    assert (process.returncode, report["verdict"], report["suspects"]) == (0, "pass", [])
+    assert report["metrics"]["finished"] is False and checks(report)["complete"]["skipped"]
+    assert checks(report)["answers"]["passed"] and checks(report)["repeats"]["passed"]
+    assert checks(report)["soak_answers"]["passed"] == judged
 
 
 def test_the_watchdog_names_a_stuck_rank(squall):

@@ -91,3 +91,10 @@ def test_spmv_reads_gzip_and_writes_y(squall):
     assert squall.report("spmv", ROOT / "inputs/spmv-file.toml")["digest"] == report["digest"]
     Path("cut.gz").write_bytes(packed[:-9])
     assert "cut short" in squall.refusal("spmv", "--matrix", "cut.gz")
+
+
+def test_spmv_writes_both_parts_of_a_complex_y(squall):
+    Path("c.mtx").write_text("%%MatrixMarket matrix array complex general\n2 1\n1 2\n3 4\n")
+    squall.run("spmv", "--matrix", "c.mtx", "--output", "y.nc", ranks=2)
+    data = netCDF4.Dataset("y.nc")
+    assert (list(data["y"][:]), list(data["y_imag"][:])) == ([1, 3], [2, 4])

@@ -7,13 +7,25 @@ import subprocess
 from pathlib import Path
 
 import pytest
-from conftest import BIN, MPIEXEC, ROOT
+from conftest import BIN, FULL_SIZE, MPIEXEC, ROOT
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
 
+# The lessons need large problems for their timings, but the commands are the same at any size.
+SMALLER = {
+    "--n 5e7": "--n 5e4",
+    "--nx 2048 --wall-time 3": "--nx 32 --wall-time 3",
+    "--nx 1024 --steps 100": "--nx 64 --steps 100",
+    "rmat:18": "rmat:10",
+    "inputs/collision.toml": "inputs/collision.toml --nx 40",
+}
+
 
 def commands(page):
-    return "".join(re.findall(r"^ *```sh\n(.*?)^ *```", page.read_text(), re.M | re.S))
+    text = "".join(re.findall(r"^ *```sh\n(.*?)^ *```", page.read_text(), re.M | re.S))
+    for large, small in {} if FULL_SIZE else SMALLER.items():
+        text = text.replace(large, small)
+    return text
 
 
 @pytest.mark.parametrize("page", filter(commands, PAGES), ids=lambda page: page.stem)
@@ -29,7 +41,8 @@ def test_a_pages_commands_run_in_order(squall, page):
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.stem)
 def test_links_lead_somewhere(page):
-    for file, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", page.read_text()):
+    prose = re.sub(r"^```.*?^```", "", page.read_text(), flags=re.M | re.S)
+    for file, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", prose):
         target = page.parent / file if file else page
         assert target.exists()
         if anchor:

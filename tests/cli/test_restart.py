@@ -107,6 +107,21 @@ def test_a_damaged_or_foreign_checkpoint_is_refused_and_harms_nothing(squall):
     assert Path("o.nc").read_bytes() == output
 
 
+def test_a_checkpoint_of_a_later_format_is_refused(squall):
+    squall.run("weather", *GRID, "--steps", 1, "--checkpoint", "c.nc")
+    with netCDF4.Dataset("c.nc", "a") as checkpoint:
+        checkpoint.squall_checkpoint_format = 2.0
+    assert "has format 2" in squall.refusal("weather", *GRID, "--restart", "c.nc")
+
+
+def test_a_state_that_has_blown_up_is_stored_nowhere(squall):
+    flags = ["--nx", 50, "--cfl", 4, "--checkpoint", "c.nc", "--output", "o.nc"]
+    squall.run("weather", *flags, "--steps", 1)
+    before = Path("c.nc").read_bytes(), records("o.nc")
+    squall.run("weather", *flags, "--steps", 1000, "--restart", "c.nc", code=2)
+    assert (Path("c.nc").read_bytes(), records("o.nc")) == before
+
+
 def test_a_write_that_fails_keeps_the_earlier_checkpoint(squall):
     flags = ["--nx", 1600, "--checkpoint", "c.nc"]
     squall.run("weather", *flags, "--steps", 1)

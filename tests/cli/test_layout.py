@@ -1,0 +1,80 @@
+"""The rules of docs/development.md about which file may know of what."""
+
+import functools
+import re
+
+import pytest
+from conftest import ROOT
+
+LIBRARY = ROOT / "common/squall"
+MINIAPPS = ROOT / "miniapps"
+PAGE = (ROOT / "docs/development.md").read_text()
+
+
+def sources(folder):
+    files = sorted(folder.rglob("*.[ch]pp"))
+    assert files
+    return files
+
+
+def includes(file):
+    return re.findall(r"^#include <(.*)>", file.read_text(), re.M)
+
+
+def matching(pattern, folder):
+    found = (file for file in sources(folder) if re.search(pattern, file.read_text(), re.M))
+    return {str(file.relative_to(folder)) for file in found}
+
+
+def first_column(heading):
+    """The quoted names in the first column of the page's table that has this heading."""
+    table = PAGE[PAGE.index(f"| {heading} |") :].split("\n\n")[0]
+    return re.findall(r"`(.*?)`", "".join(row.split("|")[1] for row in table.splitlines()))
+
+
+@functools.cache
+def needs_kokkos(file):
+    own = [root / name for name in includes(file) for root in (LIBRARY.parent, MINIAPPS)]
+    return any(name.startswith("Kokkos_") for name in includes(file)) or any(
+        needs_kokkos(header) for header in own if header.is_file()
+    )
+
+
+def test_a_folder_of_the_library_includes_only_earlier_ones():
+    order = first_column("folders")
+    assert set(order) == {path.name for path in LIBRARY.iterdir() if path.is_dir()}
+    for place, folder in enumerate(order):
+        for file in sources(LIBRARY / folder):
+            used = {name.split("/")[1] for name in includes(file) if name.startswith("squall/")}
+            assert used <= set(order[: place + 1]), file
+
+
+def test_only_accept_knows_of_other_mini_apps():
+    apps = {path.name for path in MINIAPPS.iterdir() if path.is_dir()}
+    assert (
+        matching(r"(?i)weather|squaresum|spmv|squall-accept|checkpoint|\brestart", LIBRARY) == set()
+    )
+    for app in apps - {"accept"}:
+        assert matching(f"^#include <({'|'.join(apps - {app})})/", MINIAPPS / app) == set()
+
+
+@pytest.mark.parametrize("name", ["MPI_COMM_WORLD", "StopSignal", "std::cout"])
+def test_a_mini_app_reaches_the_process_only_through_its_context(name):
+    assert matching(name, MINIAPPS) == set()
+
+
+def test_only_the_kernel_folders_of_a_mini_app_include_kokkos():
+    folders = {file.parent.name for file in sources(MINIAPPS) if needs_kokkos(file)}
+    assert folders == {"kernels", "reference", "physics", "tuned"}
+
+
+def test_only_the_listed_files_test_for_a_backend():
+    backend = r"^#\s*(el)?if.*(CUDA|HIP|ROCM|SYCL|NVCC|KOKKOS_ENABLE|DEVICE_IS_SEPARATE)"
+    assert matching(backend, LIBRARY) == set(first_column("file"))
+    assert matching(backend, MINIAPPS) == set()
+
+
+def test_only_the_memory_space_uses_the_internals_of_kokkos():
+    internal = r"Impl::|KOKKOS_IMPL_|\bimpl_"
+    assert matching(internal, LIBRARY) == {"pool/device_space.hpp", "pool/device_space.cpp"}
+    assert matching(internal, MINIAPPS) == set()
