@@ -2,6 +2,7 @@
 # From a fresh machine to the test results. Arguments go to ctest, as in `scripts/test.sh -R weather`.
 #   SQUALL_PRESET         the CMake preset (release)
 #   SQUALL_REFERENCE_DIR  a folder with weather/reference and matrices; without it, those tests are skipped
+#   SQUALL_FULL_SIZE      1 to run the slowest problems at the sizes of their decks and of the manual
 set -euo pipefail
 # shellcheck source=scripts/lib/setup.sh
 source "$(dirname "$0")/lib/setup.sh"
