@@ -25,6 +25,9 @@ endif()
 if(SQUALL_SANITIZE)
   set(SQUALL_SANITIZERS -fsanitize=address,undefined -fno-sanitize-recover=all)
   list(APPEND SQUALL_FLAGS ${SQUALL_SANITIZERS} -fno-omit-frame-pointer -D_GLIBCXX_ASSERTIONS)
+  if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU") # Calls compile much faster than inline checks.
+    list(APPEND SQUALL_FLAGS --param=asan-instrumentation-with-call-threshold=0)
+  endif()
 endif()
 
 # Parsing Kokkos takes most of the time of a small file. Device compilers cannot precompile it.

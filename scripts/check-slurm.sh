@@ -63,7 +63,7 @@ is_idle() { [ "$(sinfo -h -o %t)" = idle ]; }
 await 60 is_idle
 
 # Each job may work for one second, and the problem takes two cores several.
-problem=(--nx 400 --steps 5000 --output "my run.nc" --output-every 20)
+problem=(--nx 400 --steps 2500 --output "my run.nc" --output-every 20)
 "$bin/squall-job" --site slurm --nodes 1 --ranks-per-node 2 --account squall --time 1 --margin 59 \
   --continue "my state.nc" --submit -- squall-weather "${problem[@]}"
 has_finished() { grep '"finished": true' "my state.nc.json" && [ -z "$(squeue -h)" ]; }

@@ -1,9 +1,10 @@
 #!/usr/bin/env bash
-# The formatters and linters. It needs build/release, so run scripts/test.sh first.
+# The formatters and linters.
 set -euo pipefail
 # shellcheck source=scripts/lib/setup.sh
 source "$(dirname "$0")/lib/setup.sh"
 cd "$SQUALL_ROOT"
+install_packages libgtest-dev libgmock-dev
 # clang-tidy 22 does not search system headers, and so takes a third of the time of 19. Debian 12
 # has it only in its security suite.
 if is_debian; then
@@ -25,8 +26,8 @@ git ls-files -z '*.sh' .ci/run tools/squall-job tools/squall-plot | xargs -0 she
 "$tools/bin/mypy"
 
 say "clang-tidy"
-configure release -DSQUALL_TESTS=ON -DSQUALL_BENCHMARKS=ON
+configure lint
 # The CUDA baselines need a CUDA build.
 git ls-files -z '*.cpp' ':!benchmarks/baselines_cuda.cpp' | xargs -0 ls -S |
-  xargs -d '\n' -n 1 -P "$(job_count)" "$tidy" -p build/release --quiet \
+  xargs -d '\n' -n 1 -P "$(job_count)" "$tidy" -p build/lint --quiet \
     --extra-arg=-Wno-unknown-warning-option 2> >(grep -v 'warnings\? generated' >&2)

@@ -7,6 +7,6 @@ source "$(dirname "$0")/lib/setup.sh"
 cd "$SQUALL_ROOT"
 
 install_packages libgtest-dev libgmock-dev
-configure debug -DSQUALL_TESTS=ON -DCMAKE_COMPILE_WARNING_AS_ERROR=ON
+configure debug -DSQUALL_TESTS=ON -DCMAKE_COMPILE_WARNING_AS_ERROR=ON "${reference_option[@]}"
 build debug unit_tests
 ctest --preset debug --parallel "$(job_count)" --label-regex unit "$@"

@@ -7,10 +7,7 @@ set -euo pipefail
 # shellcheck source=scripts/lib/setup.sh
 source "$(dirname "$0")/lib/setup.sh"
 preset=${SQUALL_PRESET:-release}
-options=(-DSQUALL_TESTS=ON)
-if [ -n "${SQUALL_REFERENCE_DIR:-}" ]; then
-  options+=(-DSQUALL_REFERENCE_DIR="$(cd "$SQUALL_REFERENCE_DIR" && pwd)")
-fi
+options=(-DSQUALL_TESTS=ON "${reference_option[@]}")
 cd "$SQUALL_ROOT"
 
 install_packages python3-matplotlib python3-netcdf4 \

@@ -84,6 +84,9 @@ squall_test(weather.physics weather_test Weather.*:Pressure.* THREADS 2)
 squall_test(weather.miniweather weather_test MiniWeather.* RANKS 1 4 LONG)
 squall_test(weather.split weather_test WeatherSplit.* RANKS 1 2 3 4)
 squall_test(weather.split weather_test WeatherSplit.* THREADS 3)
+squall_test(weather.large weather_test WeatherLarge.* RANKS 1 2 3 4 LONG)
+squall_test(weather.large weather_test WeatherLarge.* THREADS 3 LONG)
+squall_test(weather.long weather_test WeatherLong.* LONG)
 
 squall_test_program(miniapps_test USES squall::accept
   HOST miniapps/accept_test.cpp miniapps/spmv_test.cpp miniapps/squaresum_test.cpp)
@@ -92,6 +95,7 @@ squall_test(squaresum miniapps_test Squaresum.* RANKS 1 3)
 squall_test(squaresum miniapps_test Squaresum.* THREADS 3)
 squall_test(spmv miniapps_test Spmv.*:Market.* RANKS 1 2 3)
 squall_test(spmv miniapps_test Spmv.* THREADS 3)
+squall_test(spmv.large miniapps_test SpmvLarge.* RANKS 3 LONG)
 squall_test(spmv.files miniapps_test MatrixFiles.* RANKS 1 3)
 
 # Scripts and tests build these themselves. This target only gives clang-tidy their flags.

@@ -10,6 +10,12 @@ source "$SQUALL_ROOT/scripts/lib/debian-kokkos.sh"
 export OMPI_ALLOW_RUN_AS_ROOT=1 OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1
 export OMPI_MCA_rmaps_base_oversubscribe=1 PRTE_MCA_rmaps_default_mapping_policy=:oversubscribe
 
+reference_option=()
+if [ -n "${SQUALL_REFERENCE_DIR:-}" ]; then
+  # shellcheck disable=SC2034 # for the scripts that configure tests
+  reference_option=(-DSQUALL_REFERENCE_DIR="$(cd "$SQUALL_REFERENCE_DIR" && pwd)")
+fi
+
 say() { printf '==> %s\n' "$*"; }
 
 die() {
@@ -21,8 +27,16 @@ is_debian() { grep -qx 'ID=debian' /etc/os-release 2>/dev/null; }
 
 have() { command -v "$1" >/dev/null 2>&1; }
 
+# in_turn COMMAND...: runs it while no other of these scripts is installing something.
+in_turn() {
+  mkdir -p "$SQUALL_CACHE"
+  (flock 9; "$@") 9>"$SQUALL_CACHE/lock"
+}
+
 # apt_install PACKAGE...: installs those that are missing, as root or through sudo.
-apt_install() {
+apt_install() { in_turn install_missing "$@"; }
+
+install_missing() {
   local package missing=() elevate=()
   for package in "$@"; do
     dpkg-query -W -f '${Status}' "$package" 2>/dev/null | grep -q 'ok installed' || missing+=("$package")
@@ -79,6 +93,8 @@ kokkos_is_installed() {
   return $found
 }
 
+provide_kokkos() { [ -e "$1/toolchain.cmake" ] || unpack_debian_kokkos "$1"; }
+
 # configure PRESET [CMAKE ARGUMENT...]. A build folder keeps the Kokkos that it first found.
 configure() {
   local preset=$1 first=() prefix=$SQUALL_CACHE/kokkos log
@@ -89,11 +105,11 @@ configure() {
     if have ninja; then first+=(-G Ninja); fi
     if ! kokkos_is_installed; then
       is_debian || explain_installation "Kokkos 4.7 or later was not found"
-      [ -e "$prefix/toolchain.cmake" ] || unpack_debian_kokkos "$prefix"
+      in_turn provide_kokkos "$prefix"
       first+=(--toolchain "$prefix/toolchain.cmake")
     fi
   elif [ ! -e "$prefix/toolchain.cmake" ] && grep -qF "$prefix/" "$build/CMakeCache.txt"; then
-    unpack_debian_kokkos "$prefix"
+    in_turn provide_kokkos "$prefix"
   fi
   say "Configuring build/$preset"
   if ! log=$(cmake -S "$SQUALL_ROOT" --preset "$preset" "${first[@]}" "$@" 2>&1); then

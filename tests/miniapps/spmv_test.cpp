@@ -84,7 +84,7 @@ TEST(Spmv, TunedChoosesFromTheStructure) {
   EXPECT_THAT(chosen("mesh:16"), HasSubstr("100% with 16-bit"));
 }
 
-TEST(Spmv, TunedGathersThePopularColumnsOfAGraph) {
+TEST(SpmvLarge, TunedGathersThePopularColumnsOfAGraph) {
   const Result result = multiply(alone(), "tuned", "", "rmat:18");
   EXPECT_THAT(std::get<std::string>(result.metrics[3].second), HasSubstr("by popularity"));
   EXPECT_EQ(result.verdict(), Verdict::pass);

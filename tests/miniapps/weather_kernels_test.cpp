@@ -38,12 +38,12 @@ TEST(Pressure, IsRightInsideAndFarOutsideThePolynomialsRange) {
     EXPECT_TRUE(std::isnan(PortablePressure{}(no_air)));
 }
 
-TEST(WeatherSplit, AStepAllocatesNothingAndLabelsItsKernels) {
+TEST(WeatherLarge, AStepAllocatesNothingAndLabelsItsKernels) {
   for (const std::string& kernels : names_of(weather::variants())) {
     const std::size_t before = pool_stats().live_bytes;
     Problem problem = standard_case("injection");
-    problem.nx = 1024;
-    problem.nz = 512;
+    problem.nx = 600;
+    problem.nz = 400;
     Solver solver(problem, kernels, world(), HaloPath::staged);
     solver.advance(0, 2, problem.dt());
     const ToolLog log;

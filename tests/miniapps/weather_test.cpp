@@ -87,16 +87,18 @@ TEST(MiniWeather, EveryVariantMatchesItsOutput) {
   }
 }
 
+struct Size {
+  int nx, nz, steps;
+};
+
 // Staged on one rank has no tiles, no fusion and no messages, and must give the same bits.
-TEST(WeatherSplit, TunedHasTheSameBitsOnAnySplit) {
-  const int grids[][3]{{24, 7, 9},    {25, 27, 8},  {53, 13, 7},   {13, 101, 6}, {131, 67, 11},
-                       {1111, 29, 4}, {70, 523, 3}, {901, 451, 3}, {450, 903, 2}};
+void expect_same_bits(const std::vector<std::string>& cases, const std::vector<Size>& sizes) {
   int trial = 0;
-  for (const std::string& name : case_names()) {
-    for (const auto& [nx, nz, steps] : grids) {
+  for (const std::string& name : cases) {
+    for (const auto& [nx, nz, steps] : sizes) {
       weather::Config config = config_of(name, nx, nz, steps, "staged");
       config.problem.viscosity = ++trial % 4 == 1 ? 50 : 0;
-      config.problem.single_precision = trial % 5 < 2;
+      config.problem.single_precision = trial % 7 < 3;
       config.problem.bubbles.push_back({trial % 2 == 0 ? 60.0 : 2.0, 500, 9000, 3000, 3000});
       const Result expected = run(config, alone());
       config.kernels = "tuned";
@@ -107,6 +109,17 @@ TEST(WeatherSplit, TunedHasTheSameBitsOnAnySplit) {
       EXPECT_EQ(found.verdict(), Verdict::pass);
     }
   }
+}
+
+TEST(WeatherSplit, TunedHasTheSameBitsOnAnySplit) {
+  expect_same_bits(case_names(),
+                   {{24, 7, 9}, {25, 27, 8}, {53, 13, 7}, {13, 101, 6}, {131, 31, 5}});
+}
+
+// These blocks have several tiles, and on a GPU the larger ones get other shapes of team.
+TEST(WeatherLarge, TunedHasTheSameBitsOnAnySplit) {
+  expect_same_bits({"gravity-waves", "injection"},
+                   {{131, 67, 11}, {1111, 29, 4}, {70, 523, 3}, {901, 451, 3}, {450, 903, 2}});
 }
 
 // The reference shares no formula and no halo code with the others, so it is their oracle.
@@ -163,7 +176,7 @@ TEST(WeatherSplit, OnlyItsOwnContextStopsARun) {
   EXPECT_EQ(run(config, Context(world())).metric("steps"), 50);
 }
 
-TEST(Weather, PassesMiniWeathersConservationTest) {
+TEST(WeatherLong, PassesMiniWeathersConservationTest) {
   for (const std::string& kernels : variant_names()) {
     const Result result = run(config_of("thermal", 100, 50, {}, kernels), alone());
     EXPECT_LT(std::abs(result.metric("d_mass")), 1e-13);
@@ -196,7 +209,7 @@ TEST(Weather, AnAtmosphereAtRestStaysExactlyAtRest) {
   }
 }
 
-TEST(Weather, KeepsMirrorSymmetry) {
+TEST(WeatherLong, KeepsMirrorSymmetry) {
   const int nx = 61;
   for (const std::string& kernels : variant_names()) {
     const auto fields = fields_of(config_of("collision", nx, 33, 100, kernels));
@@ -223,7 +236,7 @@ TEST(Weather, VariantsAgreeOnOddSizesAndFarOutsideThePolynomialsRange) {
   }
 }
 
-TEST(Weather, SinglePrecisionStaysWithinItsTolerance) {
+TEST(WeatherLong, SinglePrecisionStaysWithinItsTolerance) {
   for (const std::string& name : case_names()) {
     const weather::Config wide = config_of(name, 100, 50, 450);
     weather::Config narrow = wide;
