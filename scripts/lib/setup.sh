@@ -27,10 +27,10 @@ is_debian() { grep -qx 'ID=debian' /etc/os-release 2>/dev/null; }
 
 have() { command -v "$1" >/dev/null 2>&1; }
 
-# in_turn COMMAND...: runs it while no other of these scripts is installing something.
+# in_turn FUNCTION ARGUMENT...: calls it while no other of these scripts is inside that function.
 in_turn() {
   mkdir -p "$SQUALL_CACHE"
-  (flock 9; "$@") 9>"$SQUALL_CACHE/lock"
+  (flock 9; "$@") 9>"$SQUALL_CACHE/$1.lock"
 }
 
 # apt_install PACKAGE...: installs those that are missing, as root or through sudo.

@@ -24,7 +24,7 @@ public:
   Job(Work work, OnSignal on_signal = OnSignal::terminate)
       : on_signal_(on_signal), takes_context_(!std::is_invocable_v<Work&, const Communicator&>) {
     if constexpr (std::is_invocable_v<Work&, const Communicator&>) {
-      work_ = [work](const Context& context) mutable { return work(context.comm); };
+      work_ = [old = std::move(work)](const Context& context) mutable { return old(context.comm); };
     } else {
       work_ = std::move(work);
     }

@@ -8,7 +8,6 @@
 
 #include <squall/runtime/error.hpp>
 
-#include <cstring>
 #include <string>
 #include <string_view>
 #include <tuple>
@@ -32,8 +31,7 @@ template <class T> void pack(const T& record, std::string& bytes) {
 template <class T> void unpack(std::string_view& bytes, T& record) {
   if constexpr (std::is_trivially_copyable_v<T>) {
     require(bytes.size() >= sizeof(T), "a message between ranks is shorter than its record");
-    std::memcpy(&record, bytes.data(), sizeof(T));
-    bytes.remove_prefix(sizeof(T));
+    bytes.remove_prefix(bytes.copy(reinterpret_cast<char*>(&record), sizeof(T)));
   } else if constexpr (requires { T::members(record); }) {
     std::apply([&](auto&... member) { (unpack(bytes, member), ...); }, T::members(record));
   } else {

@@ -2,6 +2,8 @@
 
 #include <accept/judging/detectors.hpp>
 
+#include <squall/runtime/error.hpp>
+
 namespace squall::accept {
 
 void WrongAnswers::judge(const std::string& workload, const std::vector<Measurement>& by_rank,
@@ -10,7 +12,7 @@ void WrongAnswers::judge(const std::string& workload, const std::vector<Measurem
   digests.reserve(by_rank.size());
   for (const Measurement& measurement : by_rank) digests.push_back(measurement.digest);
   for (const auto& [rank, reason] : find_dissenters(digests, known))
-    reasons_.emplace(rank, workload + (" has " + reason));
+    reasons_.emplace(rank, text(workload, " has ", reason));
   for (int rank = 0; rank < std::ssize(by_rank); ++rank) {
     if (!by_rank[rank].passed) reasons_.emplace(rank, workload + " fails its own checks");
   }

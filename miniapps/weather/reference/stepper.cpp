@@ -52,7 +52,8 @@ Grid make_grid(const Problem& p, const Decomposition& block) {
           .face_air = tabulate(p, 0, p.nz, 0)};
 }
 
-template <class Real> void set_walls(const DefaultExec& exec, const Grid& grid, Cells<Real> q) {
+template <class Real>
+void set_walls(const DefaultExec& exec, const Grid& grid, const Cells<Real>& q) {
   parallel_for(
       exec, "squall::weather::walls", Bounds<2>({1, 2}, {grid.i_first, grid.i_last}),
       KOKKOS_LAMBDA(int depth, int i) {
@@ -63,7 +64,8 @@ template <class Real> void set_walls(const DefaultExec& exec, const Grid& grid, 
       });
 }
 
-template <class Real> void set_inflow(const DefaultExec& exec, const Grid& grid, Cells<Real> q) {
+template <class Real>
+void set_inflow(const DefaultExec& exec, const Grid& grid, const Cells<Real>& q) {
   if (grid.U == 0 || grid.i_first != 0) return;
   parallel_for(
       exec, "squall::weather::inflow", Bounds<2>({grid.k_first, grid.k_last}, {-2, -1}),
@@ -74,8 +76,8 @@ template <class Real> void set_inflow(const DefaultExec& exec, const Grid& grid,
 }
 
 template <Axis axis, class Real>
-void compute_fluxes(const DefaultExec& exec, const Grid& grid, Cells<Real> q, double h,
-                    Cells<Real> fluxes) {
+void compute_fluxes(const DefaultExec& exec, const Grid& grid, const Cells<Real>& q, double h,
+                    const Cells<Real>& fluxes) {
   constexpr int di = axis == Axis::x ? 1 : 0;  // (di, dk) is one cell along the axis
   constexpr int dk = 1 - di;
   const double delta = axis == Axis::x ? grid.dx : grid.dz;
@@ -97,8 +99,8 @@ void compute_fluxes(const DefaultExec& exec, const Grid& grid, Cells<Real> q, do
 }
 
 template <Axis axis, class Real>
-void compute_tendencies(const DefaultExec& exec, const Grid& grid, Cells<Real> q,
-                        Cells<Real> fluxes, Cells<Real> tendencies) {
+void compute_tendencies(const DefaultExec& exec, const Grid& grid, const Cells<Real>& q,
+                        const Cells<Real>& fluxes, const Cells<Real>& tendencies) {
   const double delta = axis == Axis::x ? grid.dx : grid.dz;
   parallel_for(
       exec, "squall::weather::tendency", grid.cells(), KOKKOS_LAMBDA(int k, int i) {
@@ -111,8 +113,8 @@ void compute_tendencies(const DefaultExec& exec, const Grid& grid, Cells<Real> q
 }
 
 template <class Real>
-void update_cells(const DefaultExec& exec, const Grid& grid, Cells<Real> q, Cells<Real> tendencies,
-                  double h, Cells<Real> result) {
+void update_cells(const DefaultExec& exec, const Grid& grid, const Cells<Real>& q,
+                  const Cells<Real>& tendencies, double h, const Cells<Real>& result) {
   parallel_for(
       exec, "squall::weather::update", grid.cells(),
       KOKKOS_LAMBDA(int k, int i) { result.set(i, k, update(q(i, k), tendencies(i, k), h)); });
