@@ -14,10 +14,10 @@ namespace tools = Kokkos::Tools::Experimental;
 
 /// What a fault has seen of the process.
 struct Observed {
-  std::map<const void*, std::uint64_t> targets;  // live allocations to corrupt, with their sizes
-  int sweeps = 0;                                // since the last of them was made
-  std::string kernel;                            // the one that has just ended
-  Stopwatch watch;                               // since it began
+  std::map<const void*, Array<std::uint64_t*>> targets;  // live allocations to corrupt
+  int sweeps = 0;                                        // since the last of them was made
+  std::string kernel;                                    // the one that has just ended
+  Stopwatch watch;                                       // since it began
 };
 
 struct FaultKind {
@@ -29,14 +29,18 @@ struct FaultKind {
 
 namespace {
 
-/// Flips a bit in the middle of the significand of the largest of a block's first values. In a zero
-/// or a tiny value, a flip would be rounded away and do no harm.
-void corrupt(const void* block, std::uint64_t bytes) {
+/// The first values of a block, among which a fault strikes.
+Array<std::uint64_t*> first_words(const void* block, std::uint64_t bytes) {
   constexpr std::uint64_t record = 256;  // Kokkos keeps its own record at the start of a block.
-  if (bytes <= record) return;
+  if (bytes <= record) return {};
   auto* const first =
       reinterpret_cast<std::uint64_t*>(static_cast<char*>(const_cast<void*>(block)) + record);
-  const Array<std::uint64_t*> words(first, std::min<std::uint64_t>((bytes - record) / 8, 1 << 15));
+  return Array<std::uint64_t*>(first, std::min<std::uint64_t>((bytes - record) / 8, 1 << 15));
+}
+
+/// Flips a bit in the middle of the significand of the largest value. In a zero or a tiny value, a
+/// flip would be rounded away and do no harm.
+void corrupt(const Array<std::uint64_t*>& words) {
   std::vector<std::uint64_t> values = to_vector(words);
   const auto by_magnitude = [](std::uint64_t a, std::uint64_t b) { return a << 1 < b << 1; };
   *std::max_element(values.begin(), values.end(), by_magnitude) ^= std::uint64_t{1} << 32;
@@ -44,7 +48,7 @@ void corrupt(const void* block, std::uint64_t bytes) {
 }
 
 void corrupt_targets(const Observed& seen) {
-  for (const auto& [block, bytes] : seen.targets) corrupt(block, bytes);
+  for (const auto& [block, words] : seen.targets) corrupt(words);
 }
 
 /// The solver has two copies of the state, of which the next sweep reads one and replaces the
@@ -82,7 +86,11 @@ struct Fault::Hooks {
                             const void* block, std::uint64_t bytes) {
     const std::string_view target = active->kind.target;
     if (target.empty() || !std::string_view(label).ends_with(target)) return;
-    active->seen.targets[block] = bytes;
+    const Array<std::uint64_t*> words = first_words(block, bytes);
+    if (words.size() == 0) return;
+    // Otherwise the largest value could be stale data in the padding of a row, which nothing reads.
+    Kokkos::deep_copy(words, 0);
+    active->seen.targets[block] = words;
     active->seen.sweeps = 0;
   }
 

@@ -43,18 +43,27 @@ public:
   void exchange(const DefaultExec& exec, const Cells<Real>& q) {
     const Index first = along_.own.first;
     const Index end = along_.own.end();
-    if (along_.before != AxisSplit::no_rank) pack(exec, q, first, 0);
-    if (along_.after != AxisSplit::no_rank) pack(exec, q, end - 2, 1);
+    if (along_.parts == 1 && along_.before != AxisSplit::no_rank) return wrap_around(exec, q);
+    if (along_.has_rank_before()) pack(exec, q, first, 0);
+    if (along_.has_rank_after()) pack(exec, q, end - 2, 1);
     halo_.start(exec);
     halo_.finish(exec);
-    // A rank that spans a periodic axis is its own neighbour, and each end gets the other's cells.
-    const bool alone = along_.parts == 1;
-    const Array<Real****> arrived = alone ? outgoing_ : incoming_;
-    if (along_.before != AxisSplit::no_rank) unpack(exec, arrived, alone ? 1 : 0, q, first - 2);
-    if (along_.after != AxisSplit::no_rank) unpack(exec, arrived, alone ? 0 : 1, q, end);
+    if (along_.has_rank_before()) unpack(exec, q, first - 2, 0);
+    if (along_.has_rank_after()) unpack(exec, q, end, 1);
   }
 
-  // These two are public only because nvcc allows no kernel in a private function.
+  // These three are public only because nvcc allows no kernel in a private function.
+
+  /// A rank that spans a periodic axis is its own neighbour, and each end gets the other's cells.
+  void wrap_around(const DefaultExec& exec, const Cells<Real>& q) const {
+    const Index size = along_.total;
+    parallel_for(
+        exec, "squall::weather::wrap_around", Bounds<3>({across_.first, across_.end() - 1}, 4, 2),
+        KOKKOS_LAMBDA(int line, int n, int layer) {
+          at(q, layer - 2, n, line) = at(q, size + layer - 2, n, line);
+          at(q, size + layer, n, line) = at(q, layer, n, line);
+        });
+  }
 
   /// Copies the two layers of cells from number `first` on into one side of the outgoing buffer.
   void pack(const DefaultExec& exec, const Cells<Real>& q, Index first, int side) const {
@@ -67,8 +76,8 @@ public:
         });
   }
 
-  void unpack(const DefaultExec& exec, const Array<Real****>& buffer, int side,
-              const Cells<Real>& q, Index first) const {
+  void unpack(const DefaultExec& exec, const Cells<Real>& q, Index first, int side) const {
+    const Array<Real****> buffer = incoming_;
     const Index first_line = across_.first;
     parallel_for(
         exec, "squall::weather::halo::unpack", Bounds<3>(2, 4, across_.size),

@@ -22,6 +22,11 @@ struct Grid {
   Array_F<Background*> face_air;  // at the faces 0 to nz between rows
 
   Bounds<2> cells() const { return Bounds<2>({k_first, k_last}, {i_first, i_last}); }
+  Bounds<2> faces(Axis axis) const {
+    return axis == Axis::x ? Bounds<2>({k_first, k_last}, {i_first, i_last + 1})
+                           : Bounds<2>({k_first, k_last + 1}, {i_first, i_last});
+  }
+  double spacing(Axis axis) const { return axis == Axis::x ? dx : dz; }
 };
 
 /// The background at the heights (k + offset) dz, for k from `first` to `last`.
@@ -75,25 +80,27 @@ void set_inflow(const DefaultExec& exec, const Grid& grid, const Cells<Real>& q)
       });
 }
 
+/// The four cells around the face before cell (i, k).
 template <Axis axis, class Real>
+KOKKOS_FUNCTION Kokkos::Array<Vector, 4> stencil(const Cells<Real>& q, int i, int k) {
+  if (axis == Axis::x) return {q(i - 2, k), q(i - 1, k), q(i, k), q(i + 1, k)};
+  return {q(i, k - 2), q(i, k - 1), q(i, k), q(i, k + 1)};
+}
+
+template <Axis axis, bool viscous, class Real>
 void compute_fluxes(const DefaultExec& exec, const Grid& grid, const Cells<Real>& q, double h,
                     const Cells<Real>& fluxes) {
-  constexpr int di = axis == Axis::x ? 1 : 0;  // (di, dk) is one cell along the axis
-  constexpr int dk = 1 - di;
-  const double delta = axis == Axis::x ? grid.dx : grid.dz;
+  const double delta = grid.spacing(axis);
   parallel_for(
-      exec, "squall::weather::flux",
-      Bounds<2>({grid.k_first, grid.k_last + dk}, {grid.i_first, grid.i_last + di}),
-      KOKKOS_LAMBDA(int k, int i) {
-        const Vector a = q(i - 2 * di, k - 2 * dk);
-        const Vector b = q(i - di, k - dk);
-        const Vector c = q(i, k);
-        const Vector d = q(i + di, k + dk);
+      exec, "squall::weather::flux", grid.faces(axis), KOKKOS_LAMBDA(int k, int i) {
+        const auto [a, b, c, d] = stencil<axis>(q, i, k);
         const Background air = axis == Axis::x ? grid.air(k) : grid.face_air(k);
         const bool is_wall = axis == Axis::z && (k == 0 || k == grid.nz);
         Vector F = flux<axis>(a, b, c, d, air, is_wall, delta, h, grid.beta);
-        if (grid.nu > 0 && !is_wall)
-          F = add_diffusion(F, a, b, c, d, air, grid.air(k - dk), grid.air(k), delta, grid.nu);
+        if (viscous && !is_wall) {
+          const Background air_b = grid.air(axis == Axis::x ? k : k - 1);
+          F = add_diffusion(F, a, b, c, d, air, air_b, grid.air(k), delta, grid.nu);
+        }
         fluxes.set(i, k, F);
       });
 }
@@ -101,7 +108,7 @@ void compute_fluxes(const DefaultExec& exec, const Grid& grid, const Cells<Real>
 template <Axis axis, class Real>
 void compute_tendencies(const DefaultExec& exec, const Grid& grid, const Cells<Real>& q,
                         const Cells<Real>& fluxes, const Cells<Real>& tendencies) {
-  const double delta = axis == Axis::x ? grid.dx : grid.dz;
+  const double delta = grid.spacing(axis);
   parallel_for(
       exec, "squall::weather::tendency", grid.cells(), KOKKOS_LAMBDA(int k, int i) {
         const double x = (i + 0.5) * grid.dx;
@@ -168,7 +175,11 @@ private:
       z_neighbours_.exchange(exec_, from);
       set_walls(exec_, grid_, from);
     }
-    compute_fluxes<axis>(exec_, grid_, from, h, fluxes_);
+    if (grid_.nu > 0) {
+      compute_fluxes<axis, true>(exec_, grid_, from, h, fluxes_);
+    } else {
+      compute_fluxes<axis, false>(exec_, grid_, from, h, fluxes_);
+    }
     compute_tendencies<axis>(exec_, grid_, from, fluxes_, tendencies_);
     update_cells(exec_, grid_, q_, tendencies_, h, result);
     // What the three kernels read and write for a cell. Gravity needs its density.
