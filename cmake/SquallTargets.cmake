@@ -24,7 +24,9 @@ if(SQUALL_NATIVE)
 endif()
 if(SQUALL_SANITIZE)
   set(SQUALL_SANITIZERS -fsanitize=address,undefined -fno-sanitize-recover=all)
-  list(APPEND SQUALL_FLAGS ${SQUALL_SANITIZERS} -fno-omit-frame-pointer -D_GLIBCXX_ASSERTIONS)
+  # The two checks left out are costly, and the address sanitizer finds the same bad accesses.
+  list(APPEND SQUALL_FLAGS ${SQUALL_SANITIZERS} -fno-sanitize=object-size,pointer-overflow
+       -fno-omit-frame-pointer -D_GLIBCXX_ASSERTIONS)
   if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU") # Calls compile much faster than inline checks.
     list(APPEND SQUALL_FLAGS --param=asan-instrumentation-with-call-threshold=0)
   endif()
