@@ -90,6 +90,7 @@ squall_test(weather.large weather_test WeatherLarge.* THREADS 3 LONG)
 squall_test(weather.long weather_test WeatherLong.* LONG)
 
 squall_test_program(miniapps_test USES squall::accept
+  KERNELS miniapps/accept_phases_test.cpp
   HOST miniapps/accept_test.cpp miniapps/spmv_test.cpp miniapps/squaresum_test.cpp)
 squall_test(accept.detectors miniapps_test Accept.*)
 squall_test(squaresum miniapps_test Squaresum.* RANKS 3 1)
