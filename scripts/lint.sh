@@ -27,7 +27,9 @@ git ls-files -z '*.sh' .ci/run tools/squall-job tools/squall-plot | xargs -0 she
 
 say "clang-tidy"
 configure lint
-# The CUDA baselines need a CUDA build.
-git ls-files -z '*.cpp' ':!benchmarks/baselines_cuda.cpp' | xargs -0 ls -S |
+# The files of a target are checked as one unit, so that their common headers are read only once.
+# What CMake generates from the headers and the manual is left out.
+sed -n 's/^ *"file": "\(.*\)",\?$/\1/p' build/lint/compile_commands.json |
+  grep -vE 'verify_interface_header_sets|doc_examples|precompiled' |
   xargs -d '\n' -n 1 -P "$(job_count)" "$tidy" -p build/lint --quiet \
     --extra-arg=-Wno-unknown-warning-option 2> >(grep -v 'warnings\? generated' >&2)

@@ -99,8 +99,12 @@ void ScopeGuard::start(int& argc, char** argv) {
 
 ScopeGuard::~ScopeGuard() {
   if (kokkos_ && owns_mpi_ && std::uncaught_exceptions() == 0) {
-    const auto timers = summarize_timers(Communicator(MPI_COMM_WORLD));
-    if (!timers.empty()) std::cout << timer_table(timers) << std::flush;
+    try {
+      const auto timers = summarize_timers(Communicator(MPI_COMM_WORLD));
+      if (!timers.empty()) std::cout << timer_table(timers) << std::flush;
+    } catch (const std::exception& error) {
+      std::cerr << "squall: the timers cannot be printed: " << error.what() << '\n';
+    }
     timer_reset();
   }
   kokkos_.reset();
