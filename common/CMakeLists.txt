@@ -41,12 +41,13 @@ if(SQUALL_APPS)
   squall_layer(app
     KERNELS squall/app/probe/limits.cpp
     HOST squall/app/cli/deck.cpp squall/app/cli/options.cpp squall/app/cli/settings.cpp
-         squall/app/report/console.cpp squall/app/report/machine.cpp squall/app/report/output.cpp
-         squall/app/report/report.cpp squall/app/report/result.cpp squall/app/probe/memory.cpp
-         squall/app/probe/roofline.cpp squall/app/job.cpp squall/app/program.cpp
+         squall/app/report/console.cpp squall/app/report/launch.cpp squall/app/report/machine.cpp
+         squall/app/report/output.cpp squall/app/report/report.cpp squall/app/report/result.cpp
+         squall/app/probe/memory.cpp squall/app/probe/nvml.cpp squall/app/probe/roofline.cpp
+         squall/app/probe/sysfs.cpp squall/app/job.cpp squall/app/program.cpp
          squall/app/stop_signal.cpp squall/app/usage.cpp
     HOST_USES MPI::MPI_CXX fmt::fmt nlohmann_json::nlohmann_json)
-  target_link_libraries(squall_app PUBLIC squall::parallel INTERFACE $<LINK_ONLY:fmt::fmt>)
+  target_link_libraries(squall_app PUBLIC squall::parallel INTERFACE $<LINK_ONLY:fmt::fmt> ${CMAKE_DL_LIBS})
   # toml++ is used through its headers alone, so that the programs need no library of it to start.
   target_include_directories(squall_app_host SYSTEM PRIVATE
                              $<TARGET_PROPERTY:tomlplusplus::tomlplusplus,INTERFACE_INCLUDE_DIRECTORIES>)

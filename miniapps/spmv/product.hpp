@@ -23,6 +23,10 @@ public:
   /// This rank's rows of y.
   std::vector<double> y() const;
 
+  /// The digest of this rank's rows of y, computed on the device. It leaves y as NaN again, so
+  /// that the next product cannot pass on the values of this one.
+  std::uint64_t take_digest();
+
   /// The format, in words.
   std::string description() const;
 

@@ -1,4 +1,5 @@
 #include <squall/app/probe/memory.hpp>
+#include <squall/app/report/launch.hpp>
 #include <squall/app/report/output.hpp>
 #include <squall/io/files.hpp>
 #include <squall/runtime/device.hpp>
@@ -35,6 +36,15 @@ TEST(App, AWrongAnswerOutranksASlowOneInAnyOrder) {
   EXPECT_EQ(verdict_of({slow, Check::at_most("answer", 0, 0)}), Verdict::slow);
   EXPECT_EQ(verdict_of({slow, wrong}), Verdict::wrong);
   EXPECT_EQ(verdict_of({wrong, slow}), Verdict::wrong);
+  Check unfinished = wrong;
+  unfinished.on_failure = Verdict::incomplete;
+  EXPECT_EQ(verdict_of({unfinished, slow}), Verdict::incomplete);
+  EXPECT_EQ(verdict_of({wrong, unfinished}), Verdict::wrong);
+}
+
+TEST(App, ARecordedCommandLineIsOneThatAShellReadsBack) {
+  EXPECT_EQ(Launch::now({"run", "--nx=4", "it's $5", ""}).command_line,
+            R"(run --nx=4 'it'\''s $5' '')");
 }
 
 TEST(App, TheRanksOfAHostShareItsMemory) {

@@ -54,6 +54,19 @@ TEST(Communicator, GathersRecordsOfAnySize) {
   EXPECT_EQ(comm.gather(""), std::vector<std::string>(comm.is_root() ? comm.size() : 0));
 }
 
+TEST(Communicator, BroadcastsARecordAndCountsTheWaitsOfItsParts) {
+  using Record = std::vector<std::pair<std::string, std::variant<bool, double, std::string>>>;
+  const Record record{{"a", true}, {"b", 0.5}, {"", std::string("c")}};
+  const Communicator comm = world();
+  const Communicator part = comm.split(0);
+  const std::uint64_t before = comm.waits();
+  const int last = comm.size() - 1;
+  EXPECT_EQ(part.broadcast(comm.rank() == last ? record : Record(1), last), record);
+  EXPECT_EQ(comm.waits(), before + 2);
+  const Communicator::Waiting waiting(part);
+  EXPECT_EQ(comm.waits() % 2, 1U);
+}
+
 TEST(Communicator, AContextStopsAllRanksIfOneIsAsked) {
   Context context(world());
   EXPECT_FALSE(context.should_stop());

@@ -15,7 +15,7 @@ struct Context {
 
   Communicator comm;
   Console console;
-  /// Whether this rank has been asked to stop.
+  /// Whether this rank has been asked to stop. A run may call it from a second thread.
   std::function<bool()> stop_requested = [] { return false; };
 
   /// Collective. Whether any rank has been asked to stop.

@@ -2,6 +2,7 @@
 
 #include <squall/app/probe/roofline.hpp>
 #include <squall/app/report/report.hpp>
+#include <squall/app/stop_signal.hpp>
 #include <squall/app/usage.hpp>
 #include <squall/comm/scope_guard.hpp>
 #include <squall/io/files.hpp>
@@ -15,13 +16,30 @@
 namespace squall {
 namespace {
 
-Settings read_settings(const Program& program, const CommandLine& line, const Communicator& comm) {
+std::string read_deck(const CommandLine& line) {
   constexpr std::size_t largest_deck = std::size_t{1} << 20;
-  if (line.deck_path.empty()) return {line.flags, {}, ""};
-  std::string content;
-  comm.on_root([&] { content = read_text("deck", line.deck_path, largest_deck); });
-  return {line.flags, parse_deck(deck_options(program), comm.broadcast(content), line.deck_path),
-          line.deck_path};
+  return line.deck_path.empty() ? "" : read_text("deck", line.deck_path, largest_deck);
+}
+
+Settings settings_of(const Program& program, const CommandLine& line, const std::string& deck) {
+  return {line.flags, parse_deck(deck_options(program), deck, line.deck_path), line.deck_path};
+}
+
+Settings read_settings(const Program& program, const CommandLine& line, const Communicator& comm) {
+  std::string deck;
+  comm.on_root([&] { deck = read_deck(line); });
+  return settings_of(program, line, comm.broadcast(deck));
+}
+
+void call_before_start(const Program& program, const CommandLine& line, const Launch& launch) {
+  if (!program.before_start || launcher_rank().value_or(0) != 0) return;
+  Settings settings;
+  try {
+    settings = settings_of(program, line, read_deck(line));
+  } catch (const Error&) {  // All the ranks will meet this error again, and report it.
+    settings = {line.flags, {}, line.deck_path};
+  }
+  program.before_start(settings, launch);
 }
 
 GpuAwareMode read_gpu_aware_mode(const Settings& settings) {
@@ -30,20 +48,23 @@ GpuAwareMode read_gpu_aware_mode(const Settings& settings) {
   return mode == "on" ? GpuAwareMode::on : GpuAwareMode::off;
 }
 
-RunOptions read_run_options(const Program& program, const Settings& settings, HaloPath path) {
+RunOptions read_run_options(const Program& program, const Settings& settings,
+                            const Machine& machine) {
   std::vector<std::string> variants{RunOptions().kernels};  // The default comes first.
   for (const KernelVariant& variant : program.kernels) {
     if (variant.name != variants[0]) variants.push_back(variant.name);
   }
-  return {settings.choice("kernels", variants), settings.string("output"), path,
-          settings.flag("quiet")};
+  return {settings.choice("kernels", variants), settings.string("output"), machine.halo.path,
+          settings.flag("quiet"), machine.launch};
 }
 
 /// From the command line to the exit code: settings, then a job, then a result, then the report.
-int run_job(const Program& program, const CommandLine& line, const Communicator& comm) {
+int run_job(const Program& program, const CommandLine& line, const Launch& launch,
+            const Communicator& comm) {
   const Settings settings = read_settings(program, line, comm);
-  const Machine machine = describe_machine(comm, read_gpu_aware_mode(settings));
-  const RunOptions options = read_run_options(program, settings, machine.halo.path);
+  Machine machine = describe_machine(comm, read_gpu_aware_mode(settings));
+  machine.launch = launch;
+  const RunOptions options = read_run_options(program, settings, machine);
   const Job job = program.prepare(settings, options);
   comm.on_root([&] { check_files(program, job, settings); });
 
@@ -116,6 +137,11 @@ int run_program(const Program& program, int argc, char** argv) {
   }
 
   std::signal(SIGXFSZ, SIG_IGN);  // A file-size limit is then an error like a full disk.
+  std::optional<StopSignal> stop_signal;
+  if (program.on_signal == OnSignal::request_stop) stop_signal.emplace();
+  const Launch launch = Launch::now({argv, argv + argc});
+  call_before_start(program, line, launch);
+
   setenv("KOKKOS_DISABLE_WARNINGS", "1", 0);
   std::vector<char*> kokkos_argv{argv[0]};
   for (std::string& flag : kokkos_flags) kokkos_argv.push_back(flag.data());
@@ -127,7 +153,7 @@ int run_program(const Program& program, int argc, char** argv) {
   const Communicator failures = world.split(0);
   int code = 1;
   try {
-    code = run_job(program, line, world);
+    code = run_job(program, line, launch, world);
   } catch (const std::bad_alloc&) {
     report_failure(name_of(program) + ": out of host memory", failures);
   } catch (const std::exception& error) {

@@ -2,6 +2,7 @@
 
 #include <squall/app/cli/options.hpp>
 #include <squall/app/job.hpp>
+#include <squall/app/report/launch.hpp>
 #include <squall/comm/gpu_aware.hpp>
 
 #include <functional>
@@ -16,6 +17,7 @@ struct RunOptions {
   std::string output;  ///< a NetCDF file; none if empty
   HaloPath halo_path = HaloPath::staged;
   bool quiet = true;  ///< for the caller that makes the run's Context
+  Launch launch{};    ///< for a run that writes reports of its own
 };
 
 /// What --list-kernels says of a variant. `--kernels` is `tuned` unless it is given.
@@ -49,6 +51,11 @@ struct Program {
   /// Checks the settings, and returns the work that they describe.
   std::function<Job(const Settings&, const RunOptions&)> prepare;
   std::vector<InPlace> in_place{};  ///< any other two options must name different files
+  /// Called on rank 0 before MPI and Kokkos start, and before the settings are checked. A program
+  /// can use it to replace reports that would be taken for this run's if the start should fail.
+  std::function<void(const Settings&, const Launch&)> before_start{};
+  /// With `request_stop`, a signal that comes while the program is starting is kept for its job.
+  OnSignal on_signal = OnSignal::terminate;
 };
 
 /// All of main(): starts MPI and Kokkos, reads the flags and the deck, runs, prints, writes the

@@ -50,7 +50,7 @@ std::string answer_query(const Program& program, const Settings::Layer& flags) {
     return text("Usage: ", name_of(program), " [DECK] [flags]\n\n", program.summary, "\n\n",
                 describe_options(command_line_options(program)), R"(
 A deck is a TOML file whose keys are these flags; a flag overrides the deck. Kokkos's own
---kokkos-* flags work too. Exit codes: 0 passed, 1 could not run, 2 wrong, 5 too slow.
+--kokkos-* flags work too. Exit codes: 0 passed, 1 could not run or finish, 2 wrong, 5 too slow.
 )");
   }
   if (flags.contains("version")) return text(name_of(program), ' ', version_text(), '\n');

@@ -62,13 +62,16 @@ SharedError::SharedError(const std::string& message)
 
 bool SharedError::in_flight() { return !latest_shared_error.expired(); }
 
-Communicator::Communicator(MPI_Comm handle) : handle_(std::make_shared<MPI_Comm>(handle)) {
+Communicator::Communicator(MPI_Comm handle)
+    : handle_(std::make_shared<MPI_Comm>(handle)),
+      waits_(std::make_shared<std::atomic<std::uint64_t>>(0)) {
   check_mpi(MPI_Comm_rank(handle, &rank_), "MPI_Comm_rank");
   check_mpi(MPI_Comm_size(handle, &size_), "MPI_Comm_size");
 }
 
-Communicator Communicator::own(MPI_Comm handle) {
+Communicator Communicator::own(MPI_Comm handle) const {
   Communicator owner(handle);
+  owner.waits_ = waits_;
   owner.handle_ = std::shared_ptr<MPI_Comm>(new MPI_Comm(handle), [](MPI_Comm* last) {
     int finalized = 0;
     MPI_Finalized(&finalized);
@@ -79,23 +82,29 @@ Communicator Communicator::own(MPI_Comm handle) {
 }
 
 Communicator Communicator::split(int colour) const {
+  const Waiting waiting(*this);
   MPI_Comm part = MPI_COMM_NULL;
   check_mpi(MPI_Comm_split(get(), colour, rank_, &part), "MPI_Comm_split");
   return own(part);
 }
 
 Communicator Communicator::node() const {
+  const Waiting waiting(*this);
   MPI_Comm part = MPI_COMM_NULL;
   check_mpi(MPI_Comm_split_type(get(), MPI_COMM_TYPE_SHARED, rank_, MPI_INFO_NULL, &part),
             "MPI_Comm_split_type");
   return own(part);
 }
 
-void Communicator::barrier() const { check_mpi(MPI_Barrier(get()), "MPI_Barrier"); }
+void Communicator::barrier() const {
+  const Waiting waiting(*this);
+  check_mpi(MPI_Barrier(get()), "MPI_Barrier");
+}
 
 void Communicator::reduce_in_place(void* values, int count, MPI_Datatype type, MPI_Op op) const {
-  if (size_ > 1 && count > 0)
-    check_mpi(MPI_Allreduce(MPI_IN_PLACE, values, count, type, op, get()), "MPI_Allreduce");
+  if (size_ == 1 || count == 0) return;
+  const Waiting waiting(*this);
+  check_mpi(MPI_Allreduce(MPI_IN_PLACE, values, count, type, op, get()), "MPI_Allreduce");
 }
 
 void Communicator::all_reduce_bytes(void* value, int bytes, MPI_User_function* add) const {
@@ -106,6 +115,7 @@ void Communicator::all_reduce_bytes(void* value, int bytes, MPI_User_function* a
 }
 
 std::string Communicator::broadcast(std::string value, int root) const {
+  const Waiting waiting(*this);
   int length = mpi_count(std::ssize(value));
   check_mpi(MPI_Bcast(&length, 1, MPI_INT, root, get()), "MPI_Bcast");
   value.resize(length);
@@ -114,6 +124,7 @@ std::string Communicator::broadcast(std::string value, int root) const {
 }
 
 std::string Communicator::gather_bytes(const std::string& mine, Receivers receivers) const {
+  const Waiting waiting(*this);
   const int count = mpi_count(std::ssize(mine));
   std::vector<int> counts(size_);
   check_mpi(MPI_Allgather(&count, 1, MPI_INT, counts.data(), 1, MPI_INT, get()), "MPI_Allgather");
@@ -134,6 +145,7 @@ std::string Communicator::gather_bytes(const std::string& mine, Receivers receiv
 void Communicator::all_to_all_bytes(const void* values, int bytes_each,
                                     std::vector<std::int64_t>& counts,
                                     const std::function<void*(std::size_t)>& make_room) const {
+  const Waiting waiting(*this);
   const Parts sent(counts);
   check_mpi(MPI_Alltoall(MPI_IN_PLACE, 0, MPI_LONG_LONG, counts.data(), 1, MPI_LONG_LONG, get()),
             "MPI_Alltoall");

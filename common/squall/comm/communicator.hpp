@@ -5,6 +5,7 @@
 
 #include <mpi.h>
 
+#include <atomic>
 #include <cstdint>
 #include <cstring>
 #include <functional>
@@ -39,7 +40,7 @@ template <class T> MPI_Datatype mpi_type() {
   }
 }
 
-/// An MPI communicator. Copies share it. Every member but the first four is collective: all
+/// An MPI communicator. Copies share it. Every member but the first five is collective: all
 /// ranks must call it, in the same order.
 class Communicator {
 public:
@@ -50,6 +51,22 @@ public:
   int rank() const { return rank_; }
   int size() const { return size_; }
   bool is_root() const { return rank_ == 0; }
+
+  /// How often this rank has begun or ended a wait for other ranks, here or on a part that was
+  /// split from here. It is odd during a wait. Another thread may call this, to watch for a hang.
+  std::uint64_t waits() const { return *waits_; }
+
+  /// Counts its own lifetime as such a wait. Put one around a blocking MPI call of your own.
+  class Waiting {
+  public:
+    explicit Waiting(const Communicator& comm) : waits_(*comm.waits_) { ++waits_; }
+    Waiting(const Waiting&) = delete;
+    Waiting& operator=(const Waiting&) = delete;
+    ~Waiting() { ++waits_; }
+
+  private:
+    std::atomic<std::uint64_t>& waits_;
+  };
 
   /// The ranks that give the same colour.
   Communicator split(int colour) const;
@@ -84,7 +101,19 @@ public:
   /// The string that `root` gives, on every rank.
   std::string broadcast(std::string value, int root = 0) const;
 
-  /// Every rank's record, in rank order, on every rank. record.hpp says what a record may hold.
+  /// The same for any record. record.hpp says what a record may hold.
+  template <class T>
+    requires(!std::is_convertible_v<T, std::string>)
+  T broadcast(T record, int root = 0) const {
+    std::string bytes;
+    if (rank_ == root) detail::pack(record, bytes);
+    bytes = broadcast(std::move(bytes), root);
+    std::string_view rest = bytes;
+    if (rank_ != root) detail::unpack(rest, record);
+    return record;
+  }
+
+  /// Every rank's record, in rank order, on every rank.
   template <class T> std::vector<T> all_gather(const T& record) const {
     return gather_records(record, Receivers::all);
   }
@@ -134,7 +163,7 @@ public:
 private:
   enum class Receivers : std::uint8_t { root, all };
 
-  static Communicator own(MPI_Comm handle);
+  Communicator own(MPI_Comm handle) const;
 
   template <class T> std::vector<T> gather_records(const T& record, Receivers receivers) const {
     std::string mine;
@@ -161,6 +190,7 @@ private:
                         const std::function<void*(std::size_t)>& make_room) const;
 
   std::shared_ptr<const MPI_Comm> handle_;
+  std::shared_ptr<std::atomic<std::uint64_t>> waits_;
   int rank_ = 0;
   int size_ = 1;
 };

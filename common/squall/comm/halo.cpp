@@ -61,6 +61,7 @@ void HaloExchange::finish(const DefaultExec& exec) {
   if (requests_.empty()) return;
   {
     const ScopedTimer timer("halo wait", Fence::no);
+    const Communicator::Waiting waiting(comm_);
     check_mpi(
         MPI_Waitall(static_cast<int>(requests_.size()), requests_.data(), MPI_STATUSES_IGNORE),
         "MPI_Waitall");

@@ -1,5 +1,6 @@
 #include <spmv/product.hpp>
 
+#include <squall/launch/launch.hpp>
 #include <squall/math/digest.hpp>
 #include <squall/math/reproducible_sum.hpp>
 #include <squall/sparse/distributed_matrix.hpp>
@@ -10,13 +11,17 @@ namespace squall::spmv {
 
 struct Product::Parts {
   sparse::DistributedMatrix matrix;
+  DefaultExec exec;
+  Index first_row;
   Array<double*> x{};
   Array<double*> y{};
 };
 
 Product::Product(const Matrix& matrix, const std::string& kernels, const Communicator& comm,
                  HaloPath path, const ExecInstance& instance)
-    : parts_(new Parts{{matrix, kernels, comm, path, instance.as<DefaultExec>()}}) {
+    : parts_(new Parts{{matrix, kernels, comm, path, instance.as<DefaultExec>()},
+                       instance.as<DefaultExec>(),
+                       matrix.own.first}) {
   comm.all_succeed([&] {
     // The ghosts start as NaN too, so a product is right only if they really arrive.
     std::vector<double> x(parts_->matrix.x_size(), NAN);
@@ -33,6 +38,20 @@ void Product::multiply() { parts_->matrix.apply(parts_->x, parts_->y); }
 std::vector<double> Product::y() const { return to_vector(parts_->y); }
 std::string Product::description() const { return parts_->matrix.description(); }
 double Product::bytes() const { return parts_->matrix.bytes(); }
+
+std::uint64_t Product::take_digest() {
+  const Array<double*> y = parts_->y;
+  const Index first = parts_->first_row;
+  std::uint64_t digest = 0;
+  parallel_reduce(
+      parts_->exec, "squall::spmv::digest", y.size(),
+      KOKKOS_LAMBDA(Index row, std::uint64_t& sum) {
+        sum += digest_term(first + row, y(row));
+        y(row) = NAN;
+      },
+      digest);
+  return digest;
+}
 
 Checksums checksums(const Matrix& matrix, const std::vector<double>& y, const Communicator& comm) {
   ReproducibleSum squares;

@@ -7,11 +7,25 @@
 #include <set>
 
 namespace squall {
+namespace {
 
-std::vector<std::string> Machine::hosts() const {
+std::vector<std::string> hosts_of(const std::vector<DeviceInfo>& ranks) {
   std::set<std::string> names;
   for (const DeviceInfo& rank : ranks) names.insert(rank.host);
   return {names.begin(), names.end()};
+}
+
+}  // namespace
+
+std::vector<std::string> Machine::hosts() const { return hosts_of(ranks); }
+
+Fields run_fields(const Launch& launch, const std::vector<DeviceInfo>& ranks) {
+  std::string nodes;
+  for (const std::string& host : hosts_of(ranks)) nodes += (nodes.empty() ? "" : ",") + host;
+  return {{"date", launch.date},
+          {"job_id", launch.job_id},
+          {"node_list", nodes},
+          {"command_line", launch.command_line}};
 }
 
 Fields Machine::build() {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <squall/app/report/launch.hpp>
 #include <squall/app/report/result.hpp>
 #include <squall/comm/gpu_aware.hpp>
 #include <squall/runtime/device.hpp>
@@ -13,11 +14,15 @@ namespace squall {
 struct Machine {
   std::vector<DeviceInfo> ranks;  ///< on rank 0 alone
   HaloChoice halo;
+  Launch launch{};
 
   std::vector<std::string> hosts() const;
   /// The compiler, its flags, the libraries' versions and the commit.
   static Fields build();
 };
+
+/// A launch on these ranks, with their hosts as a list that a scheduler accepts.
+Fields run_fields(const Launch& launch, const std::vector<DeviceInfo>& ranks);
 
 /// Collective.
 Machine describe_machine(const Communicator& comm, GpuAwareMode mode);

@@ -38,13 +38,15 @@ Json check_json(const Check& check) {
 const char* path_name(HaloPath path) { return path == HaloPath::direct ? "direct" : "staged"; }
 
 Json machine_json(const Machine& machine) {
+  const DeviceInfo first = machine.ranks.empty() ? DeviceInfo{} : machine.ranks[0];
   Json object{{"hosts", machine.hosts()},
-              {"backend", machine.ranks[0].backend},
+              {"backend", first.backend},
               {"ranks", machine.ranks.size()},
-              {"threads", machine.ranks[0].threads},
+              {"threads", first.threads},
               {"mpi_mode", path_name(machine.halo.path)},
               {"mpi_mode_reason", machine.halo.reason}};
   object.update(object_of(Machine::build()));
+  object["devices"] = Json::array();
   for (std::size_t rank = 0; rank < machine.ranks.size(); ++rank) {
     const DeviceInfo& info = machine.ranks[rank];
     object["devices"].push_back({{"rank", rank},
@@ -68,6 +70,7 @@ std::string report_json(const std::string& app, const Result& result,
               {"app", app},
               {"verdict", name_of(result.verdict())},
               {"digest", digest_text(result.digest)},
+              {"run", object_of(run_fields(machine.launch, machine.ranks))},
               {"problem", object_of(result.problem)},
               {"metrics", object_of(result.metrics)},
               {"checks", Json::array()},

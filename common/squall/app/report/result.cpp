@@ -11,7 +11,15 @@ namespace squall {
 
 const char* name_of(Verdict verdict) {
   if (verdict == Verdict::pass) return "pass";
+  if (verdict == Verdict::incomplete) return "incomplete";
   return verdict == Verdict::wrong ? "wrong" : "slow";
+}
+
+Verdict worse_of(Verdict a, Verdict b) {
+  for (const Verdict verdict : {Verdict::wrong, Verdict::incomplete, Verdict::slow}) {
+    if (a == verdict || b == verdict) return verdict;
+  }
+  return Verdict::pass;
 }
 
 Check Check::at_most(std::string name, double value, double limit, const std::string& note) {
@@ -38,7 +46,7 @@ Check Check::known_digest(std::uint64_t digest, std::uint64_t known) {
 Verdict Result::verdict() const {
   Verdict worst = Verdict::pass;
   for (const Check& check : checks) {
-    if (check.state == Check::State::failed && worst != Verdict::wrong) worst = check.on_failure;
+    if (check.state == Check::State::failed) worst = worse_of(worst, check.on_failure);
   }
   return worst;
 }

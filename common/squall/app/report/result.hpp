@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <optional>
 #include <string>
+#include <tuple>
 #include <utility>
 #include <variant>
 #include <vector>
@@ -15,9 +16,12 @@ using Value = std::variant<bool, std::int64_t, double, std::string>;
 using Fields = std::vector<std::pair<std::string, Value>>;
 
 /// The values are the exit codes.
-enum class Verdict : std::uint8_t { pass = 0, wrong = 2, slow = 5 };
+enum class Verdict : std::uint8_t { pass = 0, incomplete = 1, wrong = 2, slow = 5 };
 
 const char* name_of(Verdict verdict);
+
+/// A wrong answer outranks a run that did not finish, which outranks a slow one.
+Verdict worse_of(Verdict a, Verdict b);
 
 struct Check {
   enum class State : std::uint8_t { passed, failed, skipped };
@@ -36,6 +40,11 @@ struct Check {
   static Check skipped(std::string name, std::string reason);
   /// Compares a digest with the known one.
   static Check known_digest(std::uint64_t digest, std::uint64_t known);
+
+  static auto members(auto& self) {
+    return std::tie(self.name, self.state, self.value, self.limit, self.lower_limit, self.note,
+                    self.on_failure);
+  }
 };
 
 /// What a run found. It is the same on every rank, except where a program says otherwise.
@@ -47,7 +56,7 @@ struct Result {
   std::vector<std::pair<std::string, std::vector<Fields>>> lists;  ///< further keys of the report
   double working_bytes = 0;  ///< what a rank's timed kernels touch; sizes the bandwidth probe
 
-  /// A wrong answer outranks a slow one.
+  /// The worst that a failed check stands for.
   Verdict verdict() const;
   /// A numeric metric. Throws if there is none.
   double metric(const std::string& name) const;

@@ -1,0 +1,60 @@
+// Stands in for NVIDIA's library, with one GPU. It has the functions of an older driver, which
+// knows the throttle reasons by their old name and cannot report its power limit.
+
+#include <cstring>
+
+namespace {
+
+int the_gpu = 0;
+constexpr int not_supported = 3;
+
+template <class T> int answer(const void* device, T* place, T value) {
+  *place = value;
+  return device == &the_gpu ? 0 : 2;
+}
+
+}  // namespace
+
+extern "C" {
+
+int nvmlInit_v2() { return 0; }
+int nvmlShutdown() { return 0; }
+
+int nvmlDeviceGetHandleByPciBusId_v2(const char* bus_id, void** device) {
+  *device = &the_gpu;
+  return std::strcmp(bus_id, "0000:4A:00.0") == 0 ? 0 : 6;
+}
+
+int nvmlDeviceGetTotalEccErrors(void* device, int uncorrected, int lifetime,
+                                unsigned long long* count) {
+  return answer(device, count, lifetime == 1 ? 99 : uncorrected == 1 ? 2 : 5'000'000'000ULL);
+}
+
+int nvmlDeviceGetRemappedRows(void* device, unsigned* corrected, unsigned* uncorrected,
+                              unsigned* pending, unsigned* failed) {
+  *corrected = 3;
+  *uncorrected = 4;
+  *pending = 1;
+  return answer(device, failed, 0U);
+}
+
+int nvmlDeviceGetCurrPcieLinkGeneration(void* device, unsigned* n) { return answer(device, n, 4U); }
+int nvmlDeviceGetMaxPcieLinkGeneration(void* device, unsigned* n) { return answer(device, n, 5U); }
+int nvmlDeviceGetCurrPcieLinkWidth(void* device, unsigned* n) { return answer(device, n, 8U); }
+int nvmlDeviceGetMaxPcieLinkWidth(void* device, unsigned* n) { return answer(device, n, 16U); }
+int nvmlDeviceGetPowerUsage(void* device, unsigned* mw) { return answer(device, mw, 698'500U); }
+int nvmlDeviceGetEnforcedPowerLimit(void* /*device*/, unsigned* /*mw*/) { return not_supported; }
+
+int nvmlDeviceGetTemperature(void* device, int /*sensor*/, unsigned* celsius) {
+  return answer(device, celsius, 71U);
+}
+
+int nvmlDeviceGetUtilizationRates(void* device, unsigned* percents) {
+  percents[1] = 80;
+  return answer(device, percents, 97U);
+}
+
+int nvmlDeviceGetCurrentClocksThrottleReasons(void* device, unsigned long long* reasons) {
+  return answer(device, reasons, 0x44ULL);
+}
+}
