@@ -20,7 +20,7 @@ fi
 
 say "clang-format, shellcheck, ruff and mypy"
 git ls-files -z '*.cpp' '*.hpp' | xargs -0 clang-format-19 --dry-run --Werror
-git ls-files -z '*.sh' .ci/run tools/squall-job tools/squall-plot | xargs -0 shellcheck -x
+git ls-files -z '*.sh' .ci/run 'tools/squall-*' | xargs -0 shellcheck -x
 "$tools/bin/ruff" check --quiet
 "$tools/bin/ruff" format --quiet --check
 "$tools/bin/mypy"

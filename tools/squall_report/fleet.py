@@ -1,0 +1,85 @@
+"""Joins the jobs of a campaign into a history of each node."""
+
+from __future__ import annotations
+
+import re
+import statistics
+from collections import defaultdict
+from dataclasses import dataclass, field
+
+from .jobs import Job, Outcome
+
+SUSPECT, NEVER_TESTED, PASSED = STATES = ("suspect", "never tested", "passed")
+
+
+@dataclass
+class Node:
+    name: str
+    # The place of each of its jobs in the campaign, earliest first, with that job's outcome.
+    history: list[tuple[int, Outcome]] = field(default_factory=list)
+    state: str = NEVER_TESTED
+    reason: str = "it was in no job"
+    speed: float | None = None  # its least rate in its latest job, as a share of the fleet's median
+
+
+def short_names(names: set[str]) -> dict[str, str]:
+    """Slurm knows a host without its domain. That is kept only where it tells two hosts apart."""
+    short = {name: name if re.fullmatch(r"[\d.]+", name) else name.split(".")[0] for name in names}
+    domains = defaultdict(set)
+    for name in names:
+        if name != short[name]:
+            domains[short[name].lower()].add(name.lower())
+    return {name: name if len(domains[short[name].lower()]) > 1 else short[name] for name in names}
+
+
+def judge(node: Node, jobs: list[Job], latest_only: bool) -> None:
+    """A fault may come and go, so a later pass clears a node only if the user says so."""
+    real = [outcome for place, outcome in node.history if not jobs[place].injected]
+    decisive = [outcome for outcome in real if outcome.suspect or outcome.verdict == "pass"]
+    against = [outcome for outcome in decisive[-1 if latest_only else 0 :] if outcome.suspect]
+    if against:
+        node.state = SUSPECT
+        node.reason = against[-1].reason + ("" if decisive[-1].suspect else "; it has passed since")
+    elif decisive:
+        node.state, node.reason = PASSED, ""
+    elif node.history:
+        node.reason = real[-1].reason if real else "it was only in runs with an injected fault"
+
+
+def compare_speeds(nodes: list[Node], jobs: list[Job]) -> None:
+    latest = {}
+    for node in nodes:
+        for place, outcome in node.history:
+            if outcome.rates and not jobs[place].injected:
+                latest[node.name] = outcome.rates
+    alike = defaultdict(list)
+    for rates in latest.values():
+        for key, rate in rates.items():
+            alike[key].append(rate)
+    medians = {key: statistics.median(rates) for key, rates in alike.items() if len(rates) >= 3}
+    for node in nodes:
+        shares = [
+            v / medians[key] for key, v in latest.get(node.name, {}).items() if key in medians
+        ]
+        node.speed = min(shares, default=None)
+
+
+def natural_order(name: str) -> list[tuple[int, str]]:
+    return [(int(n or 0), text) for n, text in re.findall(r"(\d{1,18})|(\D+)", name)]
+
+
+def join(jobs: list[Job], fleet: list[str], latest_only: bool) -> list[Node]:
+    """The nodes of the fleet and of the jobs, which must be in the order of their dates."""
+    names = short_names({*fleet, *(outcome.name for job in jobs for outcome in job.outcomes)})
+    by_name: dict[str, Node] = {}
+    for place, job in enumerate(jobs):
+        for outcome in job.outcomes:
+            name = names[outcome.name]
+            by_name.setdefault(name.lower(), Node(name)).history.append((place, outcome))
+    for name in fleet:
+        by_name.setdefault(names[name].lower(), Node(names[name]))
+    nodes = sorted(by_name.values(), key=lambda node: natural_order(node.name))
+    for node in nodes:
+        judge(node, jobs, latest_only)
+    compare_speeds(nodes, jobs)
+    return nodes
