@@ -32,13 +32,14 @@ squall_miniapp(spmv
 target_link_libraries(squall_spmv PUBLIC squall::sparse)
 
 squall_miniapp(accept
-  KERNELS kernels/fault.cpp kernels/probes.cpp
-  HOST config.cpp findings.cpp run.cpp watchdog.cpp
-       workloads/copy.cpp workloads/spmv.cpp workloads/squaresum.cpp workloads/table.cpp
-       workloads/weather.cpp
-       phases/coupled.cpp phases/links.cpp phases/memory.cpp phases/phase.cpp phases/round.cpp
-       phases/screening.cpp phases/soak.cpp phases/storage.cpp
-       judging/answers.cpp judging/baseline.cpp judging/detectors.cpp judging/speed.cpp
-       writers/html.cpp writers/junit.cpp writers/olcf.cpp writers/terminal.cpp
+  KERNELS kernels/burn.cpp kernels/fault.cpp kernels/probes.cpp
+  HOST config.cpp findings.cpp reports.cpp run.cpp watch/roll.cpp watch/watchdog.cpp
+       workloads/burn.cpp workloads/copy.cpp workloads/host_latency.cpp workloads/spmv.cpp
+       workloads/squaresum.cpp workloads/table.cpp workloads/weather.cpp
+       phases/collectives.cpp phases/coupled.cpp phases/links.cpp phases/memory.cpp
+       phases/phase.cpp phases/screening.cpp phases/soak.cpp phases/stations.cpp phases/storage.cpp
+       judging/answers.cpp judging/baseline.cpp judging/counters.cpp judging/dips.cpp
+       judging/links.cpp judging/placement.cpp judging/soak.cpp judging/speed.cpp judging/stall.cpp
+       writers/charts.cpp writers/html.cpp writers/junit.cpp writers/olcf.cpp writers/terminal.cpp
   HOST_USES nlohmann_json::nlohmann_json)
 target_link_libraries(squall_accept PUBLIC squall::weather squall::squaresum squall::spmv)

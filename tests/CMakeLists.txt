@@ -55,8 +55,12 @@ squall_test_program(common_test USES squall::app squall::sparse
   KERNELS common/array_io_test.cpp common/array_test.cpp common/device_pool_test.cpp
           common/intrinsics_test.cpp common/launch_test.cpp common/numerics_test.cpp
           common/sparse_test.cpp
-  HOST common/app_test.cpp common/comm_test.cpp common/options_test.cpp
+  HOST common/app_test.cpp common/comm_test.cpp common/counters_test.cpp common/options_test.cpp
        common/pool_model_test.cpp common/timer_test.cpp)
+add_library(fake_nvml MODULE common/fake_nvml.cpp)
+target_compile_options(fake_nvml PRIVATE -Wall -Wextra)
+target_compile_definitions(common_test_host PRIVATE SQUALL_FAKE_NVML="$<TARGET_FILE:fake_nvml>")
+add_dependencies(common_test fake_nvml)
 if(TARGET squall_precompiled) # The same goes for these kernels, except on a GPU.
   target_compile_options(common_test PRIVATE -O0)
   set_target_properties(common_test PROPERTIES DISABLE_PRECOMPILE_HEADERS ON)
@@ -90,9 +94,13 @@ squall_test(weather.large weather_test WeatherLarge.* THREADS 3 LONG)
 squall_test(weather.long weather_test WeatherLong.* LONG)
 
 squall_test_program(miniapps_test USES squall::accept
-  KERNELS miniapps/accept_phases_test.cpp
-  HOST miniapps/accept_test.cpp miniapps/spmv_test.cpp miniapps/squaresum_test.cpp)
+  KERNELS accept/phases_test.cpp
+  HOST accept/answers_test.cpp accept/counters_test.cpp accept/documents_test.cpp
+       accept/links_test.cpp accept/soak_test.cpp accept/speed_test.cpp accept/stall_test.cpp
+       miniapps/spmv_test.cpp miniapps/squaresum_test.cpp)
 squall_test(accept.detectors miniapps_test Accept.*)
+squall_test(accept.phases miniapps_test AcceptRanks.* RANKS 3)
+squall_test(accept.fleets miniapps_test AcceptFleets.* LONG)
 squall_test(squaresum miniapps_test Squaresum.* RANKS 3 1)
 squall_test(squaresum miniapps_test Squaresum.* THREADS 3 LONG)
 squall_test(spmv miniapps_test Spmv.*:Market.* RANKS 2 1 3)
@@ -119,7 +127,8 @@ function(squall_has_python_libraries found python)
   endif()
 endfunction()
 find_program(SQUALL_PYTHON python3 VALIDATOR squall_has_python_libraries)
-foreach(topic accept commands installed job known_answers layout manual plot restart)
+foreach(topic accept accept_ending commands installed job known_answers layout manual plot report
+              restart)
   add_test(NAME cli.${topic} COMMAND ${SQUALL_PYTHON} -B -m pytest -q -p no:cacheprovider
            ${CMAKE_CURRENT_SOURCE_DIR}/cli/test_${topic}.py)
   set_tests_properties(cli.${topic} PROPERTIES TIMEOUT 1200 ENVIRONMENT
@@ -129,5 +138,5 @@ foreach(topic accept commands installed job known_answers layout manual plot res
   endif()
 endforeach()
 # The long ones start first, so that the short ones fill the gaps beside them.
-set_tests_properties(cli.accept cli.installed cli.known_answers cli.manual cli.restart
-                     PROPERTIES COST 100)
+set_tests_properties(cli.accept cli.accept_ending cli.installed cli.known_answers cli.manual
+                     cli.restart PROPERTIES COST 100)

@@ -1,5 +1,6 @@
 #include <accept/accept.hpp>
 #include <accept/fault.hpp>
+#include <accept/reports.hpp>
 #include <accept/writers/writers.hpp>
 
 #include <algorithm>
@@ -8,16 +9,25 @@ namespace squall::accept {
 namespace {
 
 Injection read_injection(const Settings& settings) {
-  const std::string given = plain_word(settings.string("inject"));
-  const std::string kind = given.substr(0, given.find(':'));
-  const std::int64_t rank = parse_integer(given.substr(given.find(':') + 1)).value_or(-1);
+  std::vector<std::string> parts;
+  std::istringstream given(plain_word(settings.string("inject")) + ':');
+  for (std::string part; std::getline(given, part, ':');) parts.push_back(part);
   const std::vector<std::string> kinds = Fault::kinds();
-  if (std::count(kinds.begin(), kinds.end(), kind) == 0 || rank < 0 || rank > 1'000'000'000) {
-    settings.reject("inject", "must be flip:RANK, slow:RANK or link:RANK");
+  const std::int64_t rank = parts.size() > 1 ? parse_integer(parts[1]).value_or(-1) : -1;
+  const auto percent =
+      parts.size() == 3 && parts[0] == "slow" ? parse_real(parts[2]) : std::nullopt;
+  if (std::count(kinds.begin(), kinds.end(), parts[0]) == 0 || rank < 0 || rank > 1'000'000'000 ||
+      (parts.size() > 2 && !(percent > 0 && percent <= 99))) {
+    settings.reject("inject", "must be FAULT:RANK with one of the faults " + comma_list(kinds) +
+                                  ", or slow:RANK:PERCENT with PERCENT above 0 and up to 99");
   }
   if (settings.has("save-baseline"))
     settings.reject("inject", "and --save-baseline exclude each other");
-  return {kind, static_cast<int>(rank)};
+  return {parts[0], static_cast<int>(rank), percent};
+}
+
+std::optional<double> read_percent(const Settings& settings, const std::string& key) {
+  return settings.has(key) ? std::optional(settings.real(key, 0, 0.1, 100)) : std::nullopt;
 }
 
 Config read_config(const Settings& settings, const RunOptions& options) {
@@ -26,9 +36,14 @@ Config read_config(const Settings& settings, const RunOptions& options) {
   config.level = settings.choice("level", {"quick", "full"});
   config.duration = settings.real("duration", 0, 0, 1e8);
   config.memory_share = settings.real("memory-share", 0, 1e-6, 0.95);
-  config.watchdog = settings.real("watchdog", config.watchdog, 1, 1e8);
   config.allow_shared = settings.flag("allow-shared");
   if (settings.has("inject")) config.inject = read_injection(settings);
+  // Nobody should wait five minutes for a hang of their own making.
+  if (config.inject && config.inject->kind == "hang" && config.level == "quick")
+    config.watchdog = 20;
+  config.watchdog = settings.real("watchdog", config.watchdog, 1, 1e8);
+  config.tolerance = read_percent(settings, "tolerance");
+  config.link_tolerance = read_percent(settings, "link-tolerance");
   config.baseline = settings.input_path("baseline");
   config.save_baseline = settings.string("save-baseline");
   config.report = settings.string("report");
@@ -56,16 +71,20 @@ Program program() {
                   {"baseline", "FILE", "also judge speed against this saved baseline"},
                   {"save-baseline", "FILE", "save this run's speeds, if it passes"},
                   {"memory-share", "SHARE",
-                   "of free device memory to test (quick: 0.01, full: 0.8)"},
+                   "of free memory to test (quick: 0.01; full: 0.8, and 0.25 beside a GPU)"},
+                  {"tolerance", "PERCENT", "a smaller shortfall of a device is never slow (6)"},
+                  {"link-tolerance", "PERCENT", "the same for a link (30)"},
                   {"watchdog", "S", "report a rank that makes no progress for this long (300)"},
                   {"allow-shared", "", "let ranks share a GPU or cores; speed is then not judged"},
-                  {"inject", "FAULT:RANK", "prove the detectors with a flip, slow or link fault"}},
+                  {"inject", "FAULT:RANK",
+                   "prove the detectors: flip, link, memory, transient, hang, die, slow"}},
       .kernels = {},
       .reads = {"baseline"},
       .writes = {"save-baseline"},
-      .prepare = [](const Settings& settings, const RunOptions& options) {
-        return job_of(read_config(settings, options));
-      }};
+      .prepare = [](const Settings& settings,
+                    const RunOptions& options) { return job_of(read_config(settings, options)); },
+      .before_start = retire_old_reports,
+      .on_signal = OnSignal::request_stop};
   for (const Writer& writer : writers()) {
     accept.options.push_back(writer.option);
     accept.writes.push_back(writer.option.name);

@@ -1,169 +1,205 @@
 #include <accept/fault.hpp>
-#include <accept/judging/detectors.hpp>
+#include <accept/judging/placement.hpp>
 #include <accept/phases/phase.hpp>
+#include <accept/probes.hpp>
 #include <accept/writers/writers.hpp>
 
-#include <squall/app/report/report.hpp>
+#include <squall/app/report/machine.hpp>
 #include <squall/io/files.hpp>
 #include <squall/math/median.hpp>
+
+#include <fmt/format.h>
 
 #include <iostream>
 
 namespace squall::accept {
 namespace {
 
-/// The findings of a run that has only just begun.
-Findings describe_run(const Config& config, const Plan& plan, const Machine& machine) {
+/// Collective. The findings of a run that has only just begun.
+Findings describe_run(const Config& config, const Plan& plan, const Communicator& comm) {
   Findings findings;
-  findings.devices = machine.ranks;
-  findings.build = Machine::build();
+  findings.devices = gather_devices(comm);
+  const char* const node_name = std::getenv("SLURMD_NODENAME");
+  findings.node_names = comm.gather(node_name != nullptr ? node_name : "");
+  findings.run = run_fields(config.launch, findings.devices);
   findings.problem = {{"level", config.level},
                       {"plan", plan.name},
                       {"duration", config.duration},
                       {"allow_shared", config.allow_shared},
                       {"injected", config.inject.has_value()}};
-  if (config.inject)
-    findings.problem.emplace_back("inject", text(config.inject->kind, ':', config.inject->rank));
+  if (const auto& inject = config.inject) {
+    findings.problem.emplace_back(
+        "inject",
+        text(inject->kind, ':', inject->rank, inject->percent ? text(':', *inject->percent) : ""));
+  }
+  findings.add_threshold("watchdog", "seconds without progress", config.watchdog);
+  findings.add_threshold("ecc", "corrected errors", most_corrected_errors);
+  findings.add_threshold("host_ecc", "corrected errors", most_corrected_errors);
+  findings.add_threshold("throttling", "readings", most_slowed_readings);
   return findings;
 }
 
-void announce_injection(const Injection& inject, const Context& context) {
-  require(inject.rank < context.comm.size(), "--inject names rank ", inject.rank,
-          ", but the last rank is ", context.comm.size() - 1);
-  require(context.comm.size() > 1 || !Fault::needs_other_ranks(inject.kind), "--inject ",
-          inject.kind, " needs at least two ranks");
-  context.console.line(text("INJECTED: rank ", inject.rank, " has a ", inject.kind, " fault"));
+void check_injection_fits(const Injection& inject, int ranks) {
+  require(inject.rank < ranks, "--inject names rank ", inject.rank, ", but the last rank is ",
+          ranks - 1);
+  require(ranks > 1 || !Fault::needs_other_ranks(inject.kind), "--inject ", inject.kind,
+          " needs at least two ranks");
 }
 
 /// For rank 0. Throws if ranks share a GPU or cores, unless that was allowed.
-void check_placement(bool allow_shared, Findings& findings) {
+void check_placement(const Config& config, Findings& findings) {
   const Found shared = find_shared(findings.devices);
-  if (shared.empty()) return findings.add_check("placement", {});
+  if (shared.empty()) return findings.set_check("placement", {});
   std::vector<int> ranks;
   for (const auto& [rank, reason] : shared) ranks.push_back(rank);
   const std::string why = text("ranks ", cores_text(ranks), " are misplaced; on ",
                                findings.devices[ranks[0]].host, ", ", shared[0].second);
-  require(allow_shared, why,
+  require(config.allow_shared, why,
           ". Correct the binding, or pass --allow-shared to judge answers alone");
+  require(config.save_baseline.empty(), why,
+          ". A baseline of shared devices would be too slow; correct the binding to save one");
   findings.skip_check("placement", why);
+}
+
+/// Collective. Whether most ranks must take turns on their cores with work that placement cannot
+/// see, such as other jobs or containers.
+bool is_crowded(const Config& config, const Communicator& comm, Findings& findings) {
+  double share = 0;
+  for (int look = 0; look < 3; ++look) {
+    comm.barrier();
+    share = std::max(share, median(comm.gather(core_share())));
+  }
+  findings.metrics.emplace_back("core_share", share);
+  if (comm.broadcast(share) >= 0.85) return false;
+  const std::string why = fmt::format(
+      "the cores are shared with other work, and a rank gets {:.0f}% of its own", 100 * share);
+  findings.skip_check("small_shortfalls", why);
+  if (comm.is_root() && !config.save_baseline.empty())
+    std::cerr << "squall-accept: warning: the baseline will be too slow: " + why + '\n';
+  return true;
 }
 
 Baseline load_baseline(const Config& config, const Plan& plan, const Findings& findings) {
   if (config.baseline.empty()) return {};
   std::vector<std::string> names;
-  for (const Workload& workload : workloads()) names.emplace_back(workload.rate_name);
+  for (const Workload& workload : workloads(plan)) names.emplace_back(workload.rate_name);
   return read_baseline(config.baseline, plan.name, names, findings.devices);
 }
 
-/// Returns whether the run came to its end without a request to stop.
-bool run_phases(const Config& config, const PhaseContext& context) {
-  const std::string stopped = "a signal stopped the run";
-  for (const Phase& phase : phases(config)) {
-    if (context.should_stop()) {
-      context.findings.skip_check(phase.check, stopped);
-    } else {
-      phase.run(context);
-    }
-  }
-  if (!context.should_stop()) return true;
-  context.findings.skip_check("complete", stopped);
-  return false;
-}
-
-/// Puts the time, and the median of each rate, in front of the phases' own metrics.
-void add_summary_metrics(Findings& findings, double seconds) {
-  Fields summary{{"seconds", seconds}, {"bytes_per_second", 0.0}};
-  for (const Rate& rate : findings.rates()) {
-    summary.emplace_back(rate.name, median(rate.by_rank));
-    if (rate.name == "copy_bytes_per_second") summary[1].second = summary.back().second;
-  }
-  findings.metrics.insert(findings.metrics.begin(), summary.begin(), summary.end());
-}
-
-void write_files(const Config& config, const Findings& findings) {
-  for (const Writer& writer : writers()) {
-    const std::string& path = config.*writer.path;
-    if (!path.empty()) write_text(writer.role, path, writer.render(findings));
-  }
-}
-
-void save_baseline(const Config& config, const Plan& plan, const Findings& findings,
-                   bool finished) {
+void save_baseline(const Config& config, const Plan& plan, const Findings& findings) {
   if (config.save_baseline.empty()) return;
-  if (finished && findings.result().verdict() == Verdict::pass) {
+  if (findings.verdict() == Verdict::pass) {
     write_text("baseline", config.save_baseline, baseline_json(baseline_of(findings), plan.name));
   } else {
     std::cerr << "squall-accept: no baseline is saved from a run that did not finish and pass\n";
   }
 }
 
-/// A stuck rank would hang any orderly end, so this reports what is known and leaves at once. The
-/// launcher then ends the other ranks.
-[[noreturn]] void report_and_exit(const Config& config, const Machine& machine, Findings findings,
-                                  int rank, const std::vector<int>& stuck, const std::string& why,
-                                  double seconds) {
-  std::cerr << text(
-      "squall-accept: ",
-      stuck.empty() ? text("rank ", rank, " sees ") : text("rank ", stuck[0], " is stuck: "), why,
-      '\n');
-  if (rank == 0) {
-    Found found;
-    for (const int each : stuck) found.emplace_back(each, why);
-    found.empty() ? findings.checks.push_back(Check::at_most("watchdog", 1, 0, why))
-                  : findings.add_check("watchdog", found);
-    add_summary_metrics(findings, seconds);
-    try {
-      if (!config.report.empty())
-        write_text("report", config.report, report_json("accept", findings.result(), {}, machine));
-      write_files(config, findings);
-    } catch (const Error& error) {
-      std::cerr << error.what() << '\n';
-    }
+/// Collective. Throws unless it has come to the end of the last phase.
+void run_phases(const Config& config, const Plan& plan, const Context& context, Watchdog& watchdog,
+                Reports& reports, Findings& findings) {
+  const Communicator& comm = context.comm;
+  Baseline baseline;
+  comm.on_root([&] {
+    if (config.inject) check_injection_fits(*config.inject, comm.size());
+    check_placement(config, findings);
+    require_writable("storage test's file", "squall-accept.nc");
+    baseline = load_baseline(config, plan, findings);
+  });
+  const bool crowded = is_crowded(config, comm, findings);
+  Monitor monitor(gpu_counters(device_info()), edac_counters());
+  std::optional<Fault> fault;
+  if (config.inject)
+    context.console.line("INJECTED: this run has the fault " + findings.injection());
+  if (config.inject && config.inject->rank == comm.rank())
+    fault.emplace(*config.inject, config.duration);
+
+  const auto memory_share = [&](double full) {
+    return config.memory_share > 0 ? config.memory_share : config.level == "quick" ? 0.01 : full;
+  };
+  const Floors floors = choose_floors(config.tolerance, config.link_tolerance, plan.gpu, crowded);
+  const PhaseContext shared{context,
+                            config.halo_path,
+                            plan,
+                            memory_share(0.8),
+                            memory_share(0.25),
+                            config.duration,
+                            !config.allow_shared,
+                            floors,
+                            baseline,
+                            watchdog,
+                            monitor,
+                            reports,
+                            findings};
+  for (const Phase& phase : phases(config)) {
+    phase.run(shared);
+    shared.refresh_reports();
   }
-  std::_Exit(static_cast<int>(Verdict::wrong));
+  shared.begin("reading the counters");
+  shared.read_counters(/*at_end=*/true);
+}
+
+/// The config with what a run needs and its caller may have left out.
+Config completed(Config config) {
+  if (config.launch.date.empty()) config.launch = Launch::now();
+  if (config.inject && config.inject->kind == "transient" && config.duration == 0)
+    config.duration = 2;
+  return config;
 }
 
 }  // namespace
 
-Result run(const Config& config, const Context& context) {
-  const Stopwatch watch;
+Result run(const Config& given, const Context& outer) {
+  const Config config = completed(given);
+  // A rank whose partner has died must be able to say so, instead of being aborted by MPI.
+  Context context = outer;
+  context.comm = outer.comm.split(0);
   const Communicator& comm = context.comm;
-  const Machine machine{gather_devices(comm), {config.halo_path, "it was chosen at start-up"}};
+  check_mpi(MPI_Comm_set_errhandler(comm.get(), MPI_ERRORS_RETURN), "MPI_Comm_set_errhandler");
+
   const Plan plan = make_plan(config.level, device_info().is_gpu);
-  Findings findings = describe_run(config, plan, machine);
-  if (config.inject) announce_injection(*config.inject, context);
+  Findings findings = describe_run(config, plan, comm);
   context.console.print(placement_table(findings.devices));
-  Baseline baseline;
-  comm.on_root([&] {
-    check_placement(config.allow_shared, findings);
-    require_writable("storage test's file", "squall-accept.nc");
-    baseline = load_baseline(config, plan, findings);
-  });
+  std::vector<std::string> checks;
+  for (const Phase& phase : phases(config)) checks.emplace_back(phase.check);
+  Reports reports(config, comm, checks);
+  reports.refresh(findings, {});
+  Watchdog watchdog(
+      context, reports.devices(), config.watchdog,
+      {[&](const Blame& blame) { return reports.give_up(blame); }, [&] { reports.expect_stop(); }});
 
-  bool finished = false;
-  {
-    std::optional<Fault> fault;
-    if (config.inject && config.inject->rank == comm.rank()) fault.emplace(config.inject->kind);
-    Watchdog watchdog(
-        comm, config.watchdog, [&](const std::vector<int>& stuck, const std::string& why) {
-          report_and_exit(config, machine, findings, comm.rank(), stuck, why, watch.seconds());
-        });
-    const double level_share = config.level == "quick" ? 0.01 : 0.8;
-    const double memory_share = config.memory_share > 0 ? config.memory_share : level_share;
-    finished = run_phases(config, {context, config.halo_path, plan, memory_share, config.duration,
-                                   !config.allow_shared, baseline, watchdog, findings});
+  std::string why_unfinished;
+  bool failed = false;
+  try {
+    run_phases(config, plan, context, watchdog, reports, findings);
+  } catch (const Stopped& stop) {
+    why_unfinished = stop.what();
+  } catch (const SharedError& error) {
+    why_unfinished = error.what();
+    failed = true;
+  } catch (const std::exception& error) {
+    watchdog.confess(error.what());
+    if (comm.is_root()) reports.try_to_write(reports.concluded(findings, error.what()));
+    throw;
   }
+  watchdog.dismiss();
 
-  findings.metrics.emplace_back("finished", finished);
-  if (comm.is_root()) {
-    add_summary_metrics(findings, watch.seconds());
-    context.console.print(summary_table(findings));
-  }
+  const Findings last = reports.concluded(findings, why_unfinished);
   comm.on_root([&] {
-    write_files(config, findings);
-    save_baseline(config, plan, findings, finished);
+    if (failed) {
+      reports.try_to_write(last);
+      require(last.verdict() == Verdict::wrong, why_unfinished);
+    }
+    context.console.print(summary_table(last));
+    try {
+      save_baseline(config, plan, last);
+      reports.write(last);
+    } catch (const Error& error) {
+      reports.try_to_write(reports.concluded(findings, error.what()));
+      throw;
+    }
   });
-  return findings.result();
+  return last.result();
 }
 
 }  // namespace squall::accept

@@ -48,3 +48,11 @@ def squall(tmp_path, monkeypatch):
 
 def checks(report):
     return {check["name"]: check for check in report["checks"]}
+
+
+def failed_checks(report):
+    return {c["name"] for c in report["checks"] if not c["passed"] and not c.get("skipped")}
+
+
+def named_ranks(report):
+    return [suspect["rank"] for suspect in report["suspects"]]

@@ -2,93 +2,104 @@
 
 import json
 import os
-import signal
-import subprocess
+import resource
+import shlex
 from pathlib import Path
 from xml.etree import ElementTree
 
 import pytest
-from conftest import checks
+from conftest import ROOT, checks, failed_checks, named_ranks
 
 FILES = ["--junit", "j.xml", "--html", "p.html", "--metrics", "m.txt", "--nodecheck", "n.txt"]
 
 
 def test_a_healthy_run_writes_every_document(squall):
-    report = squall.report("accept", "--allow-shared", "--duration", 0.1, *FILES, ranks=2)
+    flags = ["--allow-shared", "--duration", "0.1", *FILES]
+    job = {**os.environ, "SLURM_JOB_ID": "4711"}
+    report = squall.report("accept", *flags, ranks=2, env=job)
     assert report["suspects"] == [] and not report["problem"]["injected"]
     passed = {name for name, check in checks(report).items() if check["passed"]}
     assert {"answers", "repeats", "memory", "links", "coupled", "storage", "soak_answers"} <= passed
+    assert {"host_answers", "collectives", "complete"} <= passed
     assert checks(report)["speed"]["skipped"]
+    assert {"transfers", "ecc", "remapped_rows", "pcie", "throttling"} <= set(checks(report))
+    assert [each["pulses"] > 0 for each in report["soak"][:3]] == [False, False, True]
+
+    run = report["run"]
+    assert (run["job_id"], [run["node_list"]]) == ("4711", report["machine"]["hosts"])
+    assert shlex.split(run["command_line"])[1:-2] == flags
+    assert run["date"] in Path("p.html").read_text() and "http" not in Path("p.html").read_text()
     assert len(ElementTree.parse("j.xml").findall(".//testcase")) == len(report["checks"])
     metrics = dict(line.split("=") for line in Path("m.txt").read_text().splitlines())
     assert float(metrics["link_latency_seconds"]) > 0 and "weather_drift" in metrics
     assert Path("n.txt").read_text().split()[1] == "SUCCESS"
-    assert "http" not in Path("p.html").read_text()
     assert len(list(Path().iterdir())) == 5
 
 
 @pytest.mark.parametrize(
-    ("fault", "soak", "failing"),
-    [("flip", 0.1, {"answers", "coupled", "soak_answers"}), ("link", 0, {"links", "coupled"})],
-)
-def test_an_injected_fault_names_its_rank_and_no_other(squall, fault, soak, failing):
-    flags = ["--inject", f"{fault}:1", "--duration", soak]
-    report = squall.report("accept", "--allow-shared", *flags, ranks=3, code=2)
-    assert [suspect["rank"] for suspect in report["suspects"]] == [1]
-    failed = {c["name"] for c in report["checks"] if not c["passed"] and not c.get("skipped")}
-    assert failed == failing
-    assert report["problem"]["injected"]
-
-
-def test_sharing_by_mistake_is_refused(squall):
-    crowded = {**os.environ, "OMP_NUM_THREADS": str(os.cpu_count())}
-    assert "--allow-shared" in squall.refusal("accept", ranks=2, env=crowded)
-
-
-def test_a_baseline_catches_a_slow_machine_and_must_be_of_this_problem(squall):
-    report = squall.report("accept", "--save-baseline", "b.json")
-    assert "too few peers" in checks(report)["speed"]["note"]
-    baseline = json.loads(Path("b.json").read_text())
-    assert "another problem" in squall.refusal("accept", "--baseline", "b.json", "--level", "full")
-    for rates in baseline["devices"].values():
-        rates["copy_bytes_per_second"] = 1e30
-    Path("b.json").write_text(json.dumps(baseline))
-    report = squall.report("accept", "--baseline", "b.json", "--save-baseline", "new.json", code=5)
-    assert not Path("new.json").exists()
-    assert report["verdict"] == "slow" and "baseline" in report["suspects"][0]["reason"]
-
-
-def wait_for(process, words):
-    assert any(words in line for line in process.stdout)
-
-
-@pytest.mark.parametrize(
-    ("moment", "request_", "judged"),
+    ("fault", "ranks", "soak", "failing"),
     [
-        ("screening, run 1", signal.SIGTERM, False),
-        ("soak round 1", signal.SIGUSR1, True),
+        ("flip", 2, 0.1, {"answers", "coupled", "soak_answers"}),
+        ("link", 3, 0, {"links", "coupled"}),
+        ("memory", 2, 0, {"memory"}),
+        ("transient", 2, 0.5, {"soak_answers"}),
     ],
 )
-def test_a_signal_leaves_a_report_that_blames_nobody(squall, moment, request_, judged):
-    command = squall.command("accept", "--duration", 1000, "--report", "r.json")
-    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as process:
-        wait_for(process, moment)
-        process.send_signal(request_)
-        process.communicate(timeout=120)
-    report = json.loads(Path("r.json").read_text())
-    assert (process.returncode, report["verdict"], report["suspects"]) == (0, "pass", [])
-    assert report["metrics"]["finished"] is False and checks(report)["complete"]["skipped"]
-    assert checks(report)["answers"]["passed"] and checks(report)["repeats"]["passed"]
-    assert checks(report)["soak_answers"]["passed"] == judged
+def test_an_injected_fault_names_its_rank_and_no_other(squall, fault, ranks, soak, failing):
+    flags = ["--inject", f"{fault}:1", "--duration", soak, "--nodecheck", "n.txt"]
+    report = squall.report("accept", "--allow-shared", *flags, ranks=ranks, code=2)
+    assert (named_ranks(report), failed_checks(report)) == ([1], failing)
+    assert report["problem"]["injected"] and checks(report)["injection"]["passed"]
+    assert f" INCORRECT [injected {fault}:1] rank 1 " in Path("n.txt").read_text()
 
 
-def test_the_watchdog_names_a_stuck_rank(squall):
-    program = squall.command("accept", "--allow-shared", "--watchdog", 8, "--report", "r.json")
-    note_pid = ["sh", "-c", 'echo $$ >"pid${OMPI_COMM_WORLD_RANK:-$PMI_RANK}"; exec "$@"', "sh"]
-    command = [*squall.command("accept", ranks=2)[:-1], *note_pid, *program]
-    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as process:
-        wait_for(process, "screening, run 1")
-        os.kill(int(Path("pid1").read_text()), signal.SIGSTOP)
-        process.communicate(timeout=120)
-    assert process.returncode == 2
-    assert [s["rank"] for s in json.loads(Path("r.json").read_text())["suspects"]] == [1]
+def test_an_injection_that_goes_unseen_fails_the_run(squall):
+    # A lone rank has no peers beside which it could be slow.
+    report = squall.report("accept", "--inject", "slow:0:10", "--nodecheck", "n.txt", code=1)
+    assert (report["verdict"], failed_checks(report)) == ("incomplete", {"injection"})
+    assert "SUCCESS" not in Path("n.txt").read_text()
+
+
+def test_a_file_size_limit_is_the_file_systems_fault(squall):
+    def limit_files():
+        resource.setrlimit(resource.RLIMIT_FSIZE, (1 << 20, 1 << 20))
+
+    report = squall.report("accept", "--nodecheck", "n.txt", code=1, preexec_fn=limit_files)
+    assert (named_ranks(report), failed_checks(report)) == ([], {"storage"})
+    assert "ulimit -f" in checks(report)["storage"]["note"]
+    assert Path("n.txt").read_text().split()[1] == "INCOMPLETE"
+    assert sorted(os.listdir()) == ["n.txt", "report.json"]
+
+
+def test_sharing_by_mistake_is_refused_and_gives_no_baseline(squall):
+    crowded = {"ranks": 2, "env": {**os.environ, "OMP_NUM_THREADS": str(os.cpu_count())}}
+    assert "--allow-shared" in squall.refusal("accept", **crowded)
+    flags = ["--allow-shared", "--save-baseline", "b.json"]
+    assert "baseline of shared devices" in squall.refusal("accept", *flags, **crowded)
+    assert os.listdir() == []
+
+
+def test_a_baseline_of_release_0_1_catches_a_slow_machine(squall):
+    report = squall.report("accept", "--save-baseline", "b.json")
+    assert "too few peers" in checks(report)["speed"]["note"]
+    assert "another problem" in squall.refusal("accept", "--baseline", "b.json", "--level", "full")
+
+    # The stored file, as if it were of this hardware, and with a copy that nothing can match.
+    baseline = json.loads(Path("b.json").read_text())
+    (stored,) = json.loads((ROOT / "tests/stored/baseline-1.json").read_text())["devices"].values()
+    for kind, rates in baseline["devices"].items():
+        assert set(stored) < set(rates)
+        baseline["devices"][kind] = {**dict.fromkeys(stored, 1), "copy_bytes_per_second": 1e30}
+    Path("b.json").write_text(json.dumps(baseline))
+    flags = ["--baseline", "b.json", "--save-baseline", "new.json", "--tolerance", 40]
+    report = squall.report("accept", *flags, code=5)
+    assert not Path("new.json").exists()
+    assert report["verdict"] == "slow" and "baseline" in report["suspects"][0]["reason"]
+    assert checks(report)["baseline_burn"]["skipped"]
+    gaps = {each["gap_percent"] for each in report["thresholds"] if each["check"] == "baseline"}
+    assert gaps == {40}
+
+
+@pytest.mark.parametrize("fault", ["slow", "slow:0:0", "slow:0:100", "flip:0:10", "slow:0:5:", ":"])
+def test_a_malformed_injection_is_refused(squall, fault):
+    assert "FAULT:RANK" in squall.refusal("accept", "--inject", fault)

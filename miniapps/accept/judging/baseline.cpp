@@ -40,14 +40,36 @@ Baseline read_baseline(const std::string& path, const std::string& plan,
     require(file.at("devices").contains(kind), "the baseline ", path,
             " is of other hardware: it has no ", kind);
     for (const std::string& name : rate_names) {
+      if (!file.at("devices").at(kind).contains(name)) continue;
       baseline[kind][name] = file.at("devices").at(kind).at(name).get<double>();
       require(baseline[kind][name] > 0, "the baseline ", path, " is damaged: ", name,
               " is not positive");
     }
+    require(baseline.contains(kind), "the baseline ", path, " is damaged: it has no rate of ",
+            kind);
   }
   return baseline;
 } catch (const nlohmann::json::exception& error) {
   fail("the baseline ", path, " is damaged: ", error.what());
+}
+
+bool has_rate(const Baseline& baseline, const std::string& rate) {
+  return !baseline.empty() && std::all_of(baseline.begin(), baseline.end(), [&](const auto& kind) {
+    return kind.second.contains(rate);
+  });
+}
+
+std::vector<Outlier> below_baseline(const Baseline& baseline, const Groups& kinds, const Rate& rate,
+                                    double gap) {
+  std::vector<Outlier> slow;
+  for (const auto& [kind, ranks] : kinds) {
+    const double expected = baseline.at(kind).at(rate.name);
+    for (const int rank : ranks) {
+      const double share = rate.by_rank[rank] / expected;
+      if (!(share >= 1 - gap)) slow.push_back({rank, share});
+    }
+  }
+  return slow;
 }
 
 }  // namespace squall::accept

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <accept/findings.hpp>
+#include <accept/judging/speed.hpp>
 
 namespace squall::accept {
 
@@ -11,10 +11,17 @@ Baseline baseline_of(const Findings& findings);
 
 std::string baseline_json(const Baseline& baseline, const std::string& plan);
 
-/// Throws unless the file is a baseline of this plan that has each of these rates for
-/// every kind of device in `devices`.
+/// Those of the named rates that the file has. An earlier release saved fewer. Throws unless it is
+/// a baseline of this plan, for every kind of device in `devices`.
 Baseline read_baseline(const std::string& path, const std::string& plan,
                        const std::vector<std::string>& rate_names,
                        const std::vector<DeviceInfo>& devices);
+
+/// Whether the baseline has this rate for every kind of device.
+bool has_rate(const Baseline& baseline, const std::string& rate);
+
+/// The ranks that are more than `gap` below the baseline, which must have the rate.
+std::vector<Outlier> below_baseline(const Baseline& baseline, const Groups& kinds, const Rate& rate,
+                                    double gap);
 
 }  // namespace squall::accept

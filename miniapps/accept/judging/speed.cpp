@@ -1,57 +1,128 @@
 #include <accept/judging/speed.hpp>
 
-#include <accept/judging/detectors.hpp>
+#include <squall/math/median.hpp>
 
 #include <fmt/format.h>
+
+#include <cmath>
+#include <numeric>
 
 namespace squall::accept {
 namespace {
 
-void add_shortfall(std::string& reason, const Rate& rate, double share, const char* standard) {
-  reason += fmt::format("{}{} is {:.0f}% of the {}", reason.empty() ? "" : ", ", rate.name,
-                        100 * share, standard);
+std::vector<double> values_of(const std::vector<int>& ranks, const std::vector<double>& by_rank) {
+  std::vector<double> values;
+  values.reserve(ranks.size());
+  for (const int rank : ranks) values.push_back(by_rank[rank]);
+  return values;
 }
 
 }  // namespace
 
-void keep_best(Rates& best, const Rates& latest) {
-  if (best.empty()) best = latest;
-  for (std::size_t r = 0; r < latest.size(); ++r) {
-    for (std::size_t rank = 0; rank < latest[r].by_rank.size(); ++rank)
-      best[r].by_rank[rank] = std::max(best[r].by_rank[rank], latest[r].by_rank[rank]);
-  }
+Standard::Standard(const std::vector<double>& rates, double least_gap)
+    : peers(rates.size()), median(squall::median(rates)), floor(least_gap) {
+  constexpr double most_excused = 0.4;  // No spread excuses half speed.
+  std::vector<double> deviations = rates;
+  for (double& value : deviations) value = std::abs(value / median - 1);
+  spread = 1.4826 * squall::median(deviations);
+  const double by_chance = (1 + std::sqrt(2 * std::log(static_cast<double>(peers)))) * spread;
+  gap = std::max(floor, std::min(by_chance, most_excused));
 }
 
-Found slow_beside_peers(const std::vector<DeviceInfo>& devices, const Rates& rates, double gap) {
-  std::map<int, std::string> slow;
-  for (const auto& [kind, ranks] : group_by_kind(devices)) {
-    for (const Rate& rate : rates) {
-      for (const auto& [rank, share] : find_slow(rate.by_rank, ranks, gap))
-        add_shortfall(slow[rank], rate, share, "median");
+Fields Standard::row(const std::string& check, const std::string& rate,
+                     const std::string& group) const {
+  return {{"check", check},
+          {"quantity", rate},
+          {"limit", (1 - gap) * median},
+          {"group", group},
+          {"peers", static_cast<std::int64_t>(peers)},
+          {"median", median},
+          {"spread_percent", 100 * spread},
+          {"floor_percent", 100 * floor},
+          {"gap_percent", 100 * gap}};
+}
+
+double typical_rate(std::vector<double> runs) {
+  const auto half = runs.begin() + std::ssize(runs) / 2;
+  std::nth_element(runs.begin(), half, runs.end());
+  return std::accumulate(half, runs.end(), 0.0) / static_cast<double>(runs.end() - half);
+}
+
+void SpeedTrial::add_run(const std::vector<double>& by_rank) {
+  runs_.push_back(by_rank);
+  rates_.resize(by_rank.size());
+  times_behind_.resize(by_rank.size());
+  std::vector<double> own(runs_.size());
+  for (const auto& [name, ranks] : groups_) {
+    const double behind = (1 - floor_ / 2) * median(values_of(ranks, by_rank));
+    for (const int rank : ranks) {
+      for (std::size_t run = 0; run < own.size(); ++run) own[run] = runs_[run][rank];
+      rates_[rank] = typical_rate(own);
+      times_behind_[rank] += by_rank[rank] >= behind ? 0 : 1;
     }
   }
-  return {slow.begin(), slow.end()};
 }
 
-Found slow_beside_baseline(const std::vector<DeviceInfo>& devices, const Rates& rates,
-                           const Baseline& baseline) {
-  std::map<int, std::string> slow;
-  for (int rank = 0; rank < std::ssize(devices) && !baseline.empty(); ++rank) {
-    for (const Rate& rate : rates) {
-      const double share = rate.by_rank[rank] / baseline.at(kind_of(devices[rank])).at(rate.name);
-      if (!(share >= 1 - device_gap)) add_shortfall(slow[rank], rate, share, "baseline");
+std::map<std::string, Standard> SpeedTrial::standards() const {
+  std::map<std::string, Standard> standards;
+  for (const auto& [name, ranks] : groups_) {
+    if (ranks.size() >= least_peers && runs() > 0)
+      standards.emplace(name, Standard(values_of(ranks, rates_), floor_));
+  }
+  return standards;
+}
+
+bool SpeedTrial::wants_another_run() const {
+  if (runs() >= most_runs) return false;
+  // In the first few runs, luck can hide half of a shortfall.
+  const double doubtful = runs() < runs_to_accuse ? floor_ / 2 : floor_;
+  for (const auto& [name, standard] : standards()) {
+    for (const int rank : groups_.at(name)) {
+      const bool plainly_slow = runs() >= runs_to_accuse && times_behind_[rank] == runs() &&
+                                standard.is_slow(rates_[rank]);
+      if (!(rates_[rank] >= (1 - doubtful) * standard.median) && !plainly_slow) return true;
     }
   }
-  return {slow.begin(), slow.end()};
+  return false;
 }
 
-std::string lack_of_peers(const std::vector<DeviceInfo>& devices) {
+std::vector<Outlier> SpeedTrial::slow() const {
+  std::vector<Outlier> slow;
+  if (runs() < runs_to_accuse) return slow;
+  for (const auto& [name, standard] : standards()) {
+    for (const int rank : groups_.at(name)) {
+      if (standard.is_slow(rates_[rank]) && 5 * times_behind_[rank] >= 4 * runs())
+        slow.push_back({rank, rates_[rank] / standard.median});
+    }
+  }
+  return slow;
+}
+
+void Shortfalls::add(int rank, const std::string& rate, double share, const char* standard) {
+  std::string& reason = reasons_[rank];
+  reason += fmt::format("{}{} is {:.0f}% of the {}", reason.empty() ? "" : ", ", rate, 100 * share,
+                        standard);
+}
+
+void Shortfalls::add(const SpeedTrial& trial, const std::string& check, const std::string& rate,
+                     Rows& thresholds) {
+  for (const auto& [rank, share] : trial.slow()) add(rank, rate, share, "median");
+  for (const auto& [group, standard] : trial.standards()) {
+    thresholds.emplace_back(standard.row(check, rate, group))
+        .emplace_back("runs", std::int64_t{trial.runs()});
+  }
+}
+
+std::string lack_of_peers(const Groups& groups) {
   std::size_t alone = 0;
-  for (const auto& [kind, ranks] : group_by_kind(devices))
+  std::size_t all = 0;
+  for (const auto& [name, ranks] : groups) {
     alone += ranks.size() < least_peers ? ranks.size() : 0;
+    all += ranks.size();
+  }
   if (alone == 0) return "";
-  return fmt::format("too few peers: {} of {} ranks are not among {} like devices", alone,
-                     devices.size(), least_peers);
+  return fmt::format("too few peers: {} of {} ranks are not among {} like devices", alone, all,
+                     least_peers);
 }
 
 }  // namespace squall::accept

@@ -1,20 +1,88 @@
 #pragma once
 
-#include <accept/judging/baseline.hpp>
+// How a rank is found to be slower than its peers.
+
+#include <accept/findings.hpp>
 
 namespace squall::accept {
 
-/// Raises each rank's rates in `best` to those in `latest`. An empty `best` takes them all.
-void keep_best(Rates& best, const Rates& latest);
+/// With fewer like devices than this, nobody can be called slow beside the others.
+inline constexpr std::size_t least_peers = 3;
 
-/// Ranks with a rate that find_slow() singles out among like devices.
-Found slow_beside_peers(const std::vector<DeviceInfo>& devices, const Rates& rates, double gap);
+/// What a group of peers expects of each of its members. The last three are shares of the median.
+struct Standard {
+  std::size_t peers;
+  double median;
+  double spread;  ///< a robust standard deviation: 1.4826 median absolute deviations
+  double floor;
+  double gap;  ///< a larger shortfall than this is slow
 
-/// Ranks with a rate that is more than device_gap below the baseline's, if there is a baseline.
-Found slow_beside_baseline(const std::vector<DeviceInfo>& devices, const Rates& rates,
-                           const Baseline& baseline);
+  /// The gap is the floor, or more if chance would put a healthy member that far out. The largest
+  /// of n normal deviates is near sqrt(2 ln n), and the gap allows one standard deviation more.
+  Standard(const std::vector<double>& rates, double least_gap);
+
+  /// A rate that is not a number is slow too.
+  bool is_slow(double rate) const { return !(rate >= (1 - gap) * median); }
+
+  /// A row for the report's thresholds.
+  Fields row(const std::string& check, const std::string& rate, const std::string& group) const;
+};
+
+/// The mean of the faster half of one rank's runs. Noise only ever slows a run down.
+double typical_rate(std::vector<double> runs);
+
+struct Outlier {
+  int rank;
+  double share;  ///< of the median
+};
+
+/// Decides from repeated runs of one workload which ranks are slow.
+class SpeedTrial {
+public:
+  static constexpr int runs_to_accuse = 8;
+  static constexpr int most_runs = 16;
+
+  SpeedTrial(Groups groups, double floor) : groups_(std::move(groups)), floor_(floor) {}
+
+  void add_run(const std::vector<double>& by_rank);
+  int runs() const { return static_cast<int>(runs_.size()); }
+
+  /// Each rank's typical rate.
+  const std::vector<double>& rates() const { return rates_; }
+
+  /// Whether some rank looks slow, and a further run could clear it or confirm that.
+  bool wants_another_run() const;
+
+  /// The ranks whose typical rate is below their group's standard, and which fell behind in four
+  /// fifths of the runs. There are none before `runs_to_accuse` runs.
+  std::vector<Outlier> slow() const;
+
+  /// The standard of each group that is large enough to have one.
+  std::map<std::string, Standard> standards() const;
+
+private:
+  Groups groups_;
+  double floor_;
+  std::vector<std::vector<double>> runs_;
+  std::vector<double> rates_;
+  std::vector<int> times_behind_;  // by rank: the runs in which it was half of the floor behind
+};
+
+/// Collects the reasons for which ranks are slow.
+class Shortfalls {
+public:
+  void add(int rank, const std::string& rate, double share, const char* standard);
+  /// Adds the slow ranks of a trial, and puts its standards into `thresholds`.
+  void add(const SpeedTrial& trial, const std::string& check, const std::string& rate,
+           Rows& thresholds);
+
+  Blame blame() const { return {{reasons_.begin(), reasons_.end()}}; }
+
+private:
+  std::map<int, std::string> reasons_;
+};
 
 /// Says how many ranks have too few like devices to be compared with. It is empty if none has.
-std::string lack_of_peers(const std::vector<DeviceInfo>& devices);
+std::string lack_of_peers(const Groups& groups);
 
 }  // namespace squall::accept

@@ -7,6 +7,7 @@
 #include <algorithm>
 #include <array>
 #include <map>
+#include <thread>
 
 namespace squall::accept {
 
@@ -14,17 +15,22 @@ namespace tools = Kokkos::Tools::Experimental;
 
 /// What a fault has seen of the process.
 struct Observed {
-  std::map<const void*, Array<std::uint64_t*>> targets;  // live allocations to corrupt
-  int sweeps = 0;                                        // since the last of them was made
-  std::string kernel;                                    // the one that has just ended
-  Stopwatch watch;                                       // since it began
+  double speed;  // the share of it that a slow rank keeps
+  double soak_seconds;
+  std::map<const void*, Array<std::uint64_t*>> targets{};  // live allocations to corrupt
+  int sweeps = 0;                                          // since the last of them was made
+  std::string kernel{};                                    // the one that has just ended
+  Stopwatch watch{};                                       // since it began
+  bool coupled = false;                                    // the coupled run has begun
+  std::optional<Stopwatch> soak{};  // since the soak began, until it is struck
 };
 
 struct FaultKind {
   const char* name;
   std::string_view target;  ///< how the labels of the allocations to corrupt end, if there are any
   void (*after_kernel)(Observed&);  ///< Kokkos has fenced the device before this
-  bool needs_other_ranks;
+  Verdict verdict;
+  bool needs_other_ranks = false;
 };
 
 namespace {
@@ -38,13 +44,17 @@ Array<std::uint64_t*> first_words(const void* block, std::uint64_t bytes) {
   return Array<std::uint64_t*>(first, std::min<std::uint64_t>((bytes - record) / 8, 1 << 15));
 }
 
+void overwrite(const Array<std::uint64_t*>& words, std::vector<std::uint64_t>& values) {
+  Array<std::uint64_t*, Kokkos::HostSpace>(values.data(), values.size()).deep_copy_to(words);
+}
+
 /// Flips a bit in the middle of the significand of the largest value. In a zero or a tiny value, a
 /// flip would be rounded away and do no harm.
 void corrupt(const Array<std::uint64_t*>& words) {
   std::vector<std::uint64_t> values = to_vector(words);
   const auto by_magnitude = [](std::uint64_t a, std::uint64_t b) { return a << 1 < b << 1; };
   *std::max_element(values.begin(), values.end(), by_magnitude) ^= std::uint64_t{1} << 32;
-  Array<std::uint64_t*, Kokkos::HostSpace>(values.data(), values.size()).deep_copy_to(words);
+  overwrite(words, values);
 }
 
 void corrupt_targets(const Observed& seen) {
@@ -63,14 +73,42 @@ void flip_message(Observed& seen) {
 }
 
 void slow_down(Observed& seen) {
-  for (const double until = 3 * seen.watch.seconds(); seen.watch.seconds() < until;) {
+  for (const double until = seen.watch.seconds() / seen.speed; seen.watch.seconds() < until;) {
   }
 }
 
-constexpr std::array<FaultKind, 3> fault_kinds{
-    {{"flip", "squall::weather::state", flip_state, false},
-     {"slow", "", slow_down, false},
-     {"link", "::halo::outgoing", flip_message, true}}};
+void stick_bit(Observed& seen) {
+  if (seen.kernel != "squall::accept::fill") return;
+  for (const auto& [block, words] : seen.targets) {
+    std::vector<std::uint64_t> values = to_vector(words);
+    values[0] |= 1;
+    overwrite(words, values);
+  }
+}
+
+void flip_once(Observed& seen) {
+  const bool due = seen.soak && seen.soak->seconds() >= seen.soak_seconds / 2;
+  if (!due || seen.kernel != "squall::accept::burn::start") return;
+  seen.soak.reset();
+  corrupt_targets(seen);
+}
+
+void hang(Observed& seen) {
+  while (seen.coupled) std::this_thread::sleep_for(std::chrono::seconds(1));
+}
+
+void die(Observed& seen) {
+  if (seen.coupled) std::_Exit(static_cast<int>(Verdict::incomplete));
+}
+
+constexpr std::array<FaultKind, 7> fault_kinds{
+    {{"flip", "squall::weather::state", flip_state, Verdict::wrong},
+     {"slow", "", slow_down, Verdict::slow},
+     {"link", "::halo::outgoing", flip_message, Verdict::wrong, true},
+     {"memory", "squall::accept::memory", stick_bit, Verdict::wrong},
+     {"transient", "squall::accept::burn::values", flip_once, Verdict::wrong},
+     {"hang", "", hang, Verdict::incomplete},
+     {"die", "", die, Verdict::incomplete, true}}};
 
 }  // namespace
 
@@ -79,8 +117,8 @@ struct Fault::Hooks {
   static inline Hooks* active = nullptr;
 
   const FaultKind& kind;
+  Observed seen;
   tools::EventSet earlier = tools::get_callbacks();
-  Observed seen{};
 
   static void on_allocation(Kokkos::Tools::SpaceHandle /*space*/, const char* label,
                             const void* block, std::uint64_t bytes) {
@@ -99,6 +137,11 @@ struct Fault::Hooks {
     active->seen.targets.erase(block);
   }
 
+  static void on_region(const char* label) {
+    if (label == std::string_view("coupled steps")) active->seen.coupled = true;
+    if (label == std::string_view("soak rounds")) active->seen.soak.emplace();
+  }
+
   static void on_begin(const char* label, std::uint32_t /*device*/, std::uint64_t* /*id*/) {
     active->seen.kernel = label;
     active->seen.watch = {};
@@ -107,10 +150,14 @@ struct Fault::Hooks {
   static void on_end(std::uint64_t /*id*/) { active->kind.after_kernel(active->seen); }
 };
 
-Fault::Fault(const std::string& kind) : hooks_(new Hooks{find_entry(fault_kinds, kind, "fault")}) {
+Fault::Fault(const Injection& injection, double soak_seconds)
+    : hooks_(
+          new Hooks{find_entry(fault_kinds, injection.kind, "fault"),
+                    {injection.percent ? 1 - *injection.percent / 100 : 1.0 / 3, soak_seconds}}) {
   Hooks::active = hooks_.get();
   tools::set_allocate_data_callback(Hooks::on_allocation);
   tools::set_deallocate_data_callback(Hooks::on_release);
+  tools::set_push_region_callback(Hooks::on_region);
   tools::set_begin_parallel_for_callback(Hooks::on_begin);
   tools::set_begin_parallel_reduce_callback(Hooks::on_begin);
   tools::set_end_parallel_for_callback(Hooks::on_end);
@@ -126,6 +173,10 @@ std::vector<std::string> Fault::kinds() { return names_of(fault_kinds); }
 
 bool Fault::needs_other_ranks(const std::string& kind) {
   return find_entry(fault_kinds, kind, "fault").needs_other_ranks;
+}
+
+Verdict Fault::verdict_for(const std::string& kind) {
+  return find_entry(fault_kinds, kind, "fault").verdict;
 }
 
 }  // namespace squall::accept

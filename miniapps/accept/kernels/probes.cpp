@@ -1,70 +1,128 @@
+#include <accept/kernels/pattern.hpp>
 #include <accept/probes.hpp>
 
 #include <squall/comm/halo.hpp>
-#include <squall/launch/launch.hpp>
-#include <squall/math/digest.hpp>
 #include <squall/runtime/device.hpp>
 #include <squall/timer/timer.hpp>
+
+#include <ctime>
 
 namespace squall::accept {
 namespace {
 
-struct Pattern {
-  Array<std::uint64_t*> words;
-  std::uint64_t seed;
-  std::uint64_t invert = 0;
+/// Words in one kind of memory, and the execution space that works on them.
+template <class Space, class ExecSpace> struct Words {
+  using Exec = ExecSpace;
+  Kokkos::View<std::uint64_t*, Space> view;
 
-  KOKKOS_FUNCTION std::uint64_t at(Index n) const { return scramble(scramble(seed) + n) ^ invert; }
-  KOKKOS_FUNCTION void operator()(Index n) const { words(n) = at(n); }
-  KOKKOS_FUNCTION void operator()(Index n, Index& wrong) const {
-    wrong += words(n) != at(n) ? 1 : 0;
-  }
+  Words(const std::string& label, double bytes)
+      : view(uninitialized(label), static_cast<std::size_t>(bytes / 8)) {}
 
-  void write(const std::string& label) const { parallel_for(label, words.size(), *this); }
-  Index count_wrong() const {
-    Index wrong = 0;
-    parallel_reduce("squall::accept::compare", words.size(), *this, wrong);
-    return wrong;
+  Pattern<Exec> pattern(std::uint64_t seed) const {
+    return {view.data(), static_cast<Index>(view.size()), seed};
   }
 };
 
-}  // namespace
+using HostExec = Kokkos::DefaultHostExecutionSpace;
+using DeviceWords = Words<DeviceSpace, DefaultExec>;
+using HostWords = Words<Kokkos::HostSpace, HostExec>;
+using PinnedWords = Words<Kokkos::SharedHostPinnedSpace, HostExec>;
 
-std::int64_t test_memory(double bytes, std::uint64_t seed) {
-  Pattern pattern{
-      Array<std::uint64_t*>(uninitialized("squall::accept::memory"), static_cast<Index>(bytes / 8)),
-      seed};
-  Index wrong = 0;
-  for (int pass = 0; pass < 2; ++pass, pattern.invert = ~pattern.invert) {
-    pattern.write("squall::accept::fill");
-    wrong += pattern.count_wrong();
+template <class Exec>
+std::int64_t test_words(const Pattern<Exec>& whole, const std::function<bool()>& go_on) {
+  constexpr Index slice = Index{1} << 27;
+  std::int64_t wrong = 0;
+  // All is written before any is read, so that two addresses of one cell cannot both be right.
+  for (const std::uint64_t invert : {std::uint64_t{0}, ~std::uint64_t{0}}) {
+    for (const bool writing : {true, false}) {
+      for (Index first = 0; first < whole.size; first += slice) {
+        const Pattern<Exec> part{whole.words + first, std::min(slice, whole.size - first),
+                                 digest_bits(first, whole.seed), invert};
+        if (writing) part.write("squall::accept::fill");
+        if (!writing) wrong += part.count_wrong();
+        if (!go_on()) return wrong;
+      }
+    }
   }
   return wrong;
 }
 
-LinkResult test_link(const Communicator& comm, HaloPath path, int distance, std::int64_t words,
-                     int repeats) {
-  const int to = (comm.rank() + distance) % comm.size();
-  const int from = (comm.rank() + comm.size() - distance) % comm.size();
+template <class From, class To> std::function<Copied(std::uint64_t)> copier_of(double bytes) {
+  const From from("squall::accept::copy::from", bytes);
+  const To to("squall::accept::copy::to", bytes);
+  return [from, to](std::uint64_t seed) {
+    from.pattern(seed).write("squall::accept::copy::prepare");
+    const Stopwatch watch;
+    Kokkos::deep_copy(to.view, from.view);
+    const double seconds = watch.seconds();
+    return Copied{seconds, to.pattern(seed).count_wrong()};
+  };
+}
+
+double thread_seconds() {
+  timespec used{};
+  clock_gettime(CLOCK_THREAD_CPUTIME_ID, &used);
+  return static_cast<double>(used.tv_sec) + 1e-9 * static_cast<double>(used.tv_nsec);
+}
+
+}  // namespace
+
+std::int64_t test_memory(Memory memory, double bytes, std::uint64_t seed,
+                         const std::function<bool()>& go_on) {
+  if (memory == Memory::host)
+    return test_words(HostWords("squall::accept::host_memory", bytes).pattern(seed), go_on);
+  return test_words(DeviceWords("squall::accept::memory", bytes).pattern(seed), go_on);
+}
+
+std::function<Copied(std::uint64_t)> make_copier(Route route, double bytes) {
+  if (route == Route::to_device) return copier_of<PinnedWords, DeviceWords>(bytes);
+  if (route == Route::to_host) return copier_of<DeviceWords, PinnedWords>(bytes);
+  if (route == Route::within_host) return copier_of<HostWords, HostWords>(bytes);
+  return copier_of<DeviceWords, DeviceWords>(bytes);
+}
+
+Copied test_link(const Communicator& comm, HaloPath path, int partner, std::int64_t words,
+                 int repeats) {
   const Array<std::uint64_t*> outgoing(uninitialized("squall::accept::halo::outgoing"), words);
   const Array<std::uint64_t*> incoming(uninitialized("squall::accept::halo::incoming"), words);
-  HaloExchange exchange(comm, path, outgoing, {{to, 0, {0, words}}}, incoming,
-                        {{from, 0, {0, words}}});
+  const std::vector<HaloMessage> message{{partner, 0, {0, words}}};
+  HaloExchange exchange(comm, path, outgoing, message, incoming, message);
 
-  LinkResult result{INFINITY, false};
+  Copied result{INFINITY, 0};
   for (int repeat = 0; repeat < repeats; ++repeat) {
-    Pattern{outgoing, digest_bits(repeat, comm.rank())}.write("squall::accept::halo::pack");
-    fence_device();
-    comm.barrier();
+    Pattern<>{outgoing.data(), words, digest_bits(repeat, comm.rank())}.write(
+        "squall::accept::halo::pack");
+    {
+      const Communicator::Waiting until_both_are_ready(comm);
+      check_mpi(MPI_Sendrecv(nullptr, 0, MPI_BYTE, partner, 1, nullptr, 0, MPI_BYTE, partner, 1,
+                             comm.get(), MPI_STATUS_IGNORE),
+                "MPI_Sendrecv");
+    }
     const Stopwatch watch;
     exchange.start();
     exchange.finish();
     fence_device();
     result.seconds = std::min(result.seconds, watch.seconds());
-    result.corrupt =
-        Pattern{incoming, digest_bits(repeat, from)}.count_wrong() > 0 || result.corrupt;
+    result.wrong_words +=
+        Pattern<>{incoming.data(), words, digest_bits(repeat, partner)}.count_wrong();
   }
   return result;
+}
+
+double core_share() {
+  const int threads = ExecTraits<>::is_gpu ? 1 : HostExec().concurrency();
+  const auto spin = [](int /*thread*/, double& shares) {
+    const Stopwatch watch;
+    const double before = thread_seconds();
+    while (watch.seconds() < 0.05) {
+    }
+    shares += (thread_seconds() - before) / watch.seconds();
+  };
+  double shares = 0;
+  Kokkos::parallel_reduce("squall::accept::core_share",
+                          Kokkos::RangePolicy<HostExec>(0, threads, Kokkos::ChunkSize(1)), spin,
+                          shares);
+  return shares / threads;
 }
 
 }  // namespace squall::accept

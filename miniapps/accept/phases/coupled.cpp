@@ -10,6 +10,20 @@
 #include <squall/timer/timer.hpp>
 
 namespace squall::accept {
+namespace {
+
+/// An error spreads to the neighbours, so it names a host only if it has stayed within that.
+Blame blame_spread_error(const Found& differing, const Findings& findings) {
+  if (differing.empty()) return {};
+  const std::vector<int> known = findings.suspects(Verdict::wrong);
+  if (!known.empty()) return {.doubts = {{"the suspects of other checks explain this", known}}};
+  if (on_one_host(differing, findings.devices)) return {differing};
+  Doubt doubt{"the parts of several hosts differ from a run on its own"};
+  for (const auto& [rank, reason] : differing) doubt.ranks.push_back(rank);
+  return {.doubts = {doubt}};
+}
+
+}  // namespace
 
 void run_coupled(const PhaseContext& context) {
   using weather::Form, weather::Solver, weather::Variable, weather::variables;
@@ -17,10 +31,10 @@ void run_coupled(const PhaseContext& context) {
   const ScopedTimer timer("coupled");
   const Communicator& comm = context.comm;
   context.console.line("coupled run");
-  context.watchdog.report_progress("coupled run", /*alone=*/false);
+  context.begin("coupled run");
 
   // Blocks that are wider than high make the decomposition cut across x alone.
-  const weather::Problem single = windy_collision(256, 64, 0);
+  const weather::Problem single = windy_collision(256, 64);
   weather::Problem joined = single;
   joined.nx *= comm.size();
   joined.length *= comm.size();
@@ -44,10 +58,7 @@ void run_coupled(const PhaseContext& context) {
   const Found found = context.gather_suspects(differs, "its part differs from a run on its own");
   findings.metrics.emplace_back("coupled_cell_steps_per_second",
                                 static_cast<double>(joined.nx * joined.nz * steps) / seconds);
-  // An error spreads to the neighbours, so they are named only if nobody else explains it.
-  if (findings.result().verdict() != Verdict::wrong) return findings.add_check("coupled", found);
-  findings.checks.push_back(Check::at_most("coupled", static_cast<double>(found.size()), 0,
-                                           "the suspects above explain this"));
+  findings.set_check("coupled", blame_spread_error(found, findings));
 }
 
 }  // namespace squall::accept

@@ -1,38 +1,74 @@
-// Each rank sends verified messages of three sizes to several others.
+// Ranks meet in pairs, and trade verified messages of three sizes. They meet the other ranks of
+// their host, and then those that have the same place on other hosts. Slow pairs meet again while
+// the rest are silent, so that the traffic of others cannot be the cause.
 
-#include <accept/judging/detectors.hpp>
-#include <accept/judging/speed.hpp>
+#include <accept/judging/links.hpp>
 #include <accept/phases/phase.hpp>
 #include <accept/probes.hpp>
 
 #include <squall/math/median.hpp>
-#include <squall/timer/timer.hpp>
 
 namespace squall::accept {
 namespace {
 
-/// Tries each distance once. Returns the rates on rank 0, and adds the corrupt messages to `bad`.
-Rates exchange_messages(const PhaseContext& context, std::vector<BadMessage>& bad) {
+constexpr int link_retries = 5;
+
+Arrival meet(const PhaseContext& context, int partner, bool between_hosts, RankPair places) {
   constexpr std::int64_t large_words = 1 << 19;
   const Communicator& comm = context.comm;
-  const std::vector<int> distances = link_distances(comm.size());
-  context.console.line(text("links, in ", distances.size(), " rounds"));
-  std::vector<double> bandwidths;
-  std::vector<double> exchanges;
-  for (const int distance : distances) {
-    context.watchdog.report_progress("links", /*alone=*/false);
-    const LinkResult small = test_link(comm, context.halo_path, distance, 1, 20);
-    const LinkResult medium = test_link(comm, context.halo_path, distance, 1 << 10, 5);
-    const LinkResult large = test_link(comm, context.halo_path, distance, large_words, 8);
-    exchanges.push_back(1 / small.seconds);
-    bandwidths.push_back(8 * large_words / large.seconds);
-    const bool corrupt = small.corrupt || medium.corrupt || large.corrupt;
-    for (const auto& [to, reason] : context.gather_suspects(corrupt, "corrupt"))
-      bad.push_back({(to + comm.size() - distance) % comm.size(), to});
+  const Copied small = test_link(comm, context.halo_path, partner, 1, 20);
+  const Copied medium = test_link(comm, context.halo_path, partner, 1 << 10, 5);
+  const Copied large = test_link(comm, context.halo_path, partner, large_words, 8);
+  return {.from = partner,
+          .to = comm.rank(),
+          .between_hosts = between_hosts,
+          .places = places,
+          .bytes_per_second = 8 * large_words / large.seconds,
+          .exchanges_per_second = 1 / small.seconds,
+          .corrupt = small.wrong_words + medium.wrong_words + large.wrong_words > 0};
+}
+
+/// Collective. Tries the pairs for which `wanted` holds, and returns all arrivals on rank 0.
+std::vector<Arrival> try_links(const PhaseContext& context,
+                               const std::function<bool(RankPair)>& wanted) {
+  const Communicator& comm = context.comm;
+  context.begin("links");
+  const Communicator host = comm.node();
+  std::vector<Arrival> mine;
+  for (const bool between_hosts : {false, true}) {
+    const Communicator group = between_hosts ? comm.split(host.rank()) : host;
+    const std::vector<int> ranks = group.all_gather(comm.rank());
+    const int own_rounds = pairing_rounds(group.size());
+    const int rounds = comm.max(own_rounds);
+    for (int round = 0; round < rounds; ++round) {
+      context.begin(between_hosts ? "links between hosts" : "links within a host");
+      const int other =
+          round < own_rounds ? partner_in_round(group.rank(), group.size(), round) : group.rank();
+      if (other == group.rank() || !wanted(ordered(comm.rank(), ranks[other]))) continue;
+      const RankPair places = ordered(host.rank(), between_hosts ? host.rank() : other);
+      mine.push_back(meet(context, ranks[other], between_hosts, places));
+    }
   }
-  // A bad link slows the healthy rank at its other end in one round, but its own rank in most.
-  return {{"link_bytes_per_second", comm.gather(median(bandwidths))},
-          {"link_exchanges_per_second", comm.gather(median(exchanges))}};
+  context.watchdog.begin("comparing the links");
+  std::vector<Arrival> all;
+  for (const std::vector<Arrival>& theirs : comm.gather(mine))
+    all.insert(all.end(), theirs.begin(), theirs.end());
+  return all;
+}
+
+/// Adds each rank's median over its links, or over those of one class, if there are any.
+void add_link_rate(Findings& findings, const char* name, const Links& links, double Link::* rate,
+                   std::optional<bool> between_hosts = {}) {
+  std::vector<std::vector<double>> by_rank(findings.devices.size());
+  bool any = false;
+  for (const auto& [pair, link] : links) {
+    if (between_hosts && link.between_hosts != *between_hosts) continue;
+    for (const int rank : {pair.first, pair.second}) by_rank[rank].push_back(link.*rate);
+    any = true;
+  }
+  if (!any) return;
+  findings.link_rates.push_back({name, {}});
+  for (const auto& rates : by_rank) findings.link_rates.back().by_rank.push_back(median(rates));
 }
 
 }  // namespace
@@ -41,17 +77,36 @@ void run_links(const PhaseContext& context) {
   Findings& findings = context.findings;
   if (context.comm.size() == 1) return findings.skip_check("links", "one rank has no links");
   const ScopedTimer timer("links");
-  std::vector<BadMessage> bad;
-  Found slow;
-  int reruns = 0;
-  do {
-    keep_best(findings.link_rates, exchange_messages(context, bad));
-    slow = slow_beside_peers(findings.devices, findings.link_rates, link_gap);
-  } while (reruns++ < confirmations && context.broadcast(context.judges_speed && !slow.empty()));
-  findings.add_check("links", blame_links(bad));
-  context.add_speed_check("link_speed", slow, lack_of_peers(findings.devices));
+  std::vector<Arrival> arrivals;
+  Links links;
+  LinkJudgement speed;
+  std::vector<RankPair> again;
+  for (int retry = 0; retry == 0 || (retry <= link_retries && !again.empty()); ++retry) {
+    context.console.line(retry == 0 ? "links" : text("links again, ", again.size(), " slow pairs"));
+    const std::vector<Arrival> latest = try_links(context, [&](RankPair pair) {
+      return retry == 0 || std::binary_search(again.begin(), again.end(), pair);
+    });
+    arrivals.insert(arrivals.end(), latest.begin(), latest.end());
+    findings.set_if_failed("links", blame_corruption(arrivals, findings.devices));
+    keep_best(links, latest);
+    if (context.judges_speed) speed = judge_link_speed(links, findings.devices, context.floors);
+    again = context.comm.broadcast(
+        std::vector<RankPair>(speed.slow_pairs.begin(), speed.slow_pairs.end()));
+  }
+  if (!context.comm.is_root()) return;
+
+  findings.set_check("links", blame_corruption(arrivals, findings.devices));
+  context.add_speed_check("link_speed", speed.blame,
+                          speed.thresholds.empty() ? "too few like links to compare" : "");
+  findings.thresholds.insert(findings.thresholds.end(), speed.thresholds.begin(),
+                             speed.thresholds.end());
+  constexpr auto bandwidth = &Link::bytes_per_second;
+  add_link_rate(findings, "link_bytes_per_second", links, bandwidth);
+  add_link_rate(findings, "link_exchanges_per_second", links, &Link::exchanges_per_second);
   findings.metrics.emplace_back("link_latency_seconds",
                                 1 / median(findings.link_rates.back().by_rank));
+  add_link_rate(findings, "within_host_bytes_per_second", links, bandwidth, false);
+  add_link_rate(findings, "between_hosts_bytes_per_second", links, bandwidth, true);
 }
 
 }  // namespace squall::accept

@@ -1,22 +1,46 @@
 #pragma once
 
-#include <accept/accept.hpp>
 #include <accept/judging/baseline.hpp>
-#include <accept/watchdog.hpp>
+#include <accept/reports.hpp>
+#include <accept/watch/monitor.hpp>
+#include <accept/watch/watchdog.hpp>
 #include <accept/workloads/workload.hpp>
 
 namespace squall::accept {
+
+/// Thrown on all ranks at once when a signal has asked any of them to stop.
+struct Stopped : SharedError {
+  Stopped() : SharedError(stopped_by_signal) {}
+};
 
 /// What the phases of a run share. None is told of an injected fault.
 struct PhaseContext : Context {
   HaloPath halo_path;
   Plan plan;
-  double memory_share;
+  double device_memory_share;
+  double host_memory_share;
   double soak_seconds;
   bool judges_speed;
+  Floors floors;
   Baseline baseline;  ///< on rank 0; may be empty
   Watchdog& watchdog;
+  Monitor& monitor;
+  Reports& reports;
   Findings& findings;  ///< only rank 0's are complete
+
+  /// Collective. Begins a piece of work on all ranks together, after writing any new failure to the
+  /// reports. It throws Stopped if a signal has come.
+  void begin(const std::string& work, bool uses_files = false) const;
+
+  /// Collective. Begins a piece of work, and runs `task`, which involves no other rank. If that
+  /// fails anywhere, the failure is added to the findings, and all ranks throw.
+  void run_alone(const std::string& work, const std::function<void(const Context&)>& task) const;
+
+  /// Collective. Writes what is known so far, as a run that has not finished.
+  void refresh_reports() const;
+
+  /// Collective. Adds what the hardware's counters say. Their checks can pass only `at_end`.
+  void read_counters(bool at_end) const;
 
   /// Collective. Rank 0's decision, on every rank.
   bool broadcast(bool decision) const { return comm.any(comm.is_root() && decision); }
@@ -26,16 +50,13 @@ struct PhaseContext : Context {
 
   /// Adds a check of speed. If nobody is slow but `caveat` says why that proves little, or if this
   /// run does not judge speed, the check is skipped.
-  void add_speed_check(const std::string& check, const Found& slow,
+  void add_speed_check(const std::string& check, const Blame& slow,
                        const std::string& caveat) const;
 };
 
-/// A slow rank is run again this often, and is a suspect only if its best run is still slow.
-inline constexpr int confirmations = 3;
-
 /// One part of an acceptance run.
 struct Phase {
-  const char* check;                 ///< what is listed as skipped if the run stops before it
+  const char* check;                 ///< what is listed as skipped if the run ends before it does
   void (*run)(const PhaseContext&);  ///< collective; adds to the findings
 };
 

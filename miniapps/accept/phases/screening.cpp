@@ -1,51 +1,144 @@
 // Each rank runs the workloads twice. Its answers must be the known ones, and its speed like that
-// of its peers and of the baseline.
+// of its peers and of the baseline. A workload in which some rank looks slow is run again, by all
+// the ranks, so that the one in doubt meets the same load as before.
 
-#include <accept/judging/detectors.hpp>
-#include <accept/judging/speed.hpp>
-#include <accept/phases/round.hpp>
+#include <accept/phases/phase.hpp>
 
-#include <squall/timer/timer.hpp>
+#include <squall/math/median.hpp>
 
 namespace squall::accept {
+namespace {
 
-void run_screening(const PhaseContext& context) {
-  const ScopedTimer timer("screening");
-  Findings& findings = context.findings;
-  const auto beside_peers = [&] {
-    return slow_beside_peers(findings.devices, findings.device_rates, device_gap);
-  };
-  const auto beside_baseline = [&] {
-    return slow_beside_baseline(findings.devices, findings.device_rates, context.baseline);
-  };
-  const auto needs_confirming = [&] {
-    const bool looks_slow = !beside_peers().empty() || !beside_baseline().empty();
-    return context.broadcast(context.judges_speed && looks_slow) && !context.should_stop();
-  };
+/// A rank is below the baseline only if it still is after this many runs.
+constexpr int baseline_runs = 5;
 
-  WrongAnswers wrong;
-  WrongAnswers unsteady;
-  Round first;
-  // Every rank takes part in a second look, so that the suspect meets the same load as before.
-  for (int number = 1; number <= 2 || (number <= 2 + confirmations && needs_confirming());
-       ++number) {
-    context.console.line(number <= 2 ? text("screening, run ", number)
-                                     : "screening again, to confirm a slow rank");
-    const Round round = run_round(context, 0);
-    if (number == 1) first = round;
-    keep_best(findings.device_rates, rates_of(round));
-    for (std::size_t w = 0; w < round.size(); ++w) {
-      const Workload& workload = workloads()[w];
-      wrong.judge(workload.name, round[w], workload.digests[context.plan.size]);
-      unsteady.judge_repeat(workload.name, round[w], first[w]);
+/// All that rank 0 knows of one workload.
+struct Screened {
+  Workload workload;
+  SpeedTrial trial;
+  double baseline_gap;
+  std::vector<Measurement> first_run{};
+
+  Rate rate() const { return {workload.rate_name, trial.rates()}; }
+};
+
+class Screening {
+public:
+  explicit Screening(const PhaseContext& context)
+      : context_(context), findings_(context.findings), kinds_(group_by_kind(findings_.devices)) {
+    for (const Workload& workload : workloads(context.plan)) {
+      const double floor = context.floors.*workload.floor;
+      all_.push_back({workload, {kinds_, floor}, std::max(floor, context.floors.baseline)});
     }
   }
 
-  for (const std::vector<Measurement>& by_rank : first) findings.digest += by_rank[0].digest;
-  findings.add_check("answers", wrong.found());
-  findings.add_check("repeats", unsteady.found());
-  context.add_speed_check("speed", beside_peers(), lack_of_peers(findings.devices));
-  if (!context.baseline.empty()) context.add_speed_check("baseline", beside_baseline(), "");
+  /// Collective. Runs each workload that needs it once more, and returns whether any did.
+  bool run_again(int number) {
+    bool any = false;
+    for (Screened& each : all_) {
+      if (number > 2 && !context_.broadcast(is_in_doubt(each))) continue;
+      if (!std::exchange(any, true))
+        context_.console.line(text("screening, run ", number, number > 2 ? ", to confirm" : ""));
+      Measurement mine;
+      context_.run_alone(each.workload.name, [&](const Context& alone) {
+        mine = each.workload.measure(context_.plan, alone);
+      });
+      const std::vector<Measurement> by_rank = context_.comm.gather(mine);
+      if (context_.comm.is_root()) judge_run(each, by_rank);
+    }
+    return any;
+  }
+
+  /// For rank 0.
+  void conclude() {
+    for (const Screened& each : all_) {
+      findings_.device_rates.push_back(each.rate());
+      if (each.workload.in_report_digest) findings_.digest += each.first_run[0].digest;
+    }
+    for (const Part* const part : {&device_part, &host_part, &transfer_part}) conclude_part(*part);
+    findings_.set_check("repeats", unsteady_.blame());
+    if (!context_.baseline.empty()) conclude_baseline();
+  }
+
+private:
+  std::vector<Outlier> slow_beside_baseline(const Screened& each) const {
+    if (!has_rate(context_.baseline, each.workload.rate_name)) return {};
+    return below_baseline(context_.baseline, kinds_, each.rate(), each.baseline_gap);
+  }
+
+  bool is_in_doubt(const Screened& each) const {
+    return context_.judges_speed &&
+           (each.trial.wants_another_run() ||
+            (each.trial.runs() < baseline_runs && !slow_beside_baseline(each).empty()));
+  }
+
+  void judge_run(Screened& each, const std::vector<Measurement>& by_rank) {
+    const Workload& workload = each.workload;
+    if (each.first_run.empty()) each.first_run = by_rank;
+    each.trial.add_run(rates_of(by_rank));
+    WrongAnswers& wrong = wrong_[workload.part];
+    wrong.judge(workload.name, by_rank, workload.digests[context_.plan.size]);
+    unsteady_.judge_repeat(workload.name, by_rank, each.first_run);
+    findings_.set_if_failed(workload.part->answers_check, wrong.blame());
+  }
+
+  void conclude_part(const Part& part) {
+    if (!wrong_.contains(&part)) {
+      for (const char* const check : {part.answers_check, part.speed_check})
+        findings_.skip_check(check, "the kernels run in the host's own memory");
+      return;
+    }
+    findings_.set_check(part.answers_check, wrong_[&part].blame());
+    Shortfalls slow;
+    for (const Screened& each : all_) {
+      if (each.workload.part == &part && context_.judges_speed)
+        slow.add(each.trial, part.speed_check, each.workload.rate_name, findings_.thresholds);
+    }
+    context_.add_speed_check(part.speed_check, slow.blame(), lack_of_peers(kinds_));
+  }
+
+  void conclude_baseline() {
+    Shortfalls slow;
+    for (const Screened& each : all_) {
+      const std::string rate = each.workload.rate_name;
+      if (!has_rate(context_.baseline, rate)) {
+        findings_.skip_check(text("baseline_", each.workload.name), "the baseline has no " + rate);
+        continue;
+      }
+      for (const auto& [rank, share] : slow_beside_baseline(each))
+        slow.add(rank, rate, share, "baseline");
+      for (const auto& [kind, rates] : context_.baseline) {
+        findings_.thresholds.push_back({{"check", "baseline"},
+                                        {"quantity", rate},
+                                        {"limit", (1 - each.baseline_gap) * rates.at(rate)},
+                                        {"group", kind},
+                                        {"median", rates.at(rate)},
+                                        {"gap_percent", 100 * each.baseline_gap}});
+      }
+    }
+    context_.add_speed_check("baseline", slow.blame(), "");
+  }
+
+  const PhaseContext& context_;
+  Findings& findings_;
+  Groups kinds_;
+  std::vector<Screened> all_;
+  std::map<const Part*, WrongAnswers> wrong_;
+  WrongAnswers unsteady_;
+};
+
+}  // namespace
+
+void run_screening(const PhaseContext& context) {
+  const ScopedTimer timer("screening");
+  Screening screening(context);
+  for (int number = 1; screening.run_again(number);) ++number;
+  if (!context.comm.is_root()) return;
+  screening.conclude();
+  for (const Rate& rate : context.findings.device_rates) {
+    if (rate.name == "host_loads_per_second")
+      context.findings.metrics.emplace_back("host_latency_seconds", 1 / median(rate.by_rank));
+  }
 }
 
 }  // namespace squall::accept

@@ -1,38 +1,44 @@
-// Each rank writes a block of one shared file, and reads another rank's block back.
+// Each rank writes a block of one shared file, and reads another rank's block back. A block passes
+// through two hosts, the network and the servers, so a failure here is never blamed on a rank.
 
 #include <accept/phases/phase.hpp>
 
+#include <squall/io/files.hpp>
 #include <squall/io/netcdf.hpp>
 #include <squall/math/digest.hpp>
-#include <squall/timer/timer.hpp>
 
+#include <sys/resource.h>
 #include <unistd.h>
 
 #include <cstdio>
 
 namespace squall::accept {
+namespace {
 
-void run_storage(const PhaseContext& context) {
-  const ScopedTimer timer("storage");
+/// Some MPI-IO libraries do not report a write that falls short, so its usual causes are ruled out.
+void require_room(const Communicator& comm, const std::string& path, double bytes) {
+  comm.all_succeed([&] {
+    rlimit size{};
+    getrlimit(RLIMIT_FSIZE, &size);
+    const auto limit = static_cast<double>(size.rlim_cur);
+    require(bytes < limit, "a file may have only ", bytes_text(limit), " (see ulimit -f), and ",
+            path, " needs ", bytes_text(bytes));
+    if (comm.is_root()) require_space("test file", path, bytes);
+  });
+}
+
+Blame write_and_read(const PhaseContext& context, const std::string& path) {
   const Communicator& comm = context.comm;
-  context.console.line("parallel write and read-back");
-  context.watchdog.report_progress("storage", /*alone=*/false);
-
   const std::int64_t words = std::array{1 << 19, 1 << 22, 1 << 24}[context.plan.size];
   const auto block_of = [&](int rank) {
     std::vector<std::uint64_t> block(words);
     for (std::int64_t n = 0; n < words; ++n) block[n] = digest_bits(n, rank);
     return block;
   };
-  const std::string path = comm.broadcast(text("squall-accept-", getpid(), ".nc"));
   const double bytes = 8 * static_cast<double>(words) * comm.size();
   std::vector<std::uint64_t> block = block_of(comm.rank());
-  const auto remove = [&](const char* name) {
-    if (comm.is_root()) std::remove(name);
-  };
-  const std::unique_ptr<const char, decltype(remove)> scratch(path.c_str(), remove);
+  require_room(comm, path, bytes);
 
-  comm.barrier();
   const Stopwatch writing;
   NetcdfFile out(comm, path, NetcdfFile::Mode::create);
   out.add_dimension("rank", comm.size());
@@ -41,21 +47,40 @@ void run_storage(const PhaseContext& context) {
   out.write("pattern", {{comm.rank(), 0}, {1, words}}, block.data());
   out.sync();
   out.close();
-  const double write_rate = bytes / writing.seconds();
+  context.findings.metrics.emplace_back("write_bytes_per_second", bytes / writing.seconds());
 
   // The rank half-way round is as a rule on another host, whose cache cannot supply the block.
   const int other = (comm.rank() + comm.size() / 2) % comm.size();
   const Stopwatch reading;
-  NetcdfFile(comm, path, NetcdfFile::Mode::read)
-      .read("pattern", {{other, 0}, {1, words}}, block.data());
-  const double read_rate = bytes / reading.seconds();
+  NetcdfFile in(comm, path, NetcdfFile::Mode::read);
+  in.require_whole();
+  in.read("pattern", {{other, 0}, {1, words}}, block.data());
+  in.close();
+  context.findings.metrics.emplace_back("read_bytes_per_second", bytes / reading.seconds());
 
-  Findings& findings = context.findings;
-  findings.add_check("storage",
-                     context.gather_suspects(block != block_of(other),
-                                             "it read back other data than was written"));
-  findings.metrics.emplace_back("write_bytes_per_second", write_rate);
-  findings.metrics.emplace_back("read_bytes_per_second", read_rate);
+  const Found readers = context.gather_suspects(block != block_of(other), text(other));
+  if (readers.empty()) return {};
+  return {
+      .doubts = {{text("the file system has returned other data than was written for ",
+                       readers.size(), " of ", comm.size(), " blocks; the first went from rank ",
+                       readers[0].second, " to rank ", readers[0].first)}}};
+}
+
+}  // namespace
+
+void run_storage(const PhaseContext& context) {
+  const ScopedTimer timer("storage");
+  context.console.line("parallel write and read-back");
+  context.begin("storage", /*uses_files=*/true);
+  const std::string path =
+      context.comm.broadcast(text("squall-accept-", device_info().host, '-', getpid(), ".nc"));
+  try {
+    context.findings.set_check("storage", write_and_read(context, path));
+  } catch (const SharedError& error) {
+    const Doubt refusal{text("the file system has refused the test: ", error.what())};
+    context.findings.set_check("storage", {.doubts = {refusal}}, Verdict::incomplete);
+  }
+  if (context.comm.is_root()) std::remove(path.c_str());
 }
 
 }  // namespace squall::accept

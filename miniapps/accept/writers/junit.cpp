@@ -23,9 +23,17 @@ std::string junit_xml(const Findings& findings) {
     cases += "</testcase>\n";
   }
   std::string properties;
-  for (const auto& [name, value] : findings.problem) {
-    properties +=
-        fmt::format(R"(<property name="{}" value="{}"/>)", name, escaped(value_text(value)));
+  const auto add_property = [&](const std::string& name, const std::string& value) {
+    properties += fmt::format(R"(<property name="{}" value="{}"/>)", name, escaped(value));
+  };
+  for (const Fields* const fields : {&findings.problem, &findings.run}) {
+    for (const auto& [name, value] : *fields) add_property(name, value_text(value));
+  }
+  for (std::size_t n = 0; n < findings.thresholds.size(); ++n) {
+    std::string words;
+    for (const auto& [name, value] : findings.thresholds[n])
+      words += fmt::format("{}{}: {}", words.empty() ? "" : "; ", name, value_text(value));
+    add_property(fmt::format("threshold_{}", n + 1), words);
   }
   return fmt::format(R"(<?xml version="1.0" encoding="UTF-8"?>
 <testsuites>

@@ -16,27 +16,22 @@ std::string metrics_txt(const Findings& findings) {
 }
 
 std::string nodecheck_txt(const Findings& findings) {
-  struct Node {
-    Verdict verdict = Verdict::pass;
-    std::string message;
-  };
-  std::map<std::string, Node> nodes;
-  for (const DeviceInfo& device : findings.devices) nodes[device.host];
-  for (const Suspect& s : findings.suspects) {
-    Node& node = nodes[findings.devices[s.rank].host];
-    if (node.verdict != Verdict::wrong) node.verdict = s.verdict;
-    node.message += fmt::format("{}rank {} {}: {}", node.message.empty() ? "" : "; ", s.rank,
-                                s.check, one_line(s.reason));
-  }
+  const std::string injected = findings.injection();
+  const std::string mark = injected.empty() ? "" : "[injected " + injected + "] ";
   std::string lines;
-  for (const auto& [host, node] : nodes) {
-    const char* const status = node.verdict == Verdict::pass    ? "SUCCESS"
+  for (const Node& node : findings.nodes()) {
+    // The harness has no status for a node that was not tested to the end. It would record any
+    // that it knows as a result, and fails on any other, so such a line is a comment.
+    const bool untested = node.verdict != Verdict::pass && !node.suspect;
+    const char* const status = untested                         ? "INCOMPLETE"
+                               : node.verdict == Verdict::pass  ? "SUCCESS"
                                : node.verdict == Verdict::wrong ? "INCORRECT"
-                                                                : "PERF-FAIL";
-    lines += fmt::format("{} {} {}\n", host, status,
-                         node.message.empty() ? "no suspect on this node" : node.message);
+                               : node.verdict == Verdict::slow  ? "PERF-FAIL"
+                                                                : "HW-FAIL";
+    lines += fmt::format("{}{} {} {}{}\n", untested ? "#" : "", node.host, status, mark,
+                         node.reason.empty() ? "no suspect on this node" : one_line(node.reason));
   }
-  return lines;
+  return lines.empty() ? "#all INCOMPLETE the run did not reach its first check\n" : lines;
 }
 
 }  // namespace squall::accept

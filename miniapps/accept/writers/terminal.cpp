@@ -10,6 +10,13 @@ namespace {
 
 constexpr std::size_t most_lines = 64;
 
+std::string listed(const std::string& title, const std::vector<std::string>& items) {
+  std::string lines = items.empty() ? "" : title + '\n';
+  for (std::size_t n = 0; n < std::min(items.size(), most_lines); ++n)
+    lines += "  " + items[n] + '\n';
+  return items.size() > most_lines ? lines + "  ... the report lists them all\n" : lines;
+}
+
 }  // namespace
 
 std::string placement_table(const std::vector<DeviceInfo>& devices) {
@@ -26,19 +33,26 @@ std::string placement_table(const std::vector<DeviceInfo>& devices) {
 
 std::string summary_table(const Findings& findings) {
   std::string table =
-      fmt::format("{:<32}{:>11}{:>11}{:>11}\n", "rate of a rank", "least", "median", "most");
+      fmt::format("{:<34}{:>11}{:>11}{:>11}\n", "rate of a rank", "least", "median", "most");
   for (const Rate& rate : findings.rates()) {
     const Spread spread(rate.by_rank);
-    table += fmt::format("  {:<30}{:>11.3g}{:>11.3g}{:>11.3g}\n", rate.name, spread.least,
+    table += fmt::format("  {:<32}{:>11.3g}{:>11.3g}{:>11.3g}\n", rate.name, spread.least,
                          spread.middle, spread.most);
   }
-  table += findings.suspects.empty() ? "suspects: none\n" : "suspects\n";
-  for (std::size_t n = 0; n < std::min(findings.suspects.size(), most_lines); ++n) {
-    const Suspect& s = findings.suspects[n];
-    table += fmt::format("  rank {} on {} ({}): {}: {}\n", s.rank, findings.devices[s.rank].host,
-                         device_text(findings.devices[s.rank]), s.check, s.reason);
+  std::vector<std::string> suspects;
+  std::vector<std::string> doubts;
+  for (const auto& [check, verdict, blame] : findings.failures) {
+    for (const auto& [rank, reason] : blame.suspects) {
+      const DeviceInfo& device = findings.devices[rank];
+      suspects.push_back(fmt::format("rank {} on {} ({}): {}: {}", rank, device.host,
+                                     device_text(device), check, reason));
+    }
+    for (const Doubt& doubt : blame.doubts) doubts.push_back(check + ": " + doubt.reason);
   }
-  return table;
+  if (!findings.dips.empty())
+    table += fmt::format("dips in the soak: {}, which the report lists\n", findings.dips.size());
+  return table + (suspects.empty() ? "suspects: none\n" : "") + listed("suspects", suspects) +
+         listed("failures for which no rank is blamed", doubts);
 }
 
 }  // namespace squall::accept

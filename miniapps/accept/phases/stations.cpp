@@ -1,0 +1,77 @@
+#include <accept/phases/stations.hpp>
+
+#include <squall/pool/device_pool.hpp>
+
+namespace squall::accept {
+
+Stations::Stations(const PhaseContext& context) : context_(context) {
+  pool_trim();
+  for (const Workload& workload : workloads(context.plan)) {
+    if (workload.make_load == nullptr) continue;
+    context.run_alone(text("setting up ", workload.name), [&](const Context& alone) {
+      Station& station =
+          all_.emplace_back(Station{workload, workload.make_load(context.plan, alone)});
+      station.digest = station.load.repeat(seed_);  // The first is slow, so it is not timed.
+    });
+  }
+}
+
+std::size_t Stations::main() const {
+  return std::find_if(all_.begin(), all_.end(), [](const Station& s) { return s.load.hot; }) -
+         all_.begin();
+}
+
+void Stations::set_seed(std::uint64_t seed) {
+  if (std::exchange(seed_, seed) == seed) return;
+  for (Station& station : all_) {
+    if (station.load.uses_seed) station.digest.reset();
+  }
+}
+
+void Stations::repeat_for(Station& station, double seconds, Turn& turn) const {
+  const Stopwatch watch;
+  do {
+    const std::uint64_t digest = station.load.repeat(seed_);
+    turn.digest = station.digest.value_or(digest);
+    station.digest = turn.digest;
+    ++turn.repeats;
+    turn.wrong_repeats += digest == turn.digest ? 0 : 1;
+    context_.watchdog.tick();
+  } while (watch.seconds() < seconds && !context_.stop_requested());
+  turn.rate = station.load.work * static_cast<double>(turn.repeats) / watch.seconds();
+}
+
+std::vector<Turn> Stations::run_steady(double seconds) {
+  // The other loads draw less power, which matters most on a GPU.
+  const double cool_seconds = (context_.plan.gpu ? 0.005 : 0.1) * seconds;
+  auto hot_left =
+      std::count_if(all_.begin(), all_.end(), [](const Station& s) { return s.load.hot; });
+  std::vector<Turn> turns(all_.size());
+  context_.run_alone("soak", [&](const Context&) {
+    const Stopwatch watch;
+    for (std::size_t n = 0; n < all_.size(); ++n) {
+      const double left = seconds - watch.seconds();
+      repeat_for(all_[n], all_[n].load.hot ? left / static_cast<double>(hot_left--) : cool_seconds,
+                 turns[n]);
+      all_[n].rates.push_back(turns[n].rate);
+    }
+  });
+  return turns;
+}
+
+std::vector<Turn> Stations::run_pulsed(int pulses, double seconds) {
+  const double half = seconds / pulses / 2;
+  std::vector<Turn> turns(all_.size());
+  context_.begin("pulsed soak");
+  for (int pulse = 0; pulse < pulses; ++pulse) {
+    for (const Stopwatch rest; rest.seconds() < half && !context_.stop_requested();) {
+      std::this_thread::sleep_for(std::chrono::milliseconds(1));
+      context_.watchdog.tick();
+    }
+    context_.comm.barrier();
+    repeat_for(all_[main()], half, turns[main()]);
+  }
+  return turns;
+}
+
+}  // namespace squall::accept
