@@ -1,0 +1,94 @@
+#!/usr/bin/env bash
+# Runs Squall over TCP on four hosts that are network namespaces, joined by a bridge that has no way
+# out. Needs root, Open MPI 4 and build/release.
+#   no argument   checks that the weather digest is that of a single rank
+#   --throttle    checks that squall-accept passes four equal hosts, names one whose link has half
+#                 the speed, and tells a slow pair from that. This depends on timing, so CI omits it.
+set -euo pipefail
+# shellcheck source=scripts/lib/setup.sh
+source "$(dirname "$0")/lib/setup.sh"
+[ "$(id -u)" = 0 ] || die "network namespaces need root"
+[[ $# = 0 || $* = --throttle ]] || die "the only argument that this takes is --throttle"
+if is_debian; then apt_install iproute2; fi
+bin=$SQUALL_ROOT/build/release/bin
+space=squall-$$
+hosts=(1 2 3 4)
+work=$(mktemp -d)
+cd "$work"
+finish() {
+  for name in switch "${hosts[@]}"; do ip netns delete "$space-$name" 2>/dev/null || true; done
+  rm -rf "$work"
+}
+trap finish EXIT
+
+if ! ip netns add "$space-switch"; then
+  [ $# = 0 ] || die "this machine does not allow network namespaces"
+  say "The check across hosts is skipped: this machine does not allow network namespaces"
+  exit
+fi
+ip -n "$space-switch" link add bridge0 up type bridge
+for n in "${hosts[@]}"; do
+  ip netns add "$space-$n"
+  ip -n "$space-$n" link add eth0 type veth peer name "port$n" netns "$space-switch"
+  ip -n "$space-switch" link set "port$n" master bridge0 up
+  ip -n "$space-$n" address add "10.77.0.$n/24" dev eth0
+  ip -n "$space-$n" link set eth0 up
+  ip -n "$space-$n" link set lo up
+done
+
+# It stands in for ssh: `enter ADDRESS COMMAND` runs the command on that host.
+cat >enter <<SCRIPT
+#!/bin/sh
+n=\${1##*.}
+shift
+exec ip netns exec $space-\$n unshare --uts sh -c "hostname node\$n && \$*"
+SCRIPT
+chmod +x enter
+
+# on_hosts PROGRAM FLAG...: runs it with one rank a host, and leaves its report in report.json.
+on_hosts() {
+  rm -f report.json
+  ./enter 1 timeout 600 mpiexec --bind-to none --mca plm_rsh_agent "$work/enter" \
+    --mca plm_rsh_no_tree_spawn 1 --mca pml ob1 --mca btl self,tcp --mca mpi_yield_when_idle 1 \
+    -x OMP_NUM_THREADS=1 --host "$(seq -s, -f '10.77.0.%g' 4)" "$bin/$1" "${@:2}" --quiet --report report.json
+}
+
+# expect WHAT EXPRESSION: fails unless the Python expression holds for the report r.
+expect() {
+  python3 -c "import json, sys; r = json.load(open('report.json')); sys.exit(not ($2))" ||
+    die "it is not true that $1"
+  say "It is true that $1"
+}
+
+if [ $# = 0 ]; then
+  problem=(--case collision --nx 96 --steps 50)
+  "$bin/squall-weather" "${problem[@]}" --quiet --report alone.json
+  on_hosts squall-weather "${problem[@]}"
+  expect "four hosts give the digest of one rank" \
+    "len(r['machine']['hosts']) == 4 and r['digest'] == json.load(open('alone.json'))['digest']"
+  exit
+fi
+
+# limit HOST RATE: sets the speed of the host's link, in both directions.
+limit() {
+  tc -n "$space-$1" qdisc replace dev eth0 root tbf rate "$2" burst 256kb latency 50ms
+  tc -n "$space-switch" qdisc replace dev "port$1" root tbf rate "$2" burst 256kb latency 50ms
+}
+for n in "${hosts[@]}"; do limit "$n" 1gbit; done
+on_hosts squall-accept || true
+expect "four equal hosts pass" "r['verdict'] == 'pass'"
+
+limit 3 500mbit
+on_hosts squall-accept || true
+expect "a host at half speed is named alone" \
+  "r['verdict'] == 'slow' and [s['host'] for s in r['suspects']] == ['node3'] and not r['doubts']"
+
+# Now only what node3 sends to node4 is slow.
+limit 3 1gbit
+tc -n "$space-3" qdisc replace dev eth0 root handle 1: htb default 1
+tc -n "$space-3" class add dev eth0 parent 1: classid 1:1 htb rate 1gbit burst 256kb quantum 60000
+tc -n "$space-3" class add dev eth0 parent 1: classid 1:2 htb rate 500mbit burst 256kb quantum 60000
+tc -n "$space-3" filter add dev eth0 parent 1: protocol ip u32 match ip dst 10.77.0.4 classid 1:2
+on_hosts squall-accept || true
+expect "a pair at half speed is reported, and neither of its hosts is blamed" \
+  "r['verdict'] == 'slow' and not r['suspects'] and [d['ranks'] for d in r['doubts']] == ['2-3']"
