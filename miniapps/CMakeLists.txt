@@ -33,7 +33,8 @@ target_link_libraries(squall_spmv PUBLIC squall::sparse)
 
 squall_miniapp(accept
   KERNELS kernels/burn.cpp kernels/fault.cpp kernels/probes.cpp
-  HOST config.cpp findings.cpp reports.cpp run.cpp watch/roll.cpp watch/watchdog.cpp
+  HOST config.cpp findings.cpp reports.cpp run.cpp
+       watch/keeper.cpp watch/roll.cpp watch/watchdog.cpp
        workloads/burn.cpp workloads/copy.cpp workloads/host_latency.cpp workloads/spmv.cpp
        workloads/squaresum.cpp workloads/table.cpp workloads/weather.cpp
        phases/collectives.cpp phases/coupled.cpp phases/links.cpp phases/memory.cpp

@@ -23,7 +23,8 @@ for tree in installed unpacked; do
   "$tree/bin/squall-weather" "$tree/share/squall/inputs/thermal.toml" --steps 5 --output w.nc --quiet
   "$tree/bin/squall-squaresum" --n 10 --quiet
   "$tree/bin/squall-spmv" "$tree/share/squall/inputs/spmv-file.toml" --quiet
-  "$tree/bin/squall-accept" --allow-shared --quiet
+  "$tree/share/squall/job_scripts/node-check.sh" --allow-shared --report "$work/accept.json"
+  "$tree/bin/squall-report" merge accept.json --html fleet.html >/dev/null
   "$tree/bin/squall-plot" w.nc >/dev/null
   "$tree/bin/squall-job" --site slurm -- squall-weather | grep -F "$tree/bin/squall-weather" >/dev/null
 done

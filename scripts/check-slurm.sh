@@ -1,6 +1,7 @@
 #!/usr/bin/env bash
-# Starts a one-node Slurm on loopback in a scratch folder, and runs a weather job that has to
-# continue in further jobs. Needs root, and build/release. It takes about half a minute.
+# Starts a one-node Slurm on loopback in a scratch folder. It runs a weather job that has to continue
+# in further jobs, an acceptance job that loses a rank, and the node check as a prolog. Needs root,
+# and build/release.
 set -euo pipefail
 # shellcheck source=scripts/lib/setup.sh
 source "$(dirname "$0")/lib/setup.sh"
@@ -37,10 +38,12 @@ ProctrackType=proctrack/linuxproc
 TaskPlugin=task/none
 SelectType=select/cons_tres
 SlurmdParameters=config_overrides
+Prolog=$work/prolog
 NodeName=localhost NodeAddr=127.0.0.1 CPUs=2
 PartitionName=all Nodes=ALL Default=YES
 CONF
 mkdir state spool
+ln -s /bin/true prolog
 (umask 077 && head -c 128 /dev/urandom >munge.key)
 munged --foreground --force --key-file=munge.key --socket="$work/munge.socket" \
   --pid-file=munge.pid --seed-file=munge.seed 2>munged.log &
@@ -76,3 +79,35 @@ grep 'tuned kernels' squall-*.out
   die "the continued run ends with another digest than an uninterrupted one"
 cmp "my run.nc" whole.nc || die "the continued run wrote another output than an uninterrupted one"
 say "The last job ended with the digest and the output of an uninterrupted run"
+
+timeout 120 srun --mpi=pmix -n 2 "$bin/squall-accept" --allow-shared --quiet --watchdog 10 \
+  --inject die:1 --nodecheck died.txt 2>died.log || true
+grep 'HW-FAIL .* rank 1 watchdog' died.txt || die "a rank that died under srun was not named"
+
+# use_prolog FLAG...: from now on, the node check runs with these flags before each job.
+use_prolog() {
+  rm prolog
+  cat >prolog <<SCRIPT
+#!/bin/sh
+export SQUALL_ACCEPT="$bin/squall-accept" SQUALL_REPORTS="$work/failures"
+exec "$SQUALL_ROOT/job_scripts/node-check.sh" $*
+SCRIPT
+  chmod +x prolog
+}
+use_prolog
+timeout 120 srun --mpi=pmix "$bin/squall-accept" --quiet --report passed.json ||
+  die "a job could not run and pass on a healthy node"
+use_prolog --inject flip:0
+sbatch --no-requeue --wrap true >/dev/null
+is_drained() { sinfo -h -R -o %E | grep 'squall-accept: .*answers'; }
+await 120 is_drained
+say "The prolog let a job run, and drained a faulty node with this reason: $(is_drained)"
+
+# The fault is made to look real, since an injected one makes no suspect in a campaign.
+sed 's/"injected": true/"injected": false/' failures/*.json >failed.json
+"$bin/squall-report" merge passed.json failed.json --nodes 'n[08-11],gpu7' \
+  --suspects suspects.txt --untested untested.txt >/dev/null
+[ "$(scontrol show hostnames "$(cat suspects.txt)")" = localhost ] || die "the suspect is not listed"
+[ "$(scontrol show hostnames "$(cat untested.txt)" | xargs)" = "gpu7 n08 n09 n10 n11" ] ||
+  die "Slurm reads the list of untested nodes wrongly"
+say "Slurm reads the host lists of squall-report"

@@ -179,7 +179,8 @@ Result run(const Config& given, const Context& outer) {
     failed = true;
   } catch (const std::exception& error) {
     watchdog.confess(error.what());
-    if (comm.is_root()) reports.try_to_write(reports.concluded(findings, error.what()));
+    if (comm.is_root() && !watchdog.has_given_up())
+      reports.try_to_write(reports.concluded(findings, error.what()));
     throw;
   }
   watchdog.dismiss();

@@ -18,6 +18,8 @@ SMALLER = {
     "--nx 1024 --steps 100": "--nx 64 --steps 100",
     "rmat:18": "rmat:10",
     "inputs/collision.toml": "inputs/collision.toml --nx 40",
+    "--level full --save-baseline": "--save-baseline",
+    "--level full --duration 60": "--duration 0.1 --tolerance 100",
 }
 
 
@@ -30,7 +32,8 @@ def commands(page):
 
 @pytest.mark.parametrize("page", filter(commands, PAGES), ids=lambda page: page.stem)
 def test_a_pages_commands_run_in_order(squall, page):
-    for folder in ("inputs", "course", "job_scripts"):
+    # Hardware is accepted with the installed programs, in an empty folder.
+    for folder in () if page.stem == "acceptance" else ("inputs", "course", "job_scripts"):
         Path(folder).symlink_to(ROOT / folder)
     Path("mpiexec").write_text(f'#!/bin/sh\nexec "{shutil.which(MPIEXEC)}" "$@"\n')
     Path("mpiexec").chmod(0o755)

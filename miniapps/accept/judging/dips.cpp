@@ -36,6 +36,7 @@ std::vector<Dip> find_dips(const Series& own, double floor) {
     return a.count * (1 - a.share) > b.count * (1 - b.share);
   });
   dips.resize(std::min(dips.size(), most_dips));
+  std::sort(dips.begin(), dips.end(), [](const Dip& a, const Dip& b) { return a.first < b.first; });
   return dips;
 }
 

@@ -17,7 +17,7 @@ struct Dip {
   double share;  ///< their mean rate, as a share of the rank's usual one
 };
 
-/// The dips that are deeper than `floor`. Of very many, it keeps those that lose the most.
+/// The dips that are deeper than `floor`, in order. Of many, it keeps those that lose the most.
 std::vector<Dip> find_dips(const Series& own, double floor);
 
 /// A shorter dip is reported, but may be the work of the operating system.

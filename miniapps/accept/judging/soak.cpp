@@ -4,6 +4,8 @@
 
 #include <fmt/format.h>
 
+#include <cmath>
+
 namespace squall::accept {
 namespace {
 
@@ -22,6 +24,8 @@ std::vector<double> readings_of(const Round& round, std::optional<double> RankRo
   }
   return values;
 }
+
+double to_tenths(double value) { return std::round(10 * value) / 10; }
 
 }  // namespace
 
@@ -87,7 +91,9 @@ Blame SoakLog::judge_dips(const std::vector<std::vector<Dip>>& by_rank, double f
       const double start = spans_[dip.first].first;
       const double end = spans_[dip.first + dip.count - 1].second;
       Fields& row = findings.dips.emplace_back(findings.identify(rank));
-      row.insert(row.end(), {{"start", start}, {"end", end}, {"speed_percent", 100 * dip.share}});
+      row.insert(row.end(), {{"start", to_tenths(start)},
+                             {"end", to_tenths(end)},
+                             {"speed_percent", to_tenths(100 * dip.share)}});
       if (!is_own_lasting_dip(dip, end - start, medians_, floor)) continue;
       lasting.emplace(rank,
                       fmt::format("it ran at {:.0f}% of its usual speed from {:.0f} to {:.0f} s",

@@ -22,6 +22,7 @@ Roll::Roll(const Communicator& comm) : comm_(comm) {
   const Sighting next = look_at((comm.rank() + 1) % comm.size());
   works_ = !comm.any(!next.note);
   locks_work_ = !comm.any(!locked || next.gone);
+  if (works_ && locks_work_ && comm.size() > 1) keeper_.emplace(folder_ + "/death");
 }
 
 Roll::~Roll() {
@@ -54,6 +55,8 @@ Sightings Roll::read() const {
   return ranks;
 }
 
+bool Roll::has_a_death() const { return works_ && access((folder_ + "/death").c_str(), F_OK) == 0; }
+
 void Roll::close() const {
   std::error_code ignored;
   if (!folder_.empty()) std::filesystem::remove_all(folder_, ignored);
@@ -64,6 +67,7 @@ bool Roll::is_closed() const {
 }
 
 void Roll::dismiss() {
+  keeper_.reset();
   if (lock_ >= 0) {
     unlink(file_of(comm_.rank()).c_str());
     ::close(std::exchange(lock_, -1));

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <accept/judging/stall.hpp>
+#include <accept/watch/keeper.hpp>
 
 #include <squall/comm/communicator.hpp>
 
@@ -23,6 +24,9 @@ public:
   void write(const Note& note) const;
   Sightings read() const;
 
+  /// Whether a rank's Keeper has said that it died. This is much cheaper than read().
+  bool has_a_death() const;
+
   /// Removes the folder, which tells the other ranks that the last report has been written.
   void close() const;
   bool is_closed() const;
@@ -39,6 +43,7 @@ private:
   int lock_ = -1;
   bool works_ = false;
   bool locks_work_ = true;
+  std::optional<Keeper> keeper_;
 };
 
 }  // namespace squall::accept

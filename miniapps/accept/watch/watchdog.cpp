@@ -82,7 +82,9 @@ void Watchdog::watch() {
   }
   const bool stalled = since_progress_.seconds() > seconds_ / 2;
   if (signal_is_new || since_note_.seconds() > seconds_ / 8) {
-    if (stalled && roll_.is_closed()) std::_Exit(static_cast<int>(Verdict::incomplete));
+    // A launcher wakes a stopped rank before it ends it. That rank must leave the reports alone.
+    if ((stalled || signal_is_new) && roll_.is_closed())
+      std::_Exit(static_cast<int>(Verdict::incomplete));
     roll_.write(note);
     since_note_ = {};
   }
@@ -90,6 +92,11 @@ void Watchdog::watch() {
   const Communicator& comm = context_.comm;
   if (!comm.is_root() && comm.rank() != deputy_of(comm)) return;
   if (signal_is_new) look_for_the_dead();
+  if (signal_is_new && comm.is_root()) actions_.expect_stop();
+  if (since_notice_.seconds() > 1) {
+    since_notice_ = {};
+    if (roll_.has_a_death()) look_for_the_dead();
+  }
   if (stalled) look_for_the_stuck(note);
 }
 
@@ -97,7 +104,6 @@ void Watchdog::look_for_the_dead() {
   const Sightings ranks = roll_.read();
   const Blame blame = blame_ended(ranks);
   if (!blame.empty() && (context_.comm.is_root() || ranks[0].gone)) give_up(blame);
-  if (context_.comm.is_root()) actions_.expect_stop();
 }
 
 void Watchdog::look_for_the_stuck(const Note& own) {

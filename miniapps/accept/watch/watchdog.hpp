@@ -13,7 +13,8 @@ inline int deputy_of(const Communicator& comm) { return comm.size() - 1; }
 
 /// Notices a rank that has died or hangs, and names it. A thread on each rank notes in the Roll how
 /// far that rank has come, and never calls MPI. Rank 0 and its deputy read the notes when the job
-/// stands still, and when a signal comes, which is how a launcher ends a job that has lost a rank.
+/// stands still, when a Keeper gives notice, and when a signal comes, which is how some launchers
+/// end a job that has lost a rank.
 class Watchdog {
 public:
   /// Each of these is called from the watchdog's thread.
@@ -68,6 +69,7 @@ private:
   Stopwatch since_progress_;
   Stopwatch since_note_;
   Stopwatch since_look_;
+  Stopwatch since_notice_;
   Sightings first_look_;
   bool stopping_ = false;
 

@@ -140,7 +140,7 @@ std::string html_page(const Findings& findings) {
          node_section(findings) + list_section("Suspects", findings.suspect_rows()) +
          list_section("Failures for which no rank is blamed", findings.doubt_rows()) +
          (charts.empty() ? "" : "<h2>The soak over time</h2>\n" + charts) +
-         list_section("Dips", findings.dips) + spread_section(findings) + check_section(findings) +
+         spread_section(findings) + check_section(findings) + list_section("Dips", findings.dips) +
          list_section("Thresholds", findings.thresholds) +
          list_section("Counters", findings.counters) +
          section("Devices", {"kind", "ranks"}, device_rows) +
