@@ -20,6 +20,7 @@ export HOME=${HOME:-$work}
 check() (
   # With the job's variables, MPI would take this process for one of the job's ranks.
   unset "${!SLURM_@}" "${!PMI@}" CUDA_VISIBLE_DEVICES ROCR_VISIBLE_DEVICES
+  export SQUALL_INDEPENDENT=1
   rm -f report.json
   timeout --kill-after 10 300 "$accept" --kokkos-device-id="$1" --watchdog 60 --quiet \
     --report report.json "${@:2}" >output 2>&1

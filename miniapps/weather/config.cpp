@@ -3,6 +3,8 @@
 #include <weather/variants.hpp>
 #include <weather/weather.hpp>
 
+#include <cmath>
+
 namespace squall::weather {
 namespace {
 

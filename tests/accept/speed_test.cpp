@@ -44,6 +44,13 @@ TEST(Accept, TheGapIsTheFloorOrWhatTheSpreadExplains) {
   EXPECT_THAT(slow_if_steady({1, 1, 1, 3}), IsEmpty());
 }
 
+TEST(Accept, CoresThatShareMemoryMayCopyAtUnequalRatesButGpusMayNot) {
+  const auto floor = [](bool gpu) { return choose_floors({}, {}, gpu, false).device_memory; };
+  EXPECT_THAT(slow_if_steady({1, 0.9, 1}, floor(false)), IsEmpty());
+  EXPECT_THAT(slow_if_steady({1, 0.7, 1}, floor(false)), ElementsAre(1));
+  EXPECT_THAT(slow_if_steady({1, 0.9, 1}, floor(true)), ElementsAre(1));
+}
+
 TEST(Accept, OnlyAShortfallThatRepeatsIsSlow) {
   const auto disturbed_in = [](int first, int end) {
     return slow_in_trial(

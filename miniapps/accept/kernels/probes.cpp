@@ -5,6 +5,7 @@
 #include <squall/runtime/device.hpp>
 #include <squall/timer/timer.hpp>
 
+#include <cmath>
 #include <ctime>
 
 namespace squall::accept {

@@ -5,6 +5,8 @@
 
 #include <squall/math/digest.hpp>
 
+#include <cmath>
+
 namespace squall::accept {
 namespace {
 

@@ -50,7 +50,8 @@ Workload copy_workload() {
   return {.name = "copy",
           .rate_name = "copy_bytes_per_second",
           .measure = measure_copy,
-          .make_load = copy_load};
+          .make_load = copy_load,
+          .floor = &Floors::device_memory};
 }
 
 Workload host_copy_workload() {
