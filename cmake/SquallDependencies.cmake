@@ -13,6 +13,9 @@ if(SQUALL_BACKEND AND NOT Kokkos_ENABLE_${SQUALL_BACKEND})
   message(FATAL_ERROR "The Kokkos in ${Kokkos_DIR} was built without ${SQUALL_BACKEND}. "
                       "Set Kokkos_ROOT to one that has it, in a fresh build folder.")
 endif()
+if(Kokkos_ENABLE_CUDA OR Kokkos_ENABLE_HIP OR Kokkos_ENABLE_SYCL)
+  set(SQUALL_GPU_BUILD ON)
+endif()
 find_package(Threads REQUIRED)
 
 if(SQUALL_PARALLEL)
@@ -23,9 +26,14 @@ endif()
 
 if(SQUALL_APPS)
   include(FetchContent)
+  set(SQUALL_ARCHIVES "" CACHE PATH "A folder of source archives, to use instead of downloads")
   macro(squall_find_or_fetch name repository tag)
-    FetchContent_Declare(${name} GIT_REPOSITORY https://github.com/${repository}.git GIT_TAG ${tag}
-                         GIT_SHALLOW ON SYSTEM FIND_PACKAGE_ARGS ${ARGN})
+    set(archive https://github.com/${repository}/archive/refs/tags/${tag}.tar.gz)
+    if(SQUALL_ARCHIVES) # They have the names under which GitHub serves them.
+      string(REGEX REPLACE ".*/(.*)@v?" "\\1-" archive "${repository}@${tag}.tar.gz")
+      set(archive "${SQUALL_ARCHIVES}/${archive}")
+    endif()
+    FetchContent_Declare(${name} URL "${archive}" SYSTEM FIND_PACKAGE_ARGS ${ARGN})
     FetchContent_MakeAvailable(${name})
   endmacro()
 

@@ -10,8 +10,22 @@ set(SQUALL_KERNEL_FLAGS "")
 if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)
   list(APPEND SQUALL_FLAGS -Wno-restrict) # GCC 12 warns falsely inside std::string.
 endif()
+if(CMAKE_CXX_COMPILER_ID MATCHES "Clang|LLVM" AND CMAKE_CXX_IMPLICIT_INCLUDE_DIRECTORIES MATCHES "/c\\+\\+/12")
+  list(APPEND SQUALL_FLAGS -Wno-deprecated-declarations) # GCC 12's std::stable_sort sets it off.
+endif()
 if(CMAKE_CXX_COMPILER_ID STREQUAL "IntelLLVM")
   list(PREPEND SQUALL_FLAGS -fp-model=precise)
+endif()
+if(Kokkos_ENABLE_SYCL)
+  # By default, SYCL's division and square root in single precision are not correctly rounded.
+  set(SQUALL_ROUNDING -foffload-fp32-prec-div -foffload-fp32-prec-sqrt)
+  check_cxx_compiler_flag("-fsycl -Werror -foffload-fp32-prec-div" SQUALL_HAS_ROUNDING_FLAGS)
+  if(NOT SQUALL_HAS_ROUNDING_FLAGS)
+    message(WARNING "This compiler lacks -foffload-fp32-prec-div, so digests in single precision "
+                    "may differ on a GPU.")
+    set(SQUALL_ROUNDING "")
+  endif()
+  list(APPEND SQUALL_KERNEL_FLAGS ${SQUALL_ROUNDING})
 endif()
 if(Kokkos_ENABLE_CUDA AND NOT CMAKE_CXX_COMPILER_ID STREQUAL "Clang")
   list(APPEND SQUALL_KERNEL_FLAGS --fmad=false --expt-relaxed-constexpr -Xcudafe --diag_suppress=177)
@@ -33,7 +47,7 @@ if(SQUALL_SANITIZE)
 endif()
 
 # Parsing Kokkos takes most of the time of a small file. Device compilers cannot precompile it.
-if(PROJECT_IS_TOP_LEVEL AND NOT (Kokkos_ENABLE_CUDA OR Kokkos_ENABLE_HIP OR Kokkos_ENABLE_SYCL))
+if(PROJECT_IS_TOP_LEVEL AND NOT SQUALL_GPU_BUILD)
   file(CONFIGURE OUTPUT precompiled.cpp CONTENT "")
   add_library(squall_precompiled OBJECT EXCLUDE_FROM_ALL ${PROJECT_BINARY_DIR}/precompiled.cpp)
   target_compile_options(squall_precompiled PRIVATE ${SQUALL_FLAGS})

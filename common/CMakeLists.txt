@@ -8,12 +8,13 @@ endfunction()
 squall_layer(core
   KERNELS squall/runtime/device.cpp squall/runtime/lifecycle.cpp squall/pool/device_pool.cpp
           squall/pool/device_space.cpp squall/timer/timer.cpp squall/math/reproducible_sum.cpp
-  HOST squall/runtime/error.cpp squall/pool/block_allocator.cpp squall/pool/pool.cpp)
+  HOST squall/runtime/error.cpp squall/runtime/host_memory.cpp squall/pool/block_allocator.cpp
+       squall/pool/pool.cpp)
 target_include_directories(squall_core PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}>
                            $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
 target_compile_features(squall_core PUBLIC cxx_std_20)
 target_link_libraries(squall_core PUBLIC Kokkos::kokkos Threads::Threads)
-target_link_options(squall_core PUBLIC ${SQUALL_SANITIZERS})
+target_link_options(squall_core PUBLIC ${SQUALL_SANITIZERS} ${SQUALL_ROUNDING})
 if(SQUALL_BOUNDS_CHECK)
   target_compile_definitions(squall_core PUBLIC SQUALL_BOUNDS_CHECK)
 endif()
@@ -22,8 +23,8 @@ if(SQUALL_PARALLEL)
   squall_layer(parallel
     KERNELS squall/comm/halo.cpp
     HOST squall/comm/communicator.cpp squall/comm/decomposition.cpp squall/comm/gpu_aware.cpp
-         squall/comm/scope_guard.cpp squall/comm/timer_summary.cpp squall/io/files.cpp
-         squall/io/netcdf.cpp squall/io/slab.cpp
+         squall/comm/launcher.cpp squall/comm/scope_guard.cpp squall/comm/timer_summary.cpp
+         squall/io/files.cpp squall/io/netcdf.cpp squall/io/slab.cpp
     HOST_USES MPI::MPI_CXX PnetCDF::PnetCDF)
   target_link_libraries(squall_parallel PUBLIC squall::core PnetCDF::PnetCDF MPI::MPI_CXX)
   target_compile_definitions(squall_parallel PUBLIC SQUALL_WITH_MPI)

@@ -80,6 +80,14 @@ grep 'tuned kernels' squall-*.out
 cmp "my run.nc" whole.nc || die "the continued run wrote another output than an uninterrupted one"
 say "The last job ended with the digest and the output of an uninterrupted run"
 
+# Without Slurm's variables that name the job, Open MPI starts alone, as MPICH would.
+timeout 120 srun --mpi=none -n 2 env -u SLURM_JOBID -u SLURM_NODELIST "$bin/squall-squaresum" --n 10 \
+  >alone.log 2>&1 && die "two processes that MPI had not joined were left to pass"
+[ "$(grep -c 'launcher does not match' alone.log)" = 1 ] || die "a wrong launcher was not reported once"
+sbatch --wait --ntasks 2 --wrap "'$bin/squall-squaresum' --n 10" >/dev/null ||
+  die "one program cannot run by itself in a batch script"
+say "A launcher that does not match is refused, and a program runs by itself in a batch script"
+
 timeout 120 srun --mpi=pmix -n 2 "$bin/squall-accept" --allow-shared --quiet --watchdog 10 \
   --inject die:1 --nodecheck died.txt 2>died.log || true
 grep 'HW-FAIL .* rank 1 watchdog' died.txt || die "a rank that died under srun was not named"

@@ -5,11 +5,10 @@ set -euo pipefail
 source "$(dirname "$0")/lib/setup.sh"
 cd "$SQUALL_ROOT"
 install_packages libgtest-dev libgmock-dev
-# clang-tidy 22 does not search system headers, and so takes a third of the time of 19. Debian 12
-# has it only in its security suite.
+# clang-tidy 22 does not search system headers, and so takes a third of the time of 19.
 if is_debian; then
   apt_install clang-format-19 libeigen3-dev shellcheck python3-venv git
-  apt_install clang-tidy-22 libomp-22-dev || apt_install clang-tidy-19 libomp-19-dev
+  install_llvm clang-tidy
 fi
 tidy=$(command -v clang-tidy-22 || echo clang-tidy-19)
 tools=$SQUALL_CACHE/lint-tools

@@ -1,6 +1,8 @@
 set(environment OMPI_ALLOW_RUN_AS_ROOT=1 OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1
     OMPI_MCA_rmaps_base_oversubscribe=1 PRTE_MCA_rmaps_default_mapping_policy=:oversubscribe
     OMPI_MCA_hwloc_base_binding_policy=none PRTE_MCA_hwloc_default_binding_policy=none
+    # With more ranks than cores, one that waits must let the others run.
+    MPIR_CVAR_CH4_PROGRESS_THROTTLE=1 MPIR_CVAR_CH4_PROGRESS_THROTTLE_NO_PROGRESS_COUNT=8
     OMP_WAIT_POLICY=passive SQUALL_REFERENCE_DIR=${SQUALL_REFERENCE_DIR}
     # mpiexec offers a terminal, and colour codes would make a skipped test look like a pass.
     GTEST_COLOR=no
@@ -28,6 +30,7 @@ endfunction()
 
 # squall_test(<name> <program> <GoogleTest filter> [RANKS <count>...] [THREADS <count>] [LONG])
 # The first count of ranks gets the label `unit`, unless the test is too LONG for the sanitizers.
+# Every count above one gets the label `mpi`.
 function(squall_test name program filter)
   cmake_parse_arguments(PARSE_ARGV 3 arg "LONG" "THREADS" "RANKS")
   if(NOT arg_RANKS)
@@ -47,6 +50,9 @@ function(squall_test name program filter)
     if(NOT arg_LONG)
       set_tests_properties(${test} PROPERTIES LABELS unit)
       set(arg_LONG ON)
+    endif()
+    if(ranks GREATER 1)
+      set_property(TEST ${test} APPEND PROPERTY LABELS mpi)
     endif()
   endforeach()
 endfunction()
@@ -85,6 +91,10 @@ squall_misuse_test(bounds "array \"grid\": index 3 of dimension 2 is outside -2 
 
 squall_test_program(weather_test USES squall::weather
   KERNELS miniapps/weather_kernels_test.cpp HOST miniapps/weather_test.cpp)
+if(NOT SQUALL_GPU_BUILD)
+  target_sources(weather_test PRIVATE miniapps/simulated_teams_test.cpp)
+  squall_test(weather.gpu_teams weather_test GpuTeams.* RANKS 2 1)
+endif()
 squall_test(weather.physics weather_test Weather.*:Pressure.* THREADS 2)
 squall_test(weather.miniweather weather_test MiniWeather.* RANKS 1 4 LONG)
 squall_test(weather.split weather_test WeatherSplit.* RANKS 2 1 3 4)
@@ -94,13 +104,14 @@ squall_test(weather.large weather_test WeatherLarge.* THREADS 3 LONG)
 squall_test(weather.long weather_test WeatherLong.* LONG)
 
 squall_test_program(miniapps_test USES squall::accept
-  KERNELS accept/phases_test.cpp
+  KERNELS accept/phases_test.cpp miniapps/gpu_kernels_test.cpp
   HOST accept/answers_test.cpp accept/counters_test.cpp accept/documents_test.cpp
        accept/links_test.cpp accept/soak_test.cpp accept/speed_test.cpp accept/stall_test.cpp
        miniapps/spmv_test.cpp miniapps/squaresum_test.cpp)
 squall_test(accept.detectors miniapps_test Accept.*)
 squall_test(accept.phases miniapps_test AcceptRanks.* RANKS 3)
 squall_test(accept.fleets miniapps_test AcceptFleets.* LONG)
+squall_test(gpu_kernels miniapps_test GpuKernels.* THREADS 2)
 squall_test(squaresum miniapps_test Squaresum.* RANKS 3 1)
 squall_test(squaresum miniapps_test Squaresum.* THREADS 3 LONG)
 squall_test(spmv miniapps_test Spmv.*:Market.* RANKS 2 1 3)
@@ -127,8 +138,8 @@ function(squall_has_python_libraries found python)
   endif()
 endfunction()
 find_program(SQUALL_PYTHON python3 VALIDATOR squall_has_python_libraries)
-foreach(topic accept accept_ending commands installed job known_answers layout manual plot report
-              restart)
+foreach(topic accept accept_ending commands digests installed job known_answers launcher layout manual
+              packaging plot report restart)
   add_test(NAME cli.${topic} COMMAND ${SQUALL_PYTHON} -B -m pytest -q -p no:cacheprovider
            ${CMAKE_CURRENT_SOURCE_DIR}/cli/test_${topic}.py)
   set_tests_properties(cli.${topic} PROPERTIES TIMEOUT 1200 ENVIRONMENT
@@ -137,6 +148,8 @@ foreach(topic accept accept_ending commands installed job known_answers layout m
     set_tests_properties(cli.${topic} PROPERTIES DISABLED ON)
   endif()
 endforeach()
+set_tests_properties(cli.digests PROPERTIES LABELS digests)
+set_tests_properties(cli.launcher PROPERTIES LABELS mpi)
 # The long ones start first, so that the short ones fill the gaps beside them.
 set_tests_properties(cli.accept cli.accept_ending cli.installed cli.known_answers cli.manual
                      cli.restart PROPERTIES COST 100)

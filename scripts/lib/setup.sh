@@ -54,6 +54,10 @@ install_missing() {
     apt-get -qq install --no-install-recommends "${missing[@]}" >/dev/null
 }
 
+# install_llvm PACKAGE: that package of LLVM 22, which Debian 12 has only in its security suite, or
+# else of LLVM 19. The two versions of OpenMP's headers cannot both be installed.
+install_llvm() { apt_install "$1-22" libomp-22-dev || apt_install "$1-19" libomp-19-dev; }
+
 explain_installation() {
   cat >&2 <<TEXT
 squall: $1.
@@ -96,10 +100,13 @@ kokkos_is_installed() {
 provide_kokkos() { [ -e "$1/toolchain.cmake" ] || unpack_debian_kokkos "$1"; }
 
 # configure PRESET [CMAKE ARGUMENT...]. A build folder keeps the Kokkos that it first found.
-configure() {
-  local preset=$1 first=() prefix=$SQUALL_CACHE/kokkos log
-  shift
-  local build=$SQUALL_ROOT/build/$preset
+configure() { configure_in "$1" "$@"; }
+
+# configure_in FOLDER PRESET [CMAKE ARGUMENT...]: the same, in build/FOLDER.
+configure_in() {
+  local folder=$1 preset=$2 first=() prefix=$SQUALL_CACHE/kokkos log
+  shift 2
+  local build=$SQUALL_ROOT/build/$folder
   if [ ! -e "$build/build.ninja" ] && [ ! -e "$build/Makefile" ]; then
     first=(--fresh)
     if have ninja; then first+=(-G Ninja); fi
@@ -111,8 +118,8 @@ configure() {
   elif [ ! -e "$prefix/toolchain.cmake" ] && grep -qF "$prefix/" "$build/CMakeCache.txt"; then
     in_turn provide_kokkos "$prefix"
   fi
-  say "Configuring build/$preset"
-  if ! log=$(cmake -S "$SQUALL_ROOT" --preset "$preset" "${first[@]}" "$@" 2>&1); then
+  say "Configuring build/$folder"
+  if ! log=$(cmake -S "$SQUALL_ROOT" --preset "$preset" -B "$build" "${first[@]}" "$@" 2>&1); then
     printf '%s\n' "$log" >&2
     explain_installation "CMake could not configure the build"
   fi
@@ -125,10 +132,10 @@ job_count() {
   echo "${CMAKE_BUILD_PARALLEL_LEVEL:-$((cores < 8 ? cores : 8))}"
 }
 
-# build PRESET [TARGET...]
+# build FOLDER [TARGET...]
 build() {
-  local preset=$1
+  local folder=$1
   shift
   say "Building ${*:-everything}"
-  cmake --build "$SQUALL_ROOT/build/$preset" --parallel "$(job_count)" --target "${@:-all}"
+  cmake --build "$SQUALL_ROOT/build/$folder" --parallel "$(job_count)" --target "${@:-all}"
 }

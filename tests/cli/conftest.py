@@ -9,6 +9,7 @@ ROOT = Path(__file__).resolve().parents[2]
 BIN = Path(os.environ.get("SQUALL_BIN", ROOT / "build/release/bin"))
 MPIEXEC = os.environ.get("SQUALL_MPIEXEC", "mpiexec")
 
+CASES = ["thermal", "collision", "density-current", "gravity-waves", "injection"]
 FULL_SIZE = os.environ.get("SQUALL_FULL_SIZE") == "1"
 
 

@@ -1,18 +1,11 @@
-"""The decks' digests and the published benchmarks."""
+"""The decks' results and the published benchmarks."""
 
 from pathlib import Path
 
 import netCDF4
 import numpy as np
 import pytest
-from conftest import FULL_SIZE, ROOT, checks
-
-CASES = ["thermal", "collision", "density-current", "gravity-waves", "injection"]
-
-
-@pytest.mark.parametrize("case", CASES)
-def test_a_deck_gives_its_digest(squall, case):
-    assert checks(squall.report("weather", ROOT / f"inputs/{case}.toml"))["digest"]["passed"]
+from conftest import CASES, FULL_SIZE, ROOT, checks
 
 
 @pytest.mark.parametrize("case", CASES)

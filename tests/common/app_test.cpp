@@ -55,6 +55,28 @@ TEST(App, TheRanksOfAHostShareItsMemory) {
               HasSubstr("the half is too large for memory"));
 }
 
+TEST(HostMemory, IsTheLeastThatAnyControlGroupLeaves) {
+  const Scratch scratch;
+  const auto put = [&](const std::string& name, const std::string& content) {
+    std::filesystem::create_directories(std::filesystem::path(scratch / name).parent_path());
+    write_text("file", scratch / name, content);
+  };
+  put("proc/meminfo", "MemTotal: 9000 kB\nMemAvailable:   8000 kB\n");
+  EXPECT_EQ(available_host_bytes(scratch / ""), 8'192'000U);
+
+  put("proc/self/cgroup", "9:cpu:/other\n4:hugetlb,memory:/slurm/job:7/step\n0::/\n");
+  put("sys/fs/cgroup/memory/slurm/job:7/step/memory.limit_in_bytes", "9223372036854771712\n");
+  put("sys/fs/cgroup/memory/slurm/job:7/memory.limit_in_bytes", "5000\n");
+  put("sys/fs/cgroup/memory/slurm/job:7/memory.stat", "rss 1\ntotal_rss_huge 2\ntotal_rss 1200\n");
+  EXPECT_EQ(available_host_bytes(scratch / ""), 3800U);
+
+  put("proc/self/cgroup", "0::/job/step\n");
+  put("sys/fs/cgroup/job/step/memory.max", "max\n");
+  put("sys/fs/cgroup/job/memory.max", "7000\n");
+  put("sys/fs/cgroup/job/memory.stat", "anon 500\nfile 6000\n");
+  EXPECT_EQ(available_host_bytes(scratch / ""), 6500U);
+}
+
 TEST(App, AFileThatDoesNotReadBackReplacesNothing) {
   const Scratch scratch;
   const std::string path = scratch / "a.nc";

@@ -143,7 +143,10 @@ bool is_direct(const std::string& backend, const std::string& library, std::opti
 
 TEST(GpuAware, StagesUnlessTheLibraryIsKnownToTakeDeviceBuffers) {
   EXPECT_TRUE(is_direct("openmp", "any", {}));
-  EXPECT_TRUE(is_direct("cuda", "Open MPI v5.0.10", true));
+  EXPECT_FALSE(is_direct("cuda", "Open MPI v5.0.10", true));
+  EXPECT_FALSE(is_direct("hip", "Open MPI v6.0.0", true, {{"OMPI_MCA_pml", "ucx"}}));
+  EXPECT_TRUE(is_direct("cuda", "Open MPI v5.0.10", true, {{"OMPI_MCA_pml", "ob1"}}));
+  EXPECT_TRUE(is_direct("cuda", "MPICH Version: 5.0.2", true));
   EXPECT_FALSE(is_direct("cuda", "Open MPI v5.0.10", false));
   EXPECT_FALSE(is_direct("cuda", "Open MPI v4.1.6", true));
   EXPECT_TRUE(is_direct("cuda", "Open MPI v4.1.6", true, {{"OMPI_MCA_pml", "ob1"}}));
@@ -152,9 +155,22 @@ TEST(GpuAware, StagesUnlessTheLibraryIsKnownToTakeDeviceBuffers) {
                         {{"MPICH_GPU_SUPPORT_ENABLED", "1"}}));
   EXPECT_TRUE(is_direct("cuda", "MVAPICH2 Version", {}, {{"MV2_USE_CUDA", "1"}}));
   EXPECT_FALSE(is_direct("cuda", "Intel(R) MPI Library", {}, {{"I_MPI_OFFLOAD", "1"}}));
-  EXPECT_TRUE(is_direct("cuda", "unknown", {}, {}, GpuAwareMode::on));
-  EXPECT_THAT(error_of([] { is_direct("cuda", "Open MPI v5", false, {}, GpuAwareMode::on); }),
+}
+
+TEST(GpuAware, OnOverridesADoubtButNotACertainCrash) {
+  constexpr GpuAwareMode on = GpuAwareMode::on;
+  EXPECT_TRUE(is_direct("cuda", "unknown", {}, {}, on));
+  EXPECT_TRUE(is_direct("cuda", "Open MPI v5", true, {}, on));
+  EXPECT_TRUE(is_direct("cuda", "MVAPICH Version", {}, {}, on));
+  EXPECT_TRUE(is_direct("hip", "CRAY MPICH", {}, {{"MPICH_GPU_SUPPORT_ENABLED", "1"}}, on));
+  EXPECT_THAT(error_of([] { is_direct("cuda", "Open MPI v5", false, {}, on); }),
               HasSubstr("would crash"));
+  EXPECT_THAT(error_of([] { is_direct("hip", "CRAY MPICH", {}, {}, on); }),
+              HasSubstr("would crash: MPICH_GPU_SUPPORT_ENABLED is not set to 1"));
+  EXPECT_THAT(error_of([] { is_direct("sycl", "Intel(R) MPI", {}, {}, on); }),
+              HasSubstr("would crash: I_MPI_OFFLOAD"));
+  EXPECT_THAT(error_of([] { is_direct("cuda", "MVAPICH", {}, {{"MVP_ENABLE_GPU", "0"}}, on); }),
+              HasSubstr("would crash: MVP_ENABLE_GPU"));
 }
 
 TEST(GpuAware, OneRankThatStagesDecidesForAll) {

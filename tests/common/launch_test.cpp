@@ -47,6 +47,17 @@ void nested_loops(const std::vector<Triple>& loops, std::vector<Index>& at,
   }
 }
 
+/// Visits the points as parallel_for does on a GPU, but on any backend.
+struct LaunchAsOnAGpu {
+  template <class Nest, class Body> void operator()(const Nest& nest, const Body& body) const {
+    if (nest.size() == 0) return;
+    using Walker = detail::PointWalker<Index, Nest::rank, Body>;
+    const detail::Striding<Walker, Index> striding{Walker(nest, body), nest.size(), 4};
+    Kokkos::parallel_for(Kokkos::RangePolicy<Kokkos::IndexType<Index>>(0, striding.threads()),
+                         striding);
+  }
+};
+
 template <std::size_t... D> void compare_with_nested_loops(std::index_sequence<D...>) {
   constexpr int rank = sizeof...(D);
   std::mt19937 random(rank);
@@ -63,10 +74,9 @@ template <std::size_t... D> void compare_with_nested_loops(std::index_sequence<D
     std::vector<Index> at;
     std::multiset<std::vector<Index>> expected;
     nested_loops(loops, at, expected);
-    ASSERT_EQ(visited(parallel_for,
-                      Bounds<rank>(LoopSpec(loops[D][0], loops[D][1], loops[D][2])...), rank),
-              expected)
-        << "rank " << rank << ", trial " << trial;
+    const Bounds<rank> bounds(LoopSpec(loops[D][0], loops[D][1], loops[D][2])...);
+    ASSERT_EQ(visited(parallel_for, bounds, rank), expected) << rank << ", trial " << trial;
+    ASSERT_EQ(visited(LaunchAsOnAGpu{}, bounds, rank), expected) << rank << ", trial " << trial;
   }
 }
 
@@ -155,6 +165,14 @@ TEST(Launch, EveryThreadTakesPartWhenTheOuterExtentIsOne) {
   });
   host.fence();
   EXPECT_EQ(std::ssize(threads), host.concurrency());
+}
+
+TEST(Traits, TranslateResidentThreadsForEachBackend) {
+  EXPECT_EQ(launch_minimum(Backend::cuda, 64, 512), 8U);
+  EXPECT_EQ(launch_minimum(Backend::cuda, 256, 512), 2U);
+  for (const unsigned team_size : {64, 128, 256})
+    EXPECT_EQ(launch_minimum(Backend::hip, team_size, 512), 2U);
+  EXPECT_EQ(launch_minimum(Backend::hip, 64, 64), 1U);
 }
 
 TEST(Traits, SuggestLanesAndTeamsForEachBackend) {

@@ -1,4 +1,5 @@
 #include <squall/array/transfer.hpp>
+#include <squall/launch/launch.hpp>
 #include <squall/math/digest.hpp>
 #include <squall/math/median.hpp>
 #include <squall/math/random.hpp>
@@ -59,6 +60,32 @@ TEST(Portable, AgreesWithTheMathLibrary) {
     EXPECT_NEAR(portable::cos_quarter_turns(n / 2000.0), std::cos(n * std::numbers::pi / 4000),
                 5e-16);
   }
+}
+
+template <class T> struct DivideAndRoot {
+  Array<T*> values;
+  KOKKOS_FUNCTION void operator()(Index n) const {
+    values(2 * n) /= values(2 * n + 1);
+    values(2 * n + 1) = Kokkos::sqrt(values(2 * n + 1));
+  }
+};
+
+template <class T> void expect_the_roundings_of_the_host() {
+  std::mt19937 random(5);
+  std::vector<T> values(20000);
+  for (T& value : values) value = std::lognormal_distribution<T>(0, 5)(random);
+  const Array<T*> on_device = to_device("values", values);
+  parallel_for("divide", values.size() / 2, DivideAndRoot<T>{on_device});
+  for (std::size_t n = 0; n < values.size(); n += 2) {
+    values[n] /= values[n + 1];
+    values[n + 1] = std::sqrt(values[n + 1]);
+  }
+  EXPECT_EQ(to_vector(on_device), values);
+}
+
+TEST(Portable, TheDeviceRoundsDivisionsAndRootsCorrectly) {
+  expect_the_roundings_of_the_host<float>();
+  expect_the_roundings_of_the_host<double>();
 }
 
 TEST(Median, IsTheMiddleOfTheSortedValues) {

@@ -1,4 +1,3 @@
-#include <weather/kernels/initial_state.hpp>
 #include <weather/solver.hpp>
 #include <weather/tuned/fused.hpp>
 #include <weather/tuned/pass_columns.hpp>
@@ -6,9 +5,9 @@
 #include <weather/tuned/pass_teams.hpp>
 #include <weather/variants.hpp>
 
-#include <squall/array/transfer.hpp>
 #include <squall/runtime/device.hpp>
 
+#include <miniapps/bits_of_staged.hpp>
 #include <support/testing.hpp>
 #include <support/tool_log.hpp>
 
@@ -80,50 +79,15 @@ TEST(WeatherSplit, EveryKernelRunsOnTheGivenInstance) {
 constexpr int small_nx = 45;
 constexpr int small_nz = 23;
 
-/// Takes a stepper through five steps, and compares every value with that of `staged`.
-template <class Real, class Sweeps> void expect_bits_of_staged(const std::string& name) {
-  Problem problem = standard_case(name);
-  problem.nx = small_nx;
-  problem.nz = small_nz;
-  problem.single_precision = std::is_same_v<Real, float>;
-  Solver staged(problem, "staged", alone(), HaloPath::direct);
-  staged.advance(0, 10, problem.dt());
-
-  const weather::Setup setup{problem, staged.block(), alone(), HaloPath::direct};
-  SplitStepper<Real, Sweeps> stepper(setup);
-  fill_initial_state(setup, stepper.state());
-  // Single sweeps first, so that each axis both reads and writes the first copy of the state.
-  for (int sweep = 0; sweep < 4; ++sweep) stepper.advance(sweep, 1, problem.dt());
-  stepper.advance(4, 6, problem.dt());
-
-  const StateView state = stepper.state();
-  for (const Variable v : {rho, rho_u, rho_w, rho_theta}) {
-    for (int k = 0; k < small_nz; ++k) {
-      const std::vector<Real> row = to_vector(Array<Real*>(
-          std::get<Real*>(state.first_cell) + k * state.row_stride + v * state.variable_stride,
-          small_nx));
-      ASSERT_EQ(std::vector<double>(row.begin(), row.end()),
-                staged.get_rows(v, Form::conserved, {k, 1}))
-          << name << ", variable " << int{v} << ", row " << k;
-    }
-  }
-}
-
-/// The GPU kernel with teams of two threads, which a CPU can run.
-struct TinyTeams {
-  template <class Real, Axis A, bool> using type = TeamPass<Real, A, false, 1, 2, 16, 1>;
+/// The GPU's passes without viscosity, which halves the time to compile them.
+struct Teams {
+  template <class Real, Axis A, bool> using type = GpuPasses::type<Real, A, false>;
 };
 
 struct VectorLoops {
   template <class Real, Axis A, bool>
   using type = std::conditional_t<A == Axis::x, RowPass<Real, false>, ColumnPass<Real, false>>;
 };
-
-TEST(Weather, TheTeamKernelHasTheSameBitsWithTeamsOfTwo) {
-  if (DefaultExec().concurrency() < 2) GTEST_SKIP() << "it needs two threads";
-  for (const std::string& name : case_names())
-    expect_bits_of_staged<double, FusedSweeps<double, TinyTeams>>(name);
-}
 
 /// Fused sweeps whose first copy of the state has such long rows that the last ones start more than
 /// 2^31 values in. A CPU only reserves the addresses, and the kernels touch a few pages of them.
@@ -149,10 +113,10 @@ private:
 };
 
 TEST(Weather, KernelsIndexPastTwoToThe31) {
-  using Spread = SpreadSweeps<std::conditional_t<ExecTraits<>::is_gpu, TinyTeams, VectorLoops>>;
+  using Spread = SpreadSweeps<std::conditional_t<ExecTraits<>::is_gpu, Teams, VectorLoops>>;
   if (ExecTraits<>::is_gpu && available_device_bytes() < 2 * Spread::bytes)
     GTEST_SKIP() << "the GPU has too little memory";
-  expect_bits_of_staged<float, Spread>("collision");
+  expect_bits_of_staged<float, Spread>(standard_case("collision"), small_nx, small_nz, alone());
   pool_trim();
 }
 

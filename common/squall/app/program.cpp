@@ -110,6 +110,17 @@ void report_failure(const std::string& message, const Communicator& failures) {
   if (failures.is_root()) std::cerr << message + '\n';
 }
 
+/// For an error that every process meets, when they cannot talk to each other. Returns the exit
+/// code.
+int refuse_without_mpi(const Program& program, const std::string& message) {
+  if (launcher_rank().value_or(0) == 0) {
+    std::cerr << name_of(program) + ": " + message + '\n';
+  } else {
+    std::this_thread::sleep_for(std::chrono::seconds(1));  // The first exit ends rank 0 too.
+  }
+  return 1;
+}
+
 }  // namespace
 
 int run_program(const Program& program, int argc, char** argv) {
@@ -126,14 +137,10 @@ int run_program(const Program& program, int argc, char** argv) {
 
   // Questions and usage errors need no device, and a login node may have none.
   const std::string answer = answer_query(program, line.flags);
-  if (!answer.empty() || !usage_error.empty()) {
-    if (launcher_rank().value_or(0) == 0) {
-      usage_error.empty() ? std::cout << answer
-                          : std::cerr << name_of(program) + ": " + usage_error + '\n';
-    } else if (!usage_error.empty()) {
-      std::this_thread::sleep_for(std::chrono::seconds(1));  // The first exit ends rank 0 too.
-    }
-    return usage_error.empty() ? 0 : 1;
+  if (!usage_error.empty()) return refuse_without_mpi(program, usage_error);
+  if (!answer.empty()) {
+    if (launcher_rank().value_or(0) == 0) std::cout << answer;
+    return 0;
   }
 
   std::signal(SIGXFSZ, SIG_IGN);  // A file-size limit is then an error like a full disk.
@@ -150,6 +157,8 @@ int run_program(const Program& program, int argc, char** argv) {
   const ScopeGuard guard(kokkos_argc, kokkos_argv.data());
 
   const Communicator world(MPI_COMM_WORLD);
+  if (const std::string mismatch = launcher_mismatch(world.size()); !mismatch.empty())
+    return refuse_without_mpi(program, mismatch);
   const Communicator failures = world.split(0);
   int code = 1;
   try {

@@ -28,11 +28,13 @@ struct Switch {
   const char* library;
   const char* variable;
   const char* only_backend;
+  bool surely_off_if_unset;
 };
-constexpr std::array switches{
-    Switch{"CRAY MPICH", "MPICH_GPU_SUPPORT_ENABLED", ""},
-    Switch{"Intel(R) MPI", "I_MPI_OFFLOAD", "sycl"}, Switch{"MVAPICH", "MVP_ENABLE_GPU", ""},
-    Switch{"MVAPICH", "MV2_USE_CUDA", "cuda"}, Switch{"MVAPICH", "MV2_USE_ROCM", "hip"}};
+constexpr std::array switches{Switch{"CRAY MPICH", "MPICH_GPU_SUPPORT_ENABLED", "", true},
+                              Switch{"Intel(R) MPI", "I_MPI_OFFLOAD", "sycl", true},
+                              Switch{"MVAPICH", "MVP_ENABLE_GPU", "", false},
+                              Switch{"MVAPICH", "MV2_USE_CUDA", "cuda", false},
+                              Switch{"MVAPICH", "MV2_USE_ROCM", "hip", false}};
 
 std::optional<bool> query_library([[maybe_unused]] const std::string& backend) {
 #if defined(MPIX_CUDA_AWARE_SUPPORT)
@@ -52,26 +54,29 @@ std::optional<bool> query_library([[maybe_unused]] const std::string& backend) {
   return std::nullopt;
 }
 
-HaloChoice detect(const MpiFacts& facts) {
-  const char* unset = nullptr;
+/// Whether the library takes GPU buffers. It is empty when in doubt.
+struct Evidence {
+  std::optional<bool> takes_them;
+  std::string reason;
+};
+
+Evidence detect(const MpiFacts& facts) {
+  std::optional<Evidence> switched_off;
   for (const Switch& s : switches) {
     if (!mentions(facts.library, s.library) || !facts.backend.starts_with(s.only_backend)) continue;
     const std::string value = facts.variable(s.variable);
-    if (!value.empty() && value != "0") return {HaloPath::direct, text(s.variable, " is ", value)};
-    unset = s.variable;
+    if (!value.empty() && value != "0") return {true, text(s.variable, " is ", value)};
+    if (switched_off && switched_off->takes_them == false) continue;
+    switched_off = {std::nullopt, text(s.variable, " is not set to 1")};
+    if (value == "0" || s.surely_off_if_unset || facts.query == false)
+      switched_off->takes_them = false;
   }
-  if (unset != nullptr) return {HaloPath::staged, text(unset, " is not set to 1")};
-  if (!facts.query)
-    return {HaloPath::staged, "the MPI library does not say whether it takes GPU buffers"};
-  if (!*facts.query) return {HaloPath::staged, "the MPI library reports no support for this GPU"};
-
-  const bool old_open_mpi =
-      mentions(facts.library, "Open MPI v3") || mentions(facts.library, "Open MPI v4");
-  if (old_open_mpi && facts.variable("OMPI_MCA_pml") != "ob1") {
-    return {HaloPath::staged,
-            "Open MPI before 5 reports GPU support even if UCX lacks it; --gpu-aware on overrides"};
-  }
-  return {HaloPath::direct, "the MPI library reports support for this GPU"};
+  if (switched_off) return *switched_off;
+  if (!facts.query) return {{}, "the MPI library does not say whether it takes GPU buffers"};
+  if (!*facts.query) return {false, "the MPI library reports no support for this GPU"};
+  if (mentions(facts.library, "Open MPI") && facts.variable("OMPI_MCA_pml") != "ob1")
+    return {{}, "Open MPI reports GPU support even if UCX lacks it; --gpu-aware on overrides"};
+  return {true, "the MPI library reports support for this GPU"};
 }
 
 }  // namespace
@@ -81,10 +86,10 @@ HaloChoice judge_mpi(const MpiFacts& facts, GpuAwareMode mode) {
   if (facts.backend != "cuda" && facts.backend != "hip" && facts.backend != "sycl") {
     return {HaloPath::direct, "the data is in host memory"};
   }
-  HaloChoice detected = detect(facts);
-  if (mode == GpuAwareMode::automatic) return detected;
-  require(detected.path == HaloPath::direct || facts.query.value_or(true),
-          "--gpu-aware on would crash: ", detected.reason);
+  const auto [takes_them, reason] = detect(facts);
+  if (mode == GpuAwareMode::automatic)
+    return {takes_them.value_or(false) ? HaloPath::direct : HaloPath::staged, reason};
+  require(takes_them.value_or(true), "--gpu-aware on would crash: ", reason);
   return {HaloPath::direct, "--gpu-aware on"};
 }
 

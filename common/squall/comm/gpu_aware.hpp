@@ -31,7 +31,7 @@ struct MpiFacts {
 };
 
 /// One rank's choice. When in doubt it stages, since a wrong guess the other way is a crash.
-/// Throws if `mode` is `on` and the library itself says that it cannot.
+/// Throws if `mode` is `on` and the library says that it cannot, or its support is switched off.
 HaloChoice judge_mpi(const MpiFacts& facts, GpuAwareMode mode);
 
 /// Collective. The path is direct only if every rank finds it so.

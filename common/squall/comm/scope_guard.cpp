@@ -27,20 +27,6 @@ bool user_chooses_device(int argc, char** argv) {
          });
 }
 
-std::optional<int> first_number(std::initializer_list<const char*> names) {
-  for (const char* const name : names) {
-    if (const char* const value = std::getenv(name))
-      return static_cast<int>(std::strtol(value, nullptr, 10));
-  }
-  return std::nullopt;
-}
-
-/// The launcher's word on this process's place on its node, which is needed before MPI can say.
-std::optional<int> local_rank_from_launcher() {
-  return first_number({"OMPI_COMM_WORLD_LOCAL_RANK", "MV2_COMM_WORLD_LOCAL_RANK", "MPI_LOCALRANKID",
-                       "PMI_LOCAL_RANK", "PALS_LOCAL_RANKID", "SLURM_LOCALID"});
-}
-
 void share_cores([[maybe_unused]] const Communicator& node) {
 #ifdef __linux__
   cpu_set_t mine{};
@@ -59,11 +45,6 @@ void share_cores([[maybe_unused]] const Communicator& node) {
 
 }  // namespace
 
-std::optional<int> launcher_rank() {
-  return first_number(
-      {"OMPI_COMM_WORLD_RANK", "PMIX_RANK", "PMI_RANK", "PALS_RANKID", "SLURM_PROCID"});
-}
-
 ScopeGuard::ScopeGuard() {
   int argc = 0;
   char* no_words[]{nullptr};
@@ -79,14 +60,14 @@ void ScopeGuard::start(int& argc, char** argv) {
   MPI_Initialized(&running);
   owns_mpi_ = running == 0;
   if (owns_mpi_) {
-    if (const auto rank = local_rank_from_launcher(); rank && picks_device) choose_device(*rank);
+    if (const auto rank = launcher_local_rank(); rank && picks_device) choose_device(*rank);
     int provided = 0;
     check_mpi(MPI_Init_thread(nullptr, nullptr, MPI_THREAD_FUNNELED, &provided), "MPI_Init_thread");
   }
   if (!starts_kokkos) return;
 
   // Somebody who started MPI may be making this guard on some ranks only, so MPI is not asked then.
-  std::optional<int> local_rank = local_rank_from_launcher();
+  std::optional<int> local_rank = launcher_local_rank();
   if (owns_mpi_) {
     const Communicator node = Communicator(MPI_COMM_WORLD).node();
     share_cores(node);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <squall/comm/launcher.hpp>
 #include <squall/runtime/lifecycle.hpp>
 
 #include <optional>
@@ -25,8 +26,5 @@ private:
   bool owns_mpi_ = false;
   std::optional<KokkosGuard> kokkos_;
 };
-
-/// This process's rank as the launcher's variables give it, for use before MPI has started.
-std::optional<int> launcher_rank();
 
 }  // namespace squall

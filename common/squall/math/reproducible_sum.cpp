@@ -1,94 +1,16 @@
 #include <squall/math/reproducible_sum.hpp>
 
+#include <squall/math/square_kernels.hpp>
+
 #include <cmath>
 #include <limits>
 
 namespace squall {
-namespace {
-
-/// A run is squared and added on the guess that the bins are high enough, which is nearly always
-/// right. That leaves a loop without branches. A wrong guess is undone, and the run added again.
-KOKKOS_FORCEINLINE_FUNCTION bool try_run(const double* values, int count, double scale,
-                                         ReproducibleSum::Batch& batch) {
-  ReproducibleSum::Batch trial = batch;
-  const int half = count / 2;  // A CPU fetches two streams faster than one.
-  for (int i = 0; i < half; ++i) {
-    trial.add_square(values[i] * scale);
-    trial.add_square(values[half + i] * scale);
-  }
-  if (count % 2 == 1) trial.add_square(values[count - 1] * scale);
-  if (trial.squares_fit()) batch = trial;
-  return trial.squares_fit();
-}
-
-/// For CPUs: each item is one run.
-struct SquareRuns {
-  static constexpr int run = ReproducibleSum::Batch::capacity;
-  static constexpr Index items(Index size) { return (size + run - 1) / run; }
-  const double* values;
-  Index size;
-
-  KOKKOS_FUNCTION void operator()(Index item, ReproducibleSum& sum) const {
-    const double* const first = values + item * run;
-    const auto count = static_cast<int>(Kokkos::min(Index{run}, size - item * run));
-    ReproducibleSum::Batch batch;
-    if (try_run(first, count, sum.scale(), batch)) return sum.absorb(batch);
-    for (int i = 0; i < count; ++i) sum.add_square(first[i]);
-  }
-};
-
-/// For GPUs: one item a thread. Neighbouring threads read neighbouring values, several at once to
-/// hide the latency, and all threads get equal shares to within one such run.
-struct SquareColumns {
-  static constexpr int width = 256;
-  static constexpr int depth = 8;
-  static constexpr Index tile = Index{width} * depth;
-  static Index items(Index size) {
-    return std::min<Index>((size + tile - 1) / tile, DefaultExec().concurrency() / width) * width;
-  }
-  const double* values;
-  Index size;
-  Index stride = items(size) * depth;
-
-  KOKKOS_FUNCTION void operator()(Index item, ReproducibleSum& sum) const {
-    ReproducibleSum::Batch batch;
-    int held = 0;
-    for (Index next = item / width * tile + item % width; next < size; next += stride) {
-      double run[depth];
-      if (next + tile <= size) {
-        SQUALL_UNROLL
-        for (int i = 0; i < depth; ++i) run[i] = load_once(values + next + i * width);
-      } else {
-        SQUALL_UNROLL
-        for (int i = 0; i < depth; ++i)
-          run[i] = next + i * width < size ? values[next + i * width] : 0;
-      }
-      held += depth;
-      if (held <= ReproducibleSum::Batch::capacity && try_run(run, depth, sum.scale(), batch))
-        continue;
-      sum.absorb(batch);
-      batch = {};
-      held = depth;
-      SQUALL_UNROLL
-      for (int i = 0; i < depth; ++i) run[i] = sum.make_room_for_square(run[i]) ? run[i] : 0;
-      SQUALL_UNROLL
-      for (const double value : run) batch.add_square(value * sum.scale());
-    }
-    sum.absorb(batch);
-  }
-};
-
-}  // namespace
 
 ReproducibleSum sum_of_squares(const DefaultExec& exec, const Array<const double*>& values) {
-  using Kernel = std::conditional_t<ExecTraits<>::is_gpu, SquareColumns, SquareRuns>;
-  const auto size = static_cast<Index>(values.size());
-  ReproducibleSum sum;
-  // Half of a multiprocessor's threads are resident, so Kokkos's blocks make two full waves.
-  using Policy = Kokkos::RangePolicy<Kokkos::IndexType<Index>, Kokkos::LaunchBounds<256, 4>>;
-  Kokkos::parallel_reduce("squall::sum_of_squares", Policy(exec, 0, Kernel::items(size)),
-                          Kernel{values.data(), size}, sum);
-  return sum;
+  using Kernel =
+      std::conditional_t<ExecTraits<>::is_gpu, detail::SquareColumns, detail::SquareRuns>;
+  return detail::sum_with(exec, Kernel(values, exec.concurrency()));
 }
 
 ReproducibleSum sum_of_squares(const Array<const double*>& values) {

@@ -1,6 +1,7 @@
 #include <squall/pool/device_pool.hpp>
 
 #include <squall/pool/device_space.hpp>
+#include <squall/runtime/device.hpp>
 #include <squall/runtime/error.hpp>
 #include <squall/runtime/lifecycle.hpp>
 
@@ -80,6 +81,7 @@ void* acquire_region(std::size_t bytes) {
   } catch (const std::exception&) {
     return nullptr;
   }
+  detail::device_bytes_held += bytes;
   if constexpr (on_host) {
     ask_for_large_pages(memory, bytes);
     ASAN_POISON_MEMORY_REGION(memory, bytes);
@@ -90,6 +92,7 @@ void* acquire_region(std::size_t bytes) {
 void release_region(void* memory, std::size_t bytes) {
   if constexpr (on_host) ASAN_UNPOISON_MEMORY_REGION(memory, bytes);
   NativeSpace().deallocate(region_label, memory, bytes);
+  detail::device_bytes_held -= bytes;
 }
 
 void stop_pool(bool kokkos_ends) {

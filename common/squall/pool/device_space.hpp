@@ -77,7 +77,11 @@ template <class Space, class... P> auto on_an_instance(const AllocationRequest<P
 template <class View, class Owner>
 KOKKOS_FUNCTION View share(const Owner& owner, typename View::value_type* data,
                            const typename View::array_layout& layout) {
+#ifdef KOKKOS_ENABLE_IMPL_VIEW_LEGACY  // The releases of Kokkos 4.7 have this View by default.
+  return View(owner.impl_track(), View(data, layout).impl_map());
+#else
   return View(typename View::data_handle_type(owner.data_handle(), data), layout);
+#endif
 }
 
 }  // namespace detail

@@ -1,6 +1,7 @@
 #include <squall/runtime/device.hpp>
 
 #include <squall/runtime/error.hpp>
+#include <squall/runtime/system_files.hpp>
 #include <squall/runtime/traits.hpp>
 
 #include <sched.h>
@@ -8,31 +9,11 @@
 
 #include <algorithm>
 #include <array>
-#include <filesystem>
-#include <fstream>
 #include <mutex>
-#include <optional>
 #include <set>
 
 namespace squall {
 namespace {
-
-/// The rest of the first line of `path` that starts with `key`.
-std::optional<std::string> read_after(const std::filesystem::path& path, const std::string& key) {
-  std::ifstream file(path);
-  for (std::string line; std::getline(file, line);) {
-    if (!line.starts_with(key)) continue;
-    return line.substr(std::min(line.size(), line.find_first_not_of(" \t:", key.size())));
-  }
-  return std::nullopt;
-}
-
-std::optional<std::size_t> read_number(const std::filesystem::path& path,
-                                       const std::string& key = "") {
-  std::istringstream rest(read_after(path, key).value_or(""));
-  std::size_t number = 0;
-  return rest >> number ? std::optional(number) : std::nullopt;
-}
 
 /// OpenMP may pin each thread to a core of its own, so every thread is asked.
 std::vector<int> allowed_cores() {
@@ -85,27 +66,12 @@ DeviceInfo device_info() {
   gethostname(host.data(), host.size() - 1);
   info.host = host.data();
   info.backend = DefaultExec::name();
-  info.model = read_after("/proc/cpuinfo", "model name").value_or("CPU");
+  info.model = detail::read_after("/proc/cpuinfo", "model name").value_or("CPU");
   info.cores = allowed_cores();
   info.threads = Kokkos::DefaultHostExecutionSpace().concurrency();
   info.is_gpu = ExecTraits<>::is_gpu;
   describe_gpu(info);
   return info;
-}
-
-std::size_t available_host_bytes() {
-  const auto physical = static_cast<std::size_t>(sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE));
-  std::size_t bytes = read_number("/proc/meminfo", "MemAvailable").value_or(physical / 1024) * 1024;
-  // A scheduler may set its limit on any control group above this process.
-  std::filesystem::path group = read_after("/proc/self/cgroup", "0::").value_or("/");
-  for (;; group = group.parent_path()) {
-    const auto folder = "/sys/fs/cgroup" / group.relative_path();
-    if (const auto limit = read_number(folder / "memory.max")) {
-      const std::size_t used = read_number(folder / "memory.stat", "anon ").value_or(0);
-      bytes = std::min(bytes, *limit - std::min(*limit, used));
-    }
-    if (!group.has_relative_path()) return bytes;
-  }
 }
 
 std::size_t available_device_bytes() {
@@ -118,7 +84,12 @@ std::size_t available_device_bytes() {
   require(hipMemGetInfo(&free, &total) == hipSuccess, "the GPU does not report its free memory");
   return free;
 #elif defined(KOKKOS_ENABLE_SYCL)
-  return Kokkos::SYCL().sycl_queue().get_device().get_info<sycl::info::device::global_mem_size>();
+  const sycl::device device = Kokkos::SYCL().sycl_queue().get_device();
+  if (device.has(sycl::aspect::ext_intel_free_memory))
+    return device.get_info<sycl::ext::intel::info::device::free_memory>();
+  total = device.get_info<sycl::info::device::global_mem_size>();
+  free = total - std::min(total, detail::device_bytes_held.load());
+  return device.is_cpu() ? std::min(free, available_host_bytes()) : free;
 #else
   return available_host_bytes();
 #endif

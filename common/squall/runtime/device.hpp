@@ -1,5 +1,6 @@
 #pragma once
 
+#include <atomic>
 #include <cstddef>
 #include <string>
 #include <tuple>
@@ -29,8 +30,17 @@ DeviceInfo device_info();
 /// Bytes that can still be allocated on this host, within the job's control group.
 std::size_t available_host_bytes();
 
-/// Bytes that can still be allocated on the default device. Kokkos must be running.
+/// The same, with the folder `root` standing in for the one that holds /proc and /sys.
+std::size_t available_host_bytes(const std::string& root);
+
+/// Bytes that can still be allocated on the default device. Kokkos must be running. If a SYCL
+/// device does not say, this is its size less what the pool holds.
 std::size_t available_device_bytes();
+
+namespace detail {
+/// The device memory that the pool has taken from the system.
+inline std::atomic<std::size_t> device_bytes_held = 0;
+}  // namespace detail
 
 /// Makes the GPU for this node-local rank current, for MPI libraries that look during MPI_Init.
 /// Returns its number, or -1 if there is none to choose.

@@ -70,6 +70,13 @@ constexpr int suggested_team_size(Backend backend, int vector_size) {
   return lanes_of(backend) > 1 ? 256 / vector_size : 1;
 }
 
+/// The second number of Kokkos::LaunchBounds, with which `resident` threads fit on a multiprocessor
+/// at once. CUDA counts them in teams, and HIP in wavefronts on each of four SIMD units.
+constexpr unsigned launch_minimum(Backend backend, unsigned team_size, unsigned resident) {
+  const unsigned unit = backend == Backend::hip ? 4 * lanes_of(backend) : team_size;
+  return resident > unit ? resident / unit : 1;
+}
+
 using DefaultExec = Kokkos::DefaultExecutionSpace;
 
 /// What a kernel may ask about where it runs, in place of a backend #if.
@@ -84,6 +91,11 @@ template <class Exec = DefaultExec> struct ExecTraits {
   static constexpr int team_size(int vector_size) {
     return suggested_team_size(backend, vector_size);
   }
+
+  /// A policy's promise of at most `TeamSize` threads a team, and its demand that `Resident`
+  /// threads fit on a multiprocessor. The more must fit, the fewer registers each one gets.
+  template <unsigned TeamSize, unsigned Resident>
+  using LaunchBounds = Kokkos::LaunchBounds<TeamSize, launch_minimum(backend, TeamSize, Resident)>;
 };
 
 /// Reads a value that will not be read again, so that it does not push others out of the cache.

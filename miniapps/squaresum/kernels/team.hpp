@@ -24,12 +24,13 @@ template <class Squares> struct AddTile {
 };
 
 struct TeamSum {
-  template <class Squares> static auto sum(const DefaultExec& exec, const Squares& squares) {
+  template <class Squares>
+  static auto sum(const DefaultExec& exec, const Squares& squares,
+                  int team_size = ExecTraits<>::team_size(1)) {
     const Index tile = std::max<Index>(8192, squares.count() >> 20);
     const auto teams = static_cast<int>((squares.count() + tile - 1) / tile);
     typename Squares::Sum sum{};
-    Kokkos::parallel_reduce("squall::squaresum::team",
-                            Kokkos::TeamPolicy<>(exec, teams, ExecTraits<>::team_size(1)),
+    Kokkos::parallel_reduce("squall::squaresum::team", Kokkos::TeamPolicy<>(exec, teams, team_size),
                             AddTile<Squares>{squares, tile}, sum);
     return sum;
   }

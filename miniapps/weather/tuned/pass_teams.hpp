@@ -9,31 +9,36 @@
 namespace squall::weather {
 
 /// A team works on `Lines` lines side by side, each with `Threads` threads of `Cells` cells.
-/// `Resident` teams must fit on one multiprocessor, which caps the registers of a thread.
-template <class Real, Axis A, bool Viscous, int Lines, int Threads, int Cells, int Resident>
-class TeamPass {
-  using Policy = Kokkos::TeamPolicy<DefaultExec, Kokkos::LaunchBounds<Lines * Threads, Resident>>;
-  using Team = typename Policy::member_type;
+template <class Real, Axis A, bool Viscous, int Lines, int Threads, int Cells> class TeamPass {
   using Tile = TeamTile<Real, A, Lines, Threads, Cells>;
-  using Exchange = TeamExchange<Real, Lines, Threads, Team>;
 
 public:
+  static constexpr int team_size = Lines * Threads;
+  static constexpr std::size_t scratch_bytes = sizeof(ExchangeSlots<Real, team_size>);
+
   static int edge(int reach) { return Tile::edge(reach); }
 
   static void launch(const DefaultExec& exec, const Pass<Real, A>& pass) {
     static const std::string label =
         A == Axis::x ? "squall::weather::sweep_x" : "squall::weather::sweep_z";
-    const int tiles = divide_up(pass.span.end - pass.span.begin, edge(pass.reach()));
-    const int groups = divide_up(pass.lines, Lines);
-    Policy policy(exec, tiles * groups, Lines * Threads);
-    policy.set_scratch_size(0, Kokkos::PerTeam(Exchange::scratch_bytes));
+    // With 512 resident threads, each has enough registers for its cells.
+    using Bounds = ExecTraits<>::LaunchBounds<team_size, 512>;
+    const TeamPass kernel(pass);
+    Kokkos::TeamPolicy<DefaultExec, Bounds> policy(exec, kernel.teams(), team_size);
+    policy.set_scratch_size(0, Kokkos::PerTeam(scratch_bytes));
     Kokkos::parallel_for(label,
                          Kokkos::Experimental::require(
                              policy, Kokkos::Experimental::WorkItemProperty::HintLightWeight),
-                         TeamPass(pass, A == Axis::x ? tiles : groups));
+                         kernel);
   }
 
-  KOKKOS_FORCEINLINE_FUNCTION void operator()(const Team& team) const {
+  explicit TeamPass(const Pass<Real, A>& pass)
+      : pass_(pass), teams_in_x_(A == Axis::x ? tiles() : groups()) {}
+
+  int teams() const { return tiles() * groups(); }
+
+  template <class Team> KOKKOS_FORCEINLINE_FUNCTION void operator()(const Team& team) const {
+    using Exchange = TeamExchange<Real, Lines, Threads, Team>;
     // Consecutive teams, and consecutive threads, work on consecutive memory.
     const int in_x = team.league_rank() % teams_in_x_;
     const int in_z = team.league_rank() / teams_in_x_;
@@ -50,7 +55,8 @@ public:
   }
 
 private:
-  TeamPass(const Pass<Real, A>& pass, int teams_in_x) : pass_(pass), teams_in_x_(teams_in_x) {}
+  int tiles() const { return divide_up(pass_.span.end - pass_.span.begin, edge(pass_.reach())); }
+  int groups() const { return divide_up(pass_.lines, Lines); }
 
   /// The flux through the face before cell (i, k), as the cell before that face feels it.
   template <bool Plain>
@@ -68,7 +74,7 @@ private:
   }
 
   /// Takes this thread's cells, the first of which is cell (i, k), through every stage.
-  template <bool Plain>
+  template <bool Plain, class Exchange>
   KOKKOS_FORCEINLINE_FUNCTION void run_stages(const Exchange& exchange, Cell<Real> (&own)[Cells],
                                               int i, int k) const {
     constexpr int di = A == Axis::x ? 1 : 0;
@@ -115,6 +121,21 @@ private:
 
   Pass<Real, A> pass_;
   int teams_in_x_;
+};
+
+/// These shapes were the fastest of those tried on an H100. Each team is a whole number of AMD's
+/// wavefronts of 64 lanes too.
+struct GpuPasses {
+  template <class Real, Axis A, bool Viscous>
+  using type = std::conditional_t<A == Axis::x, TeamPass<Real, A, Viscous, 1, 64, 4>,
+                                  TeamPass<Real, A, Viscous, 8, 32, 4>>;
+};
+
+/// A small block cannot fill a GPU, so it is spread thinner, with two cells a thread.
+struct SmallGpuPasses {
+  template <class Real, Axis A, bool Viscous>
+  using type = std::conditional_t<A == Axis::x, TeamPass<Real, A, Viscous, 1, 128, 2>,
+                                  TeamPass<Real, A, Viscous, 4, 64, 2>>;
 };
 
 }  // namespace squall::weather

@@ -4,20 +4,21 @@
 
 namespace squall::weather {
 
+/// A team's scratch memory. Each thread has four slots, each of which holds a cell or a flux.
+template <class Real, int TeamSize> using ExchangeSlots = Real[4][variables][TeamSize];
+
 /// How the threads of a line pass cells to their neighbours: through the team's scratch memory,
 /// with a barrier between writing and reading. Every thread of the team must make each call.
 /// The threads at the ends of a line get their own values back, which spoils only ghost cells.
 template <class Real, int Lines, int Threads, class Team> class TeamExchange {
   static constexpr int team_size = Lines * Threads;
-  enum Slot : std::uint8_t { first_cell, last_but_one, last_cell, first_flux, slots };
-  using Scratch = Real[slots][variables][team_size];
+  enum Slot : std::uint8_t { first_cell, last_but_one, last_cell, first_flux };
+  using Scratch = ExchangeSlots<Real, team_size>;
 
 public:
-  static constexpr std::size_t scratch_bytes = sizeof(Scratch);
-
   KOKKOS_FORCEINLINE_FUNCTION explicit TeamExchange(const Team& team)
       : team_(team),
-        scratch_(*static_cast<Scratch*>(team_scratch(team, scratch_bytes))),
+        scratch_(*static_cast<Scratch*>(team_scratch(team, sizeof(Scratch)))),
         self_(team.team_rank()),
         previous_(self_ >= Lines ? self_ - Lines : self_),
         next_(self_ + Lines < team_size ? self_ + Lines : self_) {}

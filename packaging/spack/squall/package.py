@@ -1,4 +1,6 @@
-"""Untested. Copy this folder into a Spack repository, then in a checkout: spack dev-build squall"""
+"""Copy this folder into a Spack repository, then in a checkout: spack dev-build squall@0.1.0"""
+
+from typing import List
 
 from spack.package import depends_on, license, variant, version
 from spack_repo.builtin.build_systems.cmake import CMakePackage
@@ -30,7 +32,7 @@ class Squall(CMakePackage):
         depends_on(name, when="+plot", type="run")
     depends_on("googletest +gmock", when="+apps", type="test")
 
-    def cmake_args(self) -> list[str]:
+    def cmake_args(self) -> List[str]:
         kokkos = self["kokkos"]
         compiler = self["hip"].hipcc if kokkos.spec.satisfies("+rocm") else kokkos.kokkos_cxx
         return [

@@ -1,133 +1,6 @@
-// The kernels for the format of slices.hpp. On a GPU a lane is a thread; on a CPU a thread takes a
-// whole slice, and its lanes are vector lanes. Both add the same terms in the same order.
-
-#include <squall/launch/launch.hpp>
-#include <squall/sparse/format.hpp>
-#include <squall/sparse/formats/slices.hpp>
+#include <squall/sparse/formats/sliced.hpp>
 
 namespace squall::sparse {
-namespace {
-
-struct SliceData {
-  const Step* steps;
-  const double* values;
-  const std::uint16_t* narrow;
-  const int* wide;
-  const int* targets;
-  const double* x;
-  double* y;
-  double* pieces;
-};
-
-template <Encoding E> struct SliceKernel : SliceData {
-  const Slice* slices;
-
-  KOKKOS_FORCEINLINE_FUNCTION int column(const Slice& slice, int n, Step step, int lane) const {
-    const Index index = Index{slice.first_index + n} * slice_lanes + lane;
-    if constexpr (E == Encoding::diagonal) {
-      return step.base + lane;
-    } else if constexpr (E == Encoding::narrow) {
-      return step.base + load_once(narrow + index);
-    } else {
-      return load_once(wide + index);
-    }
-  }
-
-  KOKKOS_FORCEINLINE_FUNCTION void store(const Slice& slice, int lane, double sum) const {
-    const int target = E == Encoding::diagonal
-                           ? slice.target + lane
-                           : load_once(targets + Index{~slice.target} * slice_lanes + lane);
-    if (target >= 0) {
-      y[target] = sum;
-    } else if (target != ~0) {
-      pieces[~target] = sum;
-    }
-  }
-
-  /// For GPUs. The loads of several steps are issued before any is used, to hide their latency.
-  KOKKOS_FORCEINLINE_FUNCTION void operator()(Index number, Index thread) const {
-    constexpr int batch = 4;
-    const auto lane = static_cast<int>(thread);
-    const Slice slice = slices[number];
-    double sum = 0;
-    for (int first = 0; first < slice.steps; first += batch) {
-      double value[batch];
-      double factor[batch];
-      bool present[batch];
-      SQUALL_UNROLL
-      for (int b = 0; b < batch; ++b) {
-        const int n = Kokkos::min(first + b, slice.steps - 1);
-        const Step step = steps[slice.first_step + n];
-        const int at = column(slice, n, step, lane);
-        value[b] = load_once(values + Index{slice.first_step + n} * slice_lanes + lane);
-        present[b] = first + b < slice.steps && (step.lanes >> lane & 1) != 0;
-        factor[b] = present[b] ? x[at] : 0;
-      }
-      SQUALL_UNROLL
-      for (int b = 0; b < batch; ++b)
-        sum = present[b] ? Kokkos::fma(value[b], factor[b], sum) : sum;
-    }
-    store(slice, lane, sum);
-  }
-
-  /// For CPUs.
-  KOKKOS_FUNCTION void operator()(Index number) const {
-    const Slice slice = slices[number];
-    double sums[slice_lanes]{};
-    for (int n = 0; n < slice.steps; ++n) {
-      const Step step = steps[slice.first_step + n];
-      const double* const row = values + Index{slice.first_step + n} * slice_lanes;
-      for (int lane = 0; lane < slice_lanes; lane += 8) prefetch(row + 256 + lane);
-      if (step.lanes == ~0U) {
-        for (int lane = 0; lane < slice_lanes; ++lane)
-          sums[lane] = Kokkos::fma(row[lane], x[column(slice, n, step, lane)], sums[lane]);
-        continue;
-      }
-      for (std::uint32_t left = step.lanes; left != 0; left &= left - 1) {
-        const int lane = Kokkos::Experimental::countr_zero_builtin(left);
-        sums[lane] = Kokkos::fma(row[lane], x[column(slice, n, step, lane)], sums[lane]);
-      }
-    }
-    for (int lane = 0; lane < slice_lanes; ++lane) store(slice, lane, sums[lane]);
-  }
-};
-
-/// The pieces of a long row are added in 32 chains, whose loads overlap, and then the chains.
-struct JoinPieces {
-  static constexpr int chains = 32;
-  Array<const LongRow*> rows;
-  Array<const double*> pieces;
-  Array<double*> y;
-
-  KOKKOS_FUNCTION void operator()(Index n) const {
-    const LongRow row = rows(n);
-    double sums[chains]{};
-    for (int first = 0; first < row.pieces; first += chains) {
-      SQUALL_UNROLL
-      for (int c = 0; c < chains; ++c)
-        sums[c] += first + c < row.pieces ? pieces(row.first_piece + first + c) : 0;
-    }
-    double total = 0;
-    SQUALL_UNROLL
-    for (int c = 0; c < chains; ++c) total += sums[c];
-    y(row.row) = total;
-  }
-};
-
-template <Encoding E> struct SliceLanes {
-  SliceKernel<E> kernel;
-  KOKKOS_FUNCTION void operator()(Index lane) const { kernel(lane >> 5, lane & (slice_lanes - 1)); }
-};
-
-/// Gives each CPU thread an equal number of steps, where equal numbers of slices would be unfair.
-template <Encoding E> struct SliceShares {
-  SliceKernel<E> kernel;
-  Array<const int*> cuts;
-
-  KOKKOS_FUNCTION void operator()(Index share) const {
-    for (Index number = cuts(share); number < cuts(share + 1); ++number) kernel(number);
-  }
-};
 
 std::vector<int> cut_by_steps(const std::vector<Slice>& slices, int shares) {
   Index total = 0;
@@ -141,80 +14,14 @@ std::vector<int> cut_by_steps(const std::vector<Slice>& slices, int shares) {
   return cuts;
 }
 
-class Sliced : public Format {
-public:
-  explicit Sliced(const Slices& host)
-      : description_(host.description()),
-        steps_(upload("steps", host.steps)),
-        values_(upload("values", host.values)),
-        narrow_(upload("narrow", host.narrow)),
-        wide_(upload("wide", host.wide)),
-        targets_(upload("targets", host.targets)),
-        long_rows_(upload("long_rows", host.long_rows)),
-        popular_(upload("popular", host.popular)),
-        gathered_(uninitialized("squall::sparse::gathered_x"), host.popular.size()),
-        pieces_(uninitialized("squall::sparse::pieces"), host.pieces) {
-    for (int e = 0; e < 3; ++e) {
-      slices_[e] = upload("slices", host.slices[e]);
-      if (!ExecTraits<>::is_gpu)
-        cuts_[e] = upload("cuts", cut_by_steps(host.slices[e], DefaultExec().concurrency()));
-    }
-  }
-
-  void multiply(const DefaultExec& exec, const Array<const double*>& x,
-                const Array<double*>& y) const override {
-    const SliceData data{steps_.data(),   values_.data(), narrow_.data(), wide_.data(),
-                         targets_.data(), x.data(),       y.data(),       pieces_.data()};
-    parallel_for(exec, "squall::sparse::gather_x", popular_.size(), Gather{gathered_, x, popular_});
-    SliceData wide_data = data;
-    if (popular_.size() > 0) wide_data.x = gathered_.data();
-    launch<Encoding::wide>(exec, wide_data);
-    launch<Encoding::narrow>(exec, data);
-    launch<Encoding::diagonal>(exec, data);
-    parallel_for(exec, "squall::sparse::join_pieces", long_rows_.size(),
-                 JoinPieces{long_rows_, pieces_, y});
-  }
-
-  std::string description() const override { return description_; }
-
-private:
-  template <Encoding E> void launch(const DefaultExec& exec, const SliceData& data) const {
-    constexpr auto e = static_cast<int>(E);
-    const SliceKernel<E> kernel{data, slices_[e].data()};
-    if constexpr (ExecTraits<>::is_gpu) {
-      // Slices differ in length, so each gets a warp of its own, which the GPU starts in order.
-      const Kokkos::RangePolicy<Kokkos::IndexType<Index>> lanes(exec, 0,
-                                                                slices_[e].size() * slice_lanes);
-      if (lanes.end() > 0)
-        Kokkos::parallel_for("squall::sparse::slices", lanes, SliceLanes<E>{kernel});
-    } else {
-      parallel_for(exec, "squall::sparse::slices", cuts_[e].size() - 1,
-                   SliceShares<E>{kernel, cuts_[e]});
-    }
-  }
-
-  std::string description_;
-  Array<const Step*> steps_;
-  Array<const double*> values_;
-  Array<const std::uint16_t*> narrow_;
-  Array<const int*> wide_;
-  Array<const int*> targets_;
-  Array<const LongRow*> long_rows_;
-  Array<const int*> popular_;
-  Array<double*> gathered_;
-  Array<double*> pieces_;
-  Array<const Slice*> slices_[3];
-  Array<const int*> cuts_[3];
-};
-
-}  // namespace
-
 std::unique_ptr<Format> make_sell(const RowSet& set) {
-  return std::make_unique<Sliced>(make_slices(set.matrix, set.ghosts, set.rows, /*tuned=*/false));
+  return std::make_unique<Sliced<ExecTraits<>::is_gpu>>(
+      make_slices(set.matrix, set.ghosts, set.rows, /*tuned=*/false));
 }
 
 std::unique_ptr<Format> make_tuned_slices(const RowSet& set) {
-  return std::make_unique<Sliced>(make_slices(set.matrix, set.ghosts, set.rows, /*tuned=*/true));
+  return std::make_unique<Sliced<ExecTraits<>::is_gpu>>(
+      make_slices(set.matrix, set.ghosts, set.rows, /*tuned=*/true));
 }
 
 }  // namespace squall::sparse

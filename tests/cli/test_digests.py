@@ -1,0 +1,22 @@
+"""The digests that every compiler, backend and MPI library must give."""
+
+import pytest
+from conftest import CASES, ROOT, checks
+
+
+@pytest.mark.parametrize("case", CASES)
+def test_a_deck_gives_its_digest(squall, case):
+    assert checks(squall.report("weather", ROOT / f"inputs/{case}.toml"))["digest"]["passed"]
+
+
+@pytest.mark.parametrize(
+    ("app", "flags", "digest"),
+    [
+        ("squaresum", ["--data", "wide", "--n", 100003], "8bcdc7075fe237a1"),
+        ("spmv", ["--generate", "rmat:12"], "5aa6ac7a332d4e1b"),
+        ("weather", ["--case", "collision", "--nx", 96, "--steps", 50], "fd26b7f088340304"),
+        ("weather", ["--nx", 96, "--steps", 50, "--precision", "single"], "eee313dccec52a53"),
+    ],
+)
+def test_two_ranks_give_the_known_digest(squall, app, flags, digest):
+    assert squall.report(app, *flags, ranks=2)["digest"] == digest

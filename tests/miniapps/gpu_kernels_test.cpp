@@ -1,0 +1,61 @@
+// The sums and products that are written for GPUs, on whichever backend this build has.
+
+#include <spmv/generate.hpp>
+#include <spmv/product.hpp>
+#include <spmv/spmv.hpp>
+#include <squaresum/kernels/team.hpp>
+#include <squaresum/sums.hpp>
+
+#include <squall/math/square_kernels.hpp>
+#include <squall/sparse/formats/sliced.hpp>
+
+#include <support/testing.hpp>
+
+namespace squall::test {
+
+TEST(GpuKernels, SlicesWithALaneAThreadGiveTheDigestOfTuned) {
+  // Between them, these have all three encodings, and rows that are cut into pieces.
+  for (const char* const recipe :
+       {"stencil7:33", "stencil27:20", "mesh:17", "rmat:12", "mesh:48"}) {
+    const spmv::Matrix matrix = spmv::generate(recipe, 0, alone());
+    const sparse::Ghosts ghosts = sparse::find_ghosts(matrix, alone());
+    std::vector<double> x(ghosts.own.size);
+    for (Index n = 0; n < ghosts.own.size; ++n) x[n] = spmv::x_at(n);
+    spmv::Product usual(matrix, "tuned", alone(), HaloPath::staged);
+    usual.multiply();
+
+    const Array<double*> y = to_device("y", std::vector<double>(matrix.own.size, NAN));
+    const sparse::Sliced<true> slices(make_slices(matrix, ghosts, ghosts.interior_rows, true));
+    slices.multiply(DefaultExec(), to_device("x", x), y);
+    EXPECT_EQ(spmv::checksums(matrix, to_vector(y), alone()).digest, usual.take_digest()) << recipe;
+  }
+}
+
+TEST(GpuKernels, ColumnsOfSquaresGiveTheBitsOfTuned) {
+  for (const bool wide : {false, true}) {
+    // In the largest, a thread has more terms than one batch holds.
+    for (const Index size : {0, 1, 2047, 2049, 100'003, 1'200'000}) {
+      const squaresum::Values values({0, size}, wide, 0);
+      const Array<double*> array = to_device("values", values.copy({0, size}));
+      for (const int threads : {1, 4096}) {
+        EXPECT_EQ(detail::sum_with(DefaultExec(), detail::SquareColumns(array, threads)).value(),
+                  values.sum("tuned", alone()))
+            << size << " values on " << threads;
+      }
+    }
+  }
+}
+
+TEST(GpuKernels, TeamsOfSeveralThreadsSumExactly) {
+  const int team_size = std::min(DefaultExec().concurrency(), 64);
+  if (team_size < 2) GTEST_SKIP() << "it needs two threads";
+  // The sum of the squares below 4,000,001 is 21333341333334000000.
+  const squaresum::Wide sum =
+      squaresum::TeamSum::sum(DefaultExec(), squaresum::IndexSquares{{0, 4'000'001}}, team_size);
+  EXPECT_EQ(sum.high, 1U);
+  EXPECT_EQ(sum.low, 2886597259624448384U);
+  const squaresum::ValueSquares threes{to_device("threes", std::vector<double>(20'001, 3))};
+  EXPECT_EQ(squaresum::TeamSum::sum(DefaultExec(), threes, team_size), 9 * 20'001);
+}
+
+}  // namespace squall::test
