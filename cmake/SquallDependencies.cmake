@@ -33,14 +33,15 @@ if(SQUALL_APPS)
       string(REGEX REPLACE ".*/(.*)@v?" "\\1-" archive "${repository}@${tag}.tar.gz")
       set(archive "${SQUALL_ARCHIVES}/${archive}")
     endif()
-    FetchContent_Declare(${name} URL "${archive}" SYSTEM FIND_PACKAGE_ARGS ${ARGN})
+    # CMake 3.25 takes a SYSTEM after the URL for a second URL.
+    FetchContent_Declare(${name} SYSTEM URL "${archive}" FIND_PACKAGE_ARGS ${ARGN})
     FetchContent_MakeAvailable(${name})
   endmacro()
 
   find_package(ZLIB REQUIRED)
   set(FMT_INSTALL ON) # squall::app links it, so a downloaded one is installed too.
   set(INSTALL_GTEST OFF)
-  squall_find_or_fetch(fmt fmtlib/fmt 10.2.1 NAMES fmt)
+  squall_find_or_fetch(fmt fmtlib/fmt 12.1.0 NAMES fmt)
   squall_find_or_fetch(nlohmann_json nlohmann/json v3.11.3 3.10)
   squall_find_or_fetch(tomlplusplus marzer/tomlplusplus v3.4.0 3.3)
   if(SQUALL_TESTS)

@@ -14,7 +14,7 @@ if(CMAKE_CXX_COMPILER_ID MATCHES "Clang|LLVM" AND CMAKE_CXX_IMPLICIT_INCLUDE_DIR
   list(APPEND SQUALL_FLAGS -Wno-deprecated-declarations) # GCC 12's std::stable_sort sets it off.
 endif()
 if(CMAKE_CXX_COMPILER_ID STREQUAL "IntelLLVM")
-  list(PREPEND SQUALL_FLAGS -fp-model=precise)
+  list(PREPEND SQUALL_FLAGS -fp-model=precise -Wno-overriding-option) # It is meant to be overridden.
 endif()
 if(Kokkos_ENABLE_SYCL)
   # By default, SYCL's division and square root in single precision are not correctly rounded.
