@@ -54,7 +54,8 @@ const std::vector<Variant>& variants() {
   static const std::vector<Variant> table{
       {"reference", "a plain Kokkos reduction with a functor", false, kernels_of<ReferenceSum>},
       {"atomic", "one atomic addition for each term", false, kernels_of<AtomicSum>},
-      {"team", "teams reduce tiles, and the league reduces the teams", false, kernels_of<TeamSum>},
+      {"team", "teams reduce tiles, and a second kernel reduces the tiles", false,
+       kernels_of<TeamSum>},
       {"tuned", "within 1 ulp, with the same bits on any split and backend", true,
        kernels_of<TunedSum>}};
   return table;

@@ -14,8 +14,10 @@ struct Wide {
   std::uint64_t high = 0;
 
   KOKKOS_FUNCTION Wide& operator+=(const Wide& other) {
-    low += other.low;
-    high += other.high + (low < other.low ? 1 : 0);
+    // The carry is not found by `sum < low`, which Intel's OpenCL for CPUs vectorises wrongly.
+    const std::uint64_t sum = low + other.low;
+    high += other.high + (((low & other.low) | ((low | other.low) & ~sum)) >> 63);
+    low = sum;
     return *this;
   }
 };
