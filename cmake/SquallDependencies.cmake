@@ -22,6 +22,7 @@ if(SQUALL_PARALLEL)
   set(MPI_CXX_SKIP_MPICXX ON)
   find_package(MPI 3.1 REQUIRED COMPONENTS CXX)
   find_package(PnetCDF 1.12 REQUIRED)
+  find_package(NetCDFC) # to read NetCDF-4
 endif()
 
 if(SQUALL_APPS)
@@ -39,6 +40,7 @@ if(SQUALL_APPS)
   endmacro()
 
   find_package(ZLIB REQUIRED)
+  find_package(LibArchive 3.4) # to read matrices from archives
   set(FMT_INSTALL ON) # squall::app links it, so a downloaded one is installed too.
   set(INSTALL_GTEST OFF)
   squall_find_or_fetch(fmt fmtlib/fmt 12.1.0 NAMES fmt)

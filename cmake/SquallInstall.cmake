@@ -21,8 +21,8 @@ if(SQUALL_APPS)
   set_target_properties(${programs} PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
   install(TARGETS ${programs} DESTINATION bin)
   install(PROGRAMS tools/squall-job tools/squall-plot tools/squall-report DESTINATION bin)
-  install(DIRECTORY tools/squall_plot tools/squall_report DESTINATION share/squall/python
-          PATTERN __pycache__ EXCLUDE)
+  install(DIRECTORY tools/squall_files tools/squall_plot tools/squall_report
+          DESTINATION share/squall/python PATTERN __pycache__ EXCLUDE)
   install(DIRECTORY inputs job_scripts docs DESTINATION share/squall USE_SOURCE_PERMISSIONS
           PATTERN __pycache__ EXCLUDE)
 endif()

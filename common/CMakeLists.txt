@@ -24,10 +24,21 @@ if(SQUALL_PARALLEL)
     KERNELS squall/comm/halo.cpp
     HOST squall/comm/communicator.cpp squall/comm/decomposition.cpp squall/comm/gpu_aware.cpp
          squall/comm/launcher.cpp squall/comm/scope_guard.cpp squall/comm/timer_summary.cpp
-         squall/io/files.cpp squall/io/netcdf.cpp squall/io/slab.cpp
+         squall/io/claim.cpp squall/io/encoding.cpp squall/io/files.cpp squall/io/mpi_name.cpp
+         squall/io/netcdf.cpp squall/io/netcdf_data.cpp squall/io/paths.cpp squall/io/replace.cpp
+         squall/io/room.cpp squall/io/slab.cpp squall/io/variable_reader.cpp
     HOST_USES MPI::MPI_CXX PnetCDF::PnetCDF)
   target_link_libraries(squall_parallel PUBLIC squall::core PnetCDF::PnetCDF MPI::MPI_CXX)
   target_compile_definitions(squall_parallel PUBLIC SQUALL_WITH_MPI)
+  # As units of their own, these bring netCDF-C only into the programs that use them.
+  set_source_files_properties(squall/io/netcdf4.cpp squall/io/variable_reader.cpp
+                              PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+  if(NetCDFC_FOUND)
+    target_sources(squall_parallel_host PRIVATE squall/io/netcdf4.cpp)
+    target_compile_definitions(squall_parallel_host PRIVATE SQUALL_WITH_NETCDF4)
+    target_include_directories(squall_parallel_host SYSTEM PRIVATE ${NetCDFC_INCLUDE_DIR})
+    target_link_libraries(squall_parallel PRIVATE ${NetCDFC_LIBRARY})
+  endif()
 
   squall_layer(sparse
     KERNELS squall/sparse/distributed_matrix.cpp squall/sparse/formats/compressed.cpp
@@ -41,12 +52,13 @@ endif()
 if(SQUALL_APPS)
   squall_layer(app
     KERNELS squall/app/probe/limits.cpp
-    HOST squall/app/cli/deck.cpp squall/app/cli/options.cpp squall/app/cli/settings.cpp
+    HOST squall/app/cli/deck.cpp squall/app/cli/kokkos_settings.cpp squall/app/cli/options.cpp
+         squall/app/cli/settings.cpp
          squall/app/report/console.cpp squall/app/report/launch.cpp squall/app/report/machine.cpp
          squall/app/report/output.cpp squall/app/report/report.cpp squall/app/report/result.cpp
          squall/app/probe/memory.cpp squall/app/probe/nvml.cpp squall/app/probe/roofline.cpp
          squall/app/probe/sysfs.cpp squall/app/job.cpp squall/app/program.cpp
-         squall/app/stop_signal.cpp squall/app/usage.cpp
+         squall/app/run_files.cpp squall/app/stop_signal.cpp squall/app/usage.cpp
     HOST_USES MPI::MPI_CXX fmt::fmt nlohmann_json::nlohmann_json)
   target_link_libraries(squall_app PUBLIC squall::parallel INTERFACE $<LINK_ONLY:fmt::fmt> ${CMAKE_DL_LIBS})
   # toml++ is used through its headers alone, so that the programs need no library of it to start.

@@ -19,17 +19,24 @@ endfunction()
 squall_miniapp(weather
   KERNELS tuned/tuned.cpp tuned/staged.cpp reference/stepper.cpp physics/background.cpp
           physics/domain.cpp kernels/initial_state.cpp kernels/solver.cpp
-  HOST cases.cpp checks.cpp config.cpp integrator.cpp problem.cpp run.cpp variants.cpp
-       io/checkpoint.cpp io/field_io.cpp io/output.cpp io/recorder.cpp)
+  HOST bubbles.cpp cases.cpp checks.cpp config.cpp integrator.cpp problem.cpp run.cpp variants.cpp
+       io/checkpoint.cpp io/field_io.cpp io/output.cpp io/output_layout.cpp io/recorder.cpp
+       io/start_date.cpp)
 
 squall_miniapp(squaresum KERNELS kernels/sums.cpp HOST config.cpp exact_sum.cpp run.cpp)
 
 squall_miniapp(spmv
   KERNELS kernels/product.cpp
-  HOST config.cpp generate.cpp market.cpp market_syntax.cpp matrix.cpp run.cpp text_file.cpp
-       verify.cpp
+  HOST config.cpp generate.cpp gzip_file.cpp market.cpp market_syntax.cpp matrix.cpp run.cpp
+       text_file.cpp verify.cpp
   HOST_USES ZLIB::ZLIB)
 target_link_libraries(squall_spmv PUBLIC squall::sparse)
+if(LibArchive_FOUND)
+  target_sources(squall_spmv_host PRIVATE spmv/unpack.cpp)
+  target_compile_definitions(squall_spmv_host PRIVATE SQUALL_WITH_LIBARCHIVE)
+  target_link_libraries(squall_spmv_host PRIVATE LibArchive::LibArchive)
+  target_link_libraries(squall_spmv PRIVATE $<LINK_ONLY:LibArchive::LibArchive>)
+endif()
 
 squall_miniapp(accept
   KERNELS kernels/burn.cpp kernels/fault.cpp kernels/probes.cpp

@@ -8,6 +8,8 @@ dependencies:
   - kokkos >=4.7
   - openmpi
   - libpnetcdf * mpi_openmpi_*
+  - libnetcdf
+  - libarchive
   - zlib
   - fmt
   - nlohmann_json

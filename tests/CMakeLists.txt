@@ -138,8 +138,14 @@ function(squall_has_python_libraries found python)
   endif()
 endfunction()
 find_program(SQUALL_PYTHON python3 VALIDATOR squall_has_python_libraries)
-foreach(topic accept accept_ending commands digests installed job known_answers launcher layout manual
-              packaging plot report restart)
+add_library(failing_writes MODULE cli/failing_writes.cpp)
+target_compile_options(failing_writes PRIVATE -Wall -Wextra)
+target_link_libraries(failing_writes PRIVATE ${CMAKE_DL_LIBS})
+list(APPEND environment SQUALL_FAILING_WRITES=$<TARGET_FILE:failing_writes>
+     SQUALL_NETCDF4=${NetCDFC_FOUND} SQUALL_LIBARCHIVE=${LibArchive_FOUND})
+foreach(topic accept accept_ending changed_files commands digests failing_writes files installed job
+              known_answers launcher layout manual matrix_input netcdf_input packaging plot report
+              restart)
   add_test(NAME cli.${topic} COMMAND ${SQUALL_PYTHON} -B -m pytest -q -p no:cacheprovider
            ${CMAKE_CURRENT_SOURCE_DIR}/cli/test_${topic}.py)
   set_tests_properties(cli.${topic} PROPERTIES TIMEOUT 1200 ENVIRONMENT
@@ -151,5 +157,5 @@ endforeach()
 set_tests_properties(cli.digests PROPERTIES LABELS digests)
 set_tests_properties(cli.launcher PROPERTIES LABELS mpi)
 # The long ones start first, so that the short ones fill the gaps beside them.
-set_tests_properties(cli.accept cli.accept_ending cli.installed cli.known_answers cli.manual
+set_tests_properties(cli.accept cli.accept_ending cli.failing_writes cli.installed cli.known_answers cli.manual
                      cli.restart PROPERTIES COST 100)

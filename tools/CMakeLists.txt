@@ -4,6 +4,7 @@ add_custom_target(squall-tools ALL
   COMMAND ${CMAKE_COMMAND} -E make_directory ${PROJECT_BINARY_DIR}/bin
   COMMAND ${CMAKE_COMMAND} -E copy_if_different squall-job squall-plot squall-report
           ${PROJECT_BINARY_DIR}/bin
+  COMMAND ${CMAKE_COMMAND} -E copy_directory squall_files ${share}/python/squall_files
   COMMAND ${CMAKE_COMMAND} -E copy_directory squall_plot ${share}/python/squall_plot
   COMMAND ${CMAKE_COMMAND} -E copy_directory squall_report ${share}/python/squall_report
   COMMAND ${CMAKE_COMMAND} -E copy_directory ../job_scripts ${share}/job_scripts

@@ -4,13 +4,15 @@
 #include <accept/watch/watchdog.hpp>
 #include <accept/writers/writers.hpp>
 
+#include <squall/app/report/output.hpp>
 #include <squall/app/report/report.hpp>
+#include <squall/io/claim.hpp>
 #include <squall/io/files.hpp>
+#include <squall/io/paths.hpp>
 #include <squall/math/median.hpp>
 
 #include <unistd.h>
 
-#include <filesystem>
 #include <iostream>
 
 namespace squall::accept {
@@ -80,6 +82,19 @@ std::string replaceable_file(const Settings& settings, const std::string& key) t
   return path;
 } catch (const Error&) {  // The run itself will refuse this.
   return "";
+}
+
+/// A report that cannot be replaced, as on a full disk, must still not pass for this run's.
+void move_aside(const std::string& path) {
+  if (access(path.c_str(), W_OK) != 0) return;
+  try {
+    const std::string kept = keep_earlier(path);
+    if (kept.empty()) return;
+    unlink(resolved_path(path).c_str());
+    std::cerr << "warning: " + kept_text(path, kept) + '\n';
+  } catch (const Error& error) {
+    std::cerr << text("warning: ", error.what(), '\n');
+  }
 }
 
 }  // namespace
@@ -158,13 +173,14 @@ void retire_old_reports(const Settings& settings, const Launch& launch) {
   set_finished(findings, "the run did not reach its first check; see its error output");
   for (const Document& document : documents(config)) {
     const std::string path = replaceable_file(settings, document.key);
-    std::error_code ignored;
     if (path.empty()) continue;
     try {
+      require_writable(document.role, path);
+      const Claim claim(document.role, path);
       write_text(document.role, path, document.render(findings));
+    } catch (const Claim::Taken&) {  // NOLINT(bugprone-empty-catch): the run will be refused.
     } catch (const Error&) {
-      if (std::filesystem::is_regular_file(path, ignored) && access(path.c_str(), W_OK) == 0)
-        std::filesystem::remove(path, ignored);
+      move_aside(path);
     }
   }
 }

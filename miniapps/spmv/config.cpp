@@ -33,7 +33,8 @@ Result run(const Config& config, const Communicator& comm) {
 Program program() {
   return {.app = "spmv",
           .summary = "Multiplies a sparse matrix by the vector x[j] = 1 + (j mod 7) / 8.",
-          .options = {{"matrix", "FILE.mtx[.gz]", "a Matrix Market file"},
+          .options = {{"matrix", "FILE",
+                       "a Matrix Market file, which may be compressed or in an archive"},
                       {"generate", "KIND:SIZE",
                        "or stencil7:N, stencil27:N, mesh:N, rmat:SCALE (stencil7:64)"},
                       {"seed", "N", "of a generated matrix (0)"},

@@ -5,6 +5,8 @@
 
 #include <squall/timer/timer.hpp>
 
+#include <algorithm>
+#include <cmath>
 #include <optional>
 
 namespace squall::spmv {
@@ -12,12 +14,44 @@ namespace {
 
 constexpr std::int64_t longest_line = 1 << 16;
 
+/// Collective. A file with a symmetry may list an entry in either triangle, but not in both.
+void require_no_mirror_images(const std::string& name, const MarketHeader& header,
+                              const std::vector<Entry>& entries, const Communicator& comm) {
+  if (header.symmetry == MarketHeader::Symmetry::general) return;
+  const int parts = header.shape().parts;
+  const auto is_above = [&](const Entry& entry) { return entry.row / parts < entry.column; };
+  const auto is_below = [&](const Entry& entry) { return entry.row / parts > entry.column; };
+  if (!comm.any(std::any_of(entries.begin(), entries.end(), is_above)) ||
+      !comm.any(std::any_of(entries.begin(), entries.end(), is_below)))
+    return;
+
+  // Folded into one triangle and summed, the entries are counted for each side.
+  constexpr double one_above = 0x1p32;
+  std::vector<Entry> folded;
+  for (const Entry& entry : entries) {
+    if (is_above(entry)) folded.push_back({entry.column, entry.row / parts, one_above});
+    if (is_below(entry)) folded.push_back({entry.row / parts, entry.column, 1});
+  }
+  const Matrix counts = assemble({header.rows, header.columns}, std::move(folded), comm);
+  comm.all_succeed([&] {
+    for (std::int64_t row = 0; row < counts.own.size; ++row) {
+      for (auto n = counts.starts[row]; n < counts.starts[row + 1]; ++n) {
+        require(counts.values[n] < one_above || std::fmod(counts.values[n], one_above) == 0, name,
+                ": the entry (", counts.own.first + row + 1, ", ", counts.columns[n] + 1,
+                ") and its mirror image are both listed; list one triangle, or call the matrix "
+                "general");
+      }
+    }
+  });
+}
+
 class Reader {
 public:
   Reader(const std::string& path, const Communicator& comm, std::int64_t block_bytes)
       : path_(path), comm_(comm), block_bytes_(block_bytes) {
     comm.all_succeed([&] {
-      file_.emplace(path);
+      const std::string& member = file_.emplace(path).source().member;
+      if (!member.empty()) path_ += " (" + member + ")";
       read_header();
     });
     const double copies =
@@ -39,6 +73,7 @@ public:
       require(listed_ == header_.listed, place(lines_), "the file ends after ", listed_, " of the ",
               header_.listed, " entries that the header declares");
     });
+    require_no_mirror_images(path_, header_, entries_, comm_);
     add_mirror_images(header_, entries_);
     timer_stop("parse", Fence::no);
     const ScopedTimer timer("assemble", Fence::no);
@@ -47,6 +82,16 @@ public:
 
 private:
   std::string place(std::int64_t line) const { return text(path_, ", line ", line, ": "); }
+
+  /// A small packed file could otherwise go on with blanks or comments almost for ever.
+  void require_worth_unpacking(std::int64_t text_bytes) const {
+    constexpr std::int64_t spare = 1 << 24;
+    constexpr std::int64_t bytes_an_entry = 256;
+    if (file_->source().is_packed && text_bytes > spare + bytes_an_entry * listed_) {
+      fail("the unpacked text passes the limit of ", bytes_text(spare), " and ", bytes_an_entry,
+           " bytes for each entry");
+    }
+  }
 
   void read_header() {
     try {
@@ -60,8 +105,9 @@ private:
         require(std::ssize(line) < longest_line, "the line is longer than ", longest_line,
                 " bytes");
         body_ += std::ssize(line) + 1;
+        require_worth_unpacking(body_);
       }
-      require(2 * static_cast<double>(header_.listed) <= file_->most_bytes(),
+      require(2 * static_cast<double>(header_.listed) <= file_->source().most_bytes,
               "the header declares ", header_.listed,
               " entries, more than a file of this size can hold");
     } catch (const Error& error) {
@@ -73,6 +119,7 @@ private:
   std::optional<ParsedLines> parse_block(std::int64_t block, std::int64_t most) {
     std::string_view seen;
     try {
+      require_worth_unpacking(body_ + (block - comm_.rank()) * block_bytes_);
       seen = file_->window(body_ + block * block_bytes_ - 1, block_bytes_ + longest_line);
     } catch (const Error& error) {
       return ParsedLines{0, 0, error.what()};

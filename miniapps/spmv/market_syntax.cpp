@@ -12,13 +12,7 @@ using Symmetry = MarketHeader::Symmetry;
 
 constexpr std::int64_t largest_size = 1'000'000'000'000'000;
 
-/// A word for a message: short, and with nothing that could upset a terminal.
-std::string quoted(std::string_view word) {
-  std::string shown(word.substr(0, 40));
-  std::replace_if(
-      shown.begin(), shown.end(), [](char letter) { return letter < ' ' || letter > '~'; }, '?');
-  return '"' + shown + '"';
-}
+std::string quoted(std::string_view word) { return '"' + printable(word, 40) + '"'; }
 
 /// Walks along one line. The methods read numbers in place, which is what makes the reader fast.
 class Cursor {
@@ -144,6 +138,8 @@ bool MarketHeader::read_line(std::string_view line) {
 void MarketHeader::read_banner(std::string_view line) {
   require(!line.starts_with("\xFF\xFE") && !line.starts_with("\xFE\xFF"),
           "the file is in UTF-16; save it as UTF-8");
+  require(line.find('\0') == std::string_view::npos,
+          "the file is not text, and this build cannot unpack it");
   require(line.find('\r') >= line.find_last_not_of(" \t\r"),
           "the lines end in CR alone; save the file with LF or CRLF");
   Cursor cursor(line);

@@ -11,11 +11,11 @@ namespace squall::spmv {
 namespace {
 
 void write_output(const std::string& path, const Matrix& matrix, const std::vector<double>& y,
-                  const Fields& problem, const Communicator& comm) {
+                  Result& result, const Communicator& comm) {
   const int parts = matrix.shape.parts;
   const std::vector<std::string> names{"y", "y_imag"};
-  write_netcdf(comm, path, [&](NetcdfFile& file) {
-    set_attributes(file, problem);
+  write_result(comm, path, result, [&](NetcdfFile& file) {
+    set_attributes(file, result.problem);
     file.add_dimension("row", matrix.shape.rows / parts);
     for (int part = 0; part < parts; ++part) file.add_variable<double>(names[part], {"row"});
     for (int part = 0; part < parts; ++part) {
@@ -75,7 +75,7 @@ Result run(const Config& config, const Context& context) {
   result.checks = {verify_rows(matrix, y, comm)};
   result.digest = sums.digest;
   result.working_bytes = comm.max(product->bytes());
-  if (!config.output.empty()) write_output(config.output, matrix, y, result.problem, comm);
+  if (!config.output.empty()) write_output(config.output, matrix, y, result, comm);
   return result;
 }
 

@@ -11,11 +11,13 @@ Config read_config(const Settings& settings, const RunOptions& options) {
   if (settings.one_of({"input", "n"}) == "input" && settings.one_of({"input", "data"}) == "input") {
     config.input = settings.input_path("input");
     config.variable = settings.string("variable");
+    config.raw = settings.flag("raw");
     if (config.variable.empty()) settings.reject("input", "needs --variable NAME");
     return config;
   }
   if (settings.has_flag("input")) settings.reject("input", "and --data exclude each other");
   if (settings.has_flag("variable")) settings.reject("variable", "needs --input FILE.nc");
+  if (settings.has_flag("raw")) settings.reject("raw", "needs --input FILE.nc");
   config.n = settings.integer("n", config.n, 0, 1'000'000'000'000);
   config.data = settings.choice("data", {"index", "random", "wide"});
   config.seed = settings.integer("seed", 0, 0, std::int64_t{1} << 53);
@@ -41,6 +43,7 @@ Program program() {
                       {"seed", "N", "of the generated doubles (0)"},
                       {"input", "FILE.nc", "take the values from this file"},
                       {"variable", "NAME", "and from this variable"},
+                      {"raw", "", "sum the stored values, whatever their attributes say"},
                       {"repeats", "N", "how often to time the sum (about half a second)"}},
           .kernels = describe_variants(variants()),
           .reads = {"input"},

@@ -6,6 +6,7 @@
 #include <squall/app/probe/memory.hpp>
 #include <squall/app/probe/repeat.hpp>
 #include <squall/app/report/output.hpp>
+#include <squall/io/variable_reader.hpp>
 #include <squall/math/digest.hpp>
 
 #include <fmt/format.h>
@@ -22,6 +23,7 @@ struct Outcome {
   std::uint64_t digest;
   Check check;
   Repeated timing;
+  std::int64_t missing = 0;
 };
 
 Outcome sum_of_indices(const Config& config, const Communicator& comm) {
@@ -41,28 +43,27 @@ Outcome sum_of_indices(const Config& config, const Communicator& comm) {
           timing};
 }
 
-/// Sets `n` to the number of values on all ranks.
-std::unique_ptr<Values> make_values(const Config& config, const Communicator& comm,
-                                    std::int64_t& n) {
-  std::optional<NetcdfFile> file;
-  n = config.n;
-  if (!config.input.empty()) {
-    file.emplace(comm, config.input, NetcdfFile::Mode::read);
-    file->require_whole();
-    n = file->whole(config.variable).size();
-  }
-  const Interval own = share_of(n, comm.size(), comm.rank());
+struct Terms {
+  std::unique_ptr<Values> values;
+  std::int64_t n;        ///< on all ranks
+  std::int64_t missing;  ///< of those, and held as zeros
+};
+
+Terms make_terms(const Config& config, const Communicator& comm) {
+  std::optional<VariableReader> file;
+  if (!config.input.empty()) file.emplace(comm, config.input, config.variable, config.raw);
+  Terms terms{nullptr, file ? file->size() : config.n, 0};
+  const Interval own = share_of(terms.n, comm.size(), comm.rank());
   const double bytes = 8 * static_cast<double>(own.size);
-  require_memory(comm, text("an array of ", n, " doubles"), bytes, file ? bytes : 0);
+  require_memory(comm, text("an array of ", terms.n, " doubles"), bytes, file ? bytes : 0);
 
   std::vector<double> read(file ? own.size : 0);
-  if (file) file->read_run(config.variable, own, read.data());
-  std::unique_ptr<Values> values;
+  if (file) terms.missing = comm.sum(file->read(own, read.data(), 0));
   comm.all_succeed([&] {
-    values = file ? std::make_unique<Values>(read)
-                  : std::make_unique<Values>(own, config.data == "wide", config.seed);
+    terms.values = file ? std::make_unique<Values>(read)
+                        : std::make_unique<Values>(own, config.data == "wide", config.seed);
   });
-  return values;
+  return terms;
 }
 
 /// The distance in units of the last place. A NaN or infinity that the input implies is right.
@@ -72,20 +73,20 @@ double ulps_apart(double found, double exact) {
 }
 
 Outcome sum_of_values(const Config& config, const Communicator& comm) {
-  std::int64_t n = 0;
   timer_start("set-up");
-  const std::unique_ptr<Values> values = make_values(config, comm, n);
+  const Terms terms = make_terms(config, comm);
+  const std::int64_t n = terms.n;
   timer_stop("set-up");
   double sum = 0;
-  const Repeated timing =
-      time_repeated(comm, "sum", config.repeats, [&] { sum = values->sum(config.kernels, comm); });
+  const Repeated timing = time_repeated(comm, "sum", config.repeats,
+                                        [&] { sum = terms.values->sum(config.kernels, comm); });
 
   const ScopedTimer timer("checks");
   ExactSum exact;
   const std::int64_t own = share_of(n, comm.size(), comm.rank()).size;
   constexpr std::int64_t piece = 1 << 20;
   for (std::int64_t first = 0; first < own; first += piece)
-    exact.add_squares(values->copy({first, std::min(piece, own - first)}));
+    exact.add_squares(terms.values->copy({first, std::min(piece, own - first)}));
   // In any order, each of the n roundings costs at most one unit of the final sum.
   const double limit = find_variant(config.kernels).within_one_ulp ? 1 : static_cast<double>(n) + 1;
   return {n,
@@ -93,7 +94,8 @@ Outcome sum_of_values(const Config& config, const Communicator& comm) {
           sum,
           digest_term(0, sum),
           Check::at_most("ulps_from_exact", ulps_apart(sum, exact.rounded(comm)), limit),
-          timing};
+          timing,
+          terms.missing};
 }
 
 }  // namespace
@@ -103,15 +105,19 @@ Result run(const Config& config, const Context& context) {
   const ScopedTimer timer("squaresum");
   const bool stored = !config.input.empty() || config.data != "index";
   const Outcome outcome = stored ? sum_of_values(config, comm) : sum_of_indices(config, comm);
-  context.console.line(text("the sum of ", outcome.n, " squares is ", outcome.exact_text));
+  context.console.line(
+      text("the sum of ", outcome.n - outcome.missing, " squares is ", outcome.exact_text));
+  if (outcome.missing > 0)
+    context.console.line(text("missing values that are left out: ", outcome.missing));
 
   Result result;
   result.problem = {{"n", outcome.n},
                     {"data", config.input.empty() ? config.data : "input"},
                     {"kernels", config.kernels}};
   if (!config.input.empty()) {
-    result.problem.insert(result.problem.end(),
-                          {{"input", config.input}, {"variable", config.variable}});
+    result.problem.insert(
+        result.problem.end(),
+        {{"input", config.input}, {"variable", config.variable}, {"raw", config.raw}});
   } else if (stored) {
     result.problem.emplace_back("seed", static_cast<std::int64_t>(config.seed));
   }
@@ -122,12 +128,13 @@ Result run(const Config& config, const Context& context) {
                     {"terms_per_second", rate},
                     {"bytes_per_second", stored ? 8 * rate : 0},
                     {"flops_per_second", stored ? 2 * rate : 0}};
+  if (!config.input.empty()) result.metrics.emplace_back("missing", outcome.missing);
   result.checks = {outcome.check};
   result.digest = outcome.digest;
   result.working_bytes = stored ? 8 * static_cast<double>(outcome.n) / comm.size() : 0;
 
   if (!config.output.empty()) {
-    write_netcdf(comm, config.output, [&](NetcdfFile& file) {
+    write_result(comm, config.output, result, [&](NetcdfFile& file) {
       set_attributes(file, result.problem);
       set_attributes(file, {{"result", outcome.exact_text}});
       file.add_variable<double>("sum", {});

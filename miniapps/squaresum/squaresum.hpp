@@ -12,6 +12,7 @@ struct Config : RunOptions {
   std::string input;  ///< a NetCDF file to take the values from instead
   std::string variable;
   std::int64_t repeats = 0;  ///< 0 for about half a second
+  bool raw = false;          ///< take the values of `input` as they are stored
 };
 
 /// Collective.

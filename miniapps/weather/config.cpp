@@ -1,4 +1,6 @@
 #include <weather/background.hpp>
+#include <weather/bubbles.hpp>
+#include <weather/io/start_date.hpp>
 #include <weather/schedule.hpp>
 #include <weather/variants.hpp>
 #include <weather/weather.hpp>
@@ -60,6 +62,16 @@ Problem read_problem(const Settings& s) {
   return p;
 }
 
+void check_bubbles(const Settings& settings, const Problem& p) {
+  for (std::size_t n = 0; n < p.bubbles.size(); ++n) {
+    if (touches_a_cell(p.bubbles[n], p)) continue;
+    settings.reject(
+        "bubble", text("cannot be used: bubble ", n + 1,
+                       " touches no cell. Lengths are in metres, and the cells are ", p.dx(), " x ",
+                       p.dz(), " in a domain of ", p.length, " x ", p.height));
+  }
+}
+
 void read_duration(const Settings& settings, Config& config) {
   if (settings.one_of({"time", "steps"}) == "steps") {
     config.steps = settings.integer("steps", 0, 0, Schedule::most_steps);
@@ -114,6 +126,10 @@ Config read_config(const Settings& settings, const RunOptions& options) {
   if (config.checkpoint_every > 0 && config.checkpoint.empty())
     settings.reject("checkpoint-every", "needs --checkpoint FILE");
   config.restart = settings.input_path("restart");
+  if (settings.has("bubble") && config.restart.empty()) check_bubbles(settings, config.problem);
+  config.start_date = settings.string("start-date");
+  if (settings.has("start-date") && !parse_date(config.start_date))
+    settings.reject("start-date", "must be a date in UTC, as in 2020-06-01 or 2020-06-01T12:30:00");
   config.wall_time = settings.real("wall-time", 0, 0, 1e9);
   config.benchmark = settings.choice("benchmark", {"none", "straka", "bryan-fritsch"});
   read_digest(settings, config);
@@ -130,6 +146,8 @@ Program program() {
                   {"time", "S", "simulated seconds from the start (400)"},
                   {"steps", "N", "or steps from the start"},
                   {"output-every", "S", "simulated seconds between records (first and last only)"},
+                  {"start-date", "YYYY-MM-DD[Thh:mm:ss]",
+                   "count the output's times from this date"},
                   {"checkpoint", "FILE", "write one at the end, and on SIGTERM or SIGUSR1"},
                   {"checkpoint-every", "S", "simulated seconds between checkpoints"},
                   {"restart", "FILE", "continue from a checkpoint, and append to the output"},
@@ -157,7 +175,8 @@ Program program() {
       .writes = {"checkpoint"},
       .prepare = [](const Settings& settings,
                     const RunOptions& options) { return job_of(read_config(settings, options)); },
-      .in_place = {{.output = "checkpoint", .input = "restart"}}};
+      .in_place = {{.output = "checkpoint", .input = "restart"}},
+      .in_netcdf = {"checkpoint"}};
 }
 
 }  // namespace squall::weather

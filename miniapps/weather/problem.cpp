@@ -1,10 +1,26 @@
 #include <weather/problem.hpp>
 
+#include <squall/runtime/error.hpp>
+
 #include <fmt/format.h>
 
+#include <map>
 #include <sstream>
 
 namespace squall::weather {
+namespace {
+
+/// Each line of an identity, under its name.
+std::multimap<std::string, std::string> settings_in(const std::string& identity) {
+  std::multimap<std::string, std::string> settings;
+  std::istringstream lines(identity);
+  for (std::string line; std::getline(lines, line);) {
+    if (!line.empty()) settings.emplace(line.substr(0, line.find('=')), line);
+  }
+  return settings;
+}
+
+}  // namespace
 
 Fields Problem::fields() const {
   std::string listed;
@@ -41,17 +57,19 @@ std::string Problem::identity() const {
 }
 
 std::string Problem::difference_from(const std::string& stored) const {
-  std::istringstream theirs(stored);
-  std::istringstream ours(identity());
+  const auto ours = settings_in(identity());
+  auto theirs = settings_in(stored);
   std::string there;
   std::string here;
-  for (std::string own; std::getline(ours, own);) {
-    std::string other;
-    std::getline(theirs, other);
-    if (other == own) continue;
-    there += (there.empty() ? "" : ", ") + other;
+  for (const auto& [key, own] : ours) {
+    const auto other = theirs.extract(key);
+    if (other && other.mapped() == own) continue;
+    there += (there.empty() ? "" : ", ") + (other ? printable(other.mapped()) : "no " + key);
     here += (here.empty() ? "" : ", ") + own;
   }
+  if (!theirs.empty())
+    return "it has " + printable(theirs.begin()->second) +
+           ", a setting that this run does not know";
   return here.empty() ? "" : "it has " + there + ", but this run has " + here;
 }
 

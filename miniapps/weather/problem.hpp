@@ -58,6 +58,9 @@ struct Problem {
   double hyperviscosity = 0.05;
   double cfl = 1.5;
   bool single_precision = false;
+  /// Whether a bubble continues across the periodic edge. It is false only for a simulation that
+  /// release 0.1 began, and is no part of the identity.
+  bool bubbles_wrap = true;
 
   double dx() const { return length / static_cast<double>(nx); }
   double dz() const { return height / static_cast<double>(nz); }

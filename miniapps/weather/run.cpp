@@ -2,12 +2,22 @@
 #include <weather/io/checkpoint.hpp>
 #include <weather/io/recorder.hpp>
 
+#include <squall/app/report/output.hpp>
 #include <squall/timer/timer.hpp>
 
 #include <fmt/format.h>
 
+#include <cstdio>
+
 namespace squall::weather {
 namespace {
+
+/// The checks compare with the initial state, so a restart must rebuild the one that it came from.
+Problem problem_as_begun(const Config& config, const Communicator& comm) {
+  Problem problem = config.problem;
+  if (!config.restart.empty()) problem.bubbles_wrap = bubbles_wrap_in(config.restart, comm);
+  return problem;
+}
 
 /// Loads the checkpoint of a restart, and returns the step that the run starts from.
 std::int64_t restore(const Config& config, Solver& solver) {
@@ -21,7 +31,7 @@ std::int64_t restore(const Config& config, Solver& solver) {
 
 /// Takes the run to its end, or until it blows up or must stop. Returns whether it was stopped.
 bool time_loop(const Config& config, const Context& context, const Stopwatch& wall,
-               Integrator& integrator, Recorder& recorder) {
+               Integrator& integrator, Recorder& recorder) try {
   const Schedule schedule(config);
   Progress progress(context.console);
   bool stopping = false;
@@ -53,6 +63,18 @@ bool time_loop(const Config& config, const Context& context, const Stopwatch& wa
   }
   recorder.close();
   return stopped;
+} catch (const SharedError& error) {
+  if (recorder.kept_output().empty()) throw;
+  throw SharedError(text(error.what(), "; ", kept_text(config.output, recorder.kept_output())));
+}
+
+/// The output of an earlier run goes only once this one has finished and passed.
+void settle_kept_output(const Config& config, const Context& context, const std::string& kept,
+                        Result& result) {
+  if (kept.empty()) return;
+  if (result.verdict() != Verdict::pass) return note_kept_file(result, config.output, kept);
+  if (result.metric("finished") == 0) return context.console.line(kept_text(config.output, kept));
+  context.comm.on_root([&] { std::remove(kept.c_str()); });
 }
 
 Fields speed_metrics(const Config& config, const Solver& solver, const Integrator& integrator,
@@ -98,7 +120,7 @@ Result summarize(const Config& config, const Solver& solver, Integrator& integra
 Result run(const Config& config, const Context& context) {
   const Stopwatch wall;
   const ScopedTimer timer("weather");
-  const Problem& p = config.problem;
+  const Problem p = problem_as_begun(config, context.comm);
   const Schedule schedule(config);
 
   timer_start("set-up");
@@ -119,6 +141,7 @@ Result run(const Config& config, const Context& context) {
   }
 
   Result result = summarize(config, solver, integrator, initial, stopped);
+  settle_kept_output(config, context, recorder.kept_output(), result);
   context.console.print(
       fmt::format("d_mass: {:e}\nd_te:   {:e}\n", result.metric("d_mass"), result.metric("d_te")));
   return result;

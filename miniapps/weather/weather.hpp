@@ -21,6 +21,7 @@ struct Config : RunOptions {
   std::string benchmark = "none";
   std::optional<std::uint64_t> digest;  ///< the known answer
   std::string digest_skipped;           ///< why a deck's digest does not apply
+  std::string start_date;  ///< of the output's times, as in 2020-06-01 12:00; none if empty
 };
 
 /// Collective.

@@ -1,6 +1,8 @@
+import contextlib
 import json
 import os
 import subprocess
+import time
 from pathlib import Path
 
 import pytest
@@ -45,6 +47,23 @@ class Squall:
 def squall(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     return Squall()
+
+
+@contextlib.contextmanager
+def running(command, until):
+    """A process that has got far enough for the file `until` to exist."""
+    with subprocess.Popen(command, stdout=subprocess.DEVNULL) as process:
+        try:
+            while not Path(until).exists():
+                assert process.poll() is None
+                time.sleep(0.005)
+            yield process
+        finally:
+            process.kill()
+
+
+def snapshot():
+    return {path: path.read_bytes() for path in Path().iterdir()}
 
 
 def checks(report):

@@ -3,10 +3,12 @@
 import gzip
 import json
 import math
+import os
 import re
 from pathlib import Path
 
 import netCDF4
+import numpy as np
 import pytest
 from conftest import ROOT, checks
 
@@ -47,6 +49,9 @@ def test_every_mini_app_keeps_the_contract(squall, app):
         ("weather", ["--report", "/dev/null"], "not a regular file"),
         ("weather", ["--output", "a", "--checkpoint", "a"], "same file"),
         ("weather", ["--kokkos-num-threads=many"], "many"),
+        ("weather", ["--bubble", "3,10,2,2,2"], "touches no cell. Lengths are in metres"),
+        ("weather", ["--bubble", "3,90000,2000,2000,2000"], "touches no cell"),
+        ("weather", ["--bubble", "3,10000,-3000,2000,2000"], "touches no cell"),
         ("weather", ["missing.toml"], "missing.toml"),
         ("squaresum", ["--data", "random", "--n", "1e12"], "too large for memory"),
         ("spmv", ["--generate", "rmat:39"], "too large for memory"),
@@ -56,6 +61,33 @@ def test_every_mini_app_keeps_the_contract(squall, app):
 )
 def test_bad_input_gets_one_message(squall, app, flags, cause):
     assert cause in squall.refusal(app, *flags, ranks=2)
+
+
+@pytest.mark.parametrize(
+    "name", ["NUM_THREADS", "DEVICE_ID", "MAP_DEVICE_ID_BY", "DISABLE_WARNINGS", "TUNE_INTERNALS"]
+)
+def test_a_bad_variable_of_kokkos_is_named(squall, name):
+    for value in ("abc", "", "-1"):
+        environment = {**os.environ, f"KOKKOS_{name}": value}
+        assert f'KOKKOS_{name} "{value}"' in squall.refusal("weather", env=environment)
+
+
+@pytest.mark.parametrize("value", ["thermal", "density-current # cold", "runs/1.nc\r", "true-ish"])
+def test_a_word_without_quotes_is_told_so(squall, value):
+    Path("deck.toml").write_text(f"nx = 24\ncase = {value}\n")
+    message = squall.refusal("weather", "deck.toml", ranks=2)
+    assert "deck.toml:2" in message and f'needs quotes: case = "{value.split()[0]}"' in message
+
+
+@pytest.mark.parametrize("centre", [0, 19000, 20500])
+def test_a_bubble_continues_across_the_periodic_edge(squall, centre):
+    def theta(x, **options):
+        bubble = ["--bubble", f"3,{x},2000,2000,2000"]
+        squall.run("weather", "--nx", 40, "--steps", 0, *bubble, "--output", f"{x}.nc", **options)
+        return netCDF4.Dataset(f"{x}.nc")["theta"][0]
+
+    moved = np.roll(theta(10000), (centre - 10000) // 500, axis=1)
+    assert abs(theta(centre, ranks=2) - moved).max() < 1e-12
 
 
 def test_a_deck_reads_the_same_as_windows_saves_it(squall):

@@ -1,19 +1,17 @@
 """Checkpoints and output under restarts, signals, kills and damage."""
 
-import contextlib
 import json
 import random
 import resource
 import shutil
 import signal
-import subprocess
 import time
 from pathlib import Path
 
 import netCDF4
 import numpy as np
 import pytest
-from conftest import ROOT
+from conftest import ROOT, running
 
 GRID = ["--case", "collision", "--nx", 61, "--nz", 37]
 
@@ -25,19 +23,6 @@ def records(path):
         names = ("dens", "uwnd", "wwnd", "theta")
         whole = [(n, t) for n, t in enumerate(data["t"][:]) if not np.isnan(t)]
         return {t: b"".join(data[name][n].tobytes() for name in names) for n, t in whole}
-
-
-@contextlib.contextmanager
-def running(command, until):
-    """A process that has got far enough for the file `until` to exist."""
-    with subprocess.Popen(command, stdout=subprocess.DEVNULL) as process:
-        try:
-            while not Path(until).exists():
-                assert process.poll() is None
-                time.sleep(0.005)
-            yield process
-        finally:
-            process.kill()
 
 
 @pytest.mark.parametrize("stop", [["--steps", 7], ["--steps", 12], ["--time", 10.1]])
@@ -94,7 +79,7 @@ def test_a_damaged_or_foreign_checkpoint_is_refused_and_harms_nothing(squall):
     for content, cause in [
         (good[:-100], "truncated"),
         (good[:20], "bad.nc"),
-        (b"", "bad.nc"),
+        (b"", "bad.nc: it is empty"),
         (good[:-5000] + bytes([good[-5000] ^ 1]) + good[-4999:], "data does not match"),
         (good.replace(b"cfl=1.5", b"cfl=1.4"), "header does not match"),
         (output, "not a checkpoint"),
@@ -135,7 +120,7 @@ def test_a_write_that_fails_keeps_the_earlier_checkpoint(squall):
     assert "o.nc" in squall.refusal(
         "weather", "--nx", 1600, "--steps", 1, "--output", "o.nc", preexec_fn=limit
     )
-    assert records("o.nc") == {}
+    assert not Path("o.nc").exists()
 
 
 def test_files_of_format_1_still_open(squall):
@@ -145,3 +130,12 @@ def test_files_of_format_1_still_open(squall):
     resumed = squall.report("weather", *flags, *stored)
     assert resumed["digest"] == squall.report("weather", *flags)["digest"]
     assert len(records("o.nc")) == 3
+
+
+def test_a_bubble_that_release_0_1_cut_at_the_edge_stays_cut(squall):
+    flags = ["--nx", 12, "--bubble", "3,0,2000,2000,2000", "--bubble-keeps", "pressure"]
+    shutil.copy(ROOT / "tests/stored/checkpoint-1-edge.nc", "c.nc")
+    for steps in (4, 6):
+        files = ["--restart", "c.nc", "--checkpoint", "c.nc"]
+        report = squall.report("weather", *flags, "--steps", steps, *files)
+    assert report["digest"] == "" and abs(report["metrics"]["d_mass"]) < 1e-13

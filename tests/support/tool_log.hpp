@@ -30,8 +30,10 @@ public:
     tools::set_push_region_callback([](const char* label) { regions.emplace_back(label); });
     tools::set_allocate_data_callback(
         [](Kokkos::Tools::SpaceHandle, const char* label, const void*, std::uint64_t bytes) {
-          // Kokkos 4.7 announces zero bytes of scratch for each CUDA team launch.
-          if (bytes > 0) allocations.emplace_back(label);
+          // Kokkos 4.7 announces zero bytes of scratch for each CUDA team launch. Under SYCL, it
+          // grows a ring of buffers for the arguments of kernels.
+          if (bytes > 0 && label != std::string_view("Kokkos::SYCL::USMObjectMem"))
+            allocations.emplace_back(label);
         });
     tools::set_deallocate_data_callback([](Kokkos::Tools::SpaceHandle, const char* label,
                                            const void*,

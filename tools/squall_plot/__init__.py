@@ -1,5 +1,5 @@
 """Pictures and tables from Squall's output files and reports."""
 
+from squall_files import InputError
 
-class InputError(Exception):
-    """Something that the user can put right. The message names the cause."""
+__all__ = ["InputError"]

@@ -7,7 +7,9 @@ from typing import NoReturn
 
 import matplotlib
 
-from . import InputError, charts, fields, portability, reports
+from squall_files import check_outputs, replacing
+
+from . import InputError, charts, field_file, fields, portability, reports
 
 EXAMPLES = """examples:
   squall-plot run.nc --variable wwnd --output w.png
@@ -43,36 +45,46 @@ def parse() -> argparse.Namespace:
     return parser.parse_intermixed_args()
 
 
-def run(args: argparse.Namespace) -> None:
-    for target in (args.output, args.csv):
-        if (
-            target
-            and target.exists()
-            and any(file.exists() and target.samefile(file) for file in args.files)
-        ):
-            raise InputError(f"{target} is also an input")
+def draw_field(args: argparse.Namespace) -> None:
+    if len(args.files) > 1 or args.files[0].suffix == ".json":
+        raise InputError("give one output file, or reports with --roofline, --scaling or --csv")
+    output = picture_name(
+        args.output or args.files[0].with_suffix(".gif" if args.animate else ".png")
+    )
+    check_outputs([output], args.files)
+    picture = fields.FieldPicture(field_file.read_field(args.files[0], args.variable))
+    if args.animate or output.suffix.lower() in (".gif", ".mp4"):
+        picture.animate(output)
+    else:
+        picture.draw(args.record, output)
+    print(f"wrote {output}")
 
-    if not (args.roofline or args.scaling or args.portability or args.csv):
-        if len(args.files) > 1 or args.files[0].suffix == ".json":
-            raise InputError("give one output file, or reports with --roofline, --scaling or --csv")
-        output = args.output or args.files[0].with_suffix(".gif" if args.animate else ".png")
-        if args.animate or output.suffix.lower() in (".gif", ".mp4"):
-            fields.animate(args.files[0], args.variable, output)
-        else:
-            fields.draw(args.files[0], args.variable, args.record, output)
-        print(f"wrote {output}")
-        return
 
+def picture_name(path: Path) -> Path:
+    return path if path.suffix else path.with_suffix(".png")
+
+
+def compare_reports(args: argparse.Namespace) -> None:
+    chart = charts.roofline if args.roofline else charts.scaling if args.scaling else None
+    output = picture_name(args.output or Path(f"{chart.__name__}.png")) if chart else None
+    check_outputs([path for path in (output, args.csv) if path], args.files)
     runs = reports.read_runs(args.files)
-    if args.roofline or args.scaling:
-        chart = charts.roofline if args.roofline else charts.scaling
-        output = args.output or Path(f"{chart.__name__}.png")
-        chart(runs, output)
+    if chart and output:
+        with replacing(output) as partial:
+            chart(runs, partial)
         print(f"wrote {output}")
     if args.portability:
         print(portability.table(runs))
     if args.csv:
-        portability.write_csv(runs, args.csv)
+        with replacing(args.csv) as partial:
+            portability.write_csv(runs, partial)
+
+
+def run(args: argparse.Namespace) -> None:
+    if args.roofline or args.scaling or args.portability or args.csv:
+        compare_reports(args)
+    else:
+        draw_field(args)
 
 
 def main() -> int:
@@ -80,7 +92,7 @@ def main() -> int:
     matplotlib.rcParams["text.parse_math"] = False  # A dollar in a file's name is only a dollar.
     try:
         run(parse())
-    except (InputError, OSError, ValueError) as error:
+    except (InputError, OSError, RuntimeError, ValueError) as error:
         print(f"squall-plot: {error}", file=sys.stderr)
         return 1
     return 0

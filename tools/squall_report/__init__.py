@@ -1,5 +1,5 @@
 """Joins the JSON reports of many runs."""
 
+from squall_files import InputError
 
-class InputError(Exception):
-    """Something that the user can correct. Its message names the cause."""
+__all__ = ["InputError"]

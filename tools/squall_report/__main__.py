@@ -8,6 +8,8 @@ import sys
 from pathlib import Path
 from typing import NoReturn
 
+from squall_files import check_outputs, replacing
+
 from . import InputError, fleet, hostlist, page
 from .jobs import Job, read_job
 
@@ -33,28 +35,9 @@ def parse() -> argparse.Namespace:
     return parser.parse_args()
 
 
-def check_outputs(outputs: list[Path], inputs: list[Path]) -> None:
-    taken = {path.resolve() for path in inputs}
-    for path in outputs:
-        # A pattern straight after the flag would make the first report its value.
-        if path.resolve() in taken or path.suffix.lower() == ".json":
-            raise InputError(
-                f"{path} would be overwritten, but it may be an input or another output"
-            )
-        if not path.resolve().parent.is_dir() or (path.exists() and not path.is_file()):
-            raise InputError(f"cannot write {path}: it is not a file in a folder that exists")
-        taken.add(path.resolve())
-
-
 def write(path: Path, text: str) -> None:
-    """A reader sees either the old file or all of the new one."""
-    partial = Path(f"{path.resolve()}.partial")
-    try:
+    with replacing(path) as partial:
         partial.write_text(text, encoding="utf-8", errors="replace")
-        os.replace(partial, path.resolve())
-    except OSError as error:
-        partial.unlink(missing_ok=True)
-        raise InputError(f"cannot write {path}: {error.strerror}") from error
 
 
 def read_jobs(paths: list[Path]) -> list[Job]:

@@ -2,6 +2,7 @@
 
 #include <squall/app/probe/roofline.hpp>
 #include <squall/app/report/report.hpp>
+#include <squall/app/run_files.hpp>
 #include <squall/app/stop_signal.hpp>
 #include <squall/app/usage.hpp>
 #include <squall/comm/scope_guard.hpp>
@@ -9,6 +10,7 @@
 
 #include <algorithm>
 #include <csignal>
+#include <cstdio>
 #include <cstdlib>
 #include <iostream>
 #include <thread>
@@ -66,7 +68,7 @@ int run_job(const Program& program, const CommandLine& line, const Launch& launc
   machine.launch = launch;
   const RunOptions options = read_run_options(program, settings, machine);
   const Job job = program.prepare(settings, options);
-  comm.on_root([&] { check_files(program, job, settings); });
+  const std::list<Claim> claims = claim_files(program, job, settings, comm);
 
   const Console console(comm, options.quiet);
   if (console.prints())
@@ -87,6 +89,7 @@ int run_job(const Program& program, const CommandLine& line, const Launch& launc
     if (settings.has("report"))
       write_text("report", settings.string("report"),
                  report_json(program.app, result, timers, machine));
+    require(std::ferror(stdout) == 0, "cannot write all of the standard output");
   });
   return comm.max(comm.is_root() ? static_cast<int>(verdict) : 0);
 }
@@ -149,6 +152,11 @@ int run_program(const Program& program, int argc, char** argv) {
   const Launch launch = Launch::now({argv, argv + argc});
   call_before_start(program, line, launch);
 
+  try {
+    check_kokkos_variables();
+  } catch (const Error& error) {
+    return refuse_without_mpi(program, error.what());
+  }
   setenv("KOKKOS_DISABLE_WARNINGS", "1", 0);
   std::vector<char*> kokkos_argv{argv[0]};
   for (std::string& flag : kokkos_flags) kokkos_argv.push_back(flag.data());

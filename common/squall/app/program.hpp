@@ -56,6 +56,7 @@ struct Program {
   std::function<void(const Settings&, const Launch&)> before_start{};
   /// With `request_stop`, a signal that comes while the program is starting is kept for its job.
   OnSignal on_signal = OnSignal::terminate;
+  std::vector<std::string> in_netcdf{};  ///< those of `writes` that all ranks write as NetCDF
 };
 
 /// All of main(): starts MPI and Kokkos, reads the flags and the deck, runs, prints, writes the

@@ -1,27 +1,10 @@
 #include <squall/app/usage.hpp>
 
 #include <squall/app/report/machine.hpp>
-#include <squall/io/files.hpp>
 
 #include <algorithm>
 
 namespace squall {
-namespace {
-
-bool may_be_one_file(const Program& program, const Job& job, const std::string& output,
-                     const std::string& input) {
-  // A program of release 0.1 cannot say which of its own files it updates in place, so all may be.
-  if (!job.takes_context()) {
-    return std::count(program.writes.begin(), program.writes.end(), output) > 0 &&
-           std::count(program.reads.begin(), program.reads.end(), input) > 0;
-  }
-  return std::any_of(program.in_place.begin(), program.in_place.end(), [&](const InPlace& pair) {
-    return pair.output == output && pair.input == input;
-  });
-}
-
-}  // namespace
-
 std::string name_of(const Program& program) { return "squall-" + program.app; }
 
 std::vector<Option> deck_options(const Program& program) {
@@ -62,22 +45,6 @@ A deck is a TOML file whose keys are these flags; a flag overrides the deck. Kok
     lines += name + variant.summary + '\n';
   }
   return lines;
-}
-
-void check_files(const Program& program, const Job& job, const Settings& settings) {
-  std::vector<std::pair<std::string, std::string>> files{{"deck", settings.deck_path()}};
-  for (const std::string& key : program.reads) files.emplace_back(key, settings.input_path(key));
-  std::vector<std::string> outputs = program.writes;
-  outputs.insert(outputs.end(), {"output", "report"});
-  for (const std::string& key : outputs) {
-    if (!settings.has(key)) continue;
-    const std::string path = settings.string(key);
-    require_writable(key, path);
-    for (const auto& other : files) {
-      if (!may_be_one_file(program, job, key, other.first)) require_distinct({other, {key, path}});
-    }
-    files.emplace_back(key, path);
-  }
 }
 
 }  // namespace squall

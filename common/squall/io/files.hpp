@@ -18,8 +18,15 @@ void require_writable(const std::string& role, const std::string& path);
 /// Checks that the disk which holds `path` has room for `bytes` more.
 void require_space(const std::string& role, const std::string& path, double bytes);
 
+/// Checks that this process's limit on the size of a file allows one of `bytes`.
+void require_size_allowed(const std::string& role, const std::string& path, double bytes);
+
+/// Has the disk set aside the bytes from `first` up to `end` of an existing file, whose length
+/// stays as it is. If the file system cannot do that, checks that it has the room.
+void set_space_aside(const std::string& role, const std::string& path, std::int64_t first,
+                     std::int64_t end);
+
 /// Makes an existing file at least `bytes` long, and has the disk set the space aside if it can.
-/// Some MPI-IO libraries do not report a write that falls short, so a full disk must show here.
 void reserve_space(const std::string& role, const std::string& path, std::int64_t bytes);
 
 /// Checks that no two of these (role, path) pairs are one file. Empty paths are ignored.
@@ -31,10 +38,20 @@ std::string read_text(const std::string& role, const std::string& path, std::siz
 /// The name under which `path` is written until it is whole.
 std::string partial_name(const std::string& path);
 
-/// Flushes partial_name(path) to the disk, and renames it to `path`.
+/// Gives partial_name(path) the mode, group and owner of `path`, as far as this user may.
+void inherit_access(const std::string& path);
+
+/// Flushes partial_name(path) to the disk, and renames it to `path`. A link is followed.
 void publish(const std::string& path);
+
+/// Before `path` is replaced, gives it another name under which it will last, and returns that.
+/// Returns an empty string if there is no file, or an empty one.
+std::string keep_earlier(const std::string& path);
 
 /// Writes a file so that a reader sees either the old one or all of the new one.
 void write_text(const std::string& role, const std::string& path, std::string_view content);
+
+/// Does all that write_text() does, except to replace the file.
+void prove_text_writable(const std::string& role, const std::string& path);
 
 }  // namespace squall

@@ -1,6 +1,8 @@
 #pragma once
 
 #include <squall/comm/communicator.hpp>
+#include <squall/io/encoding.hpp>
+#include <squall/io/mpi_name.hpp>
 #include <squall/io/slab.hpp>
 
 #include <cstdint>
@@ -10,8 +12,15 @@
 
 namespace squall {
 
+/// What NetcdfFile throws for a file in the NetCDF-4 format. A VariableReader may still read it.
+class Netcdf4Error : public SharedError {
+public:
+  using SharedError::SharedError;
+};
+
 /// A NetCDF file that all ranks of a communicator have open, through PnetCDF. Members that change
 /// or read data are collective, and a failure on any rank throws on all. Data is in host memory.
+/// MPI-IO does not report every write that falls short, so each write is read back and compared.
 class NetcdfFile {
 public:
   enum class Mode : std::uint8_t {
@@ -50,12 +59,25 @@ public:
   /// All of a variable. Throws, listing the variables, if there is none of that name.
   Slab whole(const std::string& variable) const;
 
+  /// The names of a variable's dimensions, slowest first.
+  std::vector<std::string> dimensions_of(const std::string& variable) const;
+  /// Whether a variable grows along the unlimited dimension.
+  bool has_records(const std::string& variable) const;
+  /// A variable's type, and all of its attributes.
+  StoredVariable describe(const std::string& variable) const;
+
+  /// Throws unless the file has room to grow to this many records.
+  void reserve_records(std::int64_t count);
+
+  /// From now on, writes are not read back. This is for a caller that times them.
+  void trust_writes() { reads_back_ = false; }
+
   /// Writes this rank's box, which may be empty and may be of any size.
   template <class T> void write(const std::string& variable, const Slab& slab, const T* values) {
     transfer(variable, slab, {0, slab.size()}, const_cast<T*>(values), mpi_type<T>(), true);
   }
 
-  /// Reads this rank's box, converting the values to T.
+  /// Reads this rank's box as it is stored, converting the values to T.
   template <class T> void read(const std::string& variable, const Slab& slab, T* values) {
     transfer(variable, slab, {0, slab.size()}, values, mpi_type<T>(), false);
   }
@@ -82,6 +104,13 @@ private:
                     const std::vector<std::string>& dimensions);
   void transfer(const std::string& variable, const Slab& slab, Interval run, void* values,
                 MPI_Datatype type, bool writing);
+  void write_piece(const std::string& variable, const Slab& piece, std::int64_t size,
+                   const void* values, MPI_Datatype type);
+  bool holds(int variable, const Slab& piece, std::int64_t size, const void* values,
+             MPI_Datatype type);
+  double offset_of(const std::string& variable, const std::vector<std::int64_t>& index) const;
+  std::int64_t bytes_with_records(std::optional<std::int64_t> records) const;
+  void make_room(std::int64_t first, std::int64_t end) const;
   void set_defining(bool defining);
   int variable_id(const std::string& name) const;
   void check(int status, const std::string& action) const;
@@ -91,6 +120,8 @@ private:
   std::string path_;
   int id_ = -1;
   bool defining_;
+  bool reads_back_ = true;
+  std::optional<detail::MpiName> mpi_name_;
 };
 
 /// The first line of PnetCDF's description of itself.

@@ -119,7 +119,8 @@ public:
   /// The sum, rounded to nearest.
   double value() const;
 
-  /// The square root of the sum, even where the sum itself is out of range.
+  /// The square root of the sum, even where the sum itself is out of range. It loses accuracy if
+  /// every term is below 2^-975.
   double root() const;
 
 private:

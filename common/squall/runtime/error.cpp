@@ -5,6 +5,12 @@
 
 namespace squall {
 
+std::string printable(std::string_view words, std::size_t most) {
+  std::string shown(words.substr(0, most));
+  for (char& letter : shown) letter = letter < ' ' || letter > '~' ? '?' : letter;
+  return shown;
+}
+
 std::string bytes_text(double bytes) {
   constexpr std::array units{"B", "KiB", "MiB", "GiB", "TiB", "PiB", "EiB"};
   std::size_t unit = 0;

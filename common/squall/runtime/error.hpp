@@ -3,6 +3,7 @@
 #include <sstream>
 #include <stdexcept>
 #include <string>
+#include <string_view>
 
 namespace squall {
 
@@ -29,6 +30,9 @@ template <class... Parts> [[noreturn]] void fail(const Parts&... parts) {
 template <class... Parts> void require(bool condition, const Parts&... parts) {
   if (!condition) fail(parts...);
 }
+
+/// Text from a file, made fit for a message: of limited length, and in printable ASCII.
+std::string printable(std::string_view words, std::size_t most = 200);
 
 /// A byte count for people, such as "1.5 GiB".
 std::string bytes_text(double bytes);

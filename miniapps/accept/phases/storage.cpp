@@ -3,29 +3,15 @@
 
 #include <accept/phases/phase.hpp>
 
-#include <squall/io/files.hpp>
 #include <squall/io/netcdf.hpp>
 #include <squall/math/digest.hpp>
 
-#include <sys/resource.h>
 #include <unistd.h>
 
 #include <cstdio>
 
 namespace squall::accept {
 namespace {
-
-/// Some MPI-IO libraries do not report a write that falls short, so its usual causes are ruled out.
-void require_room(const Communicator& comm, const std::string& path, double bytes) {
-  comm.all_succeed([&] {
-    rlimit size{};
-    getrlimit(RLIMIT_FSIZE, &size);
-    const auto limit = static_cast<double>(size.rlim_cur);
-    require(bytes < limit, "a file may have only ", bytes_text(limit), " (see ulimit -f), and ",
-            path, " needs ", bytes_text(bytes));
-    if (comm.is_root()) require_space("test file", path, bytes);
-  });
-}
 
 Blame write_and_read(const PhaseContext& context, const std::string& path) {
   const Communicator& comm = context.comm;
@@ -37,10 +23,10 @@ Blame write_and_read(const PhaseContext& context, const std::string& path) {
   };
   const double bytes = 8 * static_cast<double>(words) * comm.size();
   std::vector<std::uint64_t> block = block_of(comm.rank());
-  require_room(comm, path, bytes);
 
   const Stopwatch writing;
   NetcdfFile out(comm, path, NetcdfFile::Mode::create);
+  out.trust_writes();
   out.add_dimension("rank", comm.size());
   out.add_dimension("word", words);
   out.add_variable<std::uint64_t>("pattern", {"rank", "word"});

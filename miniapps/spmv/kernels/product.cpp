@@ -5,6 +5,7 @@
 #include <squall/math/reproducible_sum.hpp>
 #include <squall/sparse/distributed_matrix.hpp>
 
+#include <algorithm>
 #include <cmath>
 
 namespace squall::spmv {
@@ -58,15 +59,18 @@ Checksums checksums(const Matrix& matrix, const std::vector<double>& y, const Co
   ReproducibleSum sum;
   ReproducibleSum weighted;
   std::uint64_t digest = 0;
+  const bool all_tiny = !comm.any(
+      std::any_of(y.begin(), y.end(), [](double value) { return std::abs(value) > 0x1p-900; }));
+  const double scale = all_tiny ? 0x1p200 : 1;  // Their squares could lie below the lowest bin.
   for (Index row = matrix.own.first; row < matrix.own.end(); ++row) {
     const double value = y[row - matrix.own.first];
     digest += digest_term(row, value);
-    squares.add_square(value);
+    squares.add_square(value * scale);
     if (row % matrix.shape.parts != 0) continue;
     sum.add(value);
     weighted.add(static_cast<double>(1 + row / matrix.shape.parts % 5) * value);
   }
-  return {comm.all_reduce(squares).root(), comm.all_reduce(sum).value(),
+  return {comm.all_reduce(squares).root() / scale, comm.all_reduce(sum).value(),
           comm.all_reduce(weighted).value(), comm.sum(digest)};
 }
 

@@ -60,12 +60,6 @@ void write_checkpoint(const std::string& path, const Solver& solver, std::int64_
   const ScopedTimer timer("checkpoint");
   const Problem& problem = solver.problem();
   const std::uint64_t digest = solver.digest();
-  solver.comm().on_root([&] {
-    std::remove(partial_name(path).c_str());  // A killed job may have left one.
-    require_space(
-        "checkpoint", path,
-        8.0 * variables * static_cast<double>(problem.nx) * static_cast<double>(problem.nz));
-  });
   const auto fill = [&](NetcdfFile& file) {
     file.add_dimension("z", problem.nz);
     file.add_dimension("x", problem.nx);
@@ -74,6 +68,7 @@ void write_checkpoint(const std::string& path, const Solver& solver, std::int64_
                    {{"squall_checkpoint_format", checkpoint_format},
                     {"squall_problem", problem.identity()},
                     {"step", std::to_string(step)},
+                    {"bubbles_wrap", problem.bubbles_wrap},
                     {"header_checksum", header_checksum(problem.identity(), std::to_string(step))},
                     {"checksum", digest_text(digest)}});
     for (int v = 0; v < variables; ++v)
@@ -81,6 +76,23 @@ void write_checkpoint(const std::string& path, const Solver& solver, std::int64_
   };
   write_netcdf(solver.comm(), path, fill,
                [&](NetcdfFile& file) { load(file, partial_name(path), solver, nullptr); });
+}
+
+void require_room_for_checkpoint(const std::string& path, const Problem& problem,
+                                 const Communicator& comm) {
+  const double bytes =
+      8.0 * variables * static_cast<double>(problem.nx) * static_cast<double>(problem.nz);
+  constexpr double header_bytes = 4096;
+  comm.all_succeed([&] {
+    require_size_allowed("checkpoint", path, bytes + header_bytes);
+    if (comm.is_root()) require_space("checkpoint", path, bytes + header_bytes);
+  });
+}
+
+bool bubbles_wrap_in(const std::string& path, const Communicator& comm) {
+  comm.on_root([&] { require_readable("checkpoint", path); });
+  const NetcdfFile file(comm, path, NetcdfFile::Mode::read);
+  return file.number_attribute(NetcdfFile::global, "bubbles_wrap") == 1;
 }
 
 std::int64_t read_checkpoint(const std::string& path, Solver& solver) {

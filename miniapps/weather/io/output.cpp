@@ -1,128 +1,78 @@
 #include <weather/io/output.hpp>
 
 #include <weather/io/field_io.hpp>
+#include <weather/io/output_layout.hpp>
 
-#include <squall/app/report/machine.hpp>
 #include <squall/app/report/output.hpp>
-#include <squall/io/files.hpp>
 #include <squall/timer/timer.hpp>
 
-#include <array>
+#include <algorithm>
 #include <cmath>
 #include <filesystem>
 
 namespace squall::weather {
-namespace {
 
-constexpr double output_format = 1;
-
-struct Description {
-  const char* name;
-  const char* units;
-  const char* long_name;
-};
-
-constexpr std::array<Description, variables> fields{
-    {{"dens", "kg m-3", "density departure"},
-     {"uwnd", "m s-1", "horizontal wind"},
-     {"wwnd", "m s-1", "vertical wind"},
-     {"theta", "K", "potential temperature departure"}}};
-
-void define(NetcdfFile& file, const Description& variable,
-            const std::vector<std::string>& dimensions) {
-  file.add_variable<double>(variable.name, dimensions);
-  file.set_attribute(variable.name, "units", variable.units);
-  file.set_attribute(variable.name, "long_name", variable.long_name);
-}
-
-void write_centres(NetcdfFile& file, const std::string& name, std::int64_t count, double spacing) {
-  std::vector<double> centres(count);
-  for (std::int64_t n = 0; n < count; ++n) centres[n] = (static_cast<double>(n) + 0.5) * spacing;
-  file.write(name, {{0}, {count}}, centres.data());
-}
-
-double record_bytes(const Problem& problem) {
-  return 8.0 * variables * static_cast<double>(problem.nx) * static_cast<double>(problem.nz);
-}
-
-}  // namespace
-
-Output::Output(const std::string& path, const Solver& solver, const std::string& kernels,
-               bool resume)
-    : path_(path), solver_(solver) {
+Output::Output(const Config& config, const Solver& solver) : config_(config), solver_(solver) {
   const Communicator& comm = solver.comm();
-  const bool exists = comm.any(comm.is_root() && std::filesystem::exists(path));
-  if (!resume || !exists) create(kernels);
-  file_.emplace(comm, path, NetcdfFile::Mode::append);
-  comm.all_succeed([&] {
-    const auto stored = file_->text_attribute(NetcdfFile::global, "squall_problem");
-    require(stored && file_->number_attribute(NetcdfFile::global, "squall_output_format") ==
-                          output_format,
-            "cannot append to ", path,
-            ": it is not an output file of this version of squall-weather");
-    const std::string difference = solver.problem().difference_from(*stored);
-    require(difference.empty(), "cannot append to ", path, ": ", difference);
-  });
-  find_last_whole_record();
+  if (config.restart.empty() || !comm.any(comm.is_root() && std::filesystem::exists(config.output)))
+    return;
+  NetcdfFile existing(comm, config.output, NetcdfFile::Mode::read);
+  require_appendable(existing, config, comm);
+  count_whole_records(existing);
+  existing.close();
+  file_.emplace(comm, config.output, NetcdfFile::Mode::append);
 }
 
-void Output::create(const std::string& kernels) {
-  const Problem& problem = solver_.problem();
-  const Communicator& comm = solver_.comm();
-  comm.on_root([&] { require_space("output", path_, record_bytes(problem)); });
-  write_netcdf(comm, path_, [&](NetcdfFile& file) {
-    file.add_dimension("t", NetcdfFile::unlimited);
-    file.add_dimension("z", problem.nz);
-    file.add_dimension("x", problem.nx);
-    define(file, {"x", "m", "distance"}, {"x"});
-    define(file, {"z", "m", "height"}, {"z"});
-    for (const Description& field : fields) define(file, field, {"t", "z", "x"});
-    define(file, {"t", "s", "time"}, {"t"});  // Last in a record, so writing it extends the file.
-
-    file.set_attribute(NetcdfFile::global, "source", "squall-weather " + version_text());
-    file.set_attribute(NetcdfFile::global, "squall_output_format", output_format);
-    file.set_attribute(NetcdfFile::global, "squall_problem", problem.identity());
-    file.set_attribute(NetcdfFile::global, "kernels", kernels);
-    file.set_attribute(NetcdfFile::global, "dt", problem.dt());
-    set_attributes(file, problem.fields());
-    write_centres(file, "x", comm.is_root() ? problem.nx : 0, problem.dx());
-    write_centres(file, "z", comm.is_root() ? problem.nz : 0, problem.dz());
-  });
-}
-
-void Output::find_last_whole_record() {
-  std::vector<double> times(file_->whole("t").size());
-  file_->read("t", file_->whole("t"), times.data());
-  for (const double time : times) {
-    if (std::isnan(time) || (records_ > 0 && time <= last_time_)) break;
-    last_time_ = time;
-    ++records_;
+void Output::count_whole_records(NetcdfFile& file) {
+  std::vector<double> times(file.whole("t").size());
+  file.read("t", file.whole("t"), times.data());
+  if (!times.empty() && std::isnan(times.back())) times.pop_back();  // It is to be overwritten.
+  records_ = std::ssize(times);
+  last_time_ = times.empty() ? 0 : times.back();
+  if (std::adjacent_find(times.begin(), times.end(), std::not_fn(std::less<>())) != times.end()) {
+    throw SharedError(
+        text("cannot append to ", config_.output, ": its records are not in the order of time"));
   }
 }
 
-void Output::write_time(double time) {
-  file_->write("t", {{records_}, {solver_.comm().is_root() ? 1 : 0}}, &time);
-  file_->sync();
+void Output::write_record(NetcdfFile& file, double time) const {
+  const auto write_time = [&](double value) {
+    file.write("t", {{records_}, {solver_.comm().is_root() ? 1 : 0}}, &value);
+    file.sync();
+  };
+  file.reserve_records(records_ + 1);
+  write_time(NAN);
+  for (int v = 0; v < variables; ++v)
+    write_field(file, output_fields[v].name, solver_, Variable(v), Form::primitive, records_);
+  file.sync();
+  write_time(time);
 }
 
 void Output::write(double time) {
   if (records_ > 0 && time <= last_time_ + 1e-9 * solver_.problem().dt()) return;
   const ScopedTimer timer("output");
-  solver_.comm().on_root([&] {
-    if (records_ < file_->dimension("t")) return;  // It replaces a partial record.
-    constexpr std::int64_t time_and_alignment = 4096;
-    reserve_space("output", path_,
-                  file_->declared_bytes() + time_and_alignment +
-                      static_cast<std::int64_t>(record_bytes(solver_.problem())));
-  });
-  write_time(NAN);
-  file_->require_whole();
-  for (int v = 0; v < variables; ++v)
-    write_field(*file_, fields[v].name, solver_, Variable(v), Form::primitive, records_);
-  file_->sync();
-  write_time(time);
+  const Communicator& comm = solver_.comm();
+  if (file_) {
+    write_record(*file_, time);
+  } else {
+    kept_ = write_netcdf_keeping(comm, config_.output, [&](NetcdfFile& file) {
+      define_output(file, config_, comm);
+      write_record(file, time);
+    });
+    file_.emplace(comm, config_.output, NetcdfFile::Mode::append);
+  }
   last_time_ = time;
   ++records_;
+}
+
+void Output::close() {
+  if (!file_) return;
+  file_->close();
+  const NetcdfFile written(solver_.comm(), config_.output, NetcdfFile::Mode::read);
+  solver_.comm().all_succeed([&] {
+    require(written.dimension("t") >= records_, "cannot write ", config_.output,
+            ": not all of its header has reached the file");
+  });
 }
 
 }  // namespace squall::weather

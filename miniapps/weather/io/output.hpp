@@ -1,6 +1,7 @@
 #pragma once
 
 #include <weather/solver.hpp>
+#include <weather/weather.hpp>
 
 #include <squall/io/netcdf.hpp>
 
@@ -14,23 +15,26 @@ namespace squall::weather {
 /// left behind cannot pass for a whole one. All members are collective.
 class Output {
 public:
-  /// With `resume`, appends to the file if it exists, which must then be of the same problem.
-  Output(const std::string& path, const Solver& solver, const std::string& kernels, bool resume);
+  /// A restart appends to the file if it exists. Otherwise the first record makes a new one.
+  Output(const Config& config, const Solver& solver);
 
   /// Adds the solver's state, unless the file already has a whole record from this time or later.
   void write(double time);
 
   bool is_empty() const { return records_ == 0; }
-  void close() { file_->close(); }
+  void close();
+
+  /// The name under which the file that was replaced is kept, if there was one.
+  const std::string& kept() const { return kept_; }
 
 private:
-  void create(const std::string& kernels);
-  void find_last_whole_record();
-  void write_time(double time);
+  void count_whole_records(NetcdfFile& file);
+  void write_record(NetcdfFile& file, double time) const;
 
-  std::string path_;
+  const Config& config_;
   const Solver& solver_;
   std::optional<NetcdfFile> file_;
+  std::string kept_;
   std::int64_t records_ = 0;
   double last_time_ = 0;
 };

@@ -6,8 +6,9 @@ namespace squall::weather {
 
 Recorder::Recorder(const Config& config, const Solver& solver, Integrator& integrator)
     : config_(config), solver_(solver), integrator_(integrator), schedule_(config) {
-  if (!config.output.empty())
-    output_.emplace(config.output, solver, config.kernels, !config.restart.empty());
+  if (!config.checkpoint.empty())
+    require_room_for_checkpoint(config.checkpoint, config.problem, solver.comm());
+  if (!config.output.empty()) output_.emplace(config, solver);
 }
 
 std::int64_t Recorder::next_event() const {
@@ -26,8 +27,21 @@ void Recorder::record_start() {
 }
 
 void Recorder::record_due() {
-  if (is_due(config_.output_every)) record();
+  try {
+    if (is_due(config_.output_every)) record();
+  } catch (const SharedError& error) {
+    throw SharedError(error.what() + rescue());
+  }
   if (is_due(config_.checkpoint_every)) checkpoint();
+}
+
+/// Saves the run's work after its output has failed, and says how that went.
+std::string Recorder::rescue() try {
+  checkpoint();
+  if (checkpoint_step_ != integrator_.step()) return "";
+  return text("; the checkpoint ", config_.checkpoint, " holds step ", integrator_.step());
+} catch (const SharedError& error) {
+  return text("; then, ", error.what());
 }
 
 void Recorder::checkpoint() {

@@ -18,7 +18,7 @@ public:
 
   /// Adds the state that the run starts from to the output, unless a restart is between records.
   void record_start();
-  /// Writes what is due after the step just taken.
+  /// Writes what is due after the step just taken. If the output fails, it writes a checkpoint.
   void record_due();
   /// Writes a checkpoint, if the run has asked for them.
   void checkpoint();
@@ -26,7 +26,11 @@ public:
   void record();
   void close();
 
+  /// The name under which the output of an earlier run is kept, if this one has replaced it.
+  std::string kept_output() const { return output_ ? output_->kept() : ""; }
+
 private:
+  std::string rescue();
   bool is_due(double period) const;
 
   const Config& config_;

@@ -1,6 +1,7 @@
 #include <weather/kernels/initial_state.hpp>
 
 #include <weather/background.hpp>
+#include <weather/bubbles.hpp>
 #include <weather/kernels/any_field.hpp>
 #include <weather/physics/bump.hpp>
 
@@ -12,7 +13,7 @@ namespace {
 
 // Three-point Gauss-Legendre quadrature over a cell, whose centre is at 0.5.
 constexpr int points = 3;
-KOKKOS_INLINE_FUNCTION double node(int n) { return 0.5 + (n - 1) * 0.3872983346207417; }
+KOKKOS_INLINE_FUNCTION double node(int n) { return 0.5 + (n - 1) * gauss_offset; }
 KOKKOS_INLINE_FUNCTION double weight(int n) { return n == 1 ? 4.0 / 9 : 5.0 / 18; }
 
 }  // namespace
@@ -35,6 +36,8 @@ void fill_initial_state(const Setup& setup, const StateView& view) {
   const bool in_temperature = problem.bubbles_are_temperature;
   const bool keep_pressure = problem.bubbles_keep_pressure;
   const double wind = problem.wind;
+  const double length = problem.length;
+  const bool wrap = problem.bubbles_wrap;
 
   parallel_for(
       setup.instance.as<DefaultExec>(), "squall::weather::initial_state",
@@ -45,8 +48,11 @@ void fill_initial_state(const Setup& setup, const StateView& view) {
           const int m = point % points;
           const Background& here = air(k, n);
           double warmth = 0;
-          for (const Bump& bubble : bubbles)
-            warmth += bump_at(bubble, (i0 + i + node(m)) * dx, (k0 + k + node(n)) * dz);
+          for (const Bump& bubble : bubbles) {
+            double x = (i0 + i + node(m)) * dx;
+            if (wrap) x -= length * Kokkos::round((x - bubble.x) / length);  // its nearest image
+            warmth += bump_at(bubble, x, (k0 + k + node(n)) * dz);
+          }
           if (in_temperature) warmth /= here.exner;
           // Pressure depends on rho theta alone, so to keep it the density must give way.
           const double extra_density =

@@ -22,6 +22,8 @@ class Squall(CMakePackage):
     for name in (
         "mpi",
         "parallel-netcdf@1.12:",
+        "netcdf-c",
+        "libarchive",
         "zlib-api",
         "fmt",
         "nlohmann-json",

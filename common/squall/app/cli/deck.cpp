@@ -16,6 +16,8 @@ std::string as_typed(const toml::node& node, const std::string& origin) {
   if (const auto* const whole = node.as_integer()) return std::to_string(whole->get());
   if (const auto* const real = node.as_floating_point()) return fmt::format("{}", real->get());
   if (const auto* const truth = node.as_boolean()) return truth->get() ? "true" : "false";
+  if (const auto* const day = node.as_date()) return text(day->get());
+  if (const auto* const moment = node.as_date_time()) return text(moment->get());
   const auto* const list = node.as_array();
   require(list != nullptr, origin, " must be a number, a quoted string, true or false");
   std::string joined;
@@ -35,6 +37,29 @@ std::vector<std::string> values_of(const toml::node& node, const Option& option,
   return values;
 }
 
+/// Advice for a line whose value is a word or a path without quotes, or else an empty string.
+std::string advice_on_quotes(const std::string& content, std::size_t number) {
+  std::istringstream lines(content);
+  std::string line;
+  for (std::size_t n = 0; n < number; ++n) std::getline(lines, line);
+  line = line.substr(0, line.find('#'));
+  line.erase(line.find_last_not_of(" \t\r") + 1);
+  const std::size_t equals = line.find('=');
+  const std::size_t value = line.find_first_not_of(" \t", equals + 1);
+  if (equals == std::string::npos || value == std::string::npos ||
+      line.find_first_of("\"'[{", value) != std::string::npos)
+    return "";
+  const auto is_toml = [](const std::string& trial) {
+    try {
+      return !toml::parse(trial).empty();
+    } catch (const toml::parse_error&) {
+      return false;
+    }
+  };
+  const std::string quoted = line.substr(0, value) + '"' + line.substr(value) + '"';
+  return !is_toml(line) && is_toml(quoted) ? "the value needs quotes: " + printable(quoted) : "";
+}
+
 }  // namespace
 
 Settings::Layer parse_deck(const std::vector<Option>& options, const std::string& content,
@@ -43,7 +68,9 @@ Settings::Layer parse_deck(const std::vector<Option>& options, const std::string
   try {
     table = toml::parse(content);
   } catch (const toml::parse_error& error) {
-    fail(path, ":", error.source().begin.line, ": not valid TOML: ", error.description());
+    const std::size_t line = error.source().begin.line;
+    const std::string advice = advice_on_quotes(content, line);
+    fail(path, ":", line, ": not valid TOML: ", advice.empty() ? error.description() : advice);
   }
 
   Settings::Layer layer;

@@ -42,34 +42,6 @@ CommandLine parse_command_line(const std::vector<Option>& options,
   return line;
 }
 
-std::vector<std::string> take_kokkos_flags(std::vector<std::string>& words) {
-  const auto first = std::stable_partition(words.begin(), words.end(), [](const std::string& word) {
-    return !word.starts_with("--kokkos-");
-  });
-  std::vector<std::string> flags(first, words.end());
-  words.erase(first, words.end());
-  return flags;
-}
-
-void check_kokkos_flags(const std::vector<std::string>& flags) {
-  const std::vector<Option> known{
-      {"kokkos-num-threads", "N", ""},        {"kokkos-device-id", "N", ""},
-      {"kokkos-map-device-id-by", "HOW", ""}, {"kokkos-tools-libs", "FILE", ""},
-      {"kokkos-tools-args", "TEXT", ""},      {"kokkos-tools-help", "", ""},
-      {"kokkos-disable-warnings", "", ""},    {"kokkos-print-configuration", "", ""},
-      {"kokkos-tune-internals", "", ""},      {"kokkos-help", "", ""}};
-  for (const std::string& flag : flags) {
-    const bool takes_value = std::any_of(known.begin(), known.end(), [&](const Option& o) {
-      return "--" + o.name == flag && !o.value.empty();
-    });
-    require(!takes_value, flag, " needs its value after an equals sign");
-    const Settings settings(parse_command_line(known, {flag}).flags, {}, "");
-    settings.integer("kokkos-num-threads", 1, 1, 4096);
-    settings.integer("kokkos-device-id", 0, 0, 4096);
-    settings.choice("kokkos-map-device-id-by", {"mpi-rank", "random"});
-  }
-}
-
 std::string describe_options(const std::vector<Option>& options) {
   std::string lines;
   for (const Option& option : options) {

@@ -35,6 +35,9 @@ std::vector<std::string> take_kokkos_flags(std::vector<std::string>& words);
 /// Throws for a `--kokkos-*` flag that Kokkos would ignore, or abort on.
 void check_kokkos_flags(const std::vector<std::string>& flags);
 
+/// The same for the KOKKOS_* variables of the environment.
+void check_kokkos_variables();
+
 /// A line for each option.
 std::string describe_options(const std::vector<Option>& options);
 

@@ -13,6 +13,21 @@ void write_netcdf(const Communicator& comm, const std::string& path,
                   const std::function<void(NetcdfFile&)>& fill,
                   const std::function<void(NetcdfFile&)>& verify = {});
 
+/// Collective. The same, but an earlier file stays under another name. Returns that name, if any.
+std::string write_netcdf_keeping(const Communicator& comm, const std::string& path,
+                                 const std::function<void(NetcdfFile&)>& fill);
+
+/// Collective. Writes a run's output. If the run has failed a check, an earlier file is kept.
+void write_result(const Communicator& comm, const std::string& path, Result& result,
+                  const std::function<void(NetcdfFile&)>& fill);
+
+/// Tells the user where an earlier file has gone, in words or in the first check that has failed.
+std::string kept_text(const std::string& path, const std::string& kept);
+void note_kept_file(Result& result, const std::string& path, const std::string& kept);
+
+/// Collective. Does all that write_netcdf() does, except to replace the file.
+void prove_netcdf_writable(const Communicator& comm, const std::string& path);
+
 /// Collective. Stores each field as an attribute of the file.
 void set_attributes(NetcdfFile& file, const Fields& fields);
 

@@ -1,0 +1,135 @@
+// Reads a variable of a NetCDF-4 file. Each rank opens the file for itself, so any build of
+// netCDF-C will do.
+
+#include <squall/io/paths.hpp>
+#include <squall/io/variable_reader.hpp>
+
+#include <netcdf.h>
+
+#include <array>
+
+namespace squall::detail {
+namespace {
+
+class Netcdf4Variable {
+public:
+  explicit Netcdf4Variable(const std::string& path) : path_(path) {
+    check(nc_open(resolved_path(path).c_str(), NC_NOWRITE, &file_));  // It cannot pass for a URL.
+  }
+  Netcdf4Variable(const Netcdf4Variable&) = delete;
+  Netcdf4Variable& operator=(const Netcdf4Variable&) = delete;
+  ~Netcdf4Variable() { nc_close(file_); }
+
+  void choose(const std::string& name) {
+    const std::size_t leaf = name.rfind('/') + 1;
+    group_ = file_;
+    if ((leaf > 1 && nc_inq_grp_full_ncid(file_, name.substr(0, leaf - 1).c_str(), &group_) != 0) ||
+        nc_inq_varid(group_, name.c_str() + leaf, &id_) != NC_NOERR) {
+      const std::string known = names_in(file_, "");
+      fail(path_, " has no variable \"", name, "\"; it has: ", known.substr(0, known.size() - 2));
+    }
+  }
+
+  Slab whole() const {
+    int rank = 0;
+    check(nc_inq_varndims(group_, id_, &rank));
+    std::vector<int> dimensions(rank);
+    check(nc_inq_vardimid(group_, id_, dimensions.data()));
+    Slab slab{std::vector<std::int64_t>(rank), {}};
+    for (const int dimension : dimensions) {
+      std::size_t length = 0;
+      check(nc_inq_dimlen(group_, dimension, &length));
+      slab.count.push_back(static_cast<std::int64_t>(length));
+    }
+    return slab;
+  }
+
+  StoredVariable describe() const {
+    nc_type type = NC_NAT;
+    int count = 0;
+    check(nc_inq_var(group_, id_, nullptr, &type, nullptr, nullptr, &count));
+    StoredVariable stored{StoredType(type), {}};
+    for (int number = 0; number < count; ++number) {
+      std::array<char, NC_MAX_NAME + 1> name{};
+      check(nc_inq_attname(group_, id_, number, name.data()));
+      stored.attributes[name.data()] = attribute(name.data());
+    }
+    return stored;
+  }
+
+  void read(Interval run, double* values) const {
+    for (const Slab& piece : cut_slab(whole(), run, run.size)) {
+      const std::vector<std::size_t> start(piece.start.begin(), piece.start.end());
+      const std::vector<std::size_t> count(piece.count.begin(), piece.count.end());
+      check(nc_get_vara_double(group_, id_, start.data(), count.data(), values));
+      values += piece.size();
+    }
+  }
+
+private:
+  void check(int status) const {
+    require(status != NC_EHDFERR, "cannot read ", path_,
+            ": it is truncated or damaged, or is still being written");
+    require(status == NC_NOERR, "cannot read ", path_, ": ", nc_strerror(status));
+  }
+
+  Attribute attribute(const char* name) const {
+    nc_type type = NC_NAT;
+    std::size_t length = 0;
+    check(nc_inq_att(group_, id_, name, &type, &length));
+    Attribute found;
+    if (type == NC_CHAR) {
+      found.words.resize(length);
+      check(nc_get_att_text(group_, id_, name, found.words.data()));
+    } else if (type == NC_STRING && length == 1) {
+      std::array<char*, 1> words{};
+      check(nc_get_att_string(group_, id_, name, words.data()));
+      found.words = words[0] != nullptr ? words[0] : "";
+      nc_free_string(1, words.data());
+    } else if (type <= NC_UINT64) {
+      found = {StoredType(type), std::vector<double>(length)};
+      check(nc_get_att_double(group_, id_, name, found.numbers.data()));
+    }
+    return found;
+  }
+
+  /// The variables of a group and of those within it, each followed by a comma.
+  std::string names_in(int group, const std::string& prefix) const {
+    std::array<char, NC_MAX_NAME + 1> name{};
+    std::string names;
+    for (int id = 0; nc_inq_varname(group, id, name.data()) == NC_NOERR; ++id)
+      names += prefix + name.data() + ", ";
+    int count = 0;
+    check(nc_inq_grps(group, &count, nullptr));
+    std::vector<int> children(count);
+    check(nc_inq_grps(group, nullptr, children.data()));
+    for (const int child : children) {
+      check(nc_inq_grpname(child, name.data()));
+      names += names_in(child, prefix + name.data() + '/');
+    }
+    return names;
+  }
+
+  std::string path_;
+  int file_ = -1;
+  int group_ = -1;
+  int id_ = -1;
+};
+
+}  // namespace
+
+VariableReader::Source netcdf4_source(const Communicator& comm, const std::string& path,
+                                      const std::string& name) {
+  VariableReader::Source source{};
+  comm.all_succeed([&] {
+    const auto variable = std::make_shared<Netcdf4Variable>(path);
+    variable->choose(name);
+    source = {variable->whole(), variable->describe(),
+              [comm, variable](Interval run, double* values) {
+                comm.all_succeed([&] { variable->read(run, values); });
+              }};
+  });
+  return source;
+}
+
+}  // namespace squall::detail

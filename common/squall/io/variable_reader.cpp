@@ -1,0 +1,42 @@
+#include <squall/io/variable_reader.hpp>
+
+namespace squall {
+namespace {
+
+VariableReader::Source open_source(const Communicator& comm, const std::string& path,
+                                   const std::string& name) try {
+  const auto file = std::make_shared<NetcdfFile>(comm, path, NetcdfFile::Mode::read);
+  file->require_whole();
+  return {file->whole(name), file->describe(name),
+          [file, name](Interval run, double* values) { file->read_run(name, run, values); }};
+} catch (const Netcdf4Error& error) {
+#ifdef SQUALL_WITH_NETCDF4
+  return detail::netcdf4_source(comm, path, name);
+#else
+  throw SharedError(text(error.what(), ", or build Squall with netCDF-C"));
+#endif
+}
+
+}  // namespace
+
+VariableReader::VariableReader(const Communicator& comm, const std::string& path,
+                               const std::string& name, bool raw)
+    : source_(open_source(comm, path, name)) {
+  try {
+    const StoredType type = source_.stored.type;
+    require(type != StoredType::text && type <= StoredType::uint64, "it does not hold numbers");
+    double values = 1;
+    for (const std::int64_t length : shape()) values *= static_cast<double>(length);
+    require(values < 0x1p62, "it has too many values");
+    if (!raw) encoding_ = Encoding(source_.stored);
+  } catch (const Error& error) {
+    throw SharedError(text("cannot read \"", name, "\" from ", path, ": ", error.what()));
+  }
+}
+
+std::int64_t VariableReader::read(Interval run, double* values, double missing) const {
+  source_.read(run, values);
+  return encoding_.decode({values, static_cast<std::size_t>(run.size)}, missing);
+}
+
+}  // namespace squall
