@@ -2,6 +2,7 @@ import contextlib
 import json
 import os
 import subprocess
+import tempfile
 import time
 from pathlib import Path
 
@@ -43,6 +44,20 @@ class Squall:
         return messages[0]
 
 
+@contextlib.contextmanager
+def own_mpi_folder():
+    """Isolated single ranks of Open MPI share a folder, which the first to end removes."""
+    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
+        yield {"OMPI_MCA_orte_tmpdir_base": folder}
+
+
+@pytest.fixture(autouse=True, scope="session")
+def apart_from_other_tests():
+    with own_mpi_folder() as setting:
+        os.environ.update(setting)
+        yield
+
+
 @pytest.fixture
 def squall(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
@@ -52,7 +67,10 @@ def squall(tmp_path, monkeypatch):
 @contextlib.contextmanager
 def running(command, until):
     """A process that has got far enough for the file `until` to exist."""
-    with subprocess.Popen(command, stdout=subprocess.DEVNULL) as process:
+    with (
+        own_mpi_folder() as setting,
+        subprocess.Popen(command, stdout=subprocess.DEVNULL, env=os.environ | setting) as process,
+    ):
         try:
             while not Path(until).exists():
                 assert process.poll() is None

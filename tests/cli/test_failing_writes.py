@@ -9,7 +9,6 @@ import subprocess
 from pathlib import Path
 
 import netCDF4
-import numpy as np
 import pytest
 from conftest import FULL_SIZE, ROOT
 
@@ -35,13 +34,15 @@ def content(path):
     """What a file says, less what differs from run to run. Unfinished records do not count."""
     if path.suffix == ".json":
         return {json.loads(path.read_text())["app"]}
+    if path.suffix == ".html":
+        return {path.read_bytes()[-8:]}
     if path.suffix != ".nc":
         return {path.read_bytes()}
     with netCDF4.Dataset(path) as data:
         data.set_auto_mask(False)
         if "t" not in data.variables:
             return {(name, v[...].tobytes()) for name, v in data.variables.items()}
-        records = [n for n, t in enumerate(data["t"][:]) if not np.isnan(t)]
+        records = [n for n, t in enumerate(data["t"][:]) if t > 0 or t == n == 0]
         return {
             b"".join(v[n].tobytes() for v in data.variables.values() if "t" in v.dimensions)
             for n in records

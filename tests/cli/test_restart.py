@@ -138,4 +138,4 @@ def test_a_bubble_that_release_0_1_cut_at_the_edge_stays_cut(squall):
     for steps in (4, 6):
         files = ["--restart", "c.nc", "--checkpoint", "c.nc"]
         report = squall.report("weather", *flags, "--steps", steps, *files)
-    assert report["digest"] == "" and abs(report["metrics"]["d_mass"]) < 1e-13
+    assert report["digest"] == "b9d71d3ad86fd622" and abs(report["metrics"]["d_mass"]) < 1e-13

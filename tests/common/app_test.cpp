@@ -90,5 +90,48 @@ TEST(App, AFileThatDoesNotReadBackReplacesNothing) {
   EXPECT_EQ(read_text("file", path, 100), "earlier");
 }
 
+TEST(App, AWrongResultDoesNotCostTheEarlierOutput) {
+  const Scratch scratch;
+  const std::string path = scratch / "a.nc";
+  const auto fill = [](NetcdfFile& file) { set_attributes(file, {{"answer", 41.0}}); };
+  for (const double error : {0, 1}) {
+    world().on_root([&] { write_text("file", path, "earlier"); });
+    Result result;
+    result.checks = {Check::at_most("answer", error, 0)};
+    write_result(world(), path, result, fill);
+    EXPECT_EQ(std::filesystem::exists(path + ".earlier"), error > 0);
+    EXPECT_EQ(result.checks[0].note.ends_with("a.nc.earlier"), error > 0);
+    world().barrier();
+  }
+  EXPECT_EQ(read_text("file", path + ".earlier", 100), "earlier");
+}
+
+TEST(App, ReadingBackAllowsForRoundingAndForRanksThatWriteOnePlace) {
+  const Scratch scratch;
+  NetcdfFile file(world(), scratch / "a.nc", NetcdfFile::Mode::create);
+  file.add_variable<float>("rounded", {});
+  file.add_variable<int>("contested", {});
+  const double third = 1.0 / 3;
+  int rank = world().rank();
+  file.write("rounded", {}, &third);
+  file.write("contested", {}, &rank);
+  double stored = 0;
+  file.read("rounded", {}, &stored);
+  file.read("contested", {}, &rank);
+  EXPECT_EQ(stored, 1.0F / 3);
+  EXPECT_LT(rank, world().size());
+}
+
+TEST(Files, SpaceIsSetAsideWithOrWithoutGrowingTheFile) {
+  const Scratch scratch;
+  write_text("file", scratch / "a", "abc");
+  set_space_aside("file", scratch / "a", 0, 10'000);
+  EXPECT_EQ(std::filesystem::file_size(scratch / "a"), 3U);
+  reserve_space("file", scratch / "a", 10'000);
+  EXPECT_EQ(std::filesystem::file_size(scratch / "a"), 10'000U);
+  EXPECT_THAT(error_of([&] { reserve_space("file", scratch / "a", std::int64_t{1} << 60); }),
+              HasSubstr("no space left"));
+}
+
 }  // namespace
 }  // namespace squall::test

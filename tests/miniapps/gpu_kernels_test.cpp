@@ -6,6 +6,7 @@
 #include <squaresum/kernels/team.hpp>
 #include <squaresum/sums.hpp>
 
+#include <squall/math/digest.hpp>
 #include <squall/math/square_kernels.hpp>
 #include <squall/sparse/formats/sliced.hpp>
 
@@ -43,6 +44,17 @@ TEST(GpuKernels, ColumnsOfSquaresGiveTheBitsOfTuned) {
             << size << " values on " << threads;
       }
     }
+  }
+}
+
+TEST(GpuKernels, WideSumsCarryAsTheCompilersOwnIntegersDo) {
+  squaresum::Wide sum;
+  __uint128_t expected = 0;
+  for (int n = 0; n < 10'000; ++n) {
+    const std::uint64_t term = n % 7 == 0 ? ~sum.low + n % 2 : digest_bits(n, 0) >> n % 3;
+    sum += {term, 0};
+    expected += term;
+    ASSERT_EQ(__uint128_t{sum.high} << 64 | sum.low, expected) << n;
   }
 }
 

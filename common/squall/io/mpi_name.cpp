@@ -4,7 +4,7 @@ namespace squall::detail {
 
 MpiName::MpiName(const Communicator& comm, const std::string& path, bool create) : name_(path) {
   constexpr std::size_t longest_safe = 200;
-  if (path.size() <= longest_safe && path.find(':') == std::string::npos) return;
+  if (path.size() > 1 && path.size() <= longest_safe && path.find(':') == std::string::npos) return;
   const auto hold = [&](Descriptor file) {
     if (!file) fail("cannot open ", path, ": ", std::strerror(errno));
     file_ = std::move(file);

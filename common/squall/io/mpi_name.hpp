@@ -6,8 +6,8 @@
 namespace squall::detail {
 
 /// A name for a file that MPI-IO can take. It reads what comes before a colon as a kind of file
-/// system, and Open MPI aborts on a long path. Such a file is therefore opened here, and MPI-IO
-/// gets /dev/fd/N.
+/// system, and Open MPI fails on a long path or one of a single letter. Such a file is therefore
+/// opened here, and MPI-IO gets /dev/fd/N.
 class MpiName {
 public:
   /// Collective. With `create`, a file that is not there may be made.

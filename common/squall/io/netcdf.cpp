@@ -6,6 +6,7 @@
 #include <pnetcdf.h>
 
 #include <array>
+#include <chrono>
 #include <filesystem>
 #include <utility>
 
@@ -44,10 +45,28 @@ NetcdfFile::~NetcdfFile() {
 }
 
 void NetcdfFile::check(int status, const std::string& action) const {
-  if (status != NC_NOERR) fail("cannot ", action, " ", path_, ": ", ncmpi_strerror(status));
+  if (status == NC_NOERR) return;
+  const bool is_vague = status == NC_EFILE || status == NC_EWRITE;
+  const bool is_write = action.starts_with("write") || action == "flush" || action == "close";
+  fail("cannot ", action, " ", path_, ": ", ncmpi_strerror(status),
+       is_vague && is_write ? "; the disk or the quota may be full" : "");
 }
 
 void NetcdfFile::agree(int status, const std::string& action) const {
+  // After an error on one rank, PnetCDF may leave the others waiting for it for ever. That rank
+  // must then fail alone, so that its program can end the job.
+  using Clock = std::chrono::steady_clock;
+  const auto deadline = Clock::now() + std::chrono::seconds(10);
+  MPI_Request all_here = MPI_REQUEST_NULL;
+  check_mpi(MPI_Ibarrier(comm_.get(), &all_here), "MPI_Ibarrier");
+  for (int done = 0; status != NC_NOERR && done == 0;) {
+    if (Clock::now() > deadline) check(status, action);
+    check_mpi(MPI_Test(&all_here, &done, MPI_STATUS_IGNORE), "MPI_Test");
+  }
+  {
+    const Communicator::Waiting waiting(comm_);
+    check_mpi(MPI_Wait(&all_here, MPI_STATUS_IGNORE), "MPI_Wait");
+  }
   comm_.all_succeed([&] { check(status, action); });
 }
 
@@ -57,8 +76,8 @@ void NetcdfFile::set_defining(bool defining) {
   defining_ = defining;
   MPI_Offset header = 0;
   ncmpi_inq_header_size(id_, &header);
-  if (!defining) make_room(0, header);  // If the header was cut short, this finds out why.
   agree(status, "write the header of");
+  if (!defining) make_room(0, header);  // If the header was cut short, this finds out why.
 }
 
 int NetcdfFile::variable_id(const std::string& name) const {
