@@ -74,7 +74,7 @@ template <std::size_t... D> void compare_with_nested_loops(std::index_sequence<D
     std::vector<Index> at;
     std::multiset<std::vector<Index>> expected;
     nested_loops(loops, at, expected);
-    const Bounds<rank> bounds(LoopSpec(loops[D][0], loops[D][1], loops[D][2])...);
+    const auto bounds = Bounds<rank>(LoopSpec(loops[D][0], loops[D][1], loops[D][2])...);
     ASSERT_EQ(visited(parallel_for, bounds, rank), expected) << rank << ", trial " << trial;
     ASSERT_EQ(visited(LaunchAsOnAGpu{}, bounds, rank), expected) << rank << ", trial " << trial;
   }

@@ -52,7 +52,8 @@ struct Workload {
   /// Null unless it takes part in the soak.
   Load (*make_load)(const Plan& plan, const Context& context) = nullptr;
   const Part* part = &device_part;
-  double Floors::* floor = &Floors::device;
+  using Floor = double Floors::*;
+  Floor floor = &Floors::device;
   /// The report's digest is the sum of those of the mini-apps, and must not change.
   bool in_report_digest = false;
 };

@@ -54,6 +54,11 @@ void Output::write(double time) {
   const Communicator& comm = solver_.comm();
   if (file_) {
     write_record(*file_, time);
+    const NetcdfFile written(comm, config_.output, NetcdfFile::Mode::read);
+    comm.all_succeed([&] {
+      require(written.dimension("t") > records_, "cannot write ", config_.output,
+              ": its new number of records has not reached the file");
+    });
   } else {
     kept_ = write_netcdf_keeping(comm, config_.output, [&](NetcdfFile& file) {
       define_output(file, config_, comm);
@@ -66,13 +71,7 @@ void Output::write(double time) {
 }
 
 void Output::close() {
-  if (!file_) return;
-  file_->close();
-  const NetcdfFile written(solver_.comm(), config_.output, NetcdfFile::Mode::read);
-  solver_.comm().all_succeed([&] {
-    require(written.dimension("t") >= records_, "cannot write ", config_.output,
-            ": not all of its header has reached the file");
-  });
+  if (file_) file_->close();
 }
 
 }  // namespace squall::weather
