@@ -1,7 +1,7 @@
 """Fail if a tuned kernel of a HIP build keeps vector registers in memory.
 
-The argument is the build folder. Its files of tuned kernels are compiled again for the device alone,
-and the compiler reports what each kernel uses.
+The argument is the build folder. Its files of tuned kernels are compiled again for the device
+alone, and the compiler reports what each kernel uses.
 """
 
 import json

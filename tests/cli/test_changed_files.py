@@ -94,7 +94,7 @@ def test_a_start_date_gives_times_that_other_tools_understand(squall, date):
         )
 
 
-@pytest.mark.parametrize("date", ["2021-02-29", "2020-13-01", "1 June", "2020-06-01T12:00+02:00"])
+@pytest.mark.parametrize("date", ["2021-02-29", "2020-13-01", "01-06-20", "2020-06-01T12:00+02:00"])
 def test_a_start_date_must_be_one(squall, date):
     assert "must be a date" in squall.refusal(*W, "--start-date", date)
 

@@ -45,7 +45,7 @@ def check_outputs(outputs: list[Path], inputs: list[Path]) -> None:
 
 @contextlib.contextmanager
 def replacing(path: Path) -> Iterator[Path]:
-    """Yield a name to write to, with the same suffix. That file replaces `path` once it is whole."""
+    """Yield a name to write to, with the same suffix. That file then replaces `path`."""
     real = Path(os.path.realpath(path))
     try:
         with tempfile.TemporaryDirectory(prefix=".squall-", dir=real.parent) as folder:

@@ -43,7 +43,7 @@ class FieldPicture:
         self.axes.set(xlim=field.x.edges[[0, -1]], ylim=field.z.edges[[0, -1]])
         what = getattr(field.variable, "long_name", field.variable.name)
         case = getattr(field.data, "case", "weather")
-        units = getattr(field.data["t"], "units", "s")
+        units = str(getattr(field.data["t"], "units", "s")).replace(" since", "\nsince")
         self.axes.set_title(f"{case}: {what} at {field.times[record]:g} {units}")
 
     def draw(self, number: int, output: Path) -> None:

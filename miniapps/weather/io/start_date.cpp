@@ -8,6 +8,7 @@
 namespace squall::weather {
 
 std::optional<std::string> parse_date(const std::string& words) {
+  if (words.find('-') != 4) return std::nullopt;  // 01-06-20 could be read in three ways.
   for (const char* const form :
        {"%Y-%m-%d", "%Y-%m-%dT%H:%M", "%Y-%m-%dT%H:%M:%S", "%Y-%m-%d %H:%M", "%Y-%m-%d %H:%M:%S"}) {
     std::tm t{};
