@@ -9,7 +9,7 @@
 namespace squall::test {
 namespace {
 
-const double usual_floor = choose_floors({}, {}, false, false).device;
+constexpr double usual_floor = choose_floors({}, {}, false, false).device;
 
 /// Runs a trial as the screening does, and returns the slow ranks.
 std::vector<int> slow_in_trial(int ranks, const std::function<double(int rank, int run)>& rate,

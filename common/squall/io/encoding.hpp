@@ -13,7 +13,8 @@ namespace squall {
 
 /// The values are NetCDF's own. Any other is a type that a NetCDF-4 file has defined.
 enum class StoredType : int {  // NOLINT(performance-enum-size)
-  int8 = 1,
+  none,
+  int8,
   text,
   int16,
   int32,

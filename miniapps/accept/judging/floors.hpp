@@ -18,8 +18,8 @@ struct Floors {
 };
 
 /// The tolerances are in per cent. A machine is `crowded` if other work takes turns on its cores.
-inline Floors choose_floors(std::optional<double> tolerance, std::optional<double> link_tolerance,
-                            bool gpu, bool crowded) {
+constexpr Floors choose_floors(std::optional<double> tolerance,
+                               std::optional<double> link_tolerance, bool gpu, bool crowded) {
   const double device = std::max(tolerance.value_or(6) / 100, crowded ? 0.3 : 0);
   const auto at_least = [&](double floor) { return std::max(device, floor); };
   const double link = link_tolerance ? *link_tolerance / 100 : at_least(0.3);
