@@ -72,6 +72,16 @@ TEST(Sparse, AProductAllocatesNothingAndStaysOnItsInstance) {
   }
 }
 
+TEST(Sparse, AHaloExchangeChangesOnlyWhatItsMessagesFill) {
+  const Array<double*> outgoing = to_device("outgoing", std::vector<double>{1, 2, 3, 4, 5});
+  const Array<double*> incoming = to_device("incoming", std::vector<double>(5, 9));
+  const std::vector<HaloMessage> messages{{0, 0, {3, 1}}, {0, 1, {0, 1}}, {0, 2, {1, 1}}};
+  HaloExchange exchange(alone(), HaloPath::staged, outgoing, messages, incoming, messages);
+  exchange.start();
+  exchange.finish();
+  EXPECT_THAT(to_vector(incoming), ElementsAre(1, 2, 9, 4, 9));
+}
+
 TEST(Sparse, AHaloMessageMustLieInsideItsBuffer) {
   const Array<double*> two("two", 2);
   EXPECT_THAT(

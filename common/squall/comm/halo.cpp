@@ -66,7 +66,15 @@ void HaloExchange::finish(const DefaultExec& exec) {
         MPI_Waitall(static_cast<int>(requests_.size()), requests_.data(), MPI_STATUSES_IGNORE),
         "MPI_Waitall");
   }
-  if (staged_) Kokkos::deep_copy(exec, incoming_.device, incoming_.host);
+  if (!staged_) return;
+  // What no message has filled must stay as it is. Parts that adjoin go in one copy.
+  for (auto m = incoming_.messages.begin(); m != incoming_.messages.end();) {
+    std::pair<Index, Index> bytes{m->part.first * value_bytes_, m->part.first * value_bytes_};
+    for (; m != incoming_.messages.end() && m->part.first * value_bytes_ == bytes.second; ++m)
+      bytes.second = m->part.end() * value_bytes_;
+    Kokkos::deep_copy(exec, Kokkos::subview(incoming_.device, bytes),
+                      Kokkos::subview(incoming_.host, bytes));
+  }
 }
 
 }  // namespace squall

@@ -65,7 +65,8 @@ Pool::Settings settings_from(InitConfig config) {
 }
 
 /// Large pages spare a CPU most of its address translations when it walks down a column.
-void ask_for_large_pages([[maybe_unused]] void* memory, [[maybe_unused]] std::size_t bytes) {
+[[maybe_unused]] void ask_for_large_pages([[maybe_unused]] void* memory,
+                                          [[maybe_unused]] std::size_t bytes) {
 #ifdef MADV_HUGEPAGE
   constexpr std::size_t page = std::size_t{2} << 20;
   if (std::align(page, page, memory, bytes) != nullptr) {

@@ -40,8 +40,12 @@ public:
     launch<Encoding::wide>(exec, wide_data);
     launch<Encoding::narrow>(exec, data);
     launch<Encoding::diagonal>(exec, data);
-    parallel_for(exec, "squall::sparse::join_pieces", long_rows_.size(),
-                 JoinPieces{long_rows_, pieces_, y});
+    if (long_rows_.size() == 0) return;
+    // Its chains need more registers than a thread gets in a large team.
+    using Rows =
+        Kokkos::RangePolicy<Kokkos::IndexType<Index>, ExecTraits<>::LaunchBounds<256, 256>>;
+    Kokkos::parallel_for("squall::sparse::join_pieces", Rows(exec, 0, long_rows_.size()),
+                         JoinPieces{long_rows_, pieces_, y});
   }
 
   std::string description() const override { return description_; }
