@@ -81,7 +81,7 @@ def test_only_a_rerun_that_passes_removes_the_earlier_output(squall, ranks):
 @pytest.mark.parametrize("flag", ["--output", "--checkpoint", "--report"])
 def test_a_second_run_on_one_file_is_refused_until_the_first_has_died(squall, flag):
     Path("link").symlink_to("f")
-    first = squall.command(*W, "--steps", 10**9, flag, "f")
+    first = squall.command(*W, "--cfl", 1e-5, "--steps", 10**9, flag, "f")
     with running(first, until=".f.squall-lock"):
         for ranks in (1, 2):
             message = squall.refusal(*W, "--steps", 1, flag, "link", ranks=ranks)
