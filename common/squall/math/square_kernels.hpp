@@ -88,9 +88,11 @@ struct SquareColumns {
 };
 
 template <class Kernel> ReproducibleSum sum_with(const DefaultExec& exec, const Kernel& kernel) {
-  // Half of a multiprocessor's threads are resident, so Kokkos's blocks make two full waves.
+  // Half of a multiprocessor's threads are resident, so Kokkos's blocks make two full waves. AMD's
+  // GPUs would spill registers with that many.
+  constexpr unsigned resident = ExecTraits<>::backend == Backend::hip ? 512 : 1024;
   using Policy =
-      Kokkos::RangePolicy<Kokkos::IndexType<Index>, ExecTraits<>::LaunchBounds<256, 1024>>;
+      Kokkos::RangePolicy<Kokkos::IndexType<Index>, ExecTraits<>::LaunchBounds<256, resident>>;
   ReproducibleSum sum;
   Kokkos::parallel_reduce("squall::sum_of_squares", Policy(exec, 0, kernel.items), kernel, sum);
   return sum;
