@@ -63,6 +63,7 @@ def test_an_injection_that_goes_unseen_fails_the_run(squall):
 def test_a_file_size_limit_is_the_file_systems_fault(squall, monkeypatch):
     # Otherwise Open MPI starts a server, whose own files exceed the limit.
     monkeypatch.setenv("OMPI_MCA_ess_singleton_isolated", "1")
+    monkeypatch.setenv("UCX_TLS", "self,sysv")  # So does UCX's usual shared memory.
 
     def limit_files():
         resource.setrlimit(resource.RLIMIT_FSIZE, (1 << 20, 1 << 20))

@@ -50,6 +50,7 @@ void describe_gpu([[maybe_unused]] DeviceInfo& info) {
   const auto device = Kokkos::SYCL().sycl_queue().get_device();
   info.model = device.get_info<sycl::info::device::name>();
   info.is_gpu = !device.is_cpu();
+  if (!info.is_gpu) info.threads = static_cast<int>(info.cores.size());
   if (info.is_gpu && device.has(sycl::aspect::ext_intel_device_info_uuid)) {
     // The tiles of one card share a bus id, but each has its own UUID.
     for (const int byte : device.get_info<sycl::ext::intel::info::device::uuid>()) {
