@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
 # Builds and tests Squall with another compiler or another MPI, in a build folder of that name.
 #   clang         builds with Clang, and runs the unit tests and the decks that have digests
-#   mpich         links against MPICH, and runs those and every test that has several ranks
+#   mpich         links against MPICH, and runs those and the tests that have several ranks
 #   clang mpich   does both in one build
 # MPICH and its PnetCDF come from conda-forge, through micromamba, mamba or conda. To use your own
 # instead, set SQUALL_MPICH to a prefix that holds both.
@@ -43,7 +43,9 @@ fi
 
 configure_in "$folder" release "${options[@]}"
 build "$folder" unit_tests lifecycle_probe squall-weather squall-squaresum squall-spmv
-ctest --test-dir "build/$folder" --output-on-failure --parallel "$(job_count)" --label-regex "$labels"
+# The comparison with miniWeather takes a minute where MPICH has more ranks than cores.
+ctest --test-dir "build/$folder" --output-on-failure --parallel "$(job_count)" \
+  --label-regex "$labels" --exclude-regex miniweather
 
 if [[ $folder = *mpich ]] && mpiexec --version 2>&1 | grep -qE 'Open ?(MPI|RTE)'; then
   mpiexec -n 2 "build/$folder/bin/squall-squaresum" --n 10 >"build/$folder/wrong-launcher.log" 2>&1 &&

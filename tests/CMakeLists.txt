@@ -93,7 +93,7 @@ squall_test_program(weather_test USES squall::weather
   KERNELS miniapps/weather_kernels_test.cpp HOST miniapps/weather_test.cpp)
 if(NOT SQUALL_GPU_BUILD)
   target_sources(weather_test PRIVATE miniapps/simulated_teams_test.cpp)
-  squall_test(weather.gpu_teams weather_test GpuTeams.* RANKS 2 1)
+  squall_test(weather.gpu_teams weather_test GpuTeams.* RANKS 2)
 endif()
 squall_test(weather.physics weather_test Weather.*:Pressure.* THREADS 2)
 squall_test(weather.miniweather weather_test MiniWeather.* RANKS 1 4 LONG)

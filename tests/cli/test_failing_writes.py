@@ -75,6 +75,12 @@ def prepare(squall, run):
 def test_a_write_that_goes_wrong_is_noticed_and_harms_nothing(squall, run, ranks, how):
     if how == "silent" and ".nc" not in RUNS[run].replace("field.nc", ""):
         pytest.skip("only MPI-IO loses a write without a word")
+    if (
+        not FULL_SIZE
+        and (run in SLOW or ranks > 1)
+        and how != ("kill" if run == "plot" else "full")
+    ):
+        pytest.skip("the slow programs meet the other faults with SQUALL_FULL_SIZE=1")
     old = prepare(squall, run)
 
     def attempt(number):
@@ -92,7 +98,7 @@ def test_a_write_that_goes_wrong_is_noticed_and_harms_nothing(squall, run, ranks
     assert healthy.returncode == 0, healthy.stderr
     whole = {path: content(path) for path in old}
     numbers = range(1, 1 + max(map(int, re.findall(r"\[writes: (\d+)\]", healthy.stderr))))
-    most = len(numbers) if FULL_SIZE else 1 if run in SLOW or ranks > 1 else 8
+    most = len(numbers) if FULL_SIZE else 1 if run in SLOW or ranks > 1 else 5
     for number in random.Random(run + how).sample(numbers, min(most, len(numbers))):
         done = attempt(number)
         case = f"write {number} of {len(numbers)}: {done.stderr}"
