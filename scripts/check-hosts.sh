@@ -46,10 +46,13 @@ SCRIPT
 chmod +x enter
 
 # on_hosts PROGRAM FLAG...: runs it with one rank a host, and leaves its report in report.json.
+# Messages go without a handshake. Between ranks that take turns on a core, its answer would queue
+# behind the data in the other direction, and halve the speed of a healthy link.
 on_hosts() {
   rm -f report.json
   ./enter 1 timeout 600 mpiexec --bind-to none --mca plm_rsh_agent "$work/enter" \
     --mca plm_rsh_no_tree_spawn 1 --mca pml ob1 --mca btl self,tcp --mca mpi_yield_when_idle 1 \
+    --mca btl_tcp_eager_limit 8388608 --mca btl_tcp_max_send_size 8388608 \
     -x OMP_NUM_THREADS=1 --host "$(seq -s, -f '10.77.0.%g' 4)" "$bin/$1" "${@:2}" --quiet --report report.json
 }
 
@@ -85,9 +88,10 @@ expect "a host at half speed is named alone" \
 
 # Now only what node3 sends to node4 is slow.
 limit 3 1gbit
+bursts=(burst 256kb cburst 256kb quantum 60000)
 tc -n "$space-3" qdisc replace dev eth0 root handle 1: htb default 1
-tc -n "$space-3" class add dev eth0 parent 1: classid 1:1 htb rate 1gbit burst 256kb quantum 60000
-tc -n "$space-3" class add dev eth0 parent 1: classid 1:2 htb rate 500mbit burst 256kb quantum 60000
+tc -n "$space-3" class add dev eth0 parent 1: classid 1:1 htb rate 1gbit "${bursts[@]}"
+tc -n "$space-3" class add dev eth0 parent 1: classid 1:2 htb rate 500mbit "${bursts[@]}"
 tc -n "$space-3" filter add dev eth0 parent 1: protocol ip u32 match ip dst 10.77.0.4 classid 1:2
 on_hosts squall-accept || true
 expect "a pair at half speed is reported, and neither of its hosts is blamed" \
