@@ -142,7 +142,8 @@ add_library(failing_writes MODULE cli/failing_writes.cpp)
 target_compile_options(failing_writes PRIVATE -Wall -Wextra)
 target_link_libraries(failing_writes PRIVATE ${CMAKE_DL_LIBS})
 list(APPEND environment SQUALL_FAILING_WRITES=$<TARGET_FILE:failing_writes>
-     SQUALL_NETCDF4=${NetCDFC_FOUND} SQUALL_LIBARCHIVE=${LibArchive_FOUND})
+     SQUALL_NETCDF4=${NetCDFC_FOUND} SQUALL_LIBARCHIVE=${LibArchive_FOUND}
+     SQUALL_SYCL=${Kokkos_ENABLE_SYCL})
 foreach(topic accept accept_ending changed_files commands digests failing_writes files installed job
               known_answers launcher layout manual matrix_input netcdf_input packaging plot report
               restart)

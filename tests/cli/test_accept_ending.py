@@ -10,7 +10,7 @@ import time
 from pathlib import Path
 
 import pytest
-from conftest import FULL_SIZE, checks, failed_checks, named_ranks
+from conftest import FULL_SIZE, MPIEXEC, checks, failed_checks, named_ranks
 
 FILES = {"--report": "r.json", "--html": "p.html", "--junit": "j.xml", "--nodecheck": "n.txt"}
 FLAGS = ["--allow-shared", *(word for pair in FILES.items() for word in pair)]
@@ -97,6 +97,11 @@ def test_a_wrong_answer_outlasts_the_death_of_the_whole_job(squall):
     assert named_ranks(unfinished_report("wrong")) == [0]
 
 
+def skip_if_survivors_are_killed():
+    if "HYDRA" in subprocess.check_output([MPIEXEC, "--version"], text=True):
+        pytest.skip("MPICH's launcher kills the other ranks before they can name a dead one")
+
+
 @pytest.mark.parametrize(
     ("number", "victim", "moment"),
     [
@@ -107,7 +112,10 @@ def test_a_wrong_answer_outlasts_the_death_of_the_whole_job(squall):
     ],
 )
 def test_a_rank_that_is_killed_or_stopped_is_named(squall, number, victim, moment):
-    with job(squall, "--watchdog", 6, ranks=3, until=moment) as (process, pids):
+    if number == signal.SIGKILL:
+        skip_if_survivors_are_killed()
+    patience = 30 if os.environ.get("SQUALL_SYCL") == "ON" else 6  # SYCL is slow on a CPU.
+    with job(squall, "--watchdog", patience, ranks=3, until=moment) as (process, pids):
         os.kill(pids[victim], number)
     assert named_ranks(unfinished_report()) == [victim]
     assert f" HW-FAIL rank {victim} watchdog: " in Path("n.txt").read_text()
@@ -116,6 +124,8 @@ def test_a_rank_that_is_killed_or_stopped_is_named(squall, number, victim, momen
 
 @pytest.mark.parametrize(("fault", "reason"), [("hang", "it hangs in"), ("die", "has died")])
 def test_an_injected_end_names_its_rank(squall, fault, reason):
+    if fault == "die":
+        skip_if_survivors_are_killed()
     squall.run("accept", *FLAGS, "--inject", f"{fault}:1", "--watchdog", 6, ranks=2, code=1)
     report = unfinished_report()
     assert named_ranks(report) == [1] and reason in report["suspects"][0]["reason"]
