@@ -95,13 +95,14 @@ def test_a_baseline_of_release_0_1_catches_a_slow_machine(squall):
         assert set(stored) < set(rates)
         baseline["devices"][kind] = {**dict.fromkeys(stored, 1), "copy_bytes_per_second": 1e30}
     Path("b.json").write_text(json.dumps(baseline))
-    flags = ["--baseline", "b.json", "--save-baseline", "new.json", "--tolerance", 40]
+    # This tolerance is above every floor, also on a crowded machine.
+    flags = ["--baseline", "b.json", "--save-baseline", "new.json", "--tolerance", 60]
     report = squall.report("accept", *flags, code=5)
     assert not Path("new.json").exists()
     assert report["verdict"] == "slow" and "baseline" in report["suspects"][0]["reason"]
     assert checks(report)["baseline_burn"]["skipped"]
     gaps = {each["gap_percent"] for each in report["thresholds"] if each["check"] == "baseline"}
-    assert gaps == {40}
+    assert gaps == {60}
 
 
 @pytest.mark.parametrize("fault", ["slow", "slow:0:0", "slow:0:100", "flip:0:10", "slow:0:5:", ":"])
