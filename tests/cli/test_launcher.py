@@ -31,6 +31,7 @@ def test_one_of_several_processes_refuses_to_run_alone(squall, settings, named):
 
 def test_only_the_first_process_says_so(squall):
     second = variables("SLURM_NTASKS=2 SLURM_PROCID=1")
+    second.pop("OMPI_MCA_ess_singleton_isolated", None)  # Open MPI then sets a rank of its own.
     assert squall.run("squaresum", *SMALL, env=second, code=1).stderr == ""
 
 

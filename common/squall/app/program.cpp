@@ -115,8 +115,8 @@ void report_failure(const std::string& message, const Communicator& failures) {
 
 /// For an error that every process meets, when they cannot talk to each other. Returns the exit
 /// code.
-int refuse_without_mpi(const Program& program, const std::string& message) {
-  if (launcher_rank().value_or(0) == 0) {
+int refuse_without_mpi(const Program& program, bool is_first, const std::string& message) {
+  if (is_first) {
     std::cerr << name_of(program) + ": " + message + '\n';
   } else {
     std::this_thread::sleep_for(std::chrono::seconds(1));  // The first exit ends rank 0 too.
@@ -138,11 +138,14 @@ int run_program(const Program& program, int argc, char** argv) {
     usage_error = error.what();
   }
 
+  // Once Open MPI has started alone, the environment calls every process rank 0.
+  const bool is_first = launcher_rank().value_or(0) == 0;
+
   // Questions and usage errors need no device, and a login node may have none.
   const std::string answer = answer_query(program, line.flags);
-  if (!usage_error.empty()) return refuse_without_mpi(program, usage_error);
+  if (!usage_error.empty()) return refuse_without_mpi(program, is_first, usage_error);
   if (!answer.empty()) {
-    if (launcher_rank().value_or(0) == 0) std::cout << answer;
+    if (is_first) std::cout << answer;
     return 0;
   }
 
@@ -155,7 +158,7 @@ int run_program(const Program& program, int argc, char** argv) {
   try {
     check_kokkos_variables();
   } catch (const Error& error) {
-    return refuse_without_mpi(program, error.what());
+    return refuse_without_mpi(program, is_first, error.what());
   }
   setenv("KOKKOS_DISABLE_WARNINGS", "1", 0);
   std::vector<char*> kokkos_argv{argv[0]};
@@ -166,7 +169,7 @@ int run_program(const Program& program, int argc, char** argv) {
 
   const Communicator world(MPI_COMM_WORLD);
   if (const std::string mismatch = launcher_mismatch(world.size()); !mismatch.empty())
-    return refuse_without_mpi(program, mismatch);
+    return refuse_without_mpi(program, is_first, mismatch);
   const Communicator failures = world.split(0);
   int code = 1;
   try {
