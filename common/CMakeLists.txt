@@ -61,6 +61,14 @@ if(SQUALL_APPS)
          squall/app/run_files.cpp squall/app/stop_signal.cpp squall/app/usage.cpp
     HOST_USES MPI::MPI_CXX fmt::fmt nlohmann_json::nlohmann_json)
   target_link_libraries(squall_app PUBLIC squall::parallel INTERFACE $<LINK_ONLY:fmt::fmt> ${CMAKE_DL_LIBS})
+  # This code only parses and reports, and takes longer to optimise than to run.
+  target_compile_options(squall_app_host PRIVATE $<$<CONFIG:Release>:-O1>)
+  # Compilers avoid the widest vectors unless asked, and the probe must find the hardware's limit.
+  check_cxx_compiler_flag(-mprefer-vector-width=512 SQUALL_HAS_VECTOR_WIDTH)
+  if(SQUALL_HAS_VECTOR_WIDTH AND NOT SQUALL_GPU_BUILD)
+    target_compile_options(squall_app PRIVATE -mprefer-vector-width=512)
+    set_target_properties(squall_app PROPERTIES DISABLE_PRECOMPILE_HEADERS ON)
+  endif()
   # toml++ is used through its headers alone, so that the programs need no library of it to start.
   target_include_directories(squall_app_host SYSTEM PRIVATE
                              $<TARGET_PROPERTY:tomlplusplus::tomlplusplus,INTERFACE_INCLUDE_DIRECTORIES>)

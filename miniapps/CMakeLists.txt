@@ -16,12 +16,19 @@ function(squall_miniapp name)
   target_link_libraries(squall-${name} PRIVATE squall::${name})
 endfunction()
 
+if(SQUALL_GPU_BUILD)
+  set(tuned_weather tuned/tuned_gpu.cpp)
+else()
+  set(tuned_weather tuned/tuned_cpu.cpp)
+endif()
 squall_miniapp(weather
-  KERNELS tuned/tuned.cpp tuned/staged.cpp reference/stepper.cpp physics/background.cpp
-          physics/domain.cpp kernels/initial_state.cpp kernels/solver.cpp
-  HOST bubbles.cpp cases.cpp checks.cpp config.cpp integrator.cpp problem.cpp run.cpp variants.cpp
-       io/checkpoint.cpp io/field_io.cpp io/output.cpp io/output_layout.cpp io/recorder.cpp
-       io/start_date.cpp)
+  KERNELS ${tuned_weather} tuned/staged.cpp reference/stepper.cpp physics/background.cpp
+          physics/domain.cpp physics/exact_wave.cpp physics/sounding.cpp kernels/initial_state.cpp
+          kernels/solver.cpp
+  HOST bubbles.cpp cases.cpp checks.cpp config.cpp integrator.cpp problem.cpp problem_settings.cpp
+       program.cpp run.cpp start.cpp variants.cpp wave_check.cpp
+       io/checkpoint.cpp io/field_io.cpp io/initial_file.cpp io/output.cpp io/output_layout.cpp
+       io/recorder.cpp io/sounding_file.cpp io/start_date.cpp io/stored_problem.cpp)
 
 squall_miniapp(squaresum KERNELS kernels/sums.cpp HOST config.cpp exact_sum.cpp run.cpp)
 

@@ -90,9 +90,12 @@ squall_misuse_test(outlives "outlives Kokkos::finalize..: \"survivor\"")
 squall_misuse_test(bounds "array \"grid\": index 3 of dimension 2 is outside -2 to 2")
 
 squall_test_program(weather_test USES squall::weather
-  KERNELS miniapps/weather_kernels_test.cpp HOST miniapps/weather_test.cpp)
-if(NOT SQUALL_GPU_BUILD)
-  target_sources(weather_test PRIVATE miniapps/simulated_teams_test.cpp)
+  KERNELS miniapps/weather_kernels_test.cpp
+  HOST miniapps/weather_accuracy_test.cpp miniapps/weather_test.cpp)
+if(SQUALL_GPU_BUILD)
+  target_sources(weather_test PRIVATE miniapps/weather_gpu_test.cpp)
+else()
+  target_sources(weather_test PRIVATE miniapps/simulated_teams_test.cpp miniapps/weather_cpu_test.cpp)
   squall_test(weather.gpu_teams weather_test GpuTeams.* RANKS 2)
 endif()
 squall_test(weather.physics weather_test Weather.*:Pressure.* THREADS 2)
@@ -125,6 +128,12 @@ add_library(scripted_sources OBJECT EXCLUDE_FROM_ALL consumer/main.cpp installed
 set_target_properties(scripted_sources PROPERTIES UNITY_BUILD OFF)
 target_link_libraries(scripted_sources PRIVATE squall::spmv)
 
+# The same goes for what only a build for GPUs compiles.
+add_library(gpu_sources OBJECT EXCLUDE_FROM_ALL ../miniapps/weather/tuned/tuned_gpu.cpp
+            miniapps/weather_gpu_test.cpp)
+target_include_directories(gpu_sources PRIVATE .)
+target_link_libraries(gpu_sources PRIVATE squall::weather GTest::gmock)
+
 include(doc_examples.cmake)
 squall_test_doc_examples(${PROJECT_SOURCE_DIR}/docs/library.md ${PROJECT_SOURCE_DIR}/docs/porting.md
                          ${PROJECT_SOURCE_DIR}/docs/course/1-reduction.md)
@@ -146,7 +155,7 @@ list(APPEND environment SQUALL_FAILING_WRITES=$<TARGET_FILE:failing_writes>
      SQUALL_SYCL=${Kokkos_ENABLE_SYCL})
 foreach(topic accept accept_ending changed_files commands digests failing_writes files installed job
               known_answers launcher layout manual matrix_input netcdf_input packaging plot report
-              restart)
+              restart starts)
   add_test(NAME cli.${topic} COMMAND ${SQUALL_PYTHON} -B -m pytest -q -p no:cacheprovider
            ${CMAKE_CURRENT_SOURCE_DIR}/cli/test_${topic}.py)
   set_tests_properties(cli.${topic} PROPERTIES TIMEOUT 1200 ENVIRONMENT

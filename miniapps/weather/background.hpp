@@ -4,12 +4,13 @@
 
 namespace squall::weather {
 
-/// The atmosphere at rest at one height. It has the same bits on every machine.
+/// The undisturbed atmosphere at one height. It has the same bits on every machine.
 struct Background {
   double theta;
   double exner;
   double pressure;
   double rho;
+  double wind;  ///< that the air starts with
 };
 
 Background background_at(const Problem& problem, double z);

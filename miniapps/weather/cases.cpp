@@ -1,4 +1,4 @@
-#include <weather/problem.hpp>
+#include <weather/exact_wave.hpp>
 
 #include <squall/runtime/table.hpp>
 
@@ -29,12 +29,20 @@ void gravity_waves(Problem& p) {
 
 void injection(Problem& p) { p.inflow = 50; }
 
+void exact_wave(Problem& p) {
+  p.theta = 250;
+  p.buoyancy_frequency = isothermal_frequency(p.theta);
+  p.wind = 20;
+  p.wave = 1e-4;
+}
+
 const std::vector<Case>& cases() {
   static const std::vector<Case> table{{"thermal", thermal},
                                        {"collision", collision},
                                        {"density-current", density_current},
                                        {"gravity-waves", gravity_waves},
-                                       {"injection", injection}};
+                                       {"injection", injection},
+                                       {"exact-wave", exact_wave}};
   return table;
 }
 

@@ -1,6 +1,7 @@
 #include <weather/checks.hpp>
 
 #include <weather/schedule.hpp>
+#include <weather/wave_check.hpp>
 
 #include <array>
 
@@ -66,10 +67,24 @@ bool is_mini_weather_test(const Config& config) {
   return config.problem.identity() == test.identity() && ends_at(config, 400);
 }
 
+Check check_digest(const Config& config, std::uint64_t known, std::uint64_t found, Bits bits,
+                   bool finished) {
+  if (!finished) return Check::skipped("digest", "the run stopped early");
+  if (config.digest_is_decks && bits == Bits::of_platform)
+    return Check::skipped("digest", "kernels that depend on the platform's pow took earlier steps");
+  if (config.digest_is_decks && bits == Bits::unknown && found != known) {
+    return Check::skipped(
+        "digest",
+        "it differs, but release 0.1 did not record which kernels took the earlier steps");
+  }
+  return Check::known_digest(found, known);
+}
+
 }  // namespace
 
-void judge_state(const Config& config, const Solver& solver, const Totals& initial, bool finished,
+void judge_state(const Config& config, const Solver& solver, const Lineage& lineage, bool finished,
                  Result& result) {
+  const Totals& initial = lineage.initial;
   const Totals now = solver.totals();
   const double d_mass = (now.mass_departure - initial.mass_departure) / initial.mass;
   const double d_te =
@@ -95,9 +110,10 @@ void judge_state(const Config& config, const Solver& solver, const Totals& initi
   if (finished && is_mini_weather_test(config))
     result.checks.push_back(Check::between("energy", d_te, -4.5e-5, 0));
   check_benchmark(config, finished, result);
+  if (config.problem.wave != 0) judge_wave(config.problem, solver, result);
   if (config.digest) {
-    result.checks.push_back(finished ? Check::known_digest(result.digest, *config.digest)
-                                     : Check::skipped("digest", "the run stopped early"));
+    result.checks.push_back(
+        check_digest(config, *config.digest, result.digest, lineage.bits, finished));
   } else if (!config.digest_skipped.empty()) {
     result.checks.push_back(Check::skipped("digest", config.digest_skipped));
   }

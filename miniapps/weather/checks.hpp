@@ -1,13 +1,13 @@
 #pragma once
 
-#include <weather/solver.hpp>
+#include <weather/lineage.hpp>
 #include <weather/weather.hpp>
 
 namespace squall::weather {
 
 /// Collective. Adds the digest, the physical metrics and the checks of the solver's state to
 /// `result`. Checks of the final state are skipped unless the run has `finished`.
-void judge_state(const Config& config, const Solver& solver, const Totals& initial, bool finished,
+void judge_state(const Config& config, const Solver& solver, const Lineage& lineage, bool finished,
                  Result& result);
 
 }  // namespace squall::weather

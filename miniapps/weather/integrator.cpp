@@ -32,9 +32,9 @@ bool Integrator::verify_health() {
 }
 
 /// Runs repeat exactly, so a short one is replayed to find the very step.
-std::string Integrator::locate_blow_up() {
+std::string Integrator::locate_blow_up(bool can_replay) {
   std::int64_t good = healthy_sweep_ / 2;
-  if (first_step_ > 0 || seconds_ > 5)
+  if (!can_replay || first_step_ > 0 || seconds_ > 5)
     return text("the run blew up between step ", good, " and step ", step());
   const double dt = solver_.problem().dt();
   good = std::max<std::int64_t>(good - 1, 0);

@@ -31,8 +31,9 @@ public:
   /// The thorough test of health, for a state that is about to be stored or judged.
   bool verify_health();
 
-  /// Says when the run blew up. It may replay the run to find out, and so changes the state.
-  std::string locate_blow_up();
+  /// Says when the run blew up. If the solver can set its initial state again, this may replay the
+  /// run to find out, and so changes the state.
+  std::string locate_blow_up(bool can_replay);
 
 private:
   Solver& solver_;

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <weather/sounding.hpp>
+
 #include <squall/app/report/result.hpp>
 
 #include <algorithm>
@@ -27,6 +29,8 @@ inline constexpr int variables = 4;
 /// A stage reaches two cells, so the three stages of a sweep reach six. No block is smaller.
 inline constexpr int stage_reach = 2;
 inline constexpr int sweep_reach = 3 * stage_reach;
+/// With sixth-order faces, a stage reaches this far instead.
+inline constexpr int wide_reach = 3;
 /// No variant needs more ghost cells than those of two sweeps.
 inline constexpr int longest_reach = 2 * sweep_reach;
 
@@ -38,6 +42,12 @@ struct Bump {
   double radius_x;
   double radius_z;
 };
+
+/// How the ghost cells beyond the floor and the lid are made from the cells inside.
+enum class WallKind : std::uint8_t { copy, linear };
+
+/// The order of the values at faces, and of the damping that goes with them.
+enum class FaceOrder : std::uint8_t { fourth, sixth };
 
 /// All that decides the state after a given number of steps.
 struct Problem {
@@ -61,12 +71,26 @@ struct Problem {
   /// Whether a bubble continues across the periodic edge. It is false only for a simulation that
   /// release 0.1 began, and is no part of the identity.
   bool bubbles_wrap = true;
+  WallKind walls = WallKind::copy;
+  FaceOrder faces = FaceOrder::fourth;
+  double damping_rate = 0;  ///< of the shortest wave, per second, beside the hyperviscosity
+  double wave = 0;          ///< the exact wave's vertical wind, which only its case sets
+  Sounding sounding{};      ///< if there is one, it replaces `theta` and `buoyancy_frequency`
+  std::string origin{};     ///< the digest of the first state, if that came from a file
+  double time_offset = 0;   ///< the time less steps times dt, after a branch has changed dt
 
   double dx() const { return length / static_cast<double>(nx); }
   double dz() const { return height / static_cast<double>(nz); }
   double dt() const { return cfl * std::min(dx(), dz()) / fastest_signal; }
 
-  /// Each setting under the name of its flag.
+  /// The cells on each side of a face that its flux depends on.
+  int reach() const { return faces == FaceOrder::sixth ? wide_reach : stage_reach; }
+
+  /// This problem, with all that a branch may change taken from `branch`.
+  Problem with_physics_of(const Problem& branch) const;
+
+  /// Each setting under the name of its flag. Those that release 0.1 lacked are left out while they
+  /// have their defaults.
   Fields fields() const;
 
   /// The same as `name=value` lines with every digit. Files store it, to be known again.

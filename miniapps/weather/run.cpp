@@ -1,6 +1,6 @@
 #include <weather/checks.hpp>
-#include <weather/io/checkpoint.hpp>
 #include <weather/io/recorder.hpp>
+#include <weather/start.hpp>
 
 #include <squall/app/report/output.hpp>
 #include <squall/timer/timer.hpp>
@@ -11,23 +11,6 @@
 
 namespace squall::weather {
 namespace {
-
-/// The checks compare with the initial state, so a restart must rebuild the one that it came from.
-Problem problem_as_begun(const Config& config, const Communicator& comm) {
-  Problem problem = config.problem;
-  if (!config.restart.empty()) problem.bubbles_wrap = bubbles_wrap_in(config.restart, comm);
-  return problem;
-}
-
-/// Loads the checkpoint of a restart, and returns the step that the run starts from.
-std::int64_t restore(const Config& config, Solver& solver) {
-  if (config.restart.empty()) return 0;
-  const std::int64_t step = read_checkpoint(config.restart, solver);
-  require(step <= Schedule(config).whole_steps(), "the checkpoint ", config.restart, " is at step ",
-          step,
-          ", past the end of this run; --time and --steps count from the start of the simulation");
-  return step;
-}
 
 /// Takes the run to its end, or until it blows up or must stop. Returns whether it was stopped.
 bool time_loop(const Config& config, const Context& context, const Stopwatch& wall,
@@ -79,8 +62,9 @@ void settle_kept_output(const Config& config, const Context& context, const std:
 
 Fields speed_metrics(const Config& config, const Solver& solver, const Integrator& integrator,
                      bool finished) {
-  // Six faces and updates of 80 operations each, where a multiply-add counts as two.
-  constexpr double flops_a_cell_step = 480;
+  // Six faces and updates of 80 operations each, where a multiply-add counts as two. Sixth-order
+  // faces take 32 more.
+  const double flops_a_cell_step = 6 * (config.problem.faces == FaceOrder::sixth ? 112 : 80);
   const double cell_steps = static_cast<double>(config.problem.nx) *
                             static_cast<double>(config.problem.nz) *
                             static_cast<double>(integrator.step() - integrator.first_step());
@@ -97,7 +81,7 @@ Fields speed_metrics(const Config& config, const Solver& solver, const Integrato
 }
 
 Result summarize(const Config& config, const Solver& solver, Integrator& integrator,
-                 const Totals& initial, bool stopped) {
+                 const Lineage& lineage, bool stopped) {
   const ScopedTimer timer("checks");
   const Schedule schedule(config);
   const bool healthy = integrator.verify_health();
@@ -110,25 +94,27 @@ Result summarize(const Config& config, const Solver& solver, Integrator& integra
   result.working_bytes = solver.working_bytes();
   const std::int64_t broken = healthy ? 0 : std::max<std::int64_t>(1, solver.broken_cells());
   result.checks.push_back(Check::at_most("finite", static_cast<double>(broken), 0));
-  judge_state(config, solver, initial, finished, result);
-  if (!healthy) result.checks.front().note = integrator.locate_blow_up();
+  judge_state(config, solver, lineage, finished, result);
+  if (!healthy)
+    result.checks.front().note = integrator.locate_blow_up(config.problem.origin.empty());
   return result;
 }
 
 }  // namespace
 
-Result run(const Config& config, const Context& context) {
+Result run(const Config& given, const Context& context) {
   const Stopwatch wall;
   const ScopedTimer timer("weather");
-  const Problem p = problem_as_begun(config, context.comm);
+  Config config = as_begun(given, context.comm);
+  const Problem& p = config.problem;
   const Schedule schedule(config);
 
   timer_start("set-up");
   Solver solver(p, config.kernels, context.comm, config.halo_path);
-  const Totals initial = solver.totals();
   timer_stop("set-up");
-  Integrator integrator(solver, restore(config, solver));
-  Recorder recorder(config, solver, integrator);
+  const Start start = load_start(config, solver);
+  Integrator integrator(solver, start.step);
+  Recorder recorder(config, solver, integrator, start.lineage);
 
   context.console.line(
       fmt::format("{}: {} x {} cells in {} x {} blocks, {} kernels, steps {} to {} of {:.6g} s",
@@ -140,7 +126,7 @@ Result run(const Config& config, const Context& context) {
                                      integrator.step(), schedule.time_after(integrator.step())));
   }
 
-  Result result = summarize(config, solver, integrator, initial, stopped);
+  Result result = summarize(config, solver, integrator, start.lineage, stopped);
   settle_kept_output(config, context, recorder.kept_output(), result);
   context.console.print(
       fmt::format("d_mass: {:e}\nd_te:   {:e}\n", result.metric("d_mass"), result.metric("d_te")));

@@ -13,9 +13,11 @@ public:
 
   explicit Schedule(const Config& config)
       : dt_(config.problem.dt()),
+        offset_(config.problem.time_offset),
         steps_(config.steps ? *config.steps : steps_to(config.time)),
-        end_(config.steps ? static_cast<double>(steps_) * dt_ : config.time),
-        whole_steps_(end_ / dt_ < static_cast<double>(steps_) - tolerance && !config.steps
+        end_(config.steps ? offset_ + static_cast<double>(steps_) * dt_ : config.time),
+        whole_steps_((end_ - offset_) / dt_ < static_cast<double>(steps_) - tolerance &&
+                             !config.steps
                          ? steps_ - 1
                          : steps_) {}
 
@@ -25,14 +27,15 @@ public:
   double dt() const { return dt_; }
   double short_dt() const { return end_ - time_after(whole_steps_); }
   double time_after(std::int64_t step) const {
-    return step == steps_ ? end_ : static_cast<double>(step) * dt_;
+    return step == steps_ ? end_ : offset_ + static_cast<double>(step) * dt_;
   }
 
   /// The first step after `step` that reaches a new multiple of `period`, if there is a period.
   std::int64_t next_multiple(std::int64_t step, double period) const {
     if (period <= 0) return most_steps + 1;
     if (period <= dt_) return step + 1;
-    const double passed = std::floor((static_cast<double>(step) + tolerance) * dt_ / period);
+    const double passed =
+        std::floor((offset_ + (static_cast<double>(step) + tolerance) * dt_) / period);
     return std::max(step + 1, steps_to((passed + 1) * period));
   }
 
@@ -45,10 +48,12 @@ private:
   static constexpr double tolerance = 1e-9;  // of a step
 
   std::int64_t steps_to(double time) const {
-    return static_cast<std::int64_t>(std::min(std::ceil(time / dt_ - tolerance), most_steps + 1.0));
+    return static_cast<std::int64_t>(
+        std::clamp(std::ceil((time - offset_) / dt_ - tolerance), -1.0, most_steps + 1.0));
   }
 
   double dt_;
+  double offset_;
   std::int64_t steps_;
   double end_;
   std::int64_t whole_steps_;

@@ -55,9 +55,12 @@ public:
   Totals totals() const;
   std::uint64_t digest() const;
   Extremes extremes(Variable variable) const;  ///< in primitive form
+  /// The L2 norm of the distance from the exact wave at `time`, over that of the wave.
+  double wave_error(Variable variable, double time) const;
 
   /// Copies rows of this block, numbered from its first, to and from the host.
   std::vector<double> get_rows(Variable variable, Form form, Interval rows) const;
+  std::vector<double> get_pressure_rows(Interval rows) const;  ///< as departures
   void set_rows(Variable variable, Interval rows, const std::vector<double>& values);
 
   /// The bytes of state that the kernels have had to read and write so far, on all ranks.

@@ -12,6 +12,7 @@ struct Variant {
   const char* summary;
   int state_copies;    ///< its memory, in arrays of the state's size
   bool portable_bits;  ///< whether it gives the decks' digests, on every machine
+  int reach;           ///< the largest Problem::reach() that it can handle
   std::unique_ptr<Stepper> (*make)(const Setup&);
 };
 

@@ -22,6 +22,10 @@ struct Config : RunOptions {
   std::optional<std::uint64_t> digest;  ///< the known answer
   std::string digest_skipped;           ///< why a deck's digest does not apply
   std::string start_date;  ///< of the output's times, as in 2020-06-01 12:00; none if empty
+  std::string branch;   ///< a checkpoint to start a new simulation from, unless this is a restart
+  std::string initial;  ///< likewise, a NetCDF file of fields
+  std::int64_t initial_record = -1;  ///< from the end if negative
+  bool digest_is_decks = false;      ///< and so holds only for kernels with portable bits
 };
 
 /// Collective.
@@ -30,7 +34,10 @@ Result run(const Config& config, const Context& context);
 /// Collective. Runs as the program does, and prints unless `config.quiet` is set.
 Result run(const Config& config, const Communicator& comm);
 
-/// Throws for a bad setting.
+/// Collective. Reads the files that say what the problem is. Throws for a bad setting.
+Config read_config(const Settings& settings, const RunOptions& options, const Communicator& comm);
+
+/// The same, on this rank alone.
 Config read_config(const Settings& settings, const RunOptions& options);
 
 Program program();

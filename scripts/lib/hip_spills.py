@@ -12,7 +12,7 @@ import subprocess
 import sys
 from pathlib import Path
 
-FILES = ("tuned/tuned.cpp", "formats/sliced.cpp", "math/reproducible_sum.cpp", "kernels/sums.cpp")
+FILES = ("tuned_gpu.cpp", "formats/sliced.cpp", "math/reproducible_sum.cpp", "kernels/sums.cpp")
 TUNED = re.compile("TeamPass|SliceLanes|JoinPieces|SquareColumns|AddIndexRun")
 FLAGS = ["--offload-device-only", "-Rpass-analysis=kernel-resource-usage", "-o", os.devnull]
 USAGE = re.compile(r"Function Name: (\S+).*? VGPRs: (\d+).*?VGPRs Spill: (\d+)", re.DOTALL)
@@ -22,7 +22,7 @@ def main() -> int:
     entries = json.loads(Path(sys.argv[1], "compile_commands.json").read_text())
     failed = False
     for file in FILES:
-        (entry,) = (entry for entry in entries if entry["file"].endswith(file))
+        entry = next(entry for entry in entries if entry["file"].endswith(file))
         command = [*shlex.split(entry["command"]), *FLAGS]
         remarks = subprocess.run(
             command, cwd=entry["directory"], stderr=subprocess.PIPE, text=True, check=True

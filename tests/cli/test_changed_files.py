@@ -102,10 +102,10 @@ def test_a_start_date_must_be_one(squall, date):
 @pytest.fixture
 def picture(monkeypatch):
     monkeypatch.setattr(sys, "path", [str(ROOT / "tools"), *sys.path])
-    from squall_plot import field_file, fields
+    from squall_plot import field_file, fields, quantity
 
     def draw(name):
-        drawn = fields.FieldPicture(field_file.read_field(Path(name), "theta"))
+        drawn = fields.FieldPicture(quantity.Quantity(field_file.read_field(Path(name), "theta")))
         drawn.draw(-1, Path("p.png"))
         return drawn
 

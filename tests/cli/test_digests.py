@@ -4,7 +4,7 @@ import pytest
 from conftest import CASES, ROOT, checks
 
 
-@pytest.mark.parametrize("case", CASES)
+@pytest.mark.parametrize("case", [*CASES, "exact-wave", "cold-pool"])
 def test_a_deck_gives_its_digest(squall, case):
     assert checks(squall.report("weather", ROOT / f"inputs/{case}.toml"))["digest"]["passed"]
 

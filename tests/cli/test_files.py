@@ -37,7 +37,7 @@ def test_a_run_whose_output_fails_still_writes_its_checkpoint(squall):
         *flags,
         *files,
         env={**os.environ, "PMIX_MCA_gds": "hash"},
-        preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (6000 << 10,) * 2),
+        preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (7500 << 10,) * 2),
     )
     assert "o.nc" in message and "c.nc holds step 2" in message
     assert len(netCDF4.Dataset("o.nc")["t"]) == 2

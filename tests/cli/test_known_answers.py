@@ -51,6 +51,15 @@ def test_a_benchmark_fails_on_its_published_grid_and_is_not_judged_on_a_coarser_
     assert checks(squall.report("weather", deck, "--nx", 40, "--nz", 20))["w_max"]["skipped"]
 
 
+@pytest.mark.parametrize("choice", [[0.05], [0.15, "--faces", "sixth"]], ids=["fourth", "sixth"])
+def test_a_benchmark_passes_on_its_published_grid_with_less_damping(squall, choice):
+    if "sixth" in choice and not FULL_SIZE:
+        pytest.skip("it takes two minutes; SQUALL_FULL_SIZE=1 runs it")
+    flags = ["--nx", 200, "--nz", 100, "--cfl", 0.5, "--damping-rate", *choice]
+    report = squall.report("weather", ROOT / "inputs/bryan-fritsch.toml", *flags)
+    assert checks(report)["w_min"]["passed"] and checks(report)["w_max"]["passed"]
+
+
 def test_the_change_of_energy_is_that_of_the_output(squall):
     report = squall.report("weather", "--case", "collision", "--nx", 40, "--output", "o.nc")
     data = {name: values[:] for name, values in netCDF4.Dataset("o.nc").variables.items()}

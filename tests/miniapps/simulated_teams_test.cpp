@@ -38,11 +38,15 @@ template <class Real, class Passes, bool Viscous> void expect_right_bits(Problem
   }
 }
 
-TEST(GpuTeams, GiveTheBitsOfStagedInEveryCase) {
-  for (const std::string& name : case_names()) {
-    SCOPED_TRACE(name);
-    expect_right_bits<double, GpuPasses, false>(standard_case(name));
-    expect_right_bits<double, SmallGpuPasses, false>(standard_case(name));
+TEST(GpuTeams, GiveTheBitsOfStagedWithEachForcingAndEachKindOfWall) {
+  Problem problem = standard_case("collision");
+  problem.wind = 15;
+  problem.updraft = 0.03;
+  problem.inflow = 50;
+  for (const WallKind walls : {WallKind::copy, WallKind::linear}) {
+    problem.walls = walls;
+    expect_right_bits<double, GpuPasses, false>(problem);
+    expect_right_bits<double, SmallGpuPasses, false>(problem);
   }
 }
 

@@ -99,6 +99,7 @@ void expect_same_bits(const std::vector<std::string>& cases, const std::vector<S
       weather::Config config = config_of(name, nx, nz, steps, "staged");
       config.problem.viscosity = ++trial % 4 == 1 ? 50 : 0;
       config.problem.single_precision = trial % 7 < 3;
+      config.problem.walls = trial % 3 == 0 ? WallKind::linear : WallKind::copy;
       config.problem.bubbles.push_back({trial % 2 == 0 ? 60.0 : 2.0, 500, 9000, 3000, 3000});
       const Result expected = run(config, alone());
       config.kernels = "tuned";
@@ -128,7 +129,7 @@ TEST(WeatherSplit, EveryVariantAgreesWithTheReferenceOnRandomProblems) {
   const auto draw = [&](double least, double most) {
     return std::uniform_real_distribution(least, most)(random);
   };
-  for (int trial = 0; trial < 8; ++trial) {
+  for (int trial = 0; trial < 16; ++trial) {
     weather::Config config = config_of("thermal", static_cast<int>(draw(24, 60)),
                                        static_cast<int>(draw(12, 40)), 9, "reference");
     Problem& p = config.problem;
@@ -138,14 +139,24 @@ TEST(WeatherSplit, EveryVariantAgreesWithTheReferenceOnRandomProblems) {
     p.wind = draw(-20, 20);
     p.buoyancy_frequency = trial % 2 == 0 ? 0 : draw(0.005, 0.02);
     p.viscosity = trial % 4 < 2 ? 0 : draw(100, 2000);
-    p.inflow = trial < 4 ? 0 : draw(10, 50);
+    p.inflow = trial % 8 < 4 ? 0 : draw(10, 50);
     p.updraft = draw(0, 0.1);
     p.hyperviscosity = draw(0.01, 0.2);
     p.bubbles_keep_pressure = trial % 3 == 0;
     p.bubbles = {{draw(-20, 20), 500, 500, 3000, 3000}, {5, p.length, p.height, 2000, 2000}};
+    if (trial >= 8) {
+      p.walls = trial % 3 == 0 ? WallKind::copy : WallKind::linear;
+      p.faces = trial % 5 < 2 ? FaceOrder::fourth : FaceOrder::sixth;
+      p.cfl = 1.2;
+      p.damping_rate = draw(0, 0.2);
+      const Sounding::Level ground{0, p.theta, draw(-10, 10)};
+      if (trial % 2 == 0)
+        p.sounding = {draw(850, 1040), {ground, {draw(10, 3000), 305, 15}, {p.height, 340, -5}}};
+    }
     Solver oracle(p, "reference", world(), config.halo_path);
     oracle.advance(0, 18, p.dt());
     for (const std::string& kernels : variant_names()) {
+      if (p.reach() > find_variant(kernels).reach) continue;
       config.kernels = kernels;
       const auto fields = fields_of(config);
       const auto& [x, z] = oracle.block();
@@ -159,6 +170,18 @@ TEST(WeatherSplit, EveryVariantAgreesWithTheReferenceOnRandomProblems) {
         EXPECT_LE(difference(fields[v], expected), 1e-11) << kernels << ", trial " << trial;
       }
     }
+  }
+}
+
+TEST(WeatherSplit, SixthOrderFacesHaveTheSameBitsOnAnySplit) {
+  for (const auto& [nx, nz] : {std::pair{25, 7}, {7, 27}, {13, 12}}) {
+    weather::Config config = config_of("injection", nx, nz, 6, "staged");
+    config.problem.faces = FaceOrder::sixth;
+    config.problem.walls = WallKind::linear;
+    config.problem.cfl = 1;
+    config.problem.bubbles = {{20, 500, 1000, 6000, 9000}};
+    if (world().size() == 3 && nx == 13) continue;  // Its blocks would be too small.
+    EXPECT_EQ(run(config, world()).digest, run(config, alone()).digest) << nx << 'x' << nz;
   }
 }
 
@@ -239,6 +262,7 @@ TEST(Weather, VariantsAgreeOnOddSizesAndFarOutsideThePolynomialsRange) {
 TEST(WeatherLong, SinglePrecisionStaysWithinItsTolerance) {
   for (const std::string& name : case_names()) {
     const weather::Config wide = config_of(name, 100, 50, 450);
+    if (wide.problem.wave != 0) continue;  // It is weaker than the rounding of its wind.
     weather::Config narrow = wide;
     narrow.problem.single_precision = true;
     expect_close(narrow, wide, 1e-3);

@@ -198,7 +198,9 @@ StoredVariable NetcdfFile::describe(const std::string& variable) const {
   const int id = variable_id(variable);
   nc_type type = NC_NAT;
   int count = 0;
-  check(ncmpi_inq_var(id_, id, nullptr, &type, nullptr, nullptr, &count), "read");
+  check(id == NC_GLOBAL ? ncmpi_inq_natts(id_, &count)
+                        : ncmpi_inq_var(id_, id, nullptr, &type, nullptr, nullptr, &count),
+        "read");
   StoredVariable stored{StoredType(type), {}};
   for (int number = 0; number < count; ++number) {
     std::array<char, NC_MAX_NAME + 1> name{};

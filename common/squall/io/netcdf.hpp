@@ -63,7 +63,7 @@ public:
   std::vector<std::string> dimensions_of(const std::string& variable) const;
   /// Whether a variable grows along the unlimited dimension.
   bool has_records(const std::string& variable) const;
-  /// A variable's type, and all of its attributes.
+  /// A variable's type, and all of its attributes. The file itself has the type `none`.
   StoredVariable describe(const std::string& variable) const;
 
   /// Throws unless the file has room to grow to this many records.

@@ -15,6 +15,7 @@ class Netcdf4Variable {
 public:
   explicit Netcdf4Variable(const std::string& path) : path_(path) {
     check(nc_open(resolved_path(path).c_str(), NC_NOWRITE, &file_));  // It cannot pass for a URL.
+    group_ = file_;
   }
   Netcdf4Variable(const Netcdf4Variable&) = delete;
   Netcdf4Variable& operator=(const Netcdf4Variable&) = delete;
@@ -22,7 +23,6 @@ public:
 
   void choose(const std::string& name) {
     const std::size_t leaf = name.rfind('/') + 1;
-    group_ = file_;
     if ((leaf > 1 && nc_inq_grp_full_ncid(file_, name.substr(0, leaf - 1).c_str(), &group_) != 0) ||
         nc_inq_varid(group_, name.c_str() + leaf, &id_) != NC_NOERR) {
       const std::string known = names_in(file_, "");
@@ -31,23 +31,35 @@ public:
   }
 
   Slab whole() const {
-    int rank = 0;
-    check(nc_inq_varndims(group_, id_, &rank));
-    std::vector<int> dimensions(rank);
-    check(nc_inq_vardimid(group_, id_, dimensions.data()));
-    Slab slab{std::vector<std::int64_t>(rank), {}};
-    for (const int dimension : dimensions) {
+    Slab slab;
+    for (const int dimension : dimension_ids()) {
       std::size_t length = 0;
       check(nc_inq_dimlen(group_, dimension, &length));
+      slab.start.push_back(0);
       slab.count.push_back(static_cast<std::int64_t>(length));
     }
     return slab;
   }
 
+  std::vector<std::string> dimensions() const {
+    std::vector<std::string> names;
+    for (const int dimension : dimension_ids()) {
+      std::array<char, NC_MAX_NAME + 1> name{};
+      check(nc_inq_dimname(group_, dimension, name.data()));
+      names.emplace_back(name.data());
+    }
+    return names;
+  }
+
+  /// The variables of the file that are in no group.
+  std::vector<std::string> variables() const { return variables_in(file_); }
+
+  /// Until a variable is chosen, this describes the file itself.
   StoredVariable describe() const {
     nc_type type = NC_NAT;
     int count = 0;
-    check(nc_inq_var(group_, id_, nullptr, &type, nullptr, nullptr, &count));
+    check(id_ == NC_GLOBAL ? nc_inq_natts(group_, &count)
+                           : nc_inq_var(group_, id_, nullptr, &type, nullptr, nullptr, &count));
     StoredVariable stored{StoredType(type), {}};
     for (int number = 0; number < count; ++number) {
       std::array<char, NC_MAX_NAME + 1> name{};
@@ -57,8 +69,8 @@ public:
     return stored;
   }
 
-  void read(Interval run, double* values) const {
-    for (const Slab& piece : cut_slab(whole(), run, run.size)) {
+  void read(const Slab& box, Interval run, double* values) const {
+    for (const Slab& piece : cut_slab(box, run, run.size)) {
       const std::vector<std::size_t> start(piece.start.begin(), piece.start.end());
       const std::vector<std::size_t> count(piece.count.begin(), piece.count.end());
       check(nc_get_vara_double(group_, id_, start.data(), count.data(), values));
@@ -71,6 +83,22 @@ private:
     require(status != NC_EHDFERR, "cannot read ", path_,
             ": it is truncated or damaged, or is still being written");
     require(status == NC_NOERR, "cannot read ", path_, ": ", nc_strerror(status));
+  }
+
+  std::vector<int> dimension_ids() const {
+    int rank = 0;
+    check(nc_inq_varndims(group_, id_, &rank));
+    std::vector<int> ids(rank);
+    check(nc_inq_vardimid(group_, id_, ids.data()));
+    return ids;
+  }
+
+  static std::vector<std::string> variables_in(int group) {
+    std::array<char, NC_MAX_NAME + 1> name{};
+    std::vector<std::string> names;
+    for (int id = 0; nc_inq_varname(group, id, name.data()) == NC_NOERR; ++id)
+      names.emplace_back(name.data());
+    return names;
   }
 
   Attribute attribute(const char* name) const {
@@ -97,8 +125,7 @@ private:
   std::string names_in(int group, const std::string& prefix) const {
     std::array<char, NC_MAX_NAME + 1> name{};
     std::string names;
-    for (int id = 0; nc_inq_varname(group, id, name.data()) == NC_NOERR; ++id)
-      names += prefix + name.data() + ", ";
+    for (const std::string& variable : variables_in(group)) names += prefix + variable + ", ";
     int count = 0;
     check(nc_inq_grps(group, &count, nullptr));
     std::vector<int> children(count);
@@ -113,10 +140,19 @@ private:
   std::string path_;
   int file_ = -1;
   int group_ = -1;
-  int id_ = -1;
+  int id_ = NC_GLOBAL;
 };
 
 }  // namespace
+
+NetcdfContents netcdf4_contents(const Communicator& comm, const std::string& path) {
+  NetcdfContents contents;
+  comm.all_succeed([&] {
+    const Netcdf4Variable file(path);
+    contents = {file.variables(), file.describe().attributes};
+  });
+  return contents;
+}
 
 VariableReader::Source netcdf4_source(const Communicator& comm, const std::string& path,
                                       const std::string& name) {
@@ -124,9 +160,12 @@ VariableReader::Source netcdf4_source(const Communicator& comm, const std::strin
   comm.all_succeed([&] {
     const auto variable = std::make_shared<Netcdf4Variable>(path);
     variable->choose(name);
-    source = {variable->whole(), variable->describe(),
+    source = {variable->whole(), variable->describe(), variable->dimensions(),
               [comm, variable](Interval run, double* values) {
-                comm.all_succeed([&] { variable->read(run, values); });
+                comm.all_succeed([&] { variable->read(variable->whole(), run, values); });
+              },
+              [comm, variable](const Slab& box, double* values) {
+                comm.all_succeed([&] { variable->read(box, {0, box.size()}, values); });
               }};
   });
   return source;

@@ -3,21 +3,37 @@
 namespace squall {
 namespace {
 
+[[maybe_unused]] std::string without_netcdf4(const Netcdf4Error& error) {
+  return text(error.what(), ", or build Squall with netCDF-C");
+}
+
 VariableReader::Source open_source(const Communicator& comm, const std::string& path,
                                    const std::string& name) try {
   const auto file = std::make_shared<NetcdfFile>(comm, path, NetcdfFile::Mode::read);
   file->require_whole();
-  return {file->whole(name), file->describe(name),
-          [file, name](Interval run, double* values) { file->read_run(name, run, values); }};
+  return {file->whole(name), file->describe(name), file->dimensions_of(name),
+          [file, name](Interval run, double* values) { file->read_run(name, run, values); },
+          [file, name](const Slab& box, double* values) { file->read(name, box, values); }};
 } catch (const Netcdf4Error& error) {
 #ifdef SQUALL_WITH_NETCDF4
   return detail::netcdf4_source(comm, path, name);
 #else
-  throw SharedError(text(error.what(), ", or build Squall with netCDF-C"));
+  throw SharedError(without_netcdf4(error));
 #endif
 }
 
 }  // namespace
+
+NetcdfContents contents_of(const Communicator& comm, const std::string& path) try {
+  const NetcdfFile file(comm, path, NetcdfFile::Mode::read);
+  return {file.variables(), file.describe(NetcdfFile::global).attributes};
+} catch (const Netcdf4Error& error) {
+#ifdef SQUALL_WITH_NETCDF4
+  return detail::netcdf4_contents(comm, path);
+#else
+  throw SharedError(without_netcdf4(error));
+#endif
+}
 
 VariableReader::VariableReader(const Communicator& comm, const std::string& path,
                                const std::string& name, bool raw)
@@ -35,8 +51,13 @@ VariableReader::VariableReader(const Communicator& comm, const std::string& path
 }
 
 std::int64_t VariableReader::read(Interval run, double* values, double missing) const {
-  source_.read(run, values);
+  source_.read_run(run, values);
   return encoding_.decode({values, static_cast<std::size_t>(run.size)}, missing);
+}
+
+std::int64_t VariableReader::read(const Slab& box, double* values, double missing) const {
+  source_.read_box(box, values);
+  return encoding_.decode({values, static_cast<std::size_t>(box.size())}, missing);
 }
 
 }  // namespace squall

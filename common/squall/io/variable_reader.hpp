@@ -6,6 +6,15 @@
 
 namespace squall {
 
+/// What a NetCDF file holds outside any group.
+struct NetcdfContents {
+  std::vector<std::string> variables;
+  std::map<std::string, Attribute> attributes;
+};
+
+/// Collective. It takes the same files as a VariableReader.
+NetcdfContents contents_of(const Communicator& comm, const std::string& path);
+
 /// One numeric variable of a NetCDF file that any tool has written. A NetCDF-4 file needs a build
 /// with netCDF-C, and there a name may be a path through groups. All members are collective.
 class VariableReader {
@@ -17,16 +26,22 @@ public:
   /// The lengths of its dimensions, slowest first.
   const std::vector<std::int64_t>& shape() const { return source_.whole.count; }
   std::int64_t size() const { return source_.whole.size(); }
+  const std::vector<std::string>& dimensions() const { return source_.dimensions; }
+  const std::map<std::string, Attribute>& attributes() const { return source_.stored.attributes; }
 
   /// Reads a run of the values in row-major order, with `missing` in place of each missing one.
   /// Returns how many of this rank's were missing.
   std::int64_t read(Interval run, double* values, double missing) const;
+  /// The same for a box of the values.
+  std::int64_t read(const Slab& box, double* values, double missing) const;
 
   /// A variable in a file of any format.
   struct Source {
     Slab whole;
     StoredVariable stored;
-    std::function<void(Interval run, double* values)> read;
+    std::vector<std::string> dimensions;
+    std::function<void(Interval run, double* values)> read_run;
+    std::function<void(const Slab& box, double* values)> read_box;
   };
 
 private:
@@ -36,7 +51,8 @@ private:
 
 namespace detail {
 
-/// Collective. Only a build with netCDF-C has it.
+// Collective. Only a build with netCDF-C has these.
+NetcdfContents netcdf4_contents(const Communicator& comm, const std::string& path);
 VariableReader::Source netcdf4_source(const Communicator& comm, const std::string& path,
                                       const std::string& name);
 

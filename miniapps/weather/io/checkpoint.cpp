@@ -1,11 +1,15 @@
 #include <weather/io/checkpoint.hpp>
 
+#include <weather/io/checksum.hpp>
 #include <weather/io/field_io.hpp>
+#include <weather/io/stored_problem.hpp>
+#include <weather/schedule.hpp>
 
-#include <squall/app/cli/settings.hpp>
 #include <squall/app/report/output.hpp>
 #include <squall/io/files.hpp>
 #include <squall/timer/timer.hpp>
+
+#include <fmt/format.h>
 
 #include <array>
 
@@ -14,36 +18,63 @@ namespace {
 
 constexpr double checkpoint_format = 1;
 constexpr std::array<const char*, variables> names{"rho", "rho_u", "rho_w", "rho_theta"};
-
-/// The 64-bit FNV-1a hash of the problem and the step.
-std::string header_checksum(const std::string& problem, const std::string& step) {
-  std::uint64_t hash = 0xCBF29CE484222325U;
-  for (const unsigned char byte : problem + step) hash = (hash ^ byte) * 0x100000001B3U;
-  return digest_text(hash);
-}
+constexpr std::array<const char*, 3> words_for_bits{"portable", "unknown", "of-platform"};
+constexpr std::array<std::pair<const char*, double Totals::*>, 4> stored_totals{
+    {{"mass-departure", &Totals::mass_departure},
+     {"mass", &Totals::mass},
+     {"mini-weather-energy", &Totals::mini_weather_energy},
+     {"energy", &Totals::energy}}};
 
 std::string attribute(const NetcdfFile& file, const char* name) {
   return file.text_attribute(NetcdfFile::global, name).value_or("");
 }
 
-/// Checks the whole file and returns its step. With `into`, the state goes to that solver.
-std::int64_t load(NetcdfFile& file, const std::string& path, const Solver& solver, Solver* into) {
-  const Problem& problem = solver.problem();
-  const std::string step = attribute(file, "step");
-  solver.comm().all_succeed([&] {
-    const auto version = file.number_attribute(NetcdfFile::global, "squall_checkpoint_format");
-    require(version.has_value(), path, " is not a checkpoint of squall-weather");
-    require(version == checkpoint_format, "the checkpoint ", path, " has format ",
-            version.value_or(0), ", but this release reads format ", checkpoint_format);
-    const std::string stored = attribute(file, "squall_problem");
-    require(attribute(file, "header_checksum") == header_checksum(stored, step), "the checkpoint ",
-            path, " is damaged: its header does not match its checksum");
-    const std::string difference = problem.difference_from(stored);
-    require(difference.empty(), "the checkpoint ", path,
-            " is of another grid or problem: ", difference);
-  });
-  file.require_whole();
+/// The attribute squall_run, which holds the lineage and the plan as `name=value` lines.
+std::string run_lines(const Config& config, std::int64_t step, const Lineage& lineage) {
+  std::string lines =
+      fmt::format("bits={}\noutput-every={}\n", words_for_bits[static_cast<int>(lineage.bits)],
+                  config.output_every);
+  for (const auto& [name, total] : stored_totals)
+    lines += fmt::format("{}={}\n", name, lineage.initial.*total);
+  if (step == Schedule(config).whole_steps()) return lines;
+  return lines + (config.steps ? fmt::format("steps={}\n", *config.steps)
+                               : fmt::format("time={}\n", config.time));
+}
 
+void parse_run_lines(const std::string& lines, const std::string& path, CheckpointHeader& header) {
+  header.plan = Settings({}, stored_settings(lines, path), "");
+  const std::string bits =
+      header.plan.choice("bits", {words_for_bits.begin(), words_for_bits.end()});
+  header.bits = Bits(std::ranges::find(words_for_bits, bits) - words_for_bits.begin());
+  Totals initial{};
+  for (const auto& [name, total] : stored_totals)
+    initial.*total = header.plan.real(name, NAN, -1e300, 1e300);
+  header.initial = initial;
+}
+
+CheckpointHeader header_of(const NetcdfFile& file, const std::string& path) {
+  const auto version = file.number_attribute(NetcdfFile::global, "squall_checkpoint_format");
+  require(version.has_value(), path, " is not a checkpoint of squall-weather");
+  require(version == checkpoint_format, "the checkpoint ", path, " has format ",
+          version.value_or(0), ", but this release reads format ", checkpoint_format);
+  const std::string step = attribute(file, "step");
+  const std::string run = attribute(file, "squall_run");
+  require(
+      attribute(file, "header_checksum") == checksum_of(attribute(file, "squall_problem") + step) &&
+          attribute(file, "run_checksum") == (run.empty() ? "" : checksum_of(run)),
+      "the checkpoint ", path, " is damaged: its header does not match its checksum");
+
+  const auto problem = stored_problem(file.describe(NetcdfFile::global).attributes, path);
+  if (!problem) fail("the checkpoint ", path, " is damaged: it has no problem");
+  CheckpointHeader header{*problem, parse_integer(step).value_or(0)};
+  header.problem.bubbles_wrap = file.number_attribute(NetcdfFile::global, "bubbles_wrap") == 1;
+  if (!run.empty()) parse_run_lines(run, path, header);
+  return header;
+}
+
+/// Checks the state in a file. With `into`, it goes to that solver.
+void load_state(NetcdfFile& file, const std::string& path, const Solver& solver, Solver* into) {
+  file.require_whole();
   std::uint64_t digest = 0;
   for (int v = 0; v < variables; ++v)
     digest += read_field(file, names[v], solver, Variable(v), into);
@@ -51,55 +82,65 @@ std::int64_t load(NetcdfFile& file, const std::string& path, const Solver& solve
     require(attribute(file, "checksum") == digest_text(digest), "the checkpoint ", path,
             " is damaged: its data does not match its checksum");
   });
-  return parse_integer(step).value_or(0);
 }
 
 }  // namespace
 
-void write_checkpoint(const std::string& path, const Solver& solver, std::int64_t step) {
+void write_checkpoint(const Config& config, const Solver& solver, std::int64_t step,
+                      const Lineage& lineage) {
   const ScopedTimer timer("checkpoint");
-  const Problem& problem = solver.problem();
-  const std::uint64_t digest = solver.digest();
+  const Problem& problem = config.problem;
+  const std::string run = run_lines(config, step, lineage);
+  const Fields header{{"squall_checkpoint_format", checkpoint_format},
+                      {"step", std::to_string(step)},
+                      {"bubbles_wrap", problem.bubbles_wrap},
+                      {"header_checksum", checksum_of(problem.identity() + std::to_string(step))},
+                      {"squall_run", run},
+                      {"run_checksum", checksum_of(run)},
+                      {"checksum", digest_text(solver.digest())}};
   const auto fill = [&](NetcdfFile& file) {
     file.add_dimension("z", problem.nz);
     file.add_dimension("x", problem.nx);
     for (const char* const name : names) file.add_variable<double>(name, {"z", "x"});
-    set_attributes(file,
-                   {{"squall_checkpoint_format", checkpoint_format},
-                    {"squall_problem", problem.identity()},
-                    {"step", std::to_string(step)},
-                    {"bubbles_wrap", problem.bubbles_wrap},
-                    {"header_checksum", header_checksum(problem.identity(), std::to_string(step))},
-                    {"checksum", digest_text(digest)}});
-    for (int v = 0; v < variables; ++v)
-      write_field(file, names[v], solver, Variable(v), Form::conserved);
+    set_attributes(file, header);
+    store_problem(file, problem);
+    for (int v = 0; v < variables; ++v) {
+      write_field(file, names[v], solver, [&](Interval rows) {
+        return solver.get_rows(Variable(v), Form::conserved, rows);
+      });
+    }
   };
-  write_netcdf(solver.comm(), path, fill,
-               [&](NetcdfFile& file) { load(file, partial_name(path), solver, nullptr); });
+  const auto verify = [&](NetcdfFile& file) {
+    const std::string path = partial_name(config.checkpoint);
+    solver.comm().all_succeed([&] { header_of(file, path); });
+    load_state(file, path, solver, nullptr);
+  };
+  write_netcdf(solver.comm(), config.checkpoint, fill, verify);
 }
 
 void require_room_for_checkpoint(const std::string& path, const Problem& problem,
                                  const Communicator& comm) {
   const double bytes =
       8.0 * variables * static_cast<double>(problem.nx) * static_cast<double>(problem.nz);
-  constexpr double header_bytes = 4096;
+  const double header_bytes = 4096 + 80 * static_cast<double>(problem.sounding.levels().size());
   comm.all_succeed([&] {
     require_size_allowed("checkpoint", path, bytes + header_bytes);
     if (comm.is_root()) require_space("checkpoint", path, bytes + header_bytes);
   });
 }
 
-bool bubbles_wrap_in(const std::string& path, const Communicator& comm) {
+CheckpointHeader read_checkpoint_header(const std::string& path, const Communicator& comm) {
   comm.on_root([&] { require_readable("checkpoint", path); });
   const NetcdfFile file(comm, path, NetcdfFile::Mode::read);
-  return file.number_attribute(NetcdfFile::global, "bubbles_wrap") == 1;
+  CheckpointHeader header;
+  comm.all_succeed([&] { header = header_of(file, path); });
+  return header;
 }
 
-std::int64_t read_checkpoint(const std::string& path, Solver& solver) {
+void read_checkpoint_state(const std::string& path, Solver& solver) {
   const ScopedTimer timer("restart");
-  solver.comm().on_root([&] { require_readable("checkpoint", path); });
   NetcdfFile file(solver.comm(), path, NetcdfFile::Mode::read);
-  return load(file, path, solver, &solver);
+  load_state(file, path, solver, &solver);
 }
 
 }  // namespace squall::weather

@@ -1,22 +1,37 @@
 #pragma once
 
-#include <weather/solver.hpp>
+// Every function here is collective.
+
+#include <weather/lineage.hpp>
+#include <weather/weather.hpp>
 
 namespace squall::weather {
 
-/// Collective. Stores the state after `step` whole steps. The file is read back and checked before
-/// it replaces an earlier one.
-void write_checkpoint(const std::string& path, const Solver& solver, std::int64_t step);
+/// All of a checkpoint but its state.
+struct CheckpointHeader {
+  Problem problem;
+  std::int64_t step = 0;
+  Bits bits = Bits::unknown;
+  std::optional<Totals> initial{};  ///< A checkpoint of release 0.1 has none.
+  /// The `output-every` of the run that wrote it, and its `time` or `steps` if it had not got
+  /// there.
+  Settings plan{};
+};
 
-/// Collective. Throws if the disk, or a limit on the size of files, leaves no room for one.
+/// Stores the state after `step` whole steps in `config.checkpoint`. The file is read back and
+/// checked before it replaces an earlier one.
+void write_checkpoint(const Config& config, const Solver& solver, std::int64_t step,
+                      const Lineage& lineage);
+
+/// Throws if the disk, or a limit on the size of files, leaves no room for one.
 void require_room_for_checkpoint(const std::string& path, const Problem& problem,
                                  const Communicator& comm);
 
-/// Collective. Problem::bubbles_wrap of the simulation that a checkpoint is of.
-bool bubbles_wrap_in(const std::string& path, const Communicator& comm);
+/// Throws if the header is damaged.
+CheckpointHeader read_checkpoint_header(const std::string& path, const Communicator& comm);
 
-/// Collective. Loads a checkpoint, written on any number of ranks, and returns its step. Throws if
-/// it is damaged, or of another problem.
-std::int64_t read_checkpoint(const std::string& path, Solver& solver);
+/// Loads the state of a checkpoint of the solver's grid, which was written on any number of ranks.
+/// Throws if it is damaged.
+void read_checkpoint_state(const std::string& path, Solver& solver);
 
 }  // namespace squall::weather

@@ -3,12 +3,10 @@
 #include <squall/math/digest.hpp>
 
 namespace squall::weather {
-namespace {
 
-constexpr std::int64_t cells_a_band = 1 << 19;
-
-/// Calls `visit(rows, slab)` for each band. All ranks have the same number, and some may be empty.
-template <class Visit> void for_each_band(const Solver& solver, const Visit& visit) {
+void for_each_band(const Solver& solver,
+                   const std::function<void(Interval rows, Slab box)>& visit) {
+  constexpr std::int64_t cells_a_band = 1 << 19;
   const Decomposition& block = solver.block();
   const std::int64_t bands = block.x.smallest_part() * block.z.smallest_part() / cells_a_band + 1;
   for (std::int64_t band = 0; band < bands; ++band) {
@@ -18,16 +16,14 @@ template <class Visit> void for_each_band(const Solver& solver, const Visit& vis
   }
 }
 
-}  // namespace
-
-void write_field(NetcdfFile& file, const std::string& name, const Solver& solver, Variable variable,
-                 Form form, std::optional<std::int64_t> record) {
+void write_field(NetcdfFile& file, const std::string& name, const Solver& solver,
+                 const RowSource& source, std::optional<std::int64_t> record) {
   for_each_band(solver, [&](Interval rows, Slab slab) {
     if (record) {
       slab.start.insert(slab.start.begin(), *record);
       slab.count.insert(slab.count.begin(), 1);
     }
-    file.write(name, slab, solver.get_rows(variable, form, rows).data());
+    file.write(name, slab, source(rows).data());
   });
 }
 

@@ -11,9 +11,16 @@
 
 namespace squall::weather {
 
+/// Calls `visit` for each band, with its rows in the block and its box in the whole grid. All ranks
+/// have the same number of bands, and some may be empty.
+void for_each_band(const Solver& solver, const std::function<void(Interval rows, Slab box)>& visit);
+
+/// Gives the values in some rows of this rank's block.
+using RowSource = std::function<std::vector<double>(Interval rows)>;
+
 /// Writes a variable over (z, x), or one record of a variable over (t, z, x).
-void write_field(NetcdfFile& file, const std::string& name, const Solver& solver, Variable variable,
-                 Form form, std::optional<std::int64_t> record = {});
+void write_field(NetcdfFile& file, const std::string& name, const Solver& solver,
+                 const RowSource& source, std::optional<std::int64_t> record = {});
 
 /// Reads a conserved variable over (z, x) and returns its part of the digest. With `into`, it also
 /// becomes that solver's state.

@@ -2,6 +2,7 @@
 
 #include <weather/io/field_io.hpp>
 #include <weather/io/output_layout.hpp>
+#include <weather/io/output_variables.hpp>
 
 #include <squall/app/report/output.hpp>
 #include <squall/timer/timer.hpp>
@@ -36,16 +37,33 @@ void Output::count_whole_records(NetcdfFile& file) {
 }
 
 void Output::write_record(NetcdfFile& file, double time) const {
-  const auto write_time = [&](double value) {
-    file.write("t", {{records_}, {solver_.comm().is_root() ? 1 : 0}}, &value);
-    file.sync();
+  const auto write_value = [&](const char* name, double value) {
+    file.write(name, {{records_}, {solver_.comm().is_root() ? 1 : 0}}, &value);
+  };
+  const std::vector<std::string> names = file.variables();
+  const auto has = [&](const Description& variable) {
+    return std::ranges::count(names, variable.name) > 0;
   };
   file.reserve_records(records_ + 1);
-  write_time(NAN);
-  for (int v = 0; v < variables; ++v)
-    write_field(file, output_fields[v].name, solver_, Variable(v), Form::primitive, records_);
+  write_value("t", NAN);
   file.sync();
-  write_time(time);
+  for (int v = 0; v < variables; ++v) {
+    const auto source = [&](Interval rows) {
+      return solver_.get_rows(Variable(v), Form::primitive, rows);
+    };
+    write_field(file, output_fields[v].name, solver_, source, records_);
+  }
+  if (has(pressure_field)) {
+    const auto source = [&](Interval rows) { return solver_.get_pressure_rows(rows); };
+    write_field(file, pressure_field.name, solver_, source, records_);
+  }
+  const auto values = series_values(solver_);
+  for (std::size_t n = 0; n < values.size(); ++n) {
+    if (has(output_series[n])) write_value(output_series[n].name, values[n]);
+  }
+  file.sync();
+  write_value("t", time);
+  file.sync();
 }
 
 void Output::write(double time) {

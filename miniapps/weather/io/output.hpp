@@ -9,7 +9,7 @@
 
 namespace squall::weather {
 
-/// The output file: miniWeather's variables, with coordinates, units and the run's settings.
+/// The output file: the variables of output_variables.hpp, with coordinates and the run's settings.
 ///
 /// A record's time is NaN until all of its fields are on the disk, so a record that a killed job
 /// left behind cannot pass for a whole one. All members are collective.

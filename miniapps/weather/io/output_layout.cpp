@@ -1,6 +1,8 @@
 #include <weather/io/output_layout.hpp>
 
+#include <weather/io/output_variables.hpp>
 #include <weather/io/start_date.hpp>
+#include <weather/io/stored_problem.hpp>
 
 #include <squall/app/report/machine.hpp>
 #include <squall/app/report/output.hpp>
@@ -87,10 +89,16 @@ void require_same_header(const NetcdfFile& file, const Config& config) {
   }
   require_same_times(file, config.start_date);
   for (const std::string& name : file.variables()) {
-    const auto is_it = [&](const Description& field) { return name == field.name; };
-    require(!file.has_records(name) || name == "t" ||
-                std::any_of(output_fields.begin(), output_fields.end(), is_it),
-            "this run has no values for the records of its variable ", printable(name));
+    const auto is_it = [&](const Description& variable) { return name == variable.name; };
+    const auto* const series = std::ranges::find_if(output_series, is_it);
+    if (series != output_series.end()) {
+      require_unchanged(file, name, series->units, {"t"});
+    } else if (is_it(pressure_field)) {
+      require_unchanged(file, name, pressure_field.units, {"t", "z", "x"});
+    } else {
+      require(!file.has_records(name) || name == "t" || std::ranges::any_of(output_fields, is_it),
+              "this run has no values for the records of its variable ", printable(name));
+    }
   }
 }
 
@@ -102,7 +110,10 @@ void define_output(NetcdfFile& file, const Config& config, const Communicator& c
   file.add_dimension("z", problem.nz);
   file.add_dimension("x", problem.nx);
   for (const Axis& axis : axes_of(problem)) define(file, axis.variable, {axis.variable.name});
+  for (const auto& profile : output_profiles) define(file, profile.first, {"z"});
   for (const Description& field : output_fields) define(file, field, {"t", "z", "x"});
+  define(file, pressure_field, {"t", "z", "x"});
+  for (const Description& series : output_series) define(file, series, {"t"});
   // It comes last in a record, so writing it extends the file.
   define(file, {"t", time_units(config.start_date).c_str(), "time"}, {"t"});
   if (!config.start_date.empty()) {
@@ -113,13 +124,19 @@ void define_output(NetcdfFile& file, const Config& config, const Communicator& c
 
   file.set_attribute(NetcdfFile::global, "source", "squall-weather " + version_text());
   file.set_attribute(NetcdfFile::global, "squall_output_format", output_format);
-  file.set_attribute(NetcdfFile::global, "squall_problem", problem.identity());
+  store_problem(file, problem);
   file.set_attribute(NetcdfFile::global, "kernels", config.kernels);
   file.set_attribute(NetcdfFile::global, "dt", problem.dt());
   set_attributes(file, problem.fields());
   for (const Axis& axis : axes_of(problem)) {
     const std::vector<double> centres = comm.is_root() ? axis.centres() : std::vector<double>();
     file.write(axis.variable.name, {{0}, {std::ssize(centres)}}, centres.data());
+  }
+  for (const auto& [profile, member] : output_profiles) {
+    std::vector<double> values =
+        comm.is_root() ? axes_of(problem)[1].centres() : std::vector<double>();
+    for (double& height : values) height = background_at(problem, height).*member;
+    file.write(profile.name, {{0}, {std::ssize(values)}}, values.data());
   }
 }
 

@@ -1,26 +1,12 @@
 #pragma once
 
-// What an output file holds. Both functions are collective.
+// The header and the coordinates of an output file. Both functions are collective.
 
 #include <weather/weather.hpp>
 
 #include <squall/io/netcdf.hpp>
 
-#include <array>
-
 namespace squall::weather {
-
-struct Description {
-  const char* name;
-  const char* units;
-  const char* long_name;
-};
-
-inline constexpr std::array<Description, variables> output_fields{
-    {{"dens", "kg m-3", "density departure"},
-     {"uwnd", "m s-1", "horizontal wind"},
-     {"wwnd", "m s-1", "vertical wind"},
-     {"theta", "K", "potential temperature departure"}}};
 
 /// Writes all of a new file but its records.
 void define_output(NetcdfFile& file, const Config& config, const Communicator& comm);

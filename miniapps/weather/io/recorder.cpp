@@ -4,8 +4,13 @@
 
 namespace squall::weather {
 
-Recorder::Recorder(const Config& config, const Solver& solver, Integrator& integrator)
-    : config_(config), solver_(solver), integrator_(integrator), schedule_(config) {
+Recorder::Recorder(const Config& config, const Solver& solver, Integrator& integrator,
+                   const Lineage& lineage)
+    : config_(config),
+      solver_(solver),
+      integrator_(integrator),
+      lineage_(lineage),
+      schedule_(config) {
   if (!config.checkpoint.empty())
     require_room_for_checkpoint(config.checkpoint, config.problem, solver.comm());
   if (!config.output.empty()) output_.emplace(config, solver);
@@ -48,7 +53,7 @@ void Recorder::checkpoint() {
   const std::int64_t step = integrator_.step();
   if (config_.checkpoint.empty() || checkpoint_step_ == step || !integrator_.verify_health())
     return;
-  write_checkpoint(config_.checkpoint, solver_, step);
+  write_checkpoint(config_, solver_, step, lineage_);
   checkpoint_step_ = step;
 }
 

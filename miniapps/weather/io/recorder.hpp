@@ -2,6 +2,7 @@
 
 #include <weather/integrator.hpp>
 #include <weather/io/output.hpp>
+#include <weather/lineage.hpp>
 #include <weather/schedule.hpp>
 
 namespace squall::weather {
@@ -11,7 +12,8 @@ namespace squall::weather {
 class Recorder {
 public:
   /// Opens the output, if there is one.
-  Recorder(const Config& config, const Solver& solver, Integrator& integrator);
+  Recorder(const Config& config, const Solver& solver, Integrator& integrator,
+           const Lineage& lineage);
 
   /// The next step after which something is due. It may lie beyond the end of the run.
   std::int64_t next_event() const;
@@ -36,6 +38,7 @@ private:
   const Config& config_;
   const Solver& solver_;
   Integrator& integrator_;
+  Lineage lineage_;
   Schedule schedule_;
   std::optional<Output> output_;
   std::optional<std::int64_t> checkpoint_step_;

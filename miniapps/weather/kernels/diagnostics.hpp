@@ -27,6 +27,11 @@ struct Diagnostics {
                         : cell[rho_theta];
   }
 
+  KOKKOS_FUNCTION double pressure_departure(int i, int k) const {
+    return level(k).scaled_pressure / face_scale *
+           PortablePressure{}(state.get(rho_theta, i, k) / level(k).rho_theta);
+  }
+
   /// Internal energy, plus the given shares of rho (u^2 + w^2) and of the potential energy.
   KOKKOS_FUNCTION double energy(double motion, double potential, int i, int k) const {
     const Cell<double> q = state.load(i, k);

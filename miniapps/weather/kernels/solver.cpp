@@ -1,6 +1,7 @@
 #include <weather/solver.hpp>
 
 #include <weather/background.hpp>
+#include <weather/kernels/cell_averages.hpp>
 #include <weather/kernels/diagnostics.hpp>
 #include <weather/kernels/initial_state.hpp>
 #include <weather/variants.hpp>
@@ -30,6 +31,8 @@ struct Solver::Parts {
 Solver::Solver(const Problem& problem, const std::string& kernels, const Communicator& comm,
                HaloPath path, const ExecInstance& instance) {
   const Variant& variant = find_variant(kernels);
+  require(problem.reach() <= variant.reach, "the ", kernels,
+          " kernels have no sixth-order faces; use --kernels staged");
   const Decomposition block =
       decompose({problem.nx, Boundary::periodic}, {problem.nz, Boundary::closed}, comm.size(),
                 comm.rank(), sweep_reach);
@@ -40,7 +43,7 @@ Solver::Solver(const Problem& problem, const std::string& kernels, const Communi
   const double cell_bytes = variables * (problem.single_precision ? 4 : 8);
   const double state_bytes = variant.state_copies * cell_bytes * nx * nz;
   const double halo_bytes = 4 * longest_reach * cell_bytes * (nx + nz);
-  const double table_bytes = 256 * static_cast<double>(problem.nz);
+  const double table_bytes = 384 * static_cast<double>(problem.nz);
   require_memory(comm, text("the grid of ", problem.nx, " x ", problem.nz, " cells"),
                  1.02 * state_bytes + halo_bytes + table_bytes, table_bytes);
 
@@ -143,6 +146,24 @@ Extremes Solver::extremes(Variable variable) const {
   return {comm().min(found.min_val), comm().max(found.max_val)};
 }
 
+double Solver::wave_error(Variable variable, double time) const {
+  const AnyField state(parts_->stepper->state());
+  const CellAverages exact(parts_->setup, time);
+  double squares[2]{};
+  for (int which = 0; which < 2; ++which) {
+    ReproducibleSum sum;
+    parallel_reduce(
+        parts_->exec, "squall::weather::wave_error", parts_->bounds(),
+        KOKKOS_LAMBDA(int k, int i, ReproducibleSum& partial) {
+          const double term = exact(i, k)[variable] - (which == 0 ? state.get(variable, i, k) : 0);
+          partial.add(term * term);
+        },
+        sum);
+    squares[which] = comm().all_reduce(sum).value();
+  }
+  return std::sqrt(squares[0] / squares[1]);
+}
+
 std::vector<double> Solver::get_rows(Variable variable, Form form, Interval rows) const {
   const Diagnostics cells = parts_->diagnostics();
   const auto first = static_cast<int>(rows.first);
@@ -151,6 +172,17 @@ std::vector<double> Solver::get_rows(Variable variable, Form form, Interval rows
   parallel_for(
       parts_->exec, "squall::weather::get_rows", Bounds<2>(rows.size, block().x.own.size),
       KOKKOS_LAMBDA(int k, int i) { values(k, i) = cells.value(variable, form, i, first + k); });
+  return to_vector(values);
+}
+
+std::vector<double> Solver::get_pressure_rows(Interval rows) const {
+  const Diagnostics cells = parts_->diagnostics();
+  const auto first = static_cast<int>(rows.first);
+  const Array<double**> values(uninitialized("squall::weather::rows"), rows.size,
+                               block().x.own.size);
+  parallel_for(
+      parts_->exec, "squall::weather::get_pressure_rows", Bounds<2>(rows.size, block().x.own.size),
+      KOKKOS_LAMBDA(int k, int i) { values(k, i) = cells.pressure_departure(i, first + k); });
   return to_vector(values);
 }
 

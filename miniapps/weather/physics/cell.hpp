@@ -34,18 +34,20 @@ struct Range {
 inline constexpr double face_scale = 12;
 
 /// The background at one height.
-template <class Real> struct alignas(16) Level {
+template <class Real> struct alignas(alignof(Real) > 16 ? alignof(Real) : 16) Level {
+  Real scaled_rho;  ///< face_scale * rho, and so on
+  Real scaled_rho_theta;
+  Real per_scaled_rho_theta;  ///< 1 / scaled_rho_theta
+  Real scaled_pressure;
   Real rho;
   Real rho_theta;
-  Real per_scaled_rho_theta;  ///< 1 / (face_scale * rho_theta)
-  Real scaled_pressure;       ///< face_scale * pressure
 };
 
 /// The constants of one Runge-Kutta stage along one axis.
 template <class Real> struct Stage {
   Real h;           ///< its length in time
   Real per_length;  ///< h / (face_scale * spacing)
-  Real damping;     ///< face_scale * hyperviscosity * spacing / (16 h)
+  Real damping;     ///< face_scale * beta * spacing / (16 h)
   Real diffusion;   ///< viscosity / spacing
 };
 

@@ -15,11 +15,27 @@ Array<Level<Real>*> levels(const Problem& problem, double first, Index count) {
   for (Index n = 0; n < count; ++n) {
     const Background air = background_at(problem, (first + static_cast<double>(n)) * problem.dz());
     const double rho_theta = air.rho * air.theta;
-    table.push_back({static_cast<Real>(air.rho), static_cast<Real>(rho_theta),
-                     static_cast<Real>(1 / (face_scale * rho_theta)),
-                     static_cast<Real>(face_scale * air.pressure)});
+    Level<Real>& level = table.emplace_back();
+    level.rho = static_cast<Real>(air.rho);
+    level.rho_theta = static_cast<Real>(rho_theta);
+    level.scaled_rho = Real(face_scale) * level.rho;
+    level.scaled_rho_theta = Real(face_scale) * level.rho_theta;
+    level.per_scaled_rho_theta = static_cast<Real>(1 / (face_scale * rho_theta));
+    level.scaled_pressure = static_cast<Real>(face_scale * air.pressure);
   }
   return to_device("squall::weather::levels", table);
+}
+
+template <class Real> Walls<Real> walls_of(const Problem& p) {
+  const auto ratio = [&](double height, double inwards) {
+    return static_cast<Real>(background_at(p, height).rho / background_at(p, height + inwards).rho);
+  };
+  Walls<Real> walls{static_cast<int>(p.nz), p.walls, {}, {}};
+  for (int depth = 0; depth <= p.reach(); ++depth) {
+    walls.floor_ratios[depth] = ratio((0.5 - depth) * p.dz(), p.dz());
+    walls.lid_ratios[depth] = ratio(p.height + (depth - 0.5) * p.dz(), -p.dz());
+  }
+  return walls;
 }
 
 /// The cells whose centres are within `reach` of `centre`, if `strength` is not zero.
@@ -39,18 +55,13 @@ DomainTables<Real>::DomainTables(const Problem& p)
     : cells_(levels<Real>(p, 0.5 - stage_reach, p.nz + Index{2} * stage_reach)),
       faces_(levels<Real>(p, 0, p.nz + 1)) {
   const Bump updraft{p.updraft, p.length / 8, 1000, 500, 500};
-  const auto ratio = [&](double height, double inwards) {
-    return static_cast<Real>(background_at(p, height).rho / background_at(p, height + inwards).rho);
-  };
   const double dz = p.dz();
   domain_ = {
       .nx = static_cast<int>(p.nx),
       .nz = static_cast<int>(p.nz),
       .cell_levels = cells_.data() + stage_reach,
       .face_levels = faces_.data(),
-      .walls = {.nz = static_cast<int>(p.nz),
-                .floor_ratios = {ratio(-0.5 * dz, dz), ratio(-1.5 * dz, dz)},
-                .lid_ratios = {ratio(p.height + 0.5 * dz, -dz), ratio(p.height + 1.5 * dz, -dz)}},
+      .walls = walls_of<Real>(p),
       .inflow = {.rows = cells_near(p.inflow, 0.75 * p.height, p.height / 16, dz, p.nz),
                  .speed = static_cast<Real>(p.inflow),
                  .theta = static_cast<Real>(p.theta - 2)},

@@ -53,18 +53,18 @@ template <class Real> struct Domain {
   }
 
   /// The flux through any face. Cells of the stencil that lie beyond a wall are ignored.
-  template <Axis A, bool Viscous>
-  KOKKOS_FORCEINLINE_FUNCTION Cell<Real> flux(Stencil<Real> q, int i, int k,
+  template <Axis A, bool Viscous, int Reach>
+  KOKKOS_FORCEINLINE_FUNCTION Cell<Real> flux(Stencil<Real, Reach> q, int i, int k,
                                               const Stage<Real>& stage) const {
     if constexpr (A == Axis::x) {
-      if (i < stage_reach && is_open(k)) {
-        q.a = inflow.fill(q.a, level(k));
-        if (i == 0) q.b = inflow.fill(q.b, level(k));
+      if (i < Reach && is_open(k)) {
+        SQUALL_UNROLL
+        for (int n = 0; n < Reach; ++n) {
+          if (i + n < Reach) q.cells[n] = inflow.fill(q.cells[n], level(k));
+        }
       }
     } else {
-      Cell<Real> cells[]{q.a, q.b, q.c, q.d};
-      walls.set_ghosts(cells, k - 2);
-      q = {cells[0], cells[1], cells[2], cells[3]};
+      walls.template set_ghosts<Reach>(q.cells, k - Reach);
     }
     return face_flux<A, Viscous>(q, face<A>(k), stage, PortablePressure{},
                                  A == Axis::z && walls.is_wall(k));
@@ -77,14 +77,18 @@ template <class Real> struct Domain {
   }
 
   /// One whole stage for any cell. `near(n)` is the stage's state n cells further along the axis.
-  template <Axis A, bool Viscous, class Near>
+  template <Axis A, bool Viscous, int Reach = stage_reach, class Near>
   KOKKOS_FORCEINLINE_FUNCTION Cell<Real> advance(const Cell<Real>& start, const Near& near, int i,
                                                  int k, const Stage<Real>& stage) const {
-    const Cell<Real> q[]{near(-2), near(-1), near(0), near(1), near(2)};
-    const Cell<Real> before = flux<A, Viscous>({q[0], q[1], q[2], q[3]}, i, k, stage);
-    const Cell<Real> after =
-        flux<A, Viscous>({q[1], q[2], q[3], q[4]}, i + (A == Axis::x), k + (A == Axis::z), stage);
-    Cell<Real> next = updated<A>(start, before, after, q[2][rho], stage);
+    Stencil<Real, Reach> q;
+    SQUALL_UNROLL
+    for (int n = 0; n < 2 * Reach; ++n) q.cells[n] = near(n - Reach);
+    const Cell<Real> before = flux<A, Viscous>(q, i, k, stage);
+    SQUALL_UNROLL
+    for (int n = 1; n < 2 * Reach; ++n) q.cells[n - 1] = q.cells[n];
+    q.cells[2 * Reach - 1] = near(Reach);
+    const Cell<Real> after = flux<A, Viscous>(q, i + (A == Axis::x), k + (A == Axis::z), stage);
+    Cell<Real> next = updated<A>(start, before, after, q.before(1)[rho], stage);
     add_sources(next, i, k, stage);
     return next;
   }

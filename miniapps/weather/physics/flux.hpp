@@ -10,9 +10,40 @@
 
 namespace squall::weather {
 
-/// The four cells around a face, in the order a, b | c, d along the sweep.
-template <class Real> struct Stencil {
-  Cell<Real> a, b, c, d;
+// Calls leave out the namespace, so that they also find the fma of a CPU's vectors.
+using Kokkos::fma;
+
+/// The cells around a face, in their order along the sweep. The face is in the middle.
+template <class Real, int Reach = stage_reach> struct Stencil {
+  Cell<Real> cells[2 * Reach];
+
+  /// The n-th cell from the face, counting from 1.
+  KOKKOS_FORCEINLINE_FUNCTION const Cell<Real>& before(int n) const { return cells[Reach - n]; }
+  KOKKOS_FORCEINLINE_FUNCTION const Cell<Real>& after(int n) const { return cells[Reach + n - 1]; }
+
+  /// face_scale times the value of variable v at the face, from `Depth` cells on each side.
+  template <int Depth = Reach> KOKKOS_FORCEINLINE_FUNCTION Real value(int v) const {
+    const Real first = before(1)[v] + after(1)[v];
+    const Real second = before(2)[v] + after(2)[v];
+    if constexpr (Depth == stage_reach) {
+      return fma(Real(7), first, -second);
+    } else {
+      const Real third = before(3)[v] + after(3)[v];
+      return fma(Real(7.4), first, fma(Real(-1.6), second, Real(0.2) * third));
+    }
+  }
+
+  /// The difference D of variable v, which the damping acts on.
+  KOKKOS_FORCEINLINE_FUNCTION Real difference(int v) const {
+    const Real first = before(1)[v] - after(1)[v];
+    const Real second = after(2)[v] - before(2)[v];
+    if constexpr (Reach == stage_reach) {
+      return fma(Real(3), first, second);
+    } else {
+      const Real third = before(3)[v] - after(3)[v];
+      return fma(Real(2.5), first, fma(Real(1.25), second, Real(0.25) * third));
+    }
+  }
 };
 
 /// The background at a face and, for diffusion, in the cells on either side.
@@ -24,42 +55,42 @@ template <class Real> struct Face {
 template <class Real>
 KOKKOS_FORCEINLINE_FUNCTION Cell<Real> primitive(const Cell<Real>& q, const Level<Real>& level) {
   const Real volume = 1 / (q[rho] + level.rho);
-  const Real theta = Kokkos::fma(-level.rho_theta / level.rho, q[rho], q[rho_theta]);
+  const Real theta = fma(-level.rho_theta / level.rho, q[rho], q[rho_theta]);
   return {{q[rho], q[rho_u] * volume, q[rho_w] * volume, theta * volume}};
 }
 
 /// face_scale times the flux through a face. Nothing is carried or diffused through a wall.
-template <Axis A, bool Viscous, class Real, class Pressure>
-KOKKOS_FORCEINLINE_FUNCTION Cell<Real> face_flux(const Stencil<Real>& q, const Face<Real>& face,
-                                                 const Stage<Real>& stage,
+template <Axis A, bool Viscous, class Real, int Reach, class Pressure>
+KOKKOS_FORCEINLINE_FUNCTION Cell<Real> face_flux(const Stencil<Real, Reach>& q,
+                                                 const Face<Real>& face, const Stage<Real>& stage,
                                                  Pressure&& pressure_excess, bool wall = false) {
-  using Kokkos::fma;
   constexpr int normal = A == Axis::x ? rho_u : rho_w;
   Cell<Real> value;
-  Cell<Real> third_difference;
+  Cell<Real> difference;
   SQUALL_UNROLL
   for (int v = 0; v < variables; ++v) {
-    value[v] = fma(Real(7), q.b[v] + q.c[v], -(q.a[v] + q.d[v]));
-    third_difference[v] = fma(Real(3), q.b[v] - q.c[v], q.d[v] - q.a[v]);
+    value[v] = q.value(v);
+    difference[v] = q.difference(v);
   }
-  if (wall) value[normal] = third_difference[rho] = 0;
+  if (wall) value[normal] = difference[rho] = 0;
 
-  const Real density = value[rho] + Real(face_scale) * face.at.rho;
+  const Real density = value[rho] + face.at.scaled_rho;
   // A GPU divides zero by anything on a slow path, and still air is all zeros.
   const Real speed = value[normal] * (1 / density);
   const Real excess = pressure_excess(value[rho_theta] * face.at.per_scaled_rho_theta);
   Cell<Real> flux{{value[normal], speed * value[rho_u], speed * value[rho_w],
-                   speed * (value[rho_theta] + Real(face_scale) * face.at.rho_theta)}};
+                   speed * (value[rho_theta] + face.at.scaled_rho_theta)}};
   SQUALL_UNROLL
-  for (int v = 0; v < variables; ++v) flux[v] = fma(stage.damping, third_difference[v], flux[v]);
+  for (int v = 0; v < variables; ++v) flux[v] = fma(stage.damping, difference[v], flux[v]);
   flux[normal] = fma(face.at.scaled_pressure, excess, flux[normal]);
 
   if (Viscous && !wall) {
-    const Cell<Real> before = primitive(q.b, face.before);
-    const Cell<Real> after = primitive(q.c, face.after);
+    const Cell<Real> before = primitive(q.before(1), face.before);
+    const Cell<Real> after = primitive(q.after(1), face.after);
+    const Real mass = q.template value<stage_reach>(rho) + face.at.scaled_rho;
     SQUALL_UNROLL
     for (int v = rho_u; v < variables; ++v)
-      flux[v] = fma(stage.diffusion * density, before[v] - after[v], flux[v]);
+      flux[v] = fma(stage.diffusion * mass, before[v] - after[v], flux[v]);
   }
   return flux;
 }
@@ -71,9 +102,8 @@ KOKKOS_FORCEINLINE_FUNCTION Cell<Real> updated(Cell<Real> start, const Cell<Real
                                                const Stage<Real>& stage) {
   SQUALL_UNROLL
   for (int v = 0; v < variables; ++v)
-    start[v] = Kokkos::fma(stage.per_length, flux_before[v] - flux_after[v], start[v]);
-  if constexpr (A == Axis::z)
-    start[rho_w] = Kokkos::fma(stage.h * Real(-gravity), density, start[rho_w]);
+    start[v] = fma(stage.per_length, flux_before[v] - flux_after[v], start[v]);
+  if constexpr (A == Axis::z) start[rho_w] = fma(stage.h * Real(-gravity), density, start[rho_w]);
   return start;
 }
 

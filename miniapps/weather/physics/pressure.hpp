@@ -1,7 +1,7 @@
 #pragma once
 
 // The pressure is the background's times 1 + excess, where excess = (1 + delta)^gamma - 1 and delta
-// is the relative departure of rho theta. Each functor here maps delta to the excess.
+// is the relative departure of rho theta. PortablePressure maps delta to the excess.
 
 #include <weather/problem.hpp>
 
@@ -16,17 +16,19 @@ template <class Real> inline constexpr Real polynomial_range = Real(0.08 * 0.08)
 
 /// A Chebyshev fit for |delta| <= 0.08. Its relative error is 7e-16 in double precision
 /// and 5e-8 in single. The even and odd powers are summed apart, as two shorter chains.
-template <class Real> KOKKOS_FORCEINLINE_FUNCTION Real polynomial_excess(Real delta) {
+/// `Value` is `Real`, or a vector of those.
+template <class Real, class Value>
+KOKKOS_FORCEINLINE_FUNCTION Value polynomial_excess(Value delta) {
   using Kokkos::fma;
-  const Real d2 = delta * delta;
+  const Value d2 = delta * delta;
   if constexpr (std::is_same_v<Real, float>) {
     return delta *
            fma(fma(0.022450604F, d2, 0.28025105F), delta, fma(-0.056098883F, d2, 1.4002790F));
   } else {
-    const double odd =
+    const Value odd =
         fma(fma(fma(0.003240678802783741, d2, 0.006989179742810939), d2, 0.022405757071854104), d2,
             0.28025108492876766);
-    const double even = fma(
+    const Value even = fma(
         fma(fma(fma(-0.002377661111024338, d2, -0.004592595440196548), d2, -0.011649743763077978),
             d2, -0.05602415923720899),
         d2, 1.400278940027894);
@@ -38,7 +40,8 @@ template <class Real> KOKKOS_FORCEINLINE_FUNCTION Real polynomial_excess(Real de
 /// roots of 1 + delta until that is inside, and squares the result as often.
 struct PortablePressure {
   template <class Real> KOKKOS_FORCEINLINE_FUNCTION Real operator()(Real delta) const {
-    return delta * delta > polynomial_range<Real> ? by_roots(delta) : polynomial_excess(delta);
+    return delta * delta > polynomial_range<Real> ? by_roots(delta)
+                                                  : polynomial_excess<Real>(delta);
   }
 
   template <class Real> __attribute__((noinline)) KOKKOS_FUNCTION static Real by_roots(Real delta) {
@@ -46,28 +49,10 @@ struct PortablePressure {
     for (; delta * delta > polynomial_range<Real>; ++roots) {
       delta = delta / (1 + Kokkos::sqrt(delta > -1 ? 1 + delta : Real(-1)));  // No air gives NaN.
     }
-    Real excess = polynomial_excess(delta);
+    Real excess = polynomial_excess<Real>(delta);
     for (; roots > 0; --roots) excess = Kokkos::fma(excess, excess, 2 * excess);
     return excess;
   }
-};
-
-/// For vector loops: the polynomial without a branch. If out_of_range() afterwards, the loop
-/// must be run again with PortablePressure, which gives the same bits wherever this was right.
-template <class Real> class SpeculativePressure {
-public:
-  KOKKOS_FORCEINLINE_FUNCTION Real operator()(Real delta) {
-    // Positive numbers are ordered as their bits are. Compilers vectorise this better than a test.
-    margins_ |= Kokkos::bit_cast<Bits>(Real{polynomial_range<Real>}) -
-                Kokkos::bit_cast<Bits>(delta * delta);
-    return polynomial_excess(delta);
-  }
-
-  bool out_of_range() const { return margins_ >> (8 * sizeof(Bits) - 1) != 0; }
-
-private:
-  using Bits = std::conditional_t<sizeof(Real) == 8, std::uint64_t, std::uint32_t>;
-  Bits margins_ = 0;
 };
 
 }  // namespace squall::weather

@@ -7,8 +7,11 @@ namespace squall::weather {
 /// The floor and the lid.
 template <class Real> struct Walls {
   int nz;
-  Real floor_ratios[2];  ///< each ghost row's background density over that of the next row in
-  Real lid_ratios[2];
+  WallKind kind;
+  /// By the depth beyond the wall, a row's background density over that of the next row in. The
+  /// last row inside has the depth 0.
+  Real floor_ratios[wide_reach + 1];
+  Real lid_ratios[wide_reach + 1];
 
   KOKKOS_FUNCTION bool is_wall(int face) const { return face == 0 || face == nz; }
 
@@ -17,24 +20,53 @@ template <class Real> struct Walls {
     return face < stage_reach || face > nz - stage_reach;
   }
 
-  /// Sets the ghost cells among N cells of a column, the first of which is in row k.
-  template <int N>
+  /// Sets the ghost cells among N cells of a column, the first of which is in row k. They are right
+  /// for each face of the grid that has `Reach` of these cells on either side.
+  template <int Reach, int N>
   KOKKOS_FORCEINLINE_FUNCTION void set_ghosts(Cell<Real> (&cells)[N], int k) const {
     if (k >= 0 && k + N <= nz) return;
-    SQUALL_UNROLL
-    for (int n = N - 2; n >= 0; --n) {
-      if (k + n < 0)
-        cells[n] = ghost(cells[n + 1], k + n == -1 ? floor_ratios[0] : floor_ratios[1]);
-    }
-    SQUALL_UNROLL
-    for (int n = 1; n < N; ++n) {
-      if (k + n >= nz) cells[n] = ghost(cells[n - 1], k + n == nz ? lid_ratios[0] : lid_ratios[1]);
+    if (kind == WallKind::copy) {
+      set_each<WallKind::copy, Reach>(cells, k);
+    } else {
+      set_each<WallKind::linear, Reach>(cells, k);
     }
   }
 
 private:
-  KOKKOS_FORCEINLINE_FUNCTION static Cell<Real> ghost(const Cell<Real>& inner, Real density_ratio) {
-    return {{inner[rho], inner[rho_u] * density_ratio, 0, inner[rho_theta]}};
+  template <WallKind Kind, int Reach, int N>
+  KOKKOS_FORCEINLINE_FUNCTION void set_each(Cell<Real> (&cells)[N], int k) const {
+    SQUALL_UNROLL
+    for (int n = N - 2; n >= 0; --n) {
+      if (k + n < 0) cells[n] = ghost<Kind, Reach>(cells, n, 1, -k - n, floor_ratios);
+    }
+    SQUALL_UNROLL
+    for (int n = 1; n < N; ++n) {
+      if (k + n >= nz) cells[n] = ghost<Kind, Reach>(cells, n, -1, k + n - nz + 1, lid_ratios);
+    }
+  }
+
+  /// The ghost in place n, from the places further in. Each index is known once the caller's loop
+  /// is unrolled, so that a GPU can keep the cells in registers.
+  template <WallKind Kind, int Reach, int N>
+  KOKKOS_FORCEINLINE_FUNCTION static Cell<Real> ghost(const Cell<Real> (&cells)[N], int n,
+                                                      int inwards, int depth,
+                                                      const Real (&ratios)[wide_reach + 1]) {
+    const auto inner = [&](int places) {
+      return cells[Kokkos::clamp(n + inwards * places, 0, N - 1)];
+    };
+    const auto by_depth = [&](Real first, Real second, Real third) {
+      return depth == 1 ? first : depth == 2 || Reach == stage_reach ? second : third;
+    };
+    const Cell<Real> next = inner(1);
+    const Real ratio = by_depth(ratios[1], ratios[2], ratios[3]);
+    if (Kind == WallKind::copy) return {{next[rho], next[rho_u] * ratio, 0, next[rho_theta]}};
+
+    const Cell<Real> beyond = inner(2);
+    const Real beyond_rho_u = beyond[rho_u] * by_depth(ratios[0], ratios[1], ratios[2]);
+    return {{Kokkos::fma(Real(2), next[rho], -beyond[rho]),
+             Kokkos::fma(Real(2), next[rho_u], -beyond_rho_u) * ratio,
+             -by_depth(next[rho_w], inner(3)[rho_w], inner(5)[rho_w]),
+             Kokkos::fma(Real(2), next[rho_theta], -beyond[rho_theta])}};
   }
 };
 

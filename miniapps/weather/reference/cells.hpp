@@ -10,14 +10,15 @@
 
 namespace squall::weather::reference {
 
-/// A Vector for each cell of this rank's block, and for two ghost cells on every side. Column i and
+/// A Vector for each cell of this rank's block, and for the ghost cells on every side. Column i and
 /// row k are numbered over the whole grid. `Real` is how the values are stored.
 template <class Real> struct Cells {
   Array_F<Real***> values;  // (column, variable, row)
 
-  Cells(const DefaultExec& exec, const std::string& label, const Decomposition& block)
-      : values(Kokkos::view_alloc(exec, label), {block.x.own.first - 2, block.x.own.end() + 1},
-               {0, 3}, {block.z.own.first - 2, block.z.own.end() + 1}) {}
+  Cells(const DefaultExec& exec, const std::string& label, const Decomposition& block, int ghosts)
+      : values(Kokkos::view_alloc(exec, label),
+               {block.x.own.first - ghosts, block.x.own.end() - 1 + ghosts}, {0, 3},
+               {block.z.own.first - ghosts, block.z.own.end() - 1 + ghosts}) {}
 
   KOKKOS_FUNCTION Vector operator()(int i, int k) const {
     return {values(i, 0, k), values(i, 1, k), values(i, 2, k), values(i, 3, k)};
@@ -31,11 +32,12 @@ template <class Real> struct Cells {
 /// Fills the ghost cells along one axis that are copies of a neighbour's cells.
 template <class Real, Axis axis> class Neighbours {
 public:
-  Neighbours(const Communicator& comm, HaloPath path, const Decomposition& block)
-      : along_(axis == Axis::x ? block.x : block.z),
+  Neighbours(const Communicator& comm, HaloPath path, const Decomposition& block, int ghosts)
+      : ghosts_(ghosts),
+        along_(axis == Axis::x ? block.x : block.z),
         across_((axis == Axis::x ? block.z : block.x).own),
-        outgoing_(uninitialized("squall::weather::halo::outgoing"), 2, 2, 4, across_.size),
-        incoming_(uninitialized("squall::weather::halo::incoming"), 2, 2, 4, across_.size),
+        outgoing_(uninitialized("squall::weather::halo::outgoing"), 2, ghosts, 4, across_.size),
+        incoming_(uninitialized("squall::weather::halo::incoming"), 2, ghosts, 4, across_.size),
         halo_(comm, path, along_, axis == Axis::x ? 0 : 2, outgoing_.flatten(),
               incoming_.flatten()) {}
 
@@ -45,10 +47,10 @@ public:
     const Index end = along_.own.end();
     if (along_.parts == 1 && along_.before != AxisSplit::no_rank) return wrap_around(exec, q);
     if (along_.has_rank_before()) pack(exec, q, first, 0);
-    if (along_.has_rank_after()) pack(exec, q, end - 2, 1);
+    if (along_.has_rank_after()) pack(exec, q, end - ghosts_, 1);
     halo_.start(exec);
     halo_.finish(exec);
-    if (along_.has_rank_before()) unpack(exec, q, first - 2, 0);
+    if (along_.has_rank_before()) unpack(exec, q, first - ghosts_, 0);
     if (along_.has_rank_after()) unpack(exec, q, end, 1);
   }
 
@@ -57,20 +59,22 @@ public:
   /// A rank that spans a periodic axis is its own neighbour, and each end gets the other's cells.
   void wrap_around(const DefaultExec& exec, const Cells<Real>& q) const {
     const Index size = along_.total;
+    const int ghosts = ghosts_;
     parallel_for(
-        exec, "squall::weather::wrap_around", Bounds<3>({across_.first, across_.end() - 1}, 4, 2),
+        exec, "squall::weather::wrap_around",
+        Bounds<3>({across_.first, across_.end() - 1}, 4, ghosts),
         KOKKOS_LAMBDA(int line, int n, int layer) {
-          at(q, layer - 2, n, line) = at(q, size + layer - 2, n, line);
+          at(q, layer - ghosts, n, line) = at(q, size + layer - ghosts, n, line);
           at(q, size + layer, n, line) = at(q, layer, n, line);
         });
   }
 
-  /// Copies the two layers of cells from number `first` on into one side of the outgoing buffer.
+  /// Copies the layers of cells from number `first` on into one side of the outgoing buffer.
   void pack(const DefaultExec& exec, const Cells<Real>& q, Index first, int side) const {
     const Array<Real****> buffer = outgoing_;
     const Index first_line = across_.first;
     parallel_for(
-        exec, "squall::weather::halo::pack", Bounds<3>(2, 4, across_.size),
+        exec, "squall::weather::halo::pack", Bounds<3>(ghosts_, 4, across_.size),
         KOKKOS_LAMBDA(int layer, int n, int line) {
           buffer(side, layer, n, line) = at(q, first + layer, n, first_line + line);
         });
@@ -80,7 +84,7 @@ public:
     const Array<Real****> buffer = incoming_;
     const Index first_line = across_.first;
     parallel_for(
-        exec, "squall::weather::halo::unpack", Bounds<3>(2, 4, across_.size),
+        exec, "squall::weather::halo::unpack", Bounds<3>(ghosts_, 4, across_.size),
         KOKKOS_LAMBDA(int layer, int n, int line) {
           at(q, first + layer, n, first_line + line) = buffer(side, layer, n, line);
         });
@@ -91,6 +95,7 @@ private:
     return axis == Axis::x ? q.values(along, n, across) : q.values(across, n, along);
   }
 
+  int ghosts_;
   AxisSplit along_;
   Interval across_;
   Array<Real****> outgoing_;  // (side, layer, variable, line)

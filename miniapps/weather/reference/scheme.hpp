@@ -30,27 +30,58 @@ struct Background {
   double p_h;      // Pa
 };
 
+inline Background background_of(double theta_h, double exner) {
+  const double p_h = p0 * Kokkos::pow(exner, cp / Rd);
+  return {p_h / (Rd * theta_h * exner), theta_h, p_h};
+}
+
 /// `theta_0` is the potential temperature at the ground, and `N` the buoyancy frequency.
 inline Background background(double z, double theta_0, double N) {
   const double theta_h = theta_0 * Kokkos::exp(N * N * z / g);
   const double exner =
       N > 0 ? 1 - g * g / (cp * N * N) * (1 / theta_0 - 1 / theta_h) : 1 - g * z / (cp * theta_0);
-  const double p_h = p0 * Kokkos::pow(exner, cp / Rd);
-  return {p_h / (Rd * theta_h * exner), theta_h, p_h};
+  return background_of(theta_h, exner);
 }
 
-/// The flux through the face between cells b and c, of the four cells a, b, c, d along the axis.
-/// `delta` is their spacing, `h` the length of the stage, and `beta` the hyperviscosity.
-template <Axis axis>
-KOKKOS_INLINE_FUNCTION Vector flux(Vector a, Vector b, Vector c, Vector d, Background air,
-                                   bool is_wall, double delta, double h, double beta) {
-  constexpr Variable normal = axis == Axis::x ? rho_u : rho_w;
-  Vector v{};  // the value at the face
-  Vector D{};  // the third difference
+/// By how much the Exner function falls over a layer of a sounding, in which theta is linear.
+inline double exner_fall(double depth, double theta_below, double theta_above) {
+  const double rise = theta_above - theta_below;
+  return g / cp * depth * (rise == 0 ? 1 / theta_below : Kokkos::log1p(rise / theta_below) / rise);
+}
+
+/// What the cells along the axis say of the face in their middle.
+struct Face {
+  Vector v;  // the value there
+  Vector D;  // the difference that the damping acts on
+};
+
+KOKKOS_INLINE_FUNCTION Face fourth_order(Vector a, Vector b, Vector c, Vector d) {
+  Face face{};
   for (int n = 0; n < 4; ++n) {
-    v[n] = 7.0 / 12 * (b[n] + c[n]) - 1.0 / 12 * (a[n] + d[n]);
-    D[n] = d[n] - a[n] + 3 * (b[n] - c[n]);
+    face.v[n] = 7.0 / 12 * (b[n] + c[n]) - 1.0 / 12 * (a[n] + d[n]);
+    face.D[n] = d[n] - a[n] + 3 * (b[n] - c[n]);
   }
+  return face;
+}
+
+/// `aa` is the cell before a, and `dd` the one after d.
+KOKKOS_INLINE_FUNCTION Face sixth_order(Vector aa, Vector a, Vector b, Vector c, Vector d,
+                                        Vector dd) {
+  Face face{};
+  for (int n = 0; n < 4; ++n) {
+    face.v[n] = (37 * (b[n] + c[n]) - 8 * (a[n] + d[n]) + (aa[n] + dd[n])) / 60;
+    face.D[n] = (aa[n] - dd[n] + 5 * (d[n] - a[n]) + 10 * (b[n] - c[n])) / 4;
+  }
+  return face;
+}
+
+/// The flux through a face. `delta` is the spacing of the cells, `h` the length of the stage, and
+/// `beta` the share of the shortest wave that the stage removes.
+template <Axis axis>
+KOKKOS_INLINE_FUNCTION Vector flux(Face face, Background air, bool is_wall, double delta, double h,
+                                   double beta) {
+  constexpr Variable normal = axis == Axis::x ? rho_u : rho_w;
+  auto [v, D] = face;
   if (is_wall) v[rho_w] = D[rho] = 0;
 
   const double rho_theta_h = air.rho_h * air.theta_h;
@@ -101,6 +132,18 @@ KOKKOS_INLINE_FUNCTION Vector update(Vector q, Vector T, double h) {
 /// A ghost cell beyond the floor or the lid, from the nearest cell q inside.
 KOKKOS_INLINE_FUNCTION Vector wall(Vector q, Background air, Background air_ghost) {
   return {q[rho], q[rho_u] * air_ghost.rho_h / air.rho_h, 0, q[rho_theta]};
+}
+
+/// The same to second order, for the ghost that is n cells from `near`, the cell at the wall. `far`
+/// is the next cell in, and `mirror` the one that is as far inside the wall as the ghost is
+/// outside.
+KOKKOS_INLINE_FUNCTION Vector linear_wall(Vector near, Vector far, Vector mirror, int n,
+                                          Background air_near, Background air_far,
+                                          Background air_ghost) {
+  const double u_near = near[rho_u] / air_near.rho_h;
+  const double u_far = far[rho_u] / air_far.rho_h;
+  return {near[rho] + n * (near[rho] - far[rho]), (u_near + n * (u_near - u_far)) * air_ghost.rho_h,
+          -mirror[rho_w], near[rho_theta] + n * (near[rho_theta] - far[rho_theta])};
 }
 
 /// A ghost cell left of x = 0, once a jet of speed U and potential temperature theta_in fills it.

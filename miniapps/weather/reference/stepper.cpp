@@ -2,6 +2,7 @@
 // face of this rank's block, and the class at the end puts the kernels in order.
 
 #include <weather/reference/cells.hpp>
+#include <weather/reference/grid.hpp>
 #include <weather/stepper.hpp>
 
 #include <squall/array/transfer.hpp>
@@ -9,63 +10,22 @@
 namespace squall::weather {
 namespace reference {
 
-/// The grid and the settings, in a form that a kernel can copy. Face n lies just before cell n.
-struct Grid {
-  int nz;
-  int i_first, i_last;  // this rank's columns
-  int k_first, k_last;  // and rows
-  double Lx, Lz, dx, dz;
-  double beta, nu;
-  double A;                       // of the updraft
-  double U, theta_in;             // of the inflow
-  Array_F<Background*> air;       // at the centres of rows -2 to nz + 1
-  Array_F<Background*> face_air;  // at the faces 0 to nz between rows
-
-  Bounds<2> cells() const { return Bounds<2>({k_first, k_last}, {i_first, i_last}); }
-  Bounds<2> faces(Axis axis) const {
-    return axis == Axis::x ? Bounds<2>({k_first, k_last}, {i_first, i_last + 1})
-                           : Bounds<2>({k_first, k_last + 1}, {i_first, i_last});
-  }
-  double spacing(Axis axis) const { return axis == Axis::x ? dx : dz; }
-};
-
-/// The background at the heights (k + offset) dz, for k from `first` to `last`.
-Array_F<Background*> tabulate(const Problem& p, Index first, Index last, double offset) {
-  const Array_F<Background*, Kokkos::HostSpace> table("squall::weather::air", {first, last});
-  for (Index k = first; k <= last; ++k)
-    table(k) =
-        background((static_cast<double>(k) + offset) * p.dz(), p.theta, p.buoyancy_frequency);
-  return table.createDeviceCopy();
-}
-
-Grid make_grid(const Problem& p, const Decomposition& block) {
-  return {.nz = static_cast<int>(p.nz),
-          .i_first = static_cast<int>(block.x.own.first),
-          .i_last = static_cast<int>(block.x.own.end() - 1),
-          .k_first = static_cast<int>(block.z.own.first),
-          .k_last = static_cast<int>(block.z.own.end() - 1),
-          .Lx = p.length,
-          .Lz = p.height,
-          .dx = p.dx(),
-          .dz = p.dz(),
-          .beta = p.hyperviscosity,
-          .nu = p.viscosity,
-          .A = p.updraft,
-          .U = p.inflow,
-          .theta_in = p.theta - 2,
-          .air = tabulate(p, -2, p.nz + 1, 0.5),
-          .face_air = tabulate(p, 0, p.nz, 0)};
-}
-
 template <class Real>
 void set_walls(const DefaultExec& exec, const Grid& grid, const Cells<Real>& q) {
   parallel_for(
-      exec, "squall::weather::walls", Bounds<2>({1, 2}, {grid.i_first, grid.i_last}),
-      KOKKOS_LAMBDA(int depth, int i) {
-        const int top = grid.nz - 1;
-        if (grid.k_first == 0) q.set(i, -depth, wall(q(i, 0), grid.air(0), grid.air(-depth)));
-        if (grid.k_last == top)
-          q.set(i, top + depth, wall(q(i, top), grid.air(top), grid.air(top + depth)));
+      exec, "squall::weather::walls", Bounds<2>({1, grid.ghosts}, {grid.i_first, grid.i_last}),
+      KOKKOS_LAMBDA(int n, int i) {
+        // `near` is the row at the wall, and `out` the direction that leads through it.
+        const auto set_ghost = [&](int near, int out) {
+          const int far = near - out;
+          const int ghost = near + n * out;
+          q.set(i, ghost,
+                grid.linear_walls ? linear_wall(q(i, near), q(i, far), q(i, near - (n - 1) * out),
+                                                n, grid.air(near), grid.air(far), grid.air(ghost))
+                                  : wall(q(i, near), grid.air(near), grid.air(ghost)));
+        };
+        if (grid.k_first == 0) set_ghost(0, -1);
+        if (grid.k_last == grid.nz - 1) set_ghost(grid.nz - 1, 1);
       });
 }
 
@@ -73,30 +33,36 @@ template <class Real>
 void set_inflow(const DefaultExec& exec, const Grid& grid, const Cells<Real>& q) {
   if (grid.U == 0 || grid.i_first != 0) return;
   parallel_for(
-      exec, "squall::weather::inflow", Bounds<2>({grid.k_first, grid.k_last}, {-2, -1}),
+      exec, "squall::weather::inflow", Bounds<2>({grid.k_first, grid.k_last}, {-grid.ghosts, -1}),
       KOKKOS_LAMBDA(int k, int i) {
         if (Kokkos::abs((k + 0.5) * grid.dz - 0.75 * grid.Lz) <= grid.Lz / 16)
           q.set(i, k, inflow(q(i, k), grid.air(k), grid.U, grid.theta_in));
       });
 }
 
-/// The four cells around the face before cell (i, k).
+/// The cell that is n places along the axis from cell (i, k).
 template <Axis axis, class Real>
-KOKKOS_FUNCTION Kokkos::Array<Vector, 4> stencil(const Cells<Real>& q, int i, int k) {
-  if (axis == Axis::x) return {q(i - 2, k), q(i - 1, k), q(i, k), q(i + 1, k)};
-  return {q(i, k - 2), q(i, k - 1), q(i, k), q(i, k + 1)};
+KOKKOS_FUNCTION Vector along(const Cells<Real>& q, int i, int k, int n) {
+  return axis == Axis::x ? q(i + n, k) : q(i, k + n);
 }
 
 template <Axis axis, bool viscous, class Real>
 void compute_fluxes(const DefaultExec& exec, const Grid& grid, const Cells<Real>& q, double h,
                     const Cells<Real>& fluxes) {
   const double delta = grid.spacing(axis);
+  const double beta = grid.beta_0 + grid.R * h;
   parallel_for(
       exec, "squall::weather::flux", grid.faces(axis), KOKKOS_LAMBDA(int k, int i) {
-        const auto [a, b, c, d] = stencil<axis>(q, i, k);
+        const Vector a = along<axis>(q, i, k, -2);
+        const Vector b = along<axis>(q, i, k, -1);
+        const Vector c = along<axis>(q, i, k, 0);
+        const Vector d = along<axis>(q, i, k, 1);
+        const Face face = grid.ghosts == 2 ? fourth_order(a, b, c, d)
+                                           : sixth_order(along<axis>(q, i, k, -3), a, b, c, d,
+                                                         along<axis>(q, i, k, 2));
         const Background air = axis == Axis::x ? grid.air(k) : grid.face_air(k);
         const bool is_wall = axis == Axis::z && (k == 0 || k == grid.nz);
-        Vector F = flux<axis>(a, b, c, d, air, is_wall, delta, h, grid.beta);
+        Vector F = flux<axis>(face, air, is_wall, delta, h, beta);
         if (viscous && !is_wall) {
           const Background air_b = grid.air(axis == Axis::x ? k : k - 1);
           F = add_diffusion(F, a, b, c, d, air, air_b, grid.air(k), delta, grid.nu);
@@ -132,12 +98,12 @@ public:
   explicit ReferenceStepper(const Setup& setup)
       : exec_(setup.instance.as<DefaultExec>()),
         grid_(make_grid(setup.problem, setup.block)),
-        q_(exec_, "squall::weather::state", setup.block),
-        q_stage_(exec_, "squall::weather::stage_state", setup.block),
-        fluxes_(exec_, "squall::weather::fluxes", setup.block),
-        tendencies_(exec_, "squall::weather::tendencies", setup.block),
-        x_neighbours_(setup.comm, setup.halo_path, setup.block),
-        z_neighbours_(setup.comm, setup.halo_path, setup.block) {}
+        q_(exec_, "squall::weather::state", setup.block, grid_.ghosts),
+        q_stage_(exec_, "squall::weather::stage_state", setup.block, grid_.ghosts),
+        fluxes_(exec_, "squall::weather::fluxes", setup.block, grid_.ghosts),
+        tendencies_(exec_, "squall::weather::tendencies", setup.block, grid_.ghosts),
+        x_neighbours_(setup.comm, setup.halo_path, setup.block, grid_.ghosts),
+        z_neighbours_(setup.comm, setup.halo_path, setup.block, grid_.ghosts) {}
 
   /// Even steps sweep x and then z, and odd steps z and then x.
   void advance(Index first, Index count, double dt) override {
@@ -154,7 +120,7 @@ public:
   StateView state() const override {
     const auto columns = static_cast<Index>(q_.values.extent(0));
     const Index row = 4 * columns;
-    return {q_.values.data() + 2 * row + 2, columns, row};  // It starts after the ghost cells.
+    return {q_.values.data() + grid_.ghosts * (row + 1), columns, row};  // past the ghost cells
   }
 
   double bytes_a_cell() const override { return values_moved_ * sizeof(Real); }

@@ -4,40 +4,43 @@
 
 #include <weather/physics/domain.hpp>
 #include <weather/tuned/field.hpp>
+#include <weather/tuned/simd.hpp>
 
 #include <algorithm>
 
 namespace squall::weather {
 
-/// Asks for part `part` of `parts` of the cache lines of `count` cells from (i, k).
-template <class Real>
-void prefetch_cells(const Field<Real>& field, int i, int k, int count, int part, int parts) {
-  constexpr int line = 64 / sizeof(Real);
-  for (int n = part * line; n < count; n += parts * line) {
-    for (int v = 0; v < variables; ++v) prefetch(&field(v, i + n, k));
-  }
-}
-
-/// `Size` cells in the form that vector loops want: each variable apart.
-template <class Real, int Size> struct alignas(64) CellBuffer {
+/// `Size` cells of a row, in the form that vectors want: each variable apart.
+template <class Real, int Size> struct alignas(Simd<Real>) CellBuffer {
   Real values[variables][Size];
 
-  [[gnu::always_inline]] Cell<Real> load(int n) const {
+  [[gnu::always_inline]] Cell<Real> load(Index n) const {
     return {{values[0][n], values[1][n], values[2][n], values[3][n]}};
   }
 
-  [[gnu::always_inline]] void store(int n, const Cell<Real>& cell) {
+  [[gnu::always_inline]] void store(Index n, const Cell<Real>& cell) {
     SQUALL_UNROLL
     for (int v = 0; v < variables; ++v) values[v][n] = cell[v];
   }
 
-  void copy_from(const Field<Real>& field, int i, int k, int count, int at) {
-    for (int v = 0; v < variables && count > 0; ++v)
-      std::copy_n(&field(v, i, k), count, values[v] + at);
+  /// The cells from place n on, one in each lane.
+  [[gnu::always_inline]] Cell<Simd<Real>> load_lanes(Index n = 0) const {
+    return {{Simd<Real>::load(values[0] + n), Simd<Real>::load(values[1] + n),
+             Simd<Real>::load(values[2] + n), Simd<Real>::load(values[3] + n)}};
   }
 
-  void copy_to(const Field<Real>& field, int i, int k, int count, int at) const {
-    for (int v = 0; v < variables; ++v) std::copy_n(values[v] + at, count, &field(v, i, k));
+  [[gnu::always_inline]] void store_lanes(const Cell<Simd<Real>>& cells, Index n = 0) {
+    SQUALL_UNROLL
+    for (int v = 0; v < variables; ++v) cells[v].store(values[v] + n);
+  }
+
+  [[gnu::always_inline]] void copy_from(const Field<Real>& field, int i, int k, int count, int at) {
+    for (int v = 0; v < variables; ++v) copy(&field(v, i, k), count, values[v] + at);
+  }
+
+  [[gnu::always_inline]] void copy_to(const Field<Real>& field, int i, int k, int count,
+                                      int at) const {
+    for (int v = 0; v < variables; ++v) copy(values[v] + at, count, &field(v, i, k));
   }
 
   /// Adds a stage's sources to the cells from place `at` on, which are `columns` of row k.
@@ -50,9 +53,12 @@ template <class Real, int Size> struct alignas(64) CellBuffer {
       store(at, cell);
     }
   }
-};
 
-/// Loops run over whole multiples of this many cells, so that they need no scalar remainder.
-template <class Real> inline constexpr int vector_cells = 64 / sizeof(Real);
+private:
+  [[gnu::always_inline]] static void copy(const Real* from, int count, Real* to) {
+    if (count == Simd<Real>::lanes) return Simd<Real>::load(from).store(to);
+    std::copy_n(from, count, to);
+  }
+};
 
 }  // namespace squall::weather

@@ -88,17 +88,18 @@ private:
       const Stage<Real>& stage = pass_.stages[s < 3 ? s : s - 3];
       Cell<Real> window[Cells + 3];
       exchange.gather_window(own, window);
-      if constexpr (!Plain && A == Axis::z) domain.walls.set_ghosts(window, k - stage_reach);
+      if constexpr (!Plain && A == Axis::z)
+        domain.walls.template set_ghosts<stage_reach>(window, k - stage_reach);
 
       Cell<Real> before{};
       SQUALL_UNROLL
       for (int c = 0; c < Cells; ++c) {
-        const Stencil<Real> q{window[c], window[c + 1], window[c + 2], window[c + 3]};
+        const Stencil<Real> q{{window[c], window[c + 1], window[c + 2], window[c + 3]}};
         const Cell<Real> after = flux<Plain>(q, i + c * di, k + c * dk, stage);
         if (c == 0) {
           exchange.send_flux(after);
         } else {
-          own[c - 1] = updated<A>(start[c - 1], before, after, q.b[rho], stage);
+          own[c - 1] = updated<A>(start[c - 1], before, after, q.before(1)[rho], stage);
         }
         before = after;
         if (!Plain && A == Axis::x && domain.wrapped(i + c) == 0 && domain.is_open(k))

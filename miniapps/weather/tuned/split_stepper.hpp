@@ -66,8 +66,9 @@ private:
     Stages<Real> stages;
     for (int s = 0; s < 3; ++s) {
       const double h = dt / (3 - s);
+      const double beta = problem_.hyperviscosity + problem_.damping_rate * h;
       stages[s] = {static_cast<Real>(h), static_cast<Real>(h / (face_scale * spacing)),
-                   static_cast<Real>(face_scale * problem_.hyperviscosity * spacing / (16 * h)),
+                   static_cast<Real>(face_scale * beta * spacing / (16 * h)),
                    static_cast<Real>(problem_.viscosity / spacing)};
     }
     const int repeats = halo.depth() >= most * sweep_reach ? most : 1;

@@ -6,7 +6,7 @@
 namespace squall::weather {
 namespace {
 
-template <class Real, Axis A, bool Viscous> struct StageKernel {
+template <class Real, Axis A, bool Viscous, int Reach> struct StageKernel {
   Domain<Real> domain;
   Stage<Real> stage;
   Ghosted<Real, A> q;
@@ -17,16 +17,17 @@ template <class Real, Axis A, bool Viscous> struct StageKernel {
 
   KOKKOS_FUNCTION void operator()(int k, int i) const {
     const auto near = [&](int shift) { return q.load(i, k, shift); };
-    next.store(i, k,
-               domain.template advance<A, Viscous>(start.load(i, k), near, i0 + i, k0 + k, stage));
+    next.store(
+        i, k,
+        domain.template advance<A, Viscous, Reach>(start.load(i, k), near, i0 + i, k0 + k, stage));
   }
 };
 
-template <class Real> class StagedSweeps {
+template <class Real, int Reach> class StagedSweeps {
 public:
   static constexpr int values_moved = 8 + 12 + 12;
 
-  static int halo_depth(const AxisSplit& /*split*/) { return stage_reach; }
+  static int halo_depth(const AxisSplit& /*split*/) { return Reach; }
 
   explicit StagedSweeps(const Block<Real>& block)
       : first_(allocate_cells<Real>("squall::weather::first_stage", block.nx, block.nz)),
@@ -41,9 +42,9 @@ public:
       const Ghosted<Real, A> q = halo.start(block.exec, *chain[s]);
       halo.finish(block.exec);
       parallel_for(block.exec, "squall::weather::stage", Bounds<2>(block.nz, block.nx),
-                   StageKernel<Real, A, Viscous>{block.tables.domain(), stages[s], q,
-                                                 Field<Real>(block.cells),
-                                                 Field<Real>(*chain[s + 1]), block.i0, block.k0});
+                   StageKernel<Real, A, Viscous, Reach>{
+                       block.tables.domain(), stages[s], q, Field<Real>(block.cells),
+                       Field<Real>(*chain[s + 1]), block.i0, block.k0});
     }
   }
 
@@ -52,10 +53,14 @@ private:
   Array<Real***> second_;
 };
 
-template <class Real> using Staged = SplitStepper<Real, StagedSweeps<Real>>;
+template <class Real> using FourthOrder = SplitStepper<Real, StagedSweeps<Real, stage_reach>>;
+template <class Real> using SixthOrder = SplitStepper<Real, StagedSweeps<Real, wide_reach>>;
 
 }  // namespace
 
-std::unique_ptr<Stepper> make_staged(const Setup& setup) { return make_stepper<Staged>(setup); }
+std::unique_ptr<Stepper> make_staged(const Setup& setup) {
+  return setup.problem.faces == FaceOrder::sixth ? make_stepper<SixthOrder>(setup)
+                                                 : make_stepper<FourthOrder>(setup);
+}
 
 }  // namespace squall::weather

@@ -1,0 +1,63 @@
+#include <weather/start.hpp>
+
+#include <weather/io/checkpoint.hpp>
+#include <weather/io/initial_file.hpp>
+#include <weather/schedule.hpp>
+#include <weather/variants.hpp>
+
+namespace squall::weather {
+namespace {
+
+const std::string& checkpoint_to_read(const Config& config) {
+  return config.restart.empty() ? config.branch : config.restart;
+}
+
+}  // namespace
+
+Config as_begun(Config config, const Communicator& comm) {
+  const std::string path = checkpoint_to_read(config);
+  if (path.empty()) return config;
+  const CheckpointHeader header = read_checkpoint_header(path, comm);
+  Problem& problem = config.problem;
+  problem.bubbles_wrap = header.problem.bubbles_wrap;
+
+  const std::string fixed =
+      problem.difference_from(header.problem.with_physics_of(problem).identity());
+  require(fixed.empty(), "the checkpoint ", path, " is of another grid or problem: ", fixed);
+  if (config.restart.empty()) {
+    problem.time_offset = header.problem.time_offset +
+                          static_cast<double>(header.step) * (header.problem.dt() - problem.dt());
+  } else {
+    const std::string physics = problem.difference_from(header.problem.identity());
+    require(physics.empty(), "the checkpoint ", path, " is of another grid or problem: ", physics,
+            "; to go on with other physics, use --branch in place of --restart");
+  }
+  require(header.step <= Schedule(config).whole_steps(), "the checkpoint ", path, " is at step ",
+          header.step,
+          ", past the end of this run; --time and --steps count from the start of the simulation");
+  return config;
+}
+
+Start load_start(Config& config, Solver& solver) {
+  Start start;
+  std::optional<Totals> initial;
+  if (const std::string& path = checkpoint_to_read(config); !path.empty()) {
+    const CheckpointHeader header = read_checkpoint_header(path, solver.comm());
+    // Release 0.1 stored no totals, but its initial state is the one that the solver now has.
+    if (!config.restart.empty()) initial = header.initial ? *header.initial : solver.totals();
+    read_checkpoint_state(path, solver);
+    start.step = header.step;
+    start.lineage.bits = header.bits;
+  } else if (!config.initial.empty()) {
+    InitialFile(solver.comm(), config.initial, config.initial_record).load(solver);
+  }
+  if (config.restart.empty() && !(config.branch.empty() && config.initial.empty())) {
+    config.problem.origin = digest_text(solver.digest());
+    config.problem.wave = 0;
+  }
+  start.lineage.initial = initial ? *initial : solver.totals();
+  if (!find_variant(config.kernels).portable_bits) start.lineage.bits = Bits::of_platform;
+  return start;
+}
+
+}  // namespace squall::weather

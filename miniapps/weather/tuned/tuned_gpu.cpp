@@ -1,0 +1,19 @@
+// The variant `tuned` in a build for GPUs.
+
+#include <weather/tuned/fused.hpp>
+#include <weather/tuned/pass_teams.hpp>
+
+namespace squall::weather {
+namespace {
+
+template <class Real> using Large = Fused<Real, GpuPasses>;
+template <class Real> using Small = Fused<Real, SmallGpuPasses>;
+
+}  // namespace
+
+std::unique_ptr<Stepper> make_tuned(const Setup& setup) {
+  const bool small = setup.block.x.own.size * setup.block.z.own.size < 100'000;
+  return small ? make_stepper<Small>(setup) : make_stepper<Large>(setup);
+}
+
+}  // namespace squall::weather
