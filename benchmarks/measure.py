@@ -10,6 +10,7 @@ import re
 import shlex
 import statistics
 import subprocess
+import sys
 import tempfile
 from pathlib import Path
 from typing import Any
@@ -41,60 +42,45 @@ def versus(args: argparse.Namespace) -> None:
     """Nanoseconds a cell a step, in turns, for the peers and for each case."""
     cell_steps = args.nx * (args.nx // 2) * math.ceil(args.time / (1.5 * 20000 / args.nx / 450))
     times: dict[str, list[float]] = {name: [] for name in [*args.peer, *CASES]}
-    for _ in range(args.rounds):
+    reports = {}
+    for turn in range(args.rounds):
         for peer in args.peer:
             times[peer].append(1e9 * peer_seconds(peer, args.nx) / cell_steps)
-        for case in reversed(CASES):
+        # The run after a peer's can be slow to get its memory, so the cases take turns there.
+        for case in CASES[turn % len(CASES) :] + CASES[: turn % len(CASES)]:
             flags = ["--case", case, "--nx", args.nx, "--time", args.own_time or args.time]
-            metrics = report(args.command, *flags)["metrics"]
-            times[case].append(1e9 / metrics["cell_steps_per_second"])
+            reports[case] = report(args.command, *flags)
+            times[case].append(1e9 / reports[case]["metrics"]["cell_steps_per_second"])
     median = {name: statistics.median(values) for name, values in times.items()}
     best_peer = min(median[peer] for peer in args.peer)
     for name, values in times.items():
         spread = f"({min(values):.4g} to {max(values):.4g})"
         print(f"{median[name]:9.4g} ns {spread:22} {best_peer / median[name]:6.2f} x  {name}")
+    metrics = reports["thermal"]["metrics"]
     arithmetic = metrics["flops_per_second"] / metrics["peak_flops_per_second"]
     print(f"thermal: {metrics['share_of_bandwidth']:.0%} of the measured copy bandwidth,", end=" ")
     print(f"{arithmetic:.0%} of the measured multiply-add rate")
 
 
+def study(*words: object) -> None:
+    """Run squall-study from this checkout."""
+    tools = str(Path(__file__).resolve().parents[1] / "tools")
+    path = os.pathsep.join(filter(None, [tools, os.environ.get("PYTHONPATH")]))
+    command = [sys.executable, "-B", "-m", "squall_study", *map(str, words)]
+    if subprocess.run(command, env=os.environ | {"PYTHONPATH": path}).returncode != 0:
+        raise SystemExit(1)
+
+
 def scaling(args: argparse.Namespace) -> None:
-    """Strong and weak scaling. The command has {} where the number of ranks goes."""
-    for kind in ("strong", "weak"):
-        first = 0.0
-        for ranks in args.ranks:
-            nx = args.nx if kind == "strong" else 2 * round(args.nx / 4 * math.sqrt(ranks))
-            result = report(args.command.format(ranks), "--nx", nx, "--steps", args.steps)
-            rate = result["metrics"]["cell_steps_per_second"]
-            first = first or rate / ranks
-            waiting = sum(t["mean"] for t in result["timers"] if t["name"] == "halo wait")
-            print(
-                f"{kind:6} {ranks:3} ranks, nx {nx:5}: {rate:.3g} cell steps/s, efficiency "
-                f"{rate / ranks / first:.0%}, waiting {waiting / result['metrics']['seconds']:.0%}"
-            )
+    """Strong and then weak scaling, through squall-study."""
+    flags = ["--nx", args.nx, "--steps", args.steps, "--ranks", *args.ranks]
+    study("scaling", args.command, *flags)
+    study("scaling", args.command, *flags, "--weak")
 
 
 def convergence(args: argparse.Namespace) -> None:
-    """The order of convergence of theta, from each grid's distance to the next finer one."""
-    import netCDF4
-
-    fields = []
-    for nx in args.grids:
-        with tempfile.TemporaryDirectory() as folder:
-            path = Path(folder, "out.nc")
-            flags = ["--nx", nx, "--nz", nx // args.aspect, "--output", path]
-            metrics = report(args.command, *flags)["metrics"]
-            with netCDF4.Dataset(path) as data:
-                fields.append(data["theta"][-1])
-        shown = {k: round(v, 3) for k, v in metrics.items() if re.match("front|theta_|w_", k)}
-        print(f"nx {nx}: {shown}")
-    previous = 0.0
-    for coarse, fine in zip(fields, fields[1:], strict=False):
-        rows, columns = coarse.shape
-        error = math.sqrt(((fine.reshape(rows, 2, columns, 2).mean((1, 3)) - coarse) ** 2).mean())
-        order = f", order {math.log2(previous / error):.2f}" if previous else ""
-        print(f"nx {columns}: rms difference {error:.3g} K{order}")
-        previous = error
+    """The order of convergence of theta, through squall-study."""
+    study("convergence", args.command, "--aspect", args.aspect, "--grids", *args.grids)
 
 
 def reader(args: argparse.Namespace) -> None:

@@ -20,8 +20,9 @@ if(SQUALL_APPS)
   set(programs squall-weather squall-squaresum squall-spmv squall-accept)
   set_target_properties(${programs} PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
   install(TARGETS ${programs} DESTINATION bin)
-  install(PROGRAMS tools/squall-job tools/squall-plot tools/squall-report DESTINATION bin)
-  install(DIRECTORY tools/squall_files tools/squall_plot tools/squall_report
+  install(PROGRAMS tools/squall-job tools/squall-plot tools/squall-report tools/squall-study
+          DESTINATION bin)
+  install(DIRECTORY tools/squall_files tools/squall_plot tools/squall_report tools/squall_study
           DESTINATION share/squall/python PATTERN __pycache__ EXCLUDE)
   install(DIRECTORY inputs job_scripts docs DESTINATION share/squall USE_SOURCE_PERMISSIONS
           PATTERN __pycache__ EXCLUDE)

@@ -26,6 +26,7 @@ for tree in installed unpacked; do
   "$tree/share/squall/job_scripts/node-check.sh" --allow-shared --report "$work/accept.json"
   "$tree/bin/squall-report" merge accept.json --html fleet.html >/dev/null
   "$tree/bin/squall-plot" w.nc >/dev/null
+  "$tree/bin/squall-study" convergence "$tree/bin/squall-weather --time 5" --grids 12 24 >/dev/null
   "$tree/bin/squall-job" --site slurm -- squall-weather | grep -F "$tree/bin/squall-weather" >/dev/null
 done
 

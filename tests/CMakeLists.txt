@@ -155,7 +155,7 @@ list(APPEND environment SQUALL_FAILING_WRITES=$<TARGET_FILE:failing_writes>
      SQUALL_SYCL=${Kokkos_ENABLE_SYCL})
 foreach(topic accept accept_ending changed_files commands digests failing_writes files installed job
               known_answers launcher layout manual matrix_input netcdf_input packaging plot report
-              restart starts)
+              restart starts study)
   add_test(NAME cli.${topic} COMMAND ${SQUALL_PYTHON} -B -m pytest -q -p no:cacheprovider
            ${CMAKE_CURRENT_SOURCE_DIR}/cli/test_${topic}.py)
   set_tests_properties(cli.${topic} PROPERTIES TIMEOUT 1200 ENVIRONMENT

@@ -1,6 +1,8 @@
 """The command line of squall-plot."""
 
 import argparse
+import math
+import re
 import sys
 from pathlib import Path
 from typing import NoReturn
@@ -9,11 +11,15 @@ import matplotlib
 
 from squall_files import check_outputs, replacing
 
-from . import InputError, charts, field_file, fields, portability, reports
+from . import InputError, charts, field_file, fields, overlays, portability, reports, series
+from .quantity import Quantity
 
 EXAMPLES = """examples:
   squall-plot run.nc --variable wwnd --output w.png
   squall-plot run.nc --output run.gif
+  squall-plot run.nc --variable uwnd --departure --contours theta --arrows
+  squall-plot branch.nc --minus run.nc --range -2 2
+  squall-plot --series run.nc branch.nc --output series.png
   squall-plot --roofline reports/*.json --output roofline.png
   squall-plot --scaling strong-*.json --output scaling.png
   squall-plot --portability reports/*.json --csv results.csv"""
@@ -24,6 +30,16 @@ class Parser(argparse.ArgumentParser):
         raise InputError(message)
 
 
+def number(word: str) -> float:
+    if not math.isfinite(float(word)):
+        raise ValueError(word)
+    return float(word)
+
+
+def numbers(words: str) -> list[float]:
+    return [number(word) for word in words.split(",")]
+
+
 def parse() -> argparse.Namespace:
     parser = Parser(
         prog="squall-plot",
@@ -31,32 +47,69 @@ def parse() -> argparse.Namespace:
         epilog=EXAMPLES,
         formatter_class=argparse.RawDescriptionHelpFormatter,
     )
+    # By itself, argparse takes -1e-3 and -5,-1 for flags.
+    parser._negative_number_matcher = re.compile(r"-\.?\d")
     add = parser.add_argument
     add("files", nargs="+", type=Path, metavar="FILE", help="one output file, or reports")
     add("-o", "--output", type=Path, help="the picture; .gif or .mp4 animates every record")
-    add("--variable", "--field", default="theta", help="dens, uwnd, wwnd or theta (default)")
+    add(
+        "--variable", "--field", default="theta", help="dens, uwnd, wwnd, pressure or theta (theta)"
+    )
     add("--record", type=int, default=-1, help="from 0, or from the end if negative (-1)")
+    add("--range", nargs=2, type=number, metavar=("LOW", "HIGH"), help="of the colours")
+    add("--departure", action="store_true", help="subtract the mean at each height")
+    add("--minus", type=Path, metavar="FILE", help="subtract another run, at the same time")
+    add("--contours", metavar="VARIABLE", help="draw the contours of this field on top")
+    add("--levels", type=numbers, metavar="A,B,...", help="of those contours")
+    add("--arrows", action="store_true", help="draw the wind on top")
     add("--csv", type=Path, help="write problem, platform, application and fom, for P3")
     mode = parser.add_mutually_exclusive_group().add_argument
     mode("--animate", action="store_true", help="animate every record")
+    mode("--series", action="store_true", help="plot mass, energy and extremes against time")
     mode("--roofline", action="store_true", help="plot reports under their measured limits")
     mode("--scaling", action="store_true", help="plot speed and efficiency against ranks")
     mode("--portability", action="store_true", help="print efficiencies and Pennycook's metric")
     return parser.parse_intermixed_args()
 
 
+def picture_of(args: argparse.Namespace) -> fields.FieldPicture:
+    if args.range and args.range[0] >= args.range[1]:
+        raise InputError("--range must be a low value and then a higher one")
+    minus = field_file.read_field(args.minus, args.variable) if args.minus else None
+    shown = Quantity(field_file.read_field(args.files[0], args.variable), minus, args.departure)
+    on_top: list[overlays.Overlay] = []
+    if args.contours or args.levels:
+        lined = shown if args.contours in (None, args.variable) else shown.sibling(args.contours)
+        on_top.append(overlays.Contours(lined, args.levels))
+    if args.arrows:
+        on_top.append(overlays.Arrows(shown))
+    return fields.FieldPicture(shown, args.range, on_top)
+
+
 def draw_field(args: argparse.Namespace) -> None:
     if len(args.files) > 1 or args.files[0].suffix == ".json":
-        raise InputError("give one output file, or reports with --roofline, --scaling or --csv")
+        raise InputError(
+            "give one output file, several with --series, or reports with --roofline, --scaling "
+            "or --csv"
+        )
     output = picture_name(
         args.output or args.files[0].with_suffix(".gif" if args.animate else ".png")
     )
-    check_outputs([output], args.files)
-    picture = fields.FieldPicture(field_file.read_field(args.files[0], args.variable))
+    check_outputs([output], [path for path in (*args.files, args.minus) if path])
+    picture = picture_of(args)
     if args.animate or output.suffix.lower() in (".gif", ".mp4"):
         picture.animate(output)
     else:
         picture.draw(args.record, output)
+    print(f"wrote {output}")
+
+
+def draw_series(args: argparse.Namespace) -> None:
+    output = picture_name(args.output or Path("series.png"))
+    check_outputs([output], args.files)
+    figure = series.series_figure(args.files)
+    with replacing(output) as partial:
+        figure.savefig(partial, dpi=110)
     print(f"wrote {output}")
 
 
@@ -81,7 +134,13 @@ def compare_reports(args: argparse.Namespace) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
-    if args.roofline or args.scaling or args.portability or args.csv:
+    compares = args.roofline or args.scaling or args.portability or args.csv
+    for flag in ("range", "departure", "minus", "contours", "levels", "arrows"):
+        if getattr(args, flag) and (compares or args.series):
+            raise InputError(f"--{flag} is only for the picture of a field")
+    if args.series:
+        draw_series(args)
+    elif compares:
         compare_reports(args)
     else:
         draw_field(args)

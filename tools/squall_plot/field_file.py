@@ -1,7 +1,7 @@
 """Reads a field of a weather output file, which another tool may have changed."""
 
 import mmap
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
@@ -18,6 +18,10 @@ KILOMETRES = {"m": 1e-3, "meter": 1e-3, "metre": 1e-3, "km": 1, "kilometer": 1, 
 class Axis:
     cells: np.ndarray  # which cells of the file are shown, from the least coordinate to the most
     edges: np.ndarray  # of those cells, in kilometres
+
+    @property
+    def centres(self) -> np.ndarray:
+        return (self.edges[1:] + self.edges[:-1]) / 2
 
 
 @dataclass(frozen=True)
@@ -39,6 +43,10 @@ class Field:
         plane = np.ma.masked_invalid(self.variable[index])
         plane = plane if names.index("z") < names.index("x") else plane.T
         return plane[np.ix_(self.z.cells, self.x.cells)]
+
+    def sibling(self, name: str) -> "Field":
+        """Another field of the same file."""
+        return replace(self, variable=field_variable(self.path, self.data, name))
 
 
 def stride(cells: int) -> int:
@@ -88,19 +96,33 @@ def read_axis(path: Path, data: Any, name: str) -> Axis:
     return Axis(cells, np.r_[ordered[0] - gaps[0] / 2, between, ordered[-1] + gaps[-1] / 2])
 
 
-def read_field(path: Path, name: str) -> Field:
+def open_output(path: Path) -> Any:
     if path.stat().st_size == 0:
         raise InputError(f"{path} is empty")
     data = netCDF4.Dataset(path.resolve())  # An absolute path cannot pass for a URL.
     if data.disk_format == "NETCDF3" and is_truncated(path):
         raise InputError(f"{path} is truncated: it is shorter than its header says")
-    known = [n for n, v in data.variables.items() if sorted(v.dimensions) == ["t", "x", "z"]]
-    if name not in known:
-        raise InputError(f"{path} has no field {name}; it has: {', '.join(known) or 'none'}")
-    # A record that a killed run did not finish has the time NaN.
+    return data
+
+
+def whole_records(path: Path, data: Any) -> dict[int, float]:
+    """The time of each record, but for one that a killed run did not finish, which has NaN."""
     times = {n: float(t) for n, t in enumerate(coordinate(path, data, "t")) if np.isfinite(t)}
     if not times:
         raise InputError(f"{path} has no whole record")
+    return times
+
+
+def field_variable(path: Path, data: Any, name: str) -> Any:
+    known = [n for n, v in data.variables.items() if sorted(v.dimensions) == ["t", "x", "z"]]
+    if name not in known:
+        raise InputError(f"{path} has no field {name}; it has: {', '.join(known) or 'none'}")
+    return data[name]
+
+
+def read_field(path: Path, name: str) -> Field:
+    data = open_output(path)
+    variable, times = field_variable(path, data, name), whole_records(path, data)
     return Field(
-        path, data, data[name], read_axis(path, data, "x"), read_axis(path, data, "z"), times
+        path, data, variable, read_axis(path, data, "x"), read_axis(path, data, "z"), times
     )

@@ -1,6 +1,7 @@
 """Pictures and animations of a weather field."""
 
 import subprocess
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
@@ -11,46 +12,69 @@ from matplotlib.figure import Figure
 from squall_files import replacing
 
 from . import InputError
-from .field_file import Field
+from .overlays import Overlay, extremes
+from .quantity import Quantity
+
+
+def colours_for(low: float, high: float) -> Any:
+    """Blue below zero and red above it, or a plain sequence for a range that has no zero."""
+    if low > 0 or high < 0:
+        return colormaps["viridis"]
+    shades = 0.5 + np.linspace(low, high, 255) / (2 * max(-low, high))
+    return colors.ListedColormap(colormaps["RdBu_r"](shades))
 
 
 class FieldPicture:
-    """A figure that shows one record of a field at a time. A missing value is left blank."""
+    """A figure that shows one record of a quantity at a time. A missing value is left blank."""
 
-    def __init__(self, field: Field) -> None:
-        self.field = field
-        self.records = list(field.times)
+    def __init__(
+        self,
+        quantity: Quantity,
+        limits: Sequence[float] | None = None,
+        overlays: Sequence[Overlay] = (),
+    ) -> None:
+        self.quantity, self.limits, self.overlays = quantity, limits, overlays
+        self.records = quantity.records
+        field = quantity.field
         tall = min(max(6.6 * np.ptp(field.z.edges) / np.ptp(field.x.edges), 1.2), 7) + 0.9
         self.figure = Figure(figsize=(8, tall), layout="constrained")
-        self.axes = self.figure.add_subplot(xlabel="x (km)", ylabel="z (km)", facecolor="0.6")
-        self.scale = cm.ScalarMappable(colors.Normalize(-1, 1), colormaps["RdBu_r"])
+        self.axes = self.figure.add_subplot()
+        self.scale = cm.ScalarMappable()
         self.image: Any = None
-        name, units = field.variable.name, getattr(field.variable, "units", "")
-        self.figure.colorbar(self.scale, ax=self.axes, label=f"{name} ({units})" if units else name)
 
-    def fit_colours(self, records: list[int]) -> None:
-        limit = max(float(np.abs(self.field.values(n).filled(0)).max()) for n in records) or 1
-        self.scale.set_clim(-limit, limit)
+    def fit(self, records: list[int]) -> None:
+        """Choose the scales, so that they suit all of these records."""
+        low, high = self.limits or extremes(self.quantity, records)
+        if not self.limits and (low == high or low <= 0 <= high):
+            high = max(-low, high) or 1
+            low = -high
+        self.scale = cm.ScalarMappable(colors.Normalize(low, high), colours_for(low, high))
+        variable = self.quantity.field.variable
+        units = getattr(variable, "units", "")
+        label = f"{variable.name} ({units})" if units else variable.name
+        extend = "both" if self.limits else "neither"
+        self.figure.colorbar(self.scale, ax=self.axes, label=label, extend=extend)
+        for overlay in self.overlays:
+            overlay.fit(records)
 
     def show(self, record: int) -> None:
-        field = self.field
-        if self.image:
-            self.image.remove()
+        x, z = self.quantity.field.x.edges, self.quantity.field.z.edges
+        self.axes.clear()
         shading = {"cmap": self.scale.cmap, "norm": self.scale.norm}
-        self.image = self.axes.pcolorfast(
-            field.x.edges, field.z.edges, field.values(record), **shading
-        )
-        self.axes.set(xlim=field.x.edges[[0, -1]], ylim=field.z.edges[[0, -1]])
-        what = getattr(field.variable, "long_name", field.variable.name)
-        case = getattr(field.data, "case", "weather")
-        units = str(getattr(field.data["t"], "units", "s")).replace(" since", "\nsince")
-        self.axes.set_title(f"{case}: {what} at {field.times[record]:g} {units}")
+        self.image = self.axes.pcolorfast(x, z, self.quantity.values(record), **shading)
+        for overlay in self.overlays:
+            overlay.draw(self.axes, record)
+        self.axes.set(xlabel="x (km)", ylabel="z (km)", xlim=x[[0, -1]], ylim=z[[0, -1]])
+        self.axes.set_facecolor("0.6")
+        self.axes.set_title(self.quantity.title(record), fontsize="medium", wrap=True)
 
     def draw(self, number: int, output: Path) -> None:
         count = len(self.records)
         if not -count <= number < count:
-            raise InputError(f"{self.field.path} has {count} records, so there is no {number}")
-        self.fit_colours([self.records[number]])
+            which = " at the times of the other run" if self.quantity.minus else ""
+            path = self.quantity.field.path
+            raise InputError(f"{path} has {count} records{which}, so there is no {number}")
+        self.fit([self.records[number]])
         self.show(self.records[number])
         with replacing(output) as partial:
             self.figure.savefig(partial, dpi=110)
@@ -59,7 +83,7 @@ class FieldPicture:
         kind = {".gif": "pillow", ".mp4": "ffmpeg"}.get(output.suffix.lower(), "")
         if not animation.writers.is_available(kind):
             raise InputError(f"cannot write {output}: use .gif, or .mp4 if ffmpeg is installed")
-        self.fit_colours(self.records)
+        self.fit(self.records)
         writer = animation.writers[kind](fps=10)
         try:
             with replacing(output) as partial, writer.saving(self.figure, str(partial), dpi=80):
