@@ -4,6 +4,7 @@ import os
 import re
 import shutil
 import subprocess
+import sys
 from pathlib import Path
 
 import pytest
@@ -18,6 +19,8 @@ SMALLER = {
     "--nx 1024 --steps 100": "--nx 64 --steps 100",
     "rmat:18": "rmat:10",
     "inputs/collision.toml": "inputs/collision.toml --nx 40",
+    "inputs/cold-pool.toml --time 300 ": "inputs/cold-pool.toml --time 300 --nx 80 --nz 16 ",
+    "--grids 80 160 320": "--grids 40 80",
     "--level full --save-baseline": "--save-baseline",
     "--level full --duration 60": "--duration 0.1 --tolerance 100",
 }
@@ -37,7 +40,8 @@ def test_a_pages_commands_run_in_order(squall, page):
         Path(folder).symlink_to(ROOT / folder)
     Path("mpiexec").write_text(f'#!/bin/sh\nexec "{shutil.which(MPIEXEC)}" "$@"\n')
     Path("mpiexec").chmod(0o755)
-    path = os.pathsep.join([str(BIN), os.getcwd(), os.environ["PATH"]])
+    python = str(Path(sys.executable).parent)  # This one has xarray.
+    path = os.pathsep.join([str(BIN), os.getcwd(), python, os.environ["PATH"]])
     shell = ["bash", "-euxo", "pipefail", "-c", commands(page)]
     subprocess.run(shell, env={**os.environ, "PATH": path}, check=True, timeout=600)
 
