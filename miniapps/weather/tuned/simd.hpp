@@ -51,7 +51,8 @@ public:
   [[gnu::always_inline]] friend Simd fma(Simd a, Simd b, Simd c) {
     return of(Kokkos::fma(a.native_, b.native_, c.native_));
   }
-  [[gnu::always_inline]] friend Mask operator>(Simd a, Simd b) { return a.native_ > b.native_; }
+  /// The > of Kokkos 4.7 has its sides swapped for doubles under AVX-512, but its < is right.
+  [[gnu::always_inline]] friend Mask operator>(Simd a, Simd b) { return b.native_ < a.native_; }
 
 private:
   static_assert(sizeof(Native) == lanes * sizeof(Real));
