@@ -33,39 +33,46 @@ template <class Real> struct Walls {
   }
 
 private:
+  /// Every place is a constant once these loops are unrolled, so that a GPU can keep the cells in
+  /// registers.
   template <WallKind Kind, int Reach, int N>
   KOKKOS_FORCEINLINE_FUNCTION void set_each(Cell<Real> (&cells)[N], int k) const {
     SQUALL_UNROLL
     for (int n = N - 2; n >= 0; --n) {
-      if (k + n < 0) cells[n] = ghost<Kind, Reach>(cells, n, 1, -k - n, floor_ratios);
+      if (k + n < 0) cells[n] = any_ghost<Kind, Reach>(cells, n, 1, -k - n, floor_ratios);
     }
     SQUALL_UNROLL
     for (int n = 1; n < N; ++n) {
-      if (k + n >= nz) cells[n] = ghost<Kind, Reach>(cells, n, -1, k + n - nz + 1, lid_ratios);
+      if (k + n >= nz) cells[n] = any_ghost<Kind, Reach>(cells, n, -1, k + n - nz + 1, lid_ratios);
     }
   }
 
-  /// The ghost in place n, from the places further in. Each index is known once the caller's loop
-  /// is unrolled, so that a GPU can keep the cells in registers.
+  /// Makes the depth a constant too. With a variable one, AMD's GPUs run out of registers.
   template <WallKind Kind, int Reach, int N>
+  KOKKOS_FORCEINLINE_FUNCTION static Cell<Real> any_ghost(const Cell<Real> (&cells)[N], int n,
+                                                          int inwards, int depth,
+                                                          const Real (&ratios)[wide_reach + 1]) {
+    if (depth == 1) return ghost<Kind>(cells, n, inwards, 1, ratios);
+    if (depth == 2 || Reach == stage_reach) return ghost<Kind>(cells, n, inwards, 2, ratios);
+    return ghost<Kind>(cells, n, inwards, 3, ratios);
+  }
+
+  /// The ghost in place n, from the places further in.
+  template <WallKind Kind, int N>
   KOKKOS_FORCEINLINE_FUNCTION static Cell<Real> ghost(const Cell<Real> (&cells)[N], int n,
                                                       int inwards, int depth,
                                                       const Real (&ratios)[wide_reach + 1]) {
     const auto inner = [&](int places) {
       return cells[Kokkos::clamp(n + inwards * places, 0, N - 1)];
     };
-    const auto by_depth = [&](Real first, Real second, Real third) {
-      return depth == 1 ? first : depth == 2 || Reach == stage_reach ? second : third;
-    };
+    const Real ratio = ratios[depth];
     const Cell<Real> next = inner(1);
-    const Real ratio = by_depth(ratios[1], ratios[2], ratios[3]);
     if (Kind == WallKind::copy) return {{next[rho], next[rho_u] * ratio, 0, next[rho_theta]}};
 
     const Cell<Real> beyond = inner(2);
-    const Real beyond_rho_u = beyond[rho_u] * by_depth(ratios[0], ratios[1], ratios[2]);
+    const Real beyond_rho_u = beyond[rho_u] * ratios[depth - 1];
     return {{Kokkos::fma(Real(2), next[rho], -beyond[rho]),
-             Kokkos::fma(Real(2), next[rho_u], -beyond_rho_u) * ratio,
-             -by_depth(next[rho_w], inner(3)[rho_w], inner(5)[rho_w]),
+             Kokkos::fma(Real(2), next[rho_u], -beyond_rho_u) * ratio, -inner(2 * depth - 1)[rho_w],
              Kokkos::fma(Real(2), next[rho_theta], -beyond[rho_theta])}};
   }
 };
