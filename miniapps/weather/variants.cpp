@@ -11,7 +11,7 @@ const std::vector<Variant>& variants() {
       {"reference", "flux, tendency and update kernels, with plain pow", 4, false, wide_reach,
        make_reference},
       {"staged", "one kernel a stage", 3, true, wide_reach, make_staged},
-      {"tuned", "fused sweeps: vector loops on a CPU, teams and scratch on a GPU", 2, true,
+      {"tuned", "fused sweeps: vector loops on a CPU, tiles and lane exchanges on a GPU", 2, true,
        stage_reach, make_tuned}};
   return table;
 }

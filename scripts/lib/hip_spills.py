@@ -13,7 +13,7 @@ import sys
 from pathlib import Path
 
 FILES = ("tuned_gpu.cpp", "formats/sliced.cpp", "math/reproducible_sum.cpp", "kernels/sums.cpp")
-TUNED = re.compile("TeamPass|SliceLanes|JoinPieces|SquareColumns|AddIndexRun")
+TUNED = re.compile("TilePass|SliceLanes|JoinPieces|SquareColumns|AddIndexRun")
 FLAGS = ["--offload-device-only", "-Rpass-analysis=kernel-resource-usage", "-o", os.devnull]
 USAGE = re.compile(r"Function Name: (\S+).*? VGPRs: (\d+).*?VGPRs Spill: (\d+)", re.DOTALL)
 

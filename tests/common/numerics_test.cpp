@@ -4,6 +4,7 @@
 #include <squall/math/median.hpp>
 #include <squall/math/random.hpp>
 #include <squall/math/reproducible_sum.hpp>
+#include <squall/runtime/branchless.hpp>
 
 #include <support/testing.hpp>
 
@@ -12,6 +13,39 @@
 
 namespace squall::test {
 namespace {
+
+struct DivideAndTakeRoots {
+  Array<double*> numbers;
+  Array<double**> results;
+
+  KOKKOS_FUNCTION void operator()(Index n) const {
+    results(n, 0) = branchless::reciprocal(numbers(n));
+    results(n, 1) = branchless::divide(numbers(n + 1), numbers(n));
+    results(n, 2) = branchless::sqrt(Kokkos::abs(numbers(n)));
+  }
+};
+
+/// The hardest numbers to round have long runs of ones or zeros, or are next to a square.
+TEST(Branchless, RoundsAsTheHostDoes) {
+  constexpr int count = ExecTraits<>::is_gpu ? 4'000'000 : 4000;
+  std::mt19937_64 random(1);
+  std::vector<double> numbers;
+  for (int n = 0; n <= count; ++n) {
+    const double any = 1 + std::ldexp(static_cast<double>(random() >> 12), -52);
+    const double few = std::ldexp(static_cast<double>(random() % 9), -52);
+    const double digits[]{any, 1 + few, 2 - few, any * any};
+    numbers.push_back(std::ldexp(digits[random() % 4] * (random() % 2 == 0 ? 1 : -1),
+                                 static_cast<int>(random() % 796) - 398));
+  }
+  const Array<double**> results("results", count, 3);
+  parallel_for(count, DivideAndTakeRoots{to_device("numbers", numbers), results});
+  const std::vector<double> got = to_vector(results);
+  for (std::size_t n = 0; n < count; ++n) {
+    ASSERT_EQ(got[3 * n], 1 / numbers[n]) << n;
+    ASSERT_EQ(got[3 * n + 1], numbers[n + 1] / numbers[n]) << n;
+    ASSERT_EQ(got[3 * n + 2], std::sqrt(std::abs(numbers[n]))) << n;
+  }
+}
 
 TEST(Random, PhiloxGivesThePublishedAnswers) {
   const auto words = [](Kokkos::Array<std::uint32_t, 4> out) {

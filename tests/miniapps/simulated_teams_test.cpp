@@ -1,10 +1,12 @@
 // The weather kernels for GPUs, in the very shapes that a GPU runs, on the host.
 
 #include <weather/tuned/fused.hpp>
-#include <weather/tuned/pass_teams.hpp>
+#include <weather/tuned/pass_tiles.hpp>
 
 #include <miniapps/bits_of_staged.hpp>
 #include <support/simulated_teams.hpp>
+
+#include <random>
 
 namespace squall::test {
 namespace {
@@ -12,8 +14,6 @@ namespace {
 using namespace weather;
 
 template <class Kernel> struct SimulatedPass {
-  static_assert(Kernel::team_size % lanes_of(Backend::hip) == 0, "a wavefront would be part idle");
-
   static int edge(int reach) { return Kernel::edge(reach); }
 
   template <class Pass> static void launch(const DefaultExec& /*exec*/, const Pass& pass) {
@@ -29,10 +29,12 @@ template <class Passes, bool Viscous> struct Simulated {
   using type = SimulatedPass<typename Passes::template type<Real, A, Viscous>>;
 };
 
-/// Each grid takes three tiles along one axis, and its lines do not fill the last team.
-template <class Real, class Passes, bool Viscous> void expect_right_bits(Problem problem) {
+/// Each grid is `length` cells long, which should be three tiles, and its lines do not fill the
+/// last team.
+template <class Real, class Passes, bool Viscous>
+void expect_right_bits(Problem problem, int length) {
   problem.viscosity = Viscous ? 75 : 0;
-  for (const auto& [nx, nz] : {std::pair{490, 13}, {27, 230}}) {
+  for (const auto& [nx, nz] : {std::pair{length, 13}, {13, length * 3 / 4}}) {
     expect_bits_of_staged<Real, FusedSweeps<Real, Simulated<Passes, Viscous>>>(problem, nx, nz,
                                                                                world());
   }
@@ -45,13 +47,44 @@ TEST(GpuTeams, GiveTheBitsOfStagedWithEachForcingAndEachKindOfWall) {
   problem.inflow = 50;
   for (const WallKind walls : {WallKind::copy, WallKind::linear}) {
     problem.walls = walls;
-    expect_right_bits<double, GpuPasses, false>(problem);
-    expect_right_bits<double, SmallGpuPasses, false>(problem);
+    expect_right_bits<double, GpuPasses<1>, false>(problem, 430);
+    expect_right_bits<double, SmallGpuPasses<2>, false>(problem, 222);
   }
 }
 
+/// The cold bubble needs two square roots, and the warm one needs one. Other tiles need none.
+TEST(GpuTeams, GiveThoseBitsWhereThePressureLeavesItsPolynomial) {
+  Problem problem = standard_case("thermal");
+  problem.bubbles = {{40, 3000, 5000, 2500, 1500}, {-70, 11000, 5000, 2500, 1500}};
+  expect_right_bits<double, GpuPasses<1>, false>(problem, 430);
+}
+
 TEST(GpuTeams, GiveThoseBitsInSinglePrecisionWithViscosity) {
-  expect_right_bits<float, GpuPasses, true>(standard_case("collision"));
+  expect_right_bits<float, GpuPasses<2>, true>(standard_case("collision"), 300);
+}
+
+TEST(GpuTeams, TilesCoverAnySpanOnceAndHoldWhatTheyRead) {
+  std::mt19937 random(1);
+  const auto below = [&](int limit) { return static_cast<int>(random() % limit); };
+  for (int trial = 0; trial < 5000; ++trial) {
+    Pass<double, Axis::z> pass{};
+    pass.stage_count = 3 + 3 * below(2);
+    pass.k0 = below(2) * 50;
+    pass.span.begin = below(2) * 20;
+    pass.span.end = pass.span.begin + 1 + below(500);
+    pass.domain.nz = pass.k0 + pass.span.end + below(2) * 20;
+    const TileCover cover(pass, group_lanes * (2 + below(6)));
+    int written = pass.span.begin;
+    for (int n = 0; n < cover.count(); ++n) {
+      const Range own = cover.own(n);
+      ASSERT_EQ(own.begin, written);
+      ASSERT_GT(own.size(), 0);
+      ASSERT_LE(cover.held(n).begin, std::max(own.begin - pass.reach(), -pass.k0));
+      ASSERT_GE(cover.held(n).end, std::min(own.end + pass.reach(), pass.domain.nz - pass.k0 + 1));
+      written = own.end;
+    }
+    ASSERT_EQ(written, pass.span.end);
+  }
 }
 
 TEST(GpuTeams, TheSimulationShowsAMissingBarrier) {

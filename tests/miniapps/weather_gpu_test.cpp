@@ -1,6 +1,6 @@
 // What only a build for GPUs has of the weather kernels.
 
-#include <weather/tuned/pass_teams.hpp>
+#include <weather/tuned/pass_tiles.hpp>
 
 #include <squall/runtime/device.hpp>
 
@@ -13,7 +13,7 @@ using namespace weather;
 
 /// The passes without viscosity, which halves the time to compile them.
 struct Teams {
-  template <class Real, Axis A, bool> using type = GpuPasses::type<Real, A, false>;
+  template <class Real, Axis A, bool> using type = GpuPasses<>::type<Real, A, false>;
 };
 
 struct DeviceMemory : Array<float*> {

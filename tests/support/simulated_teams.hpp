@@ -19,12 +19,16 @@ public:
   struct Member {
     SimulatedTeams* teams;
     int thread;
+    mutable std::size_t taken = 0;  ///< of the scratch memory
 
     int league_rank() const { return teams->team_; }
     int team_rank() const { return thread; }
     void team_barrier() const { swapcontext(&teams->threads_[thread], &teams->scheduler_); }
     const Member& team_shmem() const { return *this; }
-    void* get_shmem(std::size_t /*bytes*/) const { return teams->scratch_.data(); }
+    void* get_shmem(std::size_t bytes) const {
+      taken += bytes;
+      return &teams->scratch_.at(taken - 1) + 1 - bytes;
+    }
   };
 
   SimulatedTeams(int team_size, std::size_t scratch_bytes)

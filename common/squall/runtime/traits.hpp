@@ -22,6 +22,13 @@
 #define SQUALL_UNROLL
 #endif
 
+/// Keeps the next loop whole, where copies of its long body would overflow the instruction cache.
+#if defined(__CUDA_ARCH__) || defined(__clang__)
+#define SQUALL_NO_UNROLL _Pragma("unroll 1")
+#else
+#define SQUALL_NO_UNROLL
+#endif
+
 namespace squall {
 
 enum class Backend : std::uint8_t { serial, openmp, threads, cuda, hip, sycl, other };

@@ -23,6 +23,8 @@ struct Range {
   int begin = 0;
   int end = 0;
 
+  KOKKOS_FUNCTION int size() const { return end - begin; }
+  KOKKOS_FUNCTION Range shifted(int by) const { return {begin + by, end + by}; }
   KOKKOS_FUNCTION bool holds(int n) const { return n >= begin && n < end; }
   KOKKOS_FUNCTION bool meets(Range other, int shift = 0) const {
     return begin < end && other.begin + shift < end && other.end + shift > begin;

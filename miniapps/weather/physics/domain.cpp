@@ -1,8 +1,11 @@
 #include <weather/physics/domain.hpp>
 
 #include <weather/background.hpp>
+#include <weather/physics/bump.hpp>
 
 #include <squall/array/transfer.hpp>
+#include <squall/launch/launch.hpp>
+#include <squall/runtime/device.hpp>
 
 namespace squall::weather {
 namespace {
@@ -48,28 +51,63 @@ Range cells_near(double strength, double centre, double reach, double spacing, I
   return range;
 }
 
+/// The shortest range with all of `cells` that a block or its ghost cells copy. An axis that does
+/// not wrap round has the period 0.
+Range within_reach(Range cells, Interval block, Index period) {
+  const Range held{static_cast<int>(block.first) - longest_reach,
+                   static_cast<int>(block.end()) + longest_reach};
+  const auto shift = static_cast<int>(period);
+  Range range;
+  for (int n = cells.begin; n < cells.end; ++n) {
+    if (held.holds(n) || held.holds(n - shift) || held.holds(n + shift))
+      range = {range.end == 0 ? n : range.begin, n + 1};
+  }
+  return range;
+}
+
+/// The values of a bump at the centres of a box of cells.
+template <class Real>
+Array<Real**> tabulate(const Bump& bump, Range columns, Range rows, double dx, double dz) {
+  const Array<Real**> values(uninitialized("squall::weather::updraft"), rows.size(),
+                             columns.size());
+  parallel_for(
+      "squall::weather::updraft", Bounds<2>(rows.size(), columns.size()),
+      KOKKOS_LAMBDA(int k, int i) {
+        values(k, i) = static_cast<Real>(
+            bump_at(bump, (columns.begin + i + 0.5) * dx, (rows.begin + k + 0.5) * dz));
+      });
+  fence_device();  // The sweeps may run on another instance.
+  return values;
+}
+
 }  // namespace
 
 template <class Real>
 DomainTables<Real>::DomainTables(const Problem& p)
     : cells_(levels<Real>(p, 0.5 - stage_reach, p.nz + Index{2} * stage_reach)),
       faces_(levels<Real>(p, 0, p.nz + 1)) {
-  const Bump updraft{p.updraft, p.length / 8, 1000, 500, 500};
-  const double dz = p.dz();
   domain_ = {
       .nx = static_cast<int>(p.nx),
       .nz = static_cast<int>(p.nz),
       .cell_levels = cells_.data() + stage_reach,
       .face_levels = faces_.data(),
       .walls = walls_of<Real>(p),
-      .inflow = {.rows = cells_near(p.inflow, 0.75 * p.height, p.height / 16, dz, p.nz),
+      .inflow = {.rows = cells_near(p.inflow, 0.75 * p.height, p.height / 16, p.dz(), p.nz),
                  .speed = static_cast<Real>(p.inflow),
                  .theta = static_cast<Real>(p.theta - 2)},
-      .updraft = {.columns = cells_near(p.updraft, updraft.x, updraft.radius_x, p.dx(), p.nx),
-                  .rows = cells_near(p.updraft, updraft.z, updraft.radius_z, dz, p.nz),
-                  .shape = updraft,
-                  .dx = p.dx(),
-                  .dz = dz}};
+      .updraft = {}};
+}
+
+template <class Real>
+DomainTables<Real>::DomainTables(const Problem& p, const Decomposition& block) : DomainTables(p) {
+  const Bump shape{p.updraft, p.length / 8, 1000, 500, 500};
+  const Range columns =
+      within_reach(cells_near(p.updraft, shape.x, shape.radius_x, p.dx(), p.nx), block.x.own, p.nx);
+  const Range rows =
+      within_reach(cells_near(p.updraft, shape.z, shape.radius_z, p.dz(), p.nz), block.z.own, 0);
+  if (columns.size() == 0 || rows.size() == 0) return;
+  accelerations_ = tabulate<Real>(shape, columns, rows, p.dx(), p.dz());
+  domain_.updraft = {columns, rows, accelerations_.data()};
 }
 
 template class DomainTables<float>;

@@ -5,6 +5,7 @@
 #include <weather/physics/walls.hpp>
 
 #include <squall/array/array.hpp>
+#include <squall/comm/decomposition.hpp>
 
 namespace squall::weather {
 
@@ -44,11 +45,15 @@ template <class Real> struct Domain {
 
   /// Whether face_flux() and updated() alone serve this box of cells, which may have ghost cells.
   template <Axis A> KOKKOS_FUNCTION bool is_plain(Range columns, Range rows) const {
-    if (has_sources(columns, rows)) return false;
+    return !has_sources(columns, rows) && !has_boundary<A>(columns, rows);
+  }
+
+  /// Whether a sweep of this box meets an open edge or a wall.
+  template <Axis A> KOKKOS_FUNCTION bool has_boundary(Range columns, Range rows) const {
     if constexpr (A == Axis::x) {
-      return !(inflow.rows.meets(rows) && meets_periodic({0, stage_reach}, columns));
+      return inflow.rows.meets(rows) && meets_periodic({0, stage_reach}, columns);
     } else {
-      return !walls.is_near(rows.begin) && !walls.is_near(rows.end);
+      return walls.is_near(rows.begin) || walls.is_near(rows.end);
     }
   }
 
@@ -70,10 +75,14 @@ template <class Real> struct Domain {
                                  A == Axis::z && walls.is_wall(k));
   }
 
+  KOKKOS_FORCEINLINE_FUNCTION Source<Real> source(int i, int k) const {
+    return updraft.at(i, k, cell_levels);
+  }
+
   /// Adds one stage of every source to a cell that updated() has made.
   KOKKOS_FORCEINLINE_FUNCTION void add_sources(Cell<Real>& cell, int i, int k,
                                                const Stage<Real>& stage) const {
-    updraft.push(cell, i, k, cell_levels, stage);
+    if (updraft.holds(i, k)) source(i, k).add_to(cell, stage);
   }
 
   /// One whole stage for any cell. `near(n)` is the stage's state n cells further along the axis.
@@ -103,12 +112,17 @@ private:
 /// Owns the tables of a Domain.
 template <class Real> class DomainTables {
 public:
+  /// A domain without sources, which is enough to read a state.
   explicit DomainTables(const Problem& problem);
+  /// A domain with the sources of one block and its ghost cells.
+  DomainTables(const Problem& problem, const Decomposition& block);
+
   const Domain<Real>& domain() const { return domain_; }
 
 private:
   Array<Level<Real>*> cells_;
   Array<Level<Real>*> faces_;
+  Array<Real**> accelerations_;
   Domain<Real> domain_;
 };
 

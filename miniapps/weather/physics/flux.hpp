@@ -54,9 +54,15 @@ template <class Real> struct Face {
 /// u, w and the departure of theta, in the places of their conserved forms.
 template <class Real>
 KOKKOS_FORCEINLINE_FUNCTION Cell<Real> primitive(const Cell<Real>& q, const Level<Real>& level) {
-  const Real volume = 1 / (q[rho] + level.rho);
+  const Real volume = branchless::reciprocal(q[rho] + level.rho);
   const Real theta = fma(-level.rho_theta / level.rho, q[rho], q[rho_theta]);
   return {{q[rho], q[rho_u] * volume, q[rho_w] * volume, theta * volume}};
+}
+
+/// The relative departure of rho theta at a face, on which the pressure depends.
+template <class Real, int Reach>
+KOKKOS_FORCEINLINE_FUNCTION Real departure(const Stencil<Real, Reach>& q, const Face<Real>& face) {
+  return q.value(rho_theta) * face.at.per_scaled_rho_theta;
 }
 
 /// face_scale times the flux through a face. Nothing is carried or diffused through a wall.
@@ -76,8 +82,8 @@ KOKKOS_FORCEINLINE_FUNCTION Cell<Real> face_flux(const Stencil<Real, Reach>& q,
 
   const Real density = value[rho] + face.at.scaled_rho;
   // A GPU divides zero by anything on a slow path, and still air is all zeros.
-  const Real speed = value[normal] * (1 / density);
-  const Real excess = pressure_excess(value[rho_theta] * face.at.per_scaled_rho_theta);
+  const Real speed = value[normal] * branchless::reciprocal(density);
+  const Real excess = pressure_excess(departure(q, face));
   Cell<Real> flux{{value[normal], speed * value[rho_u], speed * value[rho_w],
                    speed * (value[rho_theta] + face.at.scaled_rho_theta)}};
   SQUALL_UNROLL

@@ -3,8 +3,9 @@
 // The two forcings. No kernel names either: kernels see them through Domain, as sources in some
 // cells and as rows whose left edge is open.
 
-#include <weather/physics/bump.hpp>
 #include <weather/physics/cell.hpp>
+
+#include <squall/array/shape.hpp>
 
 namespace squall::weather {
 
@@ -23,27 +24,30 @@ template <class Real> struct Inflow {
   }
 };
 
-/// A steady upward push, which makes gravity waves.
+/// What pushes one cell. The default adds -0, which leaves every number as it is.
+template <class Real> struct Source {
+  Real density = 0;
+  Real acceleration = -Real(0);
+
+  KOKKOS_FORCEINLINE_FUNCTION void add_to(Cell<Real>& cell, const Stage<Real>& stage) const {
+    cell[rho_w] = Kokkos::fma(stage.h * density, acceleration, cell[rho_w]);
+  }
+};
+
+/// A steady upward push, which makes gravity waves. Its values are in a table, because computing
+/// one takes longer than the rest of a stage, and a pass would wait for the few cells that have it.
 template <class Real> struct Updraft {
   Range columns;
   Range rows;
-  Bump shape;  ///< of the acceleration
-  double dx;
-  double dz;
+  const Real* accelerations;  ///< of those cells, row by row
 
-  /// Adds one stage of it to cell (i, k), whose background is `levels[k]`.
-  KOKKOS_FORCEINLINE_FUNCTION void push(Cell<Real>& cell, int i, int k, const Level<Real>* levels,
-                                        const Stage<Real>& stage) const {
-    if (!rows.holds(k) || !columns.holds(i)) return;
-    cell[rho_w] = Kokkos::fma(stage.h * levels[k].rho,
-                              acceleration(shape, (i + 0.5) * dx, (k + 0.5) * dz), cell[rho_w]);
-  }
+  KOKKOS_FUNCTION bool holds(int i, int k) const { return rows.holds(k) && columns.holds(i); }
 
-private:
-  /// Out of line, since few cells need it, and it would cost every GPU thread registers.
-  __attribute__((noinline)) KOKKOS_FUNCTION static Real acceleration(Bump bump, double x,
-                                                                     double z) {
-    return static_cast<Real>(bump_at(bump, x, z));
+  /// The push on cell (i, k), whose background is `levels[k]`.
+  KOKKOS_FORCEINLINE_FUNCTION Source<Real> at(int i, int k, const Level<Real>* levels) const {
+    if (!holds(i, k)) return {};
+    return {levels[k].rho,
+            accelerations[Index{k - rows.begin} * columns.size() + (i - columns.begin)]};
   }
 };
 

@@ -5,7 +5,8 @@
 
 #include <weather/problem.hpp>
 
-#include <Kokkos_Core.hpp>
+#include <squall/runtime/branchless.hpp>
+#include <squall/runtime/traits.hpp>
 
 #include <type_traits>
 
@@ -36,22 +37,49 @@ KOKKOS_FORCEINLINE_FUNCTION Value polynomial_excess(Value delta) {
   }
 }
 
-/// The same bits on every machine, for any delta. Outside the polynomial's range it takes square
-/// roots of 1 + delta until that is inside, and squares the result as often.
+template <class Real> KOKKOS_FORCEINLINE_FUNCTION bool strays(Real delta) {
+  return delta * delta > polynomial_range<Real>;
+}
+
+/// Turns N values of delta into their excess, with the same bits on every machine. Outside the
+/// polynomial's range it takes square roots of 1 + delta until that is inside, and squares the
+/// result as often. The values go in step, so that a GPU can overlap their instructions.
+template <class Real, int N> KOKKOS_FORCEINLINE_FUNCTION void to_excess(Real (&x)[N]) {
+  const auto any_strays = [&] {
+    bool any = false;
+    SQUALL_UNROLL
+    for (int n = 0; n < N; ++n) any |= strays(x[n]);
+    return any;
+  };
+  int roots[N]{};
+  int rounds = 0;
+  for (; any_strays(); ++rounds) {
+    SQUALL_UNROLL
+    for (int n = 0; n < N; ++n) {
+      const Real root = branchless::sqrt(x[n] > -1 ? 1 + x[n] : Real(-1));  // No air gives NaN.
+      const Real nearer = branchless::divide(x[n], 1 + root);
+      roots[n] += strays(x[n]) ? 1 : 0;
+      x[n] = strays(x[n]) ? nearer : x[n];
+    }
+  }
+  SQUALL_UNROLL
+  for (int n = 0; n < N; ++n) x[n] = polynomial_excess<Real>(x[n]);
+  for (; rounds > 0; --rounds) {
+    SQUALL_UNROLL
+    for (int n = 0; n < N; ++n) x[n] = roots[n] >= rounds ? Kokkos::fma(x[n], x[n], 2 * x[n]) : x[n];
+  }
+}
+
+/// The excess for any one delta.
 struct PortablePressure {
   template <class Real> KOKKOS_FORCEINLINE_FUNCTION Real operator()(Real delta) const {
-    return delta * delta > polynomial_range<Real> ? by_roots(delta)
-                                                  : polynomial_excess<Real>(delta);
+    return strays(delta) ? by_roots(delta) : polynomial_excess<Real>(delta);
   }
 
   template <class Real> __attribute__((noinline)) KOKKOS_FUNCTION static Real by_roots(Real delta) {
-    int roots = 0;
-    for (; delta * delta > polynomial_range<Real>; ++roots) {
-      delta = delta / (1 + Kokkos::sqrt(delta > -1 ? 1 + delta : Real(-1)));  // No air gives NaN.
-    }
-    Real excess = polynomial_excess<Real>(delta);
-    for (; roots > 0; --roots) excess = Kokkos::fma(excess, excess, 2 * excess);
-    return excess;
+    Real x[]{delta};
+    to_excess(x);
+    return x[0];
   }
 };
 

@@ -37,10 +37,13 @@ private:
   /// registers.
   template <WallKind Kind, int Reach, int N>
   KOKKOS_FORCEINLINE_FUNCTION void set_each(Cell<Real> (&cells)[N], int k) const {
-    SQUALL_UNROLL
-    for (int n = N - 2; n >= 0; --n) {
-      if (k + n < 0) cells[n] = any_ghost<Kind, Reach>(cells, n, 1, -k - n, floor_ratios);
+    if (k < 0) {
+      SQUALL_UNROLL
+      for (int n = N - 2; n >= 0; --n) {
+        if (k + n < 0) cells[n] = any_ghost<Kind, Reach>(cells, n, 1, -k - n, floor_ratios);
+      }
     }
+    if (k + N <= nz) return;
     SQUALL_UNROLL
     for (int n = 1; n < N; ++n) {
       if (k + n >= nz) cells[n] = any_ghost<Kind, Reach>(cells, n, -1, k + n - nz + 1, lid_ratios);

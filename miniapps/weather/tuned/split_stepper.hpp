@@ -20,7 +20,7 @@ template <class Real> struct Block {
         nz(static_cast<int>(setup.block.z.own.size)),
         i0(static_cast<int>(setup.block.x.own.first)),
         k0(static_cast<int>(setup.block.z.own.first)),
-        tables(setup.problem),
+        tables(setup.problem, setup.block),
         cells(allocate_cells<Real>("squall::weather::state", nx, nz)) {}
 };
 
