@@ -33,8 +33,15 @@ def commands(page):
     return text
 
 
-@pytest.mark.parametrize("page", filter(commands, PAGES), ids=lambda page: page.stem)
+def ranks_share_a_gpu(squall):
+    first, second = squall.report("squaresum", "--n", 10, ranks=2)["machine"]["devices"]
+    return first["bus_id"] and first["bus_id"] == second["bus_id"]
+
+
+@pytest.mark.parametrize("page", list(filter(commands, PAGES)), ids=lambda page: page.stem)
 def test_a_pages_commands_run_in_order(squall, page):
+    if page.stem == "acceptance" and ranks_share_a_gpu(squall):
+        pytest.skip("its two ranks need a GPU each")
     # Hardware is accepted with the installed programs, in an empty folder.
     for folder in () if page.stem == "acceptance" else ("inputs", "course", "job_scripts"):
         Path(folder).symlink_to(ROOT / folder)

@@ -1,6 +1,7 @@
 """Checkpoints and output under restarts, signals, kills and damage."""
 
 import json
+import os
 import random
 import resource
 import shutil
@@ -11,7 +12,7 @@ from pathlib import Path
 import netCDF4
 import numpy as np
 import pytest
-from conftest import ROOT, running
+from conftest import MPIEXEC, ROOT, running
 
 GRID = ["--case", "collision", "--nx", 61, "--nz", 37]
 
@@ -42,11 +43,11 @@ def test_a_restart_on_other_ranks_ends_as_if_uninterrupted(squall, stop, precisi
 def test_a_request_to_stop_leaves_a_checkpoint(squall, how):
     flags = [*GRID, "--steps", 10**9, "--checkpoint", "c.nc", "--output", "o.nc"]
     flags += ["--report", "r.json", "--wall-time", 1 if how == "wall time" else 100]
-    # Open MPI passes SIGUSR1 on to its ranks, but answers SIGTERM by ending the job.
-    command = squall.command("weather", *flags, ranks=1 if how == "SIGTERM" else 2)
-    with running(command, until="o.nc") as process:
+    # Launchers differ in the signals that they pass on, so this one goes straight to one rank.
+    noting = ["sh", "-c", 'echo $$ >>ranks; exec "$@"', "sh", *squall.command("weather", *flags)]
+    with running([MPIEXEC, "-n", "2", *noting], until="o.nc") as process:
         if how != "wall time":
-            process.send_signal(signal.Signals[how])
+            os.kill(int(Path("ranks").read_text().split()[-1]), signal.Signals[how])
         assert process.wait(60) == 0
     metrics = json.loads(Path("r.json").read_text())["metrics"]
     assert not metrics["finished"]

@@ -5,7 +5,8 @@
 // cannot overlap instructions across that branch. These functions are the same refinements alone.
 //
 // They are correctly rounded if the magnitude of each argument is between 2^-400 and 2^400, and a
-// NaN gives a NaN. Other doubles may give any result. Everywhere else they are the plain operations.
+// NaN gives a NaN. Other doubles may give any result. Everywhere else they are the plain
+// operations.
 
 #include <Kokkos_Core.hpp>
 

@@ -86,16 +86,15 @@ template <class Real>
 DomainTables<Real>::DomainTables(const Problem& p)
     : cells_(levels<Real>(p, 0.5 - stage_reach, p.nz + Index{2} * stage_reach)),
       faces_(levels<Real>(p, 0, p.nz + 1)) {
-  domain_ = {
-      .nx = static_cast<int>(p.nx),
-      .nz = static_cast<int>(p.nz),
-      .cell_levels = cells_.data() + stage_reach,
-      .face_levels = faces_.data(),
-      .walls = walls_of<Real>(p),
-      .inflow = {.rows = cells_near(p.inflow, 0.75 * p.height, p.height / 16, p.dz(), p.nz),
-                 .speed = static_cast<Real>(p.inflow),
-                 .theta = static_cast<Real>(p.theta - 2)},
-      .updraft = {}};
+  domain_ = {.nx = static_cast<int>(p.nx),
+             .nz = static_cast<int>(p.nz),
+             .cell_levels = cells_.data() + stage_reach,
+             .face_levels = faces_.data(),
+             .walls = walls_of<Real>(p),
+             .inflow = {.rows = cells_near(p.inflow, 0.75 * p.height, p.height / 16, p.dz(), p.nz),
+                        .speed = static_cast<Real>(p.inflow),
+                        .theta = static_cast<Real>(p.theta - 2)},
+             .updraft = {}};
 }
 
 template <class Real>

@@ -66,7 +66,8 @@ template <class Real, int N> KOKKOS_FORCEINLINE_FUNCTION void to_excess(Real (&x
   for (int n = 0; n < N; ++n) x[n] = polynomial_excess<Real>(x[n]);
   for (; rounds > 0; --rounds) {
     SQUALL_UNROLL
-    for (int n = 0; n < N; ++n) x[n] = roots[n] >= rounds ? Kokkos::fma(x[n], x[n], 2 * x[n]) : x[n];
+    for (int n = 0; n < N; ++n)
+      x[n] = roots[n] >= rounds ? Kokkos::fma(x[n], x[n], 2 * x[n]) : x[n];
   }
 }
 

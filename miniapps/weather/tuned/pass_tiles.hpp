@@ -167,9 +167,9 @@ template <int Rows = tile_rows> struct GpuPasses {
 /// A small block cannot fill a GPU, so it is spread over more threads, with shorter runs.
 template <int Rows = tile_rows> struct SmallGpuPasses {
   template <class Real, Axis A, bool Viscous>
-  using type = TilePass<Real, A, Viscous,
-                        std::conditional_t<A == Axis::x, TileShape<Rows, 4, 256>,
-                                           TileShape<8, 2, 512>>>;
+  using type =
+      TilePass<Real, A, Viscous,
+               std::conditional_t<A == Axis::x, TileShape<Rows, 4, 256>, TileShape<8, 2, 512>>>;
 };
 
 }  // namespace squall::weather
