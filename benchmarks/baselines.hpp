@@ -16,8 +16,12 @@ void stencil(const double* in, double* out, int n);
 /// A sum of squares that is not reproducible.
 double sum_of_squares(const double* values, std::int64_t count);
 
-/// A square matrix in host memory.
+/// The same for a dot product.
+double dot(const double* a, const double* b, std::int64_t count);
+
+/// A matrix in host memory.
 struct Csr {
+  int width;
   std::vector<int> starts;
   std::vector<int> columns;
   std::vector<double> values;
@@ -27,5 +31,18 @@ struct Csr {
 void for_each_product(
     const Csr& matrix, const double* x, double* y,
     const std::function<void(const std::string&, const std::function<void()>&)>& measure);
+
+/// The vectors of conjugate gradients, each of `size` entries.
+struct CgVectors {
+  int size;
+  const double* b;
+  const double* inverse_diagonal;
+  double *x, *r, *z, *p, *q;
+};
+
+/// Runs conjugate gradients with a Jacobi preconditioner from x = 0, where `multiply` sets q = A p.
+/// It computes the norm of the residual in each iteration, and returns the last.
+double conjugate_gradients(const CgVectors& v, const std::function<void()>& multiply,
+                           int iterations);
 
 }  // namespace squall::baseline

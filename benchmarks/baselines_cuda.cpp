@@ -2,6 +2,7 @@
 
 #include <squall/array/transfer.hpp>
 
+#include <cublas_v2.h>
 #include <cusparse.h>
 #include <cub/device/device_reduce.cuh>
 
@@ -27,10 +28,44 @@ void check(cusparseStatus_t status) {
   require(status == CUSPARSE_STATUS_SUCCESS, cusparseGetErrorString(status));
 }
 
+void check(cublasStatus_t status) {
+  require(status == CUBLAS_STATUS_SUCCESS, cublasGetStatusString(status));
+}
+
+cublasHandle_t blas(cublasPointerMode_t scalars) {
+  static const cublasHandle_t handle = [] {
+    cublasHandle_t made;
+    check(cublasCreate(&made));
+    return made;
+  }();
+  check(cublasSetPointerMode(handle, scalars));
+  return handle;
+}
+
+/// They stay on the device, so that no iteration waits for the host.
+struct CgScalars {
+  double one, rz, next_rz, curvature, alpha, minus_alpha, beta, squares;
+};
+
+__global__ void set_alpha(CgScalars* s) {
+  s->alpha = s->rz / s->curvature;
+  s->minus_alpha = -s->alpha;
+}
+
+__global__ void set_beta(CgScalars* s) {
+  s->beta = s->next_rz / s->rz;
+  s->rz = s->next_rz;
+}
+
+__global__ void precondition(CgVectors v) {
+  const int i = blockIdx.x * blockDim.x + threadIdx.x;
+  if (i < v.size) v.z[i] = v.r[i] * v.inverse_diagonal[i];
+}
+
 /// Slices of 32 rows, padded with column -1.
 Csr to_sell(const Csr& matrix) {
   const int n = static_cast<int>(matrix.starts.size()) - 1;
-  Csr sell{{0}, {}, {}};
+  Csr sell{matrix.width, {0}, {}, {}};
   for (int first = 0; first < n; first += 32) {
     for (int row = first; row < std::min(first + 32, n); ++row) {
       const int length = matrix.starts[row + 1] - matrix.starts[row];
@@ -72,6 +107,40 @@ double sum_of_squares(const double* values, std::int64_t count) {
   return sum;
 }
 
+double dot(const double* a, const double* b, std::int64_t count) {
+  double sum = 0;
+  check(cublasDdot(blas(CUBLAS_POINTER_MODE_HOST), static_cast<int>(count), a, 1, b, 1, &sum));
+  return sum;
+}
+
+double conjugate_gradients(const CgVectors& v, const std::function<void()>& multiply,
+                           int iterations) {
+  const cublasHandle_t handle = blas(CUBLAS_POINTER_MODE_DEVICE);
+  const Array<CgScalars*> scalars = to_device("scalars", std::vector{CgScalars{1}});
+  CgScalars* const s = scalars.data();
+  const int n = v.size;
+  cudaMemsetAsync(v.x, 0, sizeof(double) * n);
+  check(cublasDcopy(handle, n, v.b, 1, v.r, 1));
+  precondition<<<(n + 255) / 256, 256>>>(v);
+  check(cublasDcopy(handle, n, v.z, 1, v.p, 1));
+  check(cublasDdot(handle, n, v.r, 1, v.z, 1, &s->rz));
+  for (int done = 0; done < iterations; ++done) {
+    multiply();
+    check(cublasDdot(handle, n, v.p, 1, v.q, 1, &s->curvature));
+    set_alpha<<<1, 1>>>(s);
+    check(cublasDaxpy(handle, n, &s->alpha, v.p, 1, v.x, 1));
+    check(cublasDaxpy(handle, n, &s->minus_alpha, v.q, 1, v.r, 1));
+    precondition<<<(n + 255) / 256, 256>>>(v);
+    check(cublasDdot(handle, n, v.r, 1, v.z, 1, &s->next_rz));
+    check(cublasDdot(handle, n, v.r, 1, v.r, 1, &s->squares));
+    set_beta<<<1, 1>>>(s);
+    check(cublasDgeam(handle, CUBLAS_OP_N, CUBLAS_OP_N, n, 1, &s->beta, v.p, n, &s->one, v.z, n,
+                      v.p, n));
+  }
+  cudaDeviceSynchronize();
+  return std::sqrt(to_vector(scalars)[0].squares);
+}
+
 void for_each_product(
     const Csr& matrix, const double* x, double* y,
     const std::function<void(const std::string&, const std::function<void()>&)>& measure) {
@@ -81,7 +150,7 @@ void for_each_product(
   cusparseConstDnVecDescr_t in;
   cusparseDnVecDescr_t out;
   check(cusparseCreate(&handle));
-  check(cusparseCreateConstDnVec(&in, n, x, CUDA_R_64F));
+  check(cusparseCreateConstDnVec(&in, matrix.width, x, CUDA_R_64F));
   check(cusparseCreateDnVec(&out, n, y, CUDA_R_64F));
 
   const auto run = [&](const std::string& name, const Csr& host, cusparseSpMVAlg_t algorithm) {
@@ -92,11 +161,11 @@ void for_each_product(
     constexpr auto op = CUSPARSE_OPERATION_NON_TRANSPOSE;
     cusparseSpMatDescr_t a;
     check(algorithm == CUSPARSE_SPMV_SELL_ALG1
-              ? cusparseCreateSlicedEll(&a, n, n, entries, values.size(), 32, starts.data(),
-                                        columns.data(), values.data(), i32, i32,
+              ? cusparseCreateSlicedEll(&a, n, matrix.width, entries, values.size(), 32,
+                                        starts.data(), columns.data(), values.data(), i32, i32,
                                         CUSPARSE_INDEX_BASE_ZERO, CUDA_R_64F)
-              : cusparseCreateCsr(&a, n, n, entries, starts.data(), columns.data(), values.data(),
-                                  i32, i32, CUSPARSE_INDEX_BASE_ZERO, CUDA_R_64F));
+              : cusparseCreateCsr(&a, n, matrix.width, entries, starts.data(), columns.data(),
+                                  values.data(), i32, i32, CUSPARSE_INDEX_BASE_ZERO, CUDA_R_64F));
     const double one = 1;
     const double zero = 0;
     std::size_t bytes = 0;

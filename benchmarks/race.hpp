@@ -17,8 +17,8 @@ struct Entrant {
 };
 
 /// Times the entrants in turns, nine batches each with a fence before each clock, so that all meet
-/// the same noise. Prints each one's median time a call, and its ratio to the first's.
-inline void race(const std::string& title, const std::vector<Entrant>& entrants, int batch) {
+/// the same noise. Returns each one's median time a call.
+inline std::vector<double> time_in_turns(const std::vector<Entrant>& entrants, int batch) {
   constexpr int rounds = 9;
   std::vector<std::vector<double>> seconds(entrants.size());
   for (int round = -1; round < rounds; ++round) {
@@ -30,10 +30,18 @@ inline void race(const std::string& title, const std::vector<Entrant>& entrants,
       if (round >= 0) seconds[e].push_back(watch.seconds() / batch);
     }
   }
+  std::vector<double> medians(entrants.size());
+  for (std::size_t e = 0; e < entrants.size(); ++e) medians[e] = median(seconds[e]);
+  return medians;
+}
+
+/// Prints those times, and their ratios to the first.
+inline void race(const std::string& title, const std::vector<Entrant>& entrants, int batch) {
+  const std::vector<double> seconds = time_in_turns(entrants, batch);
   std::printf("%s\n", title.c_str());
   for (std::size_t e = 0; e < entrants.size(); ++e) {
-    std::printf("  %-28s %12.3f us %8.3f x\n", entrants[e].name.c_str(), 1e6 * median(seconds[e]),
-                median(seconds[e]) / median(seconds[0]));
+    std::printf("  %-28s %12.3f us %8.3f x\n", entrants[e].name.c_str(), 1e6 * seconds[e],
+                seconds[e] / seconds[0]);
   }
   std::fflush(stdout);
 }

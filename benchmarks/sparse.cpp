@@ -1,10 +1,9 @@
-// The tuned sum of squares and SpMV beside the vendor's library. Arguments replace the matrices.
+// The tuned sums and SpMV beside the vendor's library. Each argument is `sums` or a matrix.
 
 #include "baselines.hpp"
+#include "matrices.hpp"
 #include "race.hpp"
 
-#include <spmv/generate.hpp>
-#include <spmv/product.hpp>
 #include <spmv/verify.hpp>
 
 #include <squall/array/transfer.hpp>
@@ -12,6 +11,7 @@
 #include <squall/launch/launch.hpp>
 #include <squall/math/random.hpp>
 #include <squall/math/reproducible_sum.hpp>
+#include <squall/sparse/distributed_matrix.hpp>
 
 #include <iostream>
 
@@ -19,7 +19,7 @@ namespace squall::benchmark {
 
 constexpr int batch = ExecTraits<>::is_gpu ? 20 : 2;
 
-void squares() {
+void sums() {
   const Array<double*> values(uninitialized("values"), 1 << 28);
   parallel_for(
       values.size(), KOKKOS_LAMBDA(Index i) { values(i) = Random(0, i).gen_uniform(-1.0, 1.0); });
@@ -31,33 +31,56 @@ void squares() {
          [&] { theirs = baseline::sum_of_squares(values.data(), 1 << 28); }}},
        batch);
   require(std::abs(ours / theirs - 1) < 1e-9, "the sums differ: ", ours, " and ", theirs);
+
+  const Array<const double*> first(values.data(), 1 << 27);
+  const Array<const double*> second(values.data() + (1 << 27), 1 << 27);
+  race("dot product of 2^27 pairs",
+       {{"tuned", [&] { ours = sum_of_products(first, second).value(); }},
+        {ExecTraits<>::is_gpu ? "cuBLAS" : "OpenMP",
+         [&] { theirs = baseline::dot(first.data(), second.data(), 1 << 27); }}},
+       batch);
+  require(std::abs(ours / theirs - 1) < 1e-6, "the products differ: ", ours, " and ", theirs);
 }
 
-void products(const std::string& recipe) {
+/// Prints a row of the table, and returns the ratio to the peer's best format.
+double products(const std::string& name) {
   const Communicator self(MPI_COMM_SELF);
-  const spmv::Matrix matrix = spmv::generate(recipe, 0, self);
-  const Stopwatch watch;
-  spmv::Product product(matrix, "tuned", self, HaloPath::direct);
-  const std::string title = text(recipe, ", ", matrix.values.size(), " entries, set up in ",
-                                 watch.seconds(), " s: ", product.description());
+  const spmv::Matrix matrix = matrix_named(name, self);
+  std::optional<sparse::DistributedMatrix> tuned;
+  const double setup =
+      timed("set-up", [&] { tuned.emplace(matrix, "tuned", self, HaloPath::direct); });
 
   std::vector<double> host_x(matrix.shape.columns);
   for (Index j = 0; j < matrix.shape.columns; ++j) host_x[j] = spmv::x_at(j);
   const Array<double*> x = to_device("x", host_x);
   const Array<double*> y("y", matrix.shape.rows);
-  const baseline::Csr csr{{matrix.starts.begin(), matrix.starts.end()},
-                          {matrix.columns.begin(), matrix.columns.end()},
-                          matrix.values};
-  baseline::for_each_product(
-      csr, x.data(), y.data(), [&](const std::string& name, const std::function<void()>& multiply) {
-        y = NAN;
-        Kokkos::fence();
-        race(title, {{"tuned", [&] { product.multiply(); }}, {name, multiply}}, batch);
-        require(spmv::verify_rows(matrix, to_vector(y), self).state == Check::State::passed, name,
-                " is wrong");
-      });
-  require(spmv::verify_rows(matrix, product.y(), self).state == Check::State::passed,
-          "tuned is wrong");
+  const Entrant ours{"tuned", [&] { tuned->apply(x, y); }};
+  const auto check = [&](const Entrant& entrant) {
+    y = NAN;
+    Kokkos::fence();
+    entrant.work();
+    Kokkos::fence();
+    require(spmv::verify_rows(matrix, to_vector(y), self).state == Check::State::passed,
+            entrant.name, " is wrong on ", name);
+  };
+  check(ours);
+
+  std::string best;
+  std::vector<double> seconds;
+  baseline::for_each_product(as_csr(matrix), x.data(), y.data(),
+                             [&](const std::string& peer, const std::function<void()>& multiply) {
+                               check({peer, multiply});
+                               const int calls = matrix.values.size() < 1'000'000 ? 200 : batch;
+                               const std::vector<double> times =
+                                   time_in_turns({ours, {peer, multiply}}, calls);
+                               if (best.empty() || times[1] / times[0] < seconds[1] / seconds[0])
+                                 std::tie(best, seconds) = std::pair(peer, times);
+                             });
+  std::printf("%-28s %9zu %9.1f us %6.2f x %-15s set-up %5.0f  %s\n", short_name(name).c_str(),
+              matrix.values.size(), 1e6 * seconds[0], seconds[1] / seconds[0], best.c_str(),
+              setup / seconds[0], tuned->description().c_str());
+  std::fflush(stdout);
+  return seconds[1] / seconds[0];
 }
 
 }  // namespace squall::benchmark
@@ -65,9 +88,18 @@ void products(const std::string& recipe) {
 int main(int argc, char** argv) try {
   const squall::ScopeGuard guard(argc, argv);
   std::vector<std::string> jobs(argv + 1, argv + argc);
-  if (jobs.empty()) jobs = {"squares", "stencil7:160", "stencil27:128", "rmat:21", "mesh:128"};
-  for (const std::string& job : jobs)
-    job == "squares" ? squall::benchmark::squares() : squall::benchmark::products(job);
+  if (jobs.empty()) jobs = {"sums", "stencil7:160", "stencil27:128", "rmat:21", "mesh:128"};
+  double logarithms = 0;
+  int count = 0;
+  for (const std::string& job : jobs) {
+    if (job == "sums" || job == "squares") {
+      squall::benchmark::sums();
+    } else {
+      logarithms += std::log(squall::benchmark::products(job));
+      ++count;
+    }
+  }
+  if (count > 1) std::printf("geometric mean of %d: %.2f x\n", count, std::exp(logarithms / count));
   squall::timer_reset();
 } catch (const std::exception& error) {
   std::cerr << error.what() << '\n';

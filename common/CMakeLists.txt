@@ -6,7 +6,8 @@ function(squall_layer name)
 endfunction()
 
 squall_layer(core
-  KERNELS squall/runtime/device.cpp squall/runtime/lifecycle.cpp squall/pool/device_pool.cpp
+  KERNELS squall/runtime/device.cpp squall/runtime/lifecycle.cpp squall/runtime/host_threads.cpp
+          squall/pool/device_pool.cpp squall/array/upload.cpp
           squall/pool/device_space.cpp squall/timer/timer.cpp squall/math/reproducible_sum.cpp
   HOST squall/runtime/error.cpp squall/runtime/host_memory.cpp squall/pool/block_allocator.cpp
        squall/pool/pool.cpp)
@@ -41,9 +42,11 @@ if(SQUALL_PARALLEL)
   endif()
 
   squall_layer(sparse
-    KERNELS squall/sparse/distributed_matrix.cpp squall/sparse/formats/compressed.cpp
-            squall/sparse/formats/sliced.cpp
-    HOST squall/sparse/formats/slices.cpp squall/sparse/ghosts.cpp squall/sparse/matrix.cpp
+    KERNELS squall/sparse/conjugate_gradient.cpp squall/sparse/distributed_matrix.cpp
+            squall/sparse/formats/compressed.cpp
+            squall/sparse/formats/sell.cpp squall/sparse/tuned/chunks.cpp
+            squall/sparse/tuned/diagonals.cpp squall/sparse/tuned/tuned.cpp
+    HOST squall/sparse/definite.cpp squall/sparse/ghosts.cpp squall/sparse/matrix.cpp
          squall/sparse/variants.cpp
     HOST_USES MPI::MPI_CXX)
   target_link_libraries(squall_sparse PUBLIC squall::parallel)

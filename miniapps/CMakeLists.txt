@@ -33,9 +33,9 @@ squall_miniapp(weather
 squall_miniapp(squaresum KERNELS kernels/sums.cpp HOST config.cpp exact_sum.cpp run.cpp)
 
 squall_miniapp(spmv
-  KERNELS kernels/product.cpp
+  KERNELS kernels/product.cpp kernels/solution.cpp
   HOST config.cpp generate.cpp gzip_file.cpp market.cpp market_syntax.cpp matrix.cpp run.cpp
-       text_file.cpp verify.cpp
+       run_product.cpp run_solver.cpp shared_parser.cpp text_file.cpp verify.cpp
   HOST_USES ZLIB::ZLIB)
 target_link_libraries(squall_spmv PUBLIC squall::sparse)
 if(LibArchive_FOUND)

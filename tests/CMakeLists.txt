@@ -60,7 +60,7 @@ endfunction()
 squall_test_program(common_test USES squall::app squall::sparse
   KERNELS common/array_io_test.cpp common/array_test.cpp common/device_pool_test.cpp
           common/intrinsics_test.cpp common/launch_test.cpp common/numerics_test.cpp
-          common/sparse_test.cpp
+          common/dot_test.cpp common/solver_test.cpp common/sparse_test.cpp common/tuned_test.cpp
   HOST common/app_test.cpp common/comm_test.cpp common/counters_test.cpp common/options_test.cpp
        common/pool_model_test.cpp common/timer_test.cpp)
 add_library(fake_nvml MODULE common/fake_nvml.cpp)
@@ -72,7 +72,7 @@ if(TARGET squall_precompiled) # The same goes for these kernels, except on a GPU
   set_target_properties(common_test PROPERTIES DISABLE_PRECOMPILE_HEADERS ON)
 endif()
 squall_test(common.all common_test * THREADS 2)
-squall_test(common.parallel common_test App.*:Communicator.*:GpuAware.*:ArrayIo.*:Sparse.*:Timer.* RANKS 4)
+squall_test(common.parallel common_test App.*:Communicator.*:GpuAware.*:ArrayIo.*:Solver.*:Sparse.*:Timer.* RANKS 4)
 
 add_executable(lifecycle_probe)
 squall_sources(lifecycle_probe KERNELS common/lifecycle_probe.cpp)
@@ -118,7 +118,7 @@ squall_test(gpu_kernels miniapps_test GpuKernels.* THREADS 2)
 squall_test(squaresum miniapps_test Squaresum.* RANKS 3 1)
 squall_test(squaresum miniapps_test Squaresum.* THREADS 3 LONG)
 squall_test(spmv miniapps_test Spmv.*:Market.* RANKS 2 1 3)
-squall_test(spmv miniapps_test Spmv.* THREADS 3 LONG)
+squall_test(spmv miniapps_test Spmv.*:Market.* THREADS 3 LONG)
 squall_test(spmv.large miniapps_test SpmvLarge.* RANKS 3 LONG)
 squall_test(spmv.files miniapps_test MatrixFiles.* RANKS 1 3)
 
@@ -155,7 +155,7 @@ list(APPEND environment SQUALL_FAILING_WRITES=$<TARGET_FILE:failing_writes>
      SQUALL_SYCL=${Kokkos_ENABLE_SYCL})
 foreach(topic accept accept_ending changed_files commands digests failing_writes files installed job
               known_answers launcher layout manual matrix_input netcdf_input packaging plot report
-              restart starts study)
+              restart solve starts study)
   add_test(NAME cli.${topic} COMMAND ${SQUALL_PYTHON} -B -m pytest -q -p no:cacheprovider
            ${CMAKE_CURRENT_SOURCE_DIR}/cli/test_${topic}.py)
   set_tests_properties(cli.${topic} PROPERTIES TIMEOUT 1200 ENVIRONMENT

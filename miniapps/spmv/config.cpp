@@ -9,6 +9,17 @@ namespace {
 Config read_config(const Settings& settings, const RunOptions& options) {
   Config config;
   static_cast<RunOptions&>(config) = options;
+  if (settings.has("solve")) {
+    config.solve = settings.choice("solve", {"cg"});
+    config.generate = "poisson27:64";
+  }
+  for (const char* const key : {"tolerance", "max-iterations"}) {
+    if (config.solve.empty() && settings.has(key)) settings.reject(key, "needs --solve cg");
+  }
+  sparse::CgLimits& limits = config.limits;
+  limits.tolerance = settings.real("tolerance", limits.tolerance, 1e-16, 0.5);
+  limits.max_iterations =
+      settings.integer("max-iterations", limits.max_iterations, 1, 1'000'000'000);
   if (settings.one_of({"matrix", "generate"}) == "matrix") {
     config.matrix = settings.input_path("matrix");
   } else {
@@ -31,20 +42,25 @@ Result run(const Config& config, const Communicator& comm) {
 }
 
 Program program() {
-  return {.app = "spmv",
-          .summary = "Multiplies a sparse matrix by the vector x[j] = 1 + (j mod 7) / 8.",
-          .options = {{"matrix", "FILE",
-                       "a Matrix Market file, which may be compressed or in an archive"},
-                      {"generate", "KIND:SIZE",
-                       "or stencil7:N, stencil27:N, mesh:N, rmat:SCALE (stencil7:64)"},
-                      {"seed", "N", "of a generated matrix (0)"},
-                      {"repeats", "N", "how many products to time (about half a second)"}},
-          .kernels = describe_variants(sparse::variants()),
-          .reads = {"matrix"},
-          .writes = {},
-          .prepare = [](const Settings& settings, const RunOptions& options) {
-            return job_of(read_config(settings, options));
-          }};
+  return {
+      .app = "spmv",
+      .summary = "Multiplies a sparse matrix by the vector x[j] = 1 + (j mod 7) / 8.",
+      .options = {{"matrix", "FILE",
+                   "a Matrix Market file, which may be compressed or in an archive"},
+                  {"generate", "KIND:SIZE",
+                   "or stencil7:N, stencil27:N, poisson7:N, poisson27:N, mesh:N, rmat:SCALE "
+                   "(stencil7:64, or poisson27:64 to solve)"},
+                  {"seed", "N", "of a generated matrix (0)"},
+                  {"solve", "cg", "solve for that vector instead, by conjugate gradients"},
+                  {"tolerance", "R", "the relative residual at which the solver stops (1e-8)"},
+                  {"max-iterations", "N", "after which the solver fails (10000)"},
+                  {"repeats", "N", "how many products or solves to time (about half a second)"}},
+      .kernels = describe_variants(sparse::variants()),
+      .reads = {"matrix"},
+      .writes = {},
+      .prepare = [](const Settings& settings, const RunOptions& options) {
+        return job_of(read_config(settings, options));
+      }};
 }
 
 }  // namespace squall::spmv

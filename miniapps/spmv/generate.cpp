@@ -4,6 +4,7 @@
 #include <squall/math/digest.hpp>
 #include <squall/timer/timer.hpp>
 
+#include <algorithm>
 #include <array>
 
 namespace squall::spmv {
@@ -49,6 +50,15 @@ void add_stencil_row(std::int64_t row, std::int64_t n, int most_steps, Hash hash
   for_each_neighbour(cell_of(row, n), n, [&](const Point& other, std::int64_t steps) {
     if (steps <= most_steps)
       entries.push_back({row, index_of(other, n), hash.value(row, index_of(other, n))});
+  });
+}
+
+/// The Laplacian with zeros outside the cube: -1 for each neighbour, and their full number on the
+/// diagonal. With 27 points it is the matrix of HPCG.
+void add_poisson_row(std::int64_t row, std::int64_t n, int points, std::vector<Entry>& entries) {
+  for_each_neighbour(cell_of(row, n), n, [&](const Point& other, std::int64_t steps) {
+    if (steps <= 1 || points == 27)
+      entries.push_back({row, index_of(other, n), steps == 0 ? points - 1.0 : -1.0});
   });
 }
 
@@ -120,9 +130,9 @@ std::optional<Recipe> parse_recipe(const std::string& recipe) {
   const std::size_t colon = recipe.find(':');
   const std::string kind = recipe.substr(0, colon);
   const std::int64_t size = parse_integer(recipe.substr(colon + 1)).value_or(0);
-  const std::int64_t most = kind == "rmat"                                                ? 40
-                            : kind == "stencil7" || kind == "stencil27" || kind == "mesh" ? 100000
-                                                                                          : 0;
+  constexpr std::array cubes{"stencil7", "stencil27", "poisson7", "poisson27", "mesh"};
+  const bool is_cube = std::find(cubes.begin(), cubes.end(), kind) != cubes.end();
+  const std::int64_t most = is_cube ? 100000 : kind == "rmat" ? 40 : 0;
   return size >= 1 && size <= most ? std::optional(Recipe{kind, size}) : std::nullopt;
 }
 
@@ -133,7 +143,7 @@ Matrix generate(const std::string& recipe, std::uint64_t seed, const Communicato
   const std::string& kind = parsed->kind;
   const std::int64_t n = parsed->size;
   const std::int64_t rows = kind == "rmat" ? std::int64_t{1} << n : n * n * n;
-  const std::int64_t a_row = kind == "stencil7" ? 7 : kind == "stencil27" ? 27 : 16;
+  const int a_row = kind.ends_with("27") ? 27 : kind.ends_with("7") ? 7 : 16;
   const MatrixShape shape{rows, rows};
   require_room(comm, "the matrix " + recipe, shape, static_cast<double>(rows * a_row));
 
@@ -147,6 +157,8 @@ Matrix generate(const std::string& recipe, std::uint64_t seed, const Communicato
         entries.push_back(rmat_edge(edge, n, hash));
     } else if (kind == "mesh") {
       Mesh(n, hash).add_row(item, entries);
+    } else if (kind.starts_with("poisson")) {
+      add_poisson_row(item, n, a_row, entries);
     } else {
       add_stencil_row(item, n, a_row == 7 ? 1 : 3, hash, entries);
     }

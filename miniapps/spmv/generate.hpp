@@ -12,12 +12,13 @@ struct Recipe {
 };
 
 inline constexpr const char* recipe_rule =
-    "must be stencil7:N, stencil27:N or mesh:N with N from 1 to 100000, or rmat:SCALE with SCALE "
-    "from 1 to 40";
+    "must be stencil7:N, stencil27:N, poisson7:N, poisson27:N or mesh:N with N from 1 to 100000, "
+    "or rmat:SCALE with SCALE from 1 to 40";
 
 std::optional<Recipe> parse_recipe(const std::string& recipe);
 
-/// Collective. The matrix is the same on any number of ranks. Its values are random, in [-1, 1).
+/// Collective. The matrix is the same on any number of ranks. Its values are random, in [-1, 1),
+/// except in the Poisson matrices.
 Matrix generate(const std::string& recipe, std::uint64_t seed, const Communicator& comm);
 
 }  // namespace squall::spmv

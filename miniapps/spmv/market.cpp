@@ -1,6 +1,7 @@
 #include <spmv/market.hpp>
 
 #include <spmv/market_syntax.hpp>
+#include <spmv/shared_parser.hpp>
 #include <spmv/text_file.hpp>
 
 #include <squall/timer/timer.hpp>
@@ -131,8 +132,8 @@ private:
     const bool too_long =
         end == std::string_view::npos && std::ssize(seen) == block_bytes_ + longest_line;
     if (too_long) end = seen.rfind('\n');
-    ParsedLines parsed = parse_entries(seen.substr(before + 1, std::min(end, seen.size()) - before),
-                                       header_, most, entries_);
+    const std::string_view lines = seen.substr(before + 1, std::min(end, seen.size()) - before);
+    ParsedLines parsed = parser_.parse(lines, header_, most, entries_);
     if (too_long && parsed.error.empty())
       parsed.error = text("the line is longer than ", longest_line, " bytes");
     return parsed;
@@ -170,6 +171,7 @@ private:
   std::int64_t block_bytes_;
   std::optional<TextFile> file_;
   MarketHeader header_;
+  SharedParser parser_;
   std::int64_t body_ = 0;    // where the entries start in the text
   std::int64_t lines_ = 0;   // read so far, by all ranks
   std::int64_t listed_ = 0;  // likewise

@@ -1,6 +1,7 @@
 #include <spmv/matrix.hpp>
 
 #include <squall/app/probe/memory.hpp>
+#include <squall/runtime/device.hpp>
 
 namespace squall::spmv {
 
@@ -9,7 +10,9 @@ void require_room(const Communicator& comm, const std::string& what, const Matri
   const double rows = static_cast<double>(shape.rows) / comm.size();
   const double columns = static_cast<double>(shape.columns) / comm.size();
   entries /= comm.size();
-  require_memory(comm, what, 13 * entries + 24 * rows + 8 * columns,
+  // While a GPU builds its format, it also holds a copy of the compressed rows.
+  const double device_entry = device_info().is_gpu ? 13 + 16 : 13;
+  require_memory(comm, what, device_entry * entries + 48 * rows + 8 * columns,
                  40 * entries + 64 * rows + 8 * columns);
   comm.all_succeed([&] {
     require(std::max(rows, columns) < 1e9, what,

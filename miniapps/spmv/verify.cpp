@@ -1,5 +1,7 @@
 #include <spmv/verify.hpp>
 
+#include <squall/sparse/ghosts.hpp>
+
 #include <cmath>
 #include <limits>
 
@@ -26,6 +28,19 @@ double share_of_bound(const Matrix& matrix, std::int64_t row, double found) {
                              (terms * (magnitude * Limits::epsilon() + Limits::denorm_min())));
 }
 
+/// Collective. Appends the ghosts to this rank's entries of x.
+std::vector<double> with_ghosts(std::vector<double> x, const sparse::Ghosts& ghosts,
+                                const Communicator& comm) {
+  std::vector<std::int64_t> counts(comm.size());
+  for (const sparse::Neighbour& other : ghosts.destinations) counts[other.rank] = other.part.size;
+  std::vector<double> sent;
+  sent.reserve(ghosts.sent.size());
+  for (const int place : ghosts.sent) sent.push_back(x[place]);
+  const std::vector<double> received = comm.all_to_all(sent, counts);
+  x.insert(x.end(), received.begin(), received.end());
+  return x;
+}
+
 }  // namespace
 
 Check verify_rows(const Matrix& matrix, const std::vector<double>& y, const Communicator& comm) {
@@ -39,6 +54,38 @@ Check verify_rows(const Matrix& matrix, const std::vector<double>& y, const Comm
   const std::string note =
       text("the first wrong row is ", comm.min(first_wrong) / matrix.shape.parts + 1);
   return Check::at_most("rows", comm.max(worst), 1, note);
+}
+
+Check verify_residual(const Matrix& matrix, const std::vector<double>& b,
+                      const std::vector<double>& x, double claimed, const Communicator& comm) {
+  const sparse::Ghosts ghosts = sparse::find_ghosts(matrix, comm);
+  const sparse::Layout layout = ghosts.layout();
+  const std::vector<double> whole = with_ghosts(x, ghosts, comm);
+  double unit = Limits::min();  // In this unit, no square leaves the range of a double.
+  for (const double entry : b) unit = std::max(unit, std::abs(entry));
+  unit = comm.max(unit);
+
+  std::vector<double> squares(3);  // of b, of the residual and of its rounding bound
+  for (std::int64_t row = 0; row < matrix.own.size; ++row) {
+    long double rest = b[row];
+    long double magnitude = std::abs(rest);
+    for (auto n = matrix.starts[row]; n < matrix.starts[row + 1]; ++n) {
+      const long double term =
+          static_cast<long double>(matrix.values[n]) * whole[layout.place(matrix.columns[n])];
+      rest -= term;
+      magnitude += std::abs(term);
+    }
+    const auto terms = static_cast<long double>(matrix.starts[row + 1] - matrix.starts[row] + 2);
+    const long double entries[]{b[row], rest, terms * magnitude * Limits::epsilon()};
+    for (int n = 0; n < 3; ++n)
+      squares[n] += static_cast<double>(entries[n] / unit * (entries[n] / unit));
+  }
+  comm.sum_each(squares);
+  const double of_b = std::max(squares[0], 1.0);
+  const double residual = std::sqrt(squares[1] / of_b);
+  return Check::at_most("residual", residual - claimed,
+                        std::sqrt(squares[2] / of_b) + 1e-6 * claimed,
+                        text("the host finds the residual ", residual));
 }
 
 }  // namespace squall::spmv

@@ -11,4 +11,10 @@ namespace squall::spmv {
 /// as a share of the row's rounding bound.
 Check verify_rows(const Matrix& matrix, const std::vector<double>& y, const Communicator& comm);
 
+/// Collective. Computes |b - A x| / |b| in extended precision, with messages of its own. The
+/// check's value is how far that is from the `claimed` residual, and its limit what rounding can
+/// explain.
+Check verify_residual(const Matrix& matrix, const std::vector<double>& b,
+                      const std::vector<double>& x, double claimed, const Communicator& comm);
+
 }  // namespace squall::spmv

@@ -12,8 +12,14 @@ import subprocess
 import sys
 from pathlib import Path
 
-FILES = ("tuned_gpu.cpp", "formats/sliced.cpp", "math/reproducible_sum.cpp", "kernels/sums.cpp")
-TUNED = re.compile("TilePass|SliceLanes|JoinPieces|SquareColumns|AddIndexRun")
+FILES = (
+    "tuned_gpu.cpp",
+    "tuned/tuned.cpp",
+    "conjugate_gradient.cpp",
+    "math/reproducible_sum.cpp",
+    "kernels/sums.cpp",
+)
+TUNED = re.compile("TilePass|SliceLanes|ChunkTeams|Descend|SumSquares|SumProducts|AddIndexRun")
 FLAGS = ["--offload-device-only", "-Rpass-analysis=kernel-resource-usage", "-o", os.devnull]
 USAGE = re.compile(r"Function Name: (\S+).*? VGPRs: (\d+).*?VGPRs Spill: (\d+)", re.DOTALL)
 

@@ -1,36 +1,15 @@
-// The sums and products that are written for GPUs, on whichever backend this build has.
+// The sums that are written for GPUs, on whichever backend this build has.
 
-#include <spmv/generate.hpp>
-#include <spmv/product.hpp>
-#include <spmv/spmv.hpp>
 #include <squaresum/kernels/team.hpp>
 #include <squaresum/sums.hpp>
 
+#include <squall/array/transfer.hpp>
 #include <squall/math/digest.hpp>
-#include <squall/math/square_kernels.hpp>
-#include <squall/sparse/formats/sliced.hpp>
+#include <squall/math/vector_tiles.hpp>
 
 #include <support/testing.hpp>
 
 namespace squall::test {
-
-TEST(GpuKernels, SlicesWithALaneAThreadGiveTheDigestOfTuned) {
-  // Between them, these have all three encodings, and rows that are cut into pieces.
-  for (const char* const recipe :
-       {"stencil7:33", "stencil27:20", "mesh:17", "rmat:12", "mesh:48"}) {
-    const spmv::Matrix matrix = spmv::generate(recipe, 0, alone());
-    const sparse::Ghosts ghosts = sparse::find_ghosts(matrix, alone());
-    std::vector<double> x(ghosts.own.size);
-    for (Index n = 0; n < ghosts.own.size; ++n) x[n] = spmv::x_at(n);
-    spmv::Product usual(matrix, "tuned", alone(), HaloPath::staged);
-    usual.multiply();
-
-    const Array<double*> y = to_device("y", std::vector<double>(matrix.own.size, NAN));
-    const sparse::Sliced<true> slices(make_slices(matrix, ghosts, ghosts.interior_rows, true));
-    slices.multiply(DefaultExec(), to_device("x", x), y);
-    EXPECT_EQ(spmv::checksums(matrix, to_vector(y), alone()).digest, usual.take_digest()) << recipe;
-  }
-}
 
 TEST(GpuKernels, ColumnsOfSquaresGiveTheBitsOfTuned) {
   for (const bool wide : {false, true}) {
@@ -39,7 +18,8 @@ TEST(GpuKernels, ColumnsOfSquaresGiveTheBitsOfTuned) {
       const squaresum::Values values({0, size}, wide, 0);
       const Array<double*> array = to_device("values", values.copy({0, size}));
       for (const int threads : {1, 4096}) {
-        EXPECT_EQ(detail::sum_with(DefaultExec(), detail::SquareColumns(array, threads)).value(),
+        const detail::SumSquares<VectorTiles<true>> kernel{{size, threads}, array.data()};
+        EXPECT_EQ(detail::sum_with(DefaultExec(), "squares", kernel).value(),
                   values.sum("tuned", alone()))
             << size << " values on " << threads;
       }

@@ -3,6 +3,8 @@
 #include <spmv/market.hpp>
 
 #include <squall/app/probe/memory.hpp>
+#include <squall/runtime/device.hpp>
+#include <squall/runtime/host_threads.hpp>
 #include <squall/timer/timer.hpp>
 
 #include <sys/mman.h>
@@ -15,6 +17,11 @@ namespace squall {
 void require_memory(const Communicator& /*comm*/, const std::string& what, double device_bytes,
                     double host_bytes) {
   require(device_bytes + host_bytes < 0x1p24, what, " is too large");
+}
+DeviceInfo device_info() { return {}; }
+int host_threads() { return 3; }
+void for_each_on_host(std::int64_t count, const std::function<void(std::int64_t)>& task) {
+  for (std::int64_t n = 0; n < count; ++n) task(n);
 }
 void timer_start(std::string_view /*label*/, Fence /*fence*/) {}
 void timer_stop(std::string_view /*label*/, Fence /*fence*/) {}

@@ -81,14 +81,14 @@ TEST(Spmv, TunedChoosesFromTheStructure) {
         .description();
   };
   EXPECT_THAT(chosen("stencil7:32"), HasSubstr("100% as diagonals"));
-  EXPECT_THAT(chosen("mesh:16"), HasSubstr("100% with 16-bit"));
+  EXPECT_THAT(chosen("mesh:16"), HasSubstr("100% streamed with 16-bit"));
 }
 
-TEST(SpmvLarge, TunedGathersThePopularColumnsOfAGraph) {
-  const Result result = multiply(alone(), "tuned", "", "rmat:18");
-  EXPECT_THAT(std::get<std::string>(result.metrics[3].second), HasSubstr("by popularity"));
+TEST(SpmvLarge, AGraphHasItsDigestOnAnySplit) {
+  const Result result = multiply(world(), "tuned", "", "rmat:18");
+  EXPECT_THAT(std::get<std::string>(result.metrics[3].second), HasSubstr("with 32-bit columns"));
   EXPECT_EQ(result.verdict(), Verdict::pass);
-  EXPECT_EQ(multiply(world(), "tuned", "", "rmat:18").digest, result.digest);
+  EXPECT_EQ(digest_text(result.digest), "a101f22b6bc1d70f");
 }
 
 TEST(Spmv, RandomMatricesWithEmptyAndLongRowsSurviveEveryFormat) {
@@ -129,6 +129,17 @@ TEST(Spmv, AWrongRowOnTheLastRankFailsOnAll) {
   std::vector<double> y = product.y();
   if (world().rank() == world().size() - 1) y.back() += 1e-9;
   EXPECT_EQ(spmv::verify_rows(matrix, y, world()).note, "the first wrong row is 64");
+}
+
+TEST(Spmv, TheResidualCheckCanFail) {
+  const spmv::Matrix matrix = spmv::assemble({2, 2}, {{0, 0, 3}, {1, 1, 4}}, alone());
+  const auto state = [&](const std::vector<double>& x, double claimed) {
+    return spmv::verify_residual(matrix, {3, 4}, x, claimed, alone()).state;
+  };
+  EXPECT_EQ(state({1, 1}, 0), Check::State::passed);
+  EXPECT_EQ(state({0, 1}, 0.6), Check::State::passed);
+  EXPECT_EQ(state({1 + 1e-12, 1}, 0), Check::State::failed);
+  EXPECT_EQ(state({NAN, 1}, 0), Check::State::failed);
 }
 
 spmv::Matrix read_text_as_matrix(const Scratch& scratch, const std::string& content,

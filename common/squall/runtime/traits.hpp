@@ -29,6 +29,21 @@
 #define SQUALL_NO_UNROLL
 #endif
 
+/// Keeps GCC from unrolling the next short loop before it has turned it into vector instructions.
+#if defined(__GNUC__) && !defined(__clang__) && !defined(__NVCC__)
+#define SQUALL_VECTOR_LOOP _Pragma("GCC unroll 1")
+#else
+#define SQUALL_VECTOR_LOOP
+#endif
+
+/// Unrolls the next loop `count` times, where its length is not known.
+#if defined(__CUDA_ARCH__) || defined(__clang__)
+#define SQUALL_PRAGMA(words) _Pragma(#words)
+#define SQUALL_UNROLL_BY(count) SQUALL_PRAGMA(unroll count)
+#else
+#define SQUALL_UNROLL_BY(count)
+#endif
+
 namespace squall {
 
 enum class Backend : std::uint8_t { serial, openmp, threads, cuda, hip, sycl, other };
@@ -122,6 +137,14 @@ KOKKOS_FORCEINLINE_FUNCTION void* team_scratch(const Team& team, std::size_t byt
   __builtin_assume(__isShared(memory));
 #endif
   return memory;
+}
+
+/// The same for one object, which may need more than the 8 bytes' alignment that Kokkos gives. The
+/// team must have `sizeof(T) + alignof(T)` bytes for it.
+template <class T, class Team>
+KOKKOS_FORCEINLINE_FUNCTION T* aligned_team_scratch(const Team& team) {
+  auto* const bytes = static_cast<char*>(team_scratch(team, sizeof(T) + alignof(T)));
+  return reinterpret_cast<T*>(bytes + -reinterpret_cast<std::uintptr_t>(bytes) % alignof(T));
 }
 
 /// Asks a CPU to bring the cache line at `address` near. Any address is allowed.

@@ -7,6 +7,14 @@
 namespace squall::sparse {
 namespace {
 
+/// to(n) = from(indices(n))
+struct Gather {
+  Array<double*> to;
+  Array<const double*> from;
+  Array<const int*> indices;
+  KOKKOS_FUNCTION void operator()(Index n) const { to(n) = from(indices(n)); }
+};
+
 std::vector<HaloMessage> messages(const std::vector<Neighbour>& neighbours) {
   std::vector<HaloMessage> list;
   list.reserve(neighbours.size());
@@ -24,7 +32,7 @@ DistributedMatrix::DistributedMatrix(const Matrix& matrix, const std::string& va
   const auto make = find_entry(variants(), variant, "kernel variant").make;
   const Ghosts ghosts = find_ghosts(matrix, comm);
   columns_ = ghosts.own;
-  ghosts_ = ghosts.count;
+  ghosts_ = std::ssize(ghosts.columns);
   comm.all_succeed([&] {
     sent_ = to_device("squall::sparse::sent", ghosts.sent);
     outgoing_ = Array<double*>(uninitialized("squall::sparse::halo::outgoing"), sent_.size());
@@ -32,8 +40,7 @@ DistributedMatrix::DistributedMatrix(const Matrix& matrix, const std::string& va
     const Array<double*> incoming(uninitialized("squall::sparse::halo::incoming"), ghosts_);
     halo_ = std::make_unique<HaloExchange>(comm, path, outgoing_, messages(ghosts.destinations),
                                            incoming, messages(ghosts.sources));
-    interior_ = make({matrix, ghosts, ghosts.interior_rows});
-    boundary_ = make({matrix, ghosts, ghosts.boundary_rows});
+    format_ = make({matrix, ghosts, exec});
   });
 }
 
@@ -43,19 +50,18 @@ void DistributedMatrix::apply(const Array<double*>& x, const Array<double*>& y) 
           x.size(), " and ", y.size());
   require(y.size() == 0 || x.data() != y.data(), "x and y must be different arrays");
   if (ghosts_ > 0) halo_->receive_into(Array<double*>(x.data() + columns_.size, ghosts_));
-  parallel_for(exec_, "squall::sparse::halo::pack", sent_.size(), Gather{outgoing_, x, sent_});
+  if (sent_.size() > 0)
+    parallel_for(exec_, "squall::sparse::halo::pack", sent_.size(), Gather{outgoing_, x, sent_});
   halo_->start(exec_);
-  interior_->multiply(exec_, x, y);
+  format_->multiply(exec_, Part::interior, x.data(), y.data());
   halo_->finish(exec_);
-  boundary_->multiply(exec_, x, y);
+  format_->multiply(exec_, Part::boundary, x.data(), y.data());
 }
 
-std::string DistributedMatrix::description() const {
-  return (boundary_->bytes() > interior_->bytes() ? boundary_ : interior_)->description();
-}
+std::string DistributedMatrix::description() const { return format_->description(); }
 
 double DistributedMatrix::bytes() const {
-  return interior_->bytes() + boundary_->bytes() + 8 * static_cast<double>(x_size() + rows_.size);
+  return format_->bytes() + 8 * static_cast<double>(x_size() + rows_.size);
 }
 
 }  // namespace squall::sparse

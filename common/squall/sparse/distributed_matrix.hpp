@@ -37,8 +37,7 @@ private:
   Array<const int*> sent_;
   Array<double*> outgoing_;
   std::unique_ptr<HaloExchange> halo_;
-  std::unique_ptr<Format> interior_;
-  std::unique_ptr<Format> boundary_;
+  std::unique_ptr<Format> format_;
 };
 
 }  // namespace squall::sparse

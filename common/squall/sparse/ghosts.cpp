@@ -1,7 +1,10 @@
 #include <squall/sparse/ghosts.hpp>
 
+#include <squall/runtime/host_threads.hpp>
+
 #include <algorithm>
 #include <limits>
+#include <utility>
 
 namespace squall::sparse {
 namespace {
@@ -15,6 +18,31 @@ std::vector<Neighbour> neighbours(const std::vector<std::int64_t>& counts) {
   return list;
 }
 
+void keep_distinct(std::vector<std::int64_t>& columns) {
+  std::sort(columns.begin(), columns.end());
+  columns.erase(std::unique(columns.begin(), columns.end()), columns.end());
+}
+
+std::vector<std::int64_t> foreign_columns(const Matrix& matrix, const Layout& layout) {
+  std::vector<std::vector<std::int64_t>> found(host_threads());
+  for_each_on_host(std::ssize(found), [&](std::int64_t thread) {
+    // A column tends to come again soon, so remembering the latest ones saves most of the sorting.
+    std::vector<std::int64_t> latest(1 << 14, -1);
+    const Interval share = share_of(std::ssize(matrix.columns), std::ssize(found), thread);
+    for (std::int64_t n = share.first; n < share.end(); ++n) {
+      const std::int64_t column = matrix.columns[n];
+      if (layout.is_ghost(column) && std::exchange(latest[column % (1 << 14)], column) != column)
+        found[thread].push_back(column);
+    }
+    keep_distinct(found[thread]);
+  });
+  std::vector<std::int64_t> all;
+  for (const std::vector<std::int64_t>& some : found)
+    all.insert(all.end(), some.begin(), some.end());
+  if (found.size() > 1) keep_distinct(all);
+  return all;
+}
+
 }  // namespace
 
 Ghosts find_ghosts(const Matrix& matrix, const Communicator& comm) {
@@ -24,34 +52,14 @@ Ghosts find_ghosts(const Matrix& matrix, const Communicator& comm) {
                    ? Interval{matrix.own.first / shape.parts, matrix.own.size / shape.parts}
                    : share_of(shape.columns, comm.size(), comm.rank());
   const Interval own = ghosts.own;
-  const auto is_ghost = [&](std::int64_t column) {
-    return column < own.first || column >= own.end();
-  };
-  std::vector<std::int64_t> needed;
-  std::copy_if(matrix.columns.begin(), matrix.columns.end(), std::back_inserter(needed), is_ghost);
-  std::sort(needed.begin(), needed.end());
-  needed.erase(std::unique(needed.begin(), needed.end()), needed.end());
-  ghosts.count = std::ssize(needed);
   comm.all_succeed([&] {
-    require(std::max(own.size + ghosts.count, 2 * matrix.own.size) <
-                std::numeric_limits<int>::max() - 64,
+    if (own.size < shape.columns) ghosts.columns = foreign_columns(matrix, ghosts.layout());
+    require(std::max(own.size + std::ssize(ghosts.columns), 2 * matrix.own.size) <
+                std::numeric_limits<int>::max() - 2048,
             "a rank's rows or columns do not fit 32-bit indices; use more ranks");
   });
 
-  ghosts.columns.resize(matrix.columns.size());
-  for (int row = 0; row < matrix.own.size; ++row) {
-    bool interior = true;
-    for (auto n = matrix.starts[row]; n < matrix.starts[row + 1]; ++n) {
-      const std::int64_t column = matrix.columns[n];
-      interior = interior && !is_ghost(column);
-      ghosts.columns[n] = static_cast<int>(
-          is_ghost(column)
-              ? own.size + (std::lower_bound(needed.begin(), needed.end(), column) - needed.begin())
-              : column - own.first);
-    }
-    (interior ? ghosts.interior_rows : ghosts.boundary_rows).push_back(row);
-  }
-
+  const std::vector<std::int64_t>& needed = ghosts.columns;
   std::vector<std::int64_t> counts;
   for (const Interval theirs : comm.all_gather(own)) {
     counts.push_back(std::lower_bound(needed.begin(), needed.end(), theirs.end()) -

@@ -3,11 +3,11 @@
 namespace squall::sparse {
 
 // They are defined in formats/.
-std::unique_ptr<Format> make_row_a_thread(const RowSet&);
-std::unique_ptr<Format> make_lanes_a_row(const RowSet&);
-std::unique_ptr<Format> make_merge_path(const RowSet&);
-std::unique_ptr<Format> make_sell(const RowSet&);
-std::unique_ptr<Format> make_tuned_slices(const RowSet&);
+std::unique_ptr<Format> make_row_a_thread(const Source&);
+std::unique_ptr<Format> make_lanes_a_row(const Source&);
+std::unique_ptr<Format> make_merge_path(const Source&);
+std::unique_ptr<Format> make_sell(const Source&);
+std::unique_ptr<Format> make_tuned(const Source&);
 
 const std::vector<Variant>& variants() {
   static const std::vector<Variant> table{
@@ -16,8 +16,8 @@ const std::vector<Variant>& variants() {
       {"merge", "compressed rows, with rows and entries split evenly by merge path",
        make_merge_path},
       {"sell", "sliced ELLPACK with sorted rows, SELL-32-256", make_sell},
-      {"tuned", "slices that store their columns in as few bytes as the structure allows",
-       make_tuned_slices}};
+      {"tuned", "diagonals and streamed rows, with columns in as few bytes as the structure allows",
+       make_tuned}};
   return table;
 }
 

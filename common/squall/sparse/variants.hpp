@@ -6,13 +6,13 @@
 namespace squall::sparse {
 
 class Format;
-struct RowSet;
+struct Source;
 
 /// A way to store a matrix and multiply by it.
 struct Variant {
   const char* name;
   const char* summary;
-  std::unique_ptr<Format> (*make)(const RowSet&);
+  std::unique_ptr<Format> (*make)(const Source&);
 };
 
 const std::vector<Variant>& variants();

@@ -1,7 +1,7 @@
 // Three ways to share compressed sparse rows among threads.
 
 #include <squall/launch/launch.hpp>
-#include <squall/sparse/format.hpp>
+#include <squall/sparse/formats/row_set.hpp>
 
 namespace squall::sparse {
 namespace {
@@ -11,14 +11,14 @@ struct Rows {
   Array<const Index*> starts;
   Array<const int*> columns;
   Array<const double*> values;
-  Array<const double*> x;
-  Array<double*> y;
+  const double* x;
+  double* y;
 
   KOKKOS_FUNCTION Index count() const { return static_cast<Index>(targets.size()); }
 
   KOKKOS_FUNCTION double sum(Index first, Index end) const {
     double sum = 0;
-    for (Index n = first; n < end; ++n) sum = Kokkos::fma(values(n), x(columns(n)), sum);
+    for (Index n = first; n < end; ++n) sum = Kokkos::fma(values(n), x[columns(n)], sum);
     return sum;
   }
 };
@@ -26,7 +26,7 @@ struct Rows {
 /// reference: a GPU's neighbouring threads read far apart, and one long row holds everybody up.
 struct RowAThread : Rows {
   KOKKOS_FUNCTION void operator()(Index row) const {
-    y(targets(row)) = sum(starts(row), starts(row + 1));
+    y[targets(row)] = sum(starts(row), starts(row + 1));
   }
 };
 
@@ -43,10 +43,10 @@ struct LanesARow : Rows {
           Kokkos::parallel_reduce(
               Kokkos::ThreadVectorRange(team, starts(row), starts(row + 1)),
               [&](Index n, double& partial) {
-                partial = Kokkos::fma(values(n), x(columns(n)), partial);
+                partial = Kokkos::fma(values(n), x[columns(n)], partial);
               },
               total);
-          Kokkos::single(Kokkos::PerThread(team), [&] { y(targets(row)) = total; });
+          Kokkos::single(Kokkos::PerThread(team), [&] { y[targets(row)] = total; });
         });
   }
 };
@@ -77,7 +77,7 @@ struct MergePath : Rows {
     Index row = rows_ended(part * stretch);
     Index entry = part * stretch - row;
     for (; row < count() && starts(row + 1) + row < end; entry = starts(++row))
-      y(targets(row)) = sum(entry, starts(row + 1));
+      y[targets(row)] = sum(entry, starts(row + 1));
     carries(part) = sum(entry, end - row);
   }
 };
@@ -86,12 +86,12 @@ struct AddCarries : MergePath {
   KOKKOS_FUNCTION void operator()(Index row) const {
     for (Index part = (starts(row) + row) / stretch; part < (starts(row + 1) + row) / stretch;
          ++part)
-      y(targets(row)) += carries(part);
+      y[targets(row)] += carries(part);
   }
 };
 
 /// The storage that the three have in common.
-class Compressed : public Format {
+class Compressed : public RowFormat {
 public:
   explicit Compressed(const RowSet& set) {
     std::vector<Index> starts{0};
@@ -100,8 +100,7 @@ public:
     for (const int row : set.rows) {
       const Index first = set.matrix.starts[row];
       const Index end = set.matrix.starts[row + 1];
-      columns.insert(columns.end(), set.ghosts.columns.begin() + first,
-                     set.ghosts.columns.begin() + end);
+      for (Index n = first; n < end; ++n) columns.push_back(set.column(n));
       values.insert(values.end(), set.matrix.values.begin() + first,
                     set.matrix.values.begin() + end);
       starts.push_back(std::ssize(values));
@@ -117,7 +116,7 @@ public:
 protected:
   Index row_count() const { return rows_.count(); }
   Index entry_count() const { return static_cast<Index>(rows_.values.size()); }
-  Rows rows(const Array<const double*>& x, const Array<double*>& y) const {
+  Rows rows(const double* x, double* y) const {
     return {rows_.targets, rows_.starts, rows_.columns, rows_.values, x, y};
   }
 
@@ -129,8 +128,7 @@ class RowAThreadFormat : public Compressed {
 public:
   using Compressed::Compressed;
 
-  void multiply(const DefaultExec& exec, const Array<const double*>& x,
-                const Array<double*>& y) const override {
+  void multiply(const DefaultExec& exec, const double* x, double* y) const override {
     parallel_for(exec, "squall::sparse::reference", row_count(), RowAThread{rows(x, y)});
   }
 };
@@ -139,8 +137,7 @@ class LanesARowFormat : public Compressed {
 public:
   using Compressed::Compressed;
 
-  void multiply(const DefaultExec& exec, const Array<const double*>& x,
-                const Array<double*>& y) const override {
+  void multiply(const DefaultExec& exec, const double* x, double* y) const override {
     if (row_count() == 0) return;
     const int threads = ExecTraits<>::team_size(lanes_);
     const int rows_a_team = ExecTraits<>::is_gpu ? threads : 256;
@@ -166,8 +163,7 @@ public:
         carries_(uninitialized("squall::sparse::carries"),
                  (row_count() + entry_count() + MergePath::stretch - 1) / MergePath::stretch) {}
 
-  void multiply(const DefaultExec& exec, const Array<const double*>& x,
-                const Array<double*>& y) const override {
+  void multiply(const DefaultExec& exec, const double* x, double* y) const override {
     const MergePath path{rows(x, y), carries_};
     parallel_for(exec, "squall::sparse::merge", carries_.size(), path);
     parallel_for(exec, "squall::sparse::merge_carries", row_count(), AddCarries{path});
@@ -179,16 +175,16 @@ private:
 
 }  // namespace
 
-std::unique_ptr<Format> make_row_a_thread(const RowSet& set) {
-  return std::make_unique<RowAThreadFormat>(set);
+std::unique_ptr<Format> make_row_a_thread(const Source& source) {
+  return std::make_unique<TwoRowSets<RowAThreadFormat>>(source);
 }
 
-std::unique_ptr<Format> make_lanes_a_row(const RowSet& set) {
-  return std::make_unique<LanesARowFormat>(set);
+std::unique_ptr<Format> make_lanes_a_row(const Source& source) {
+  return std::make_unique<TwoRowSets<LanesARowFormat>>(source);
 }
 
-std::unique_ptr<Format> make_merge_path(const RowSet& set) {
-  return std::make_unique<MergePathFormat>(set);
+std::unique_ptr<Format> make_merge_path(const Source& source) {
+  return std::make_unique<TwoRowSets<MergePathFormat>>(source);
 }
 
 }  // namespace squall::sparse

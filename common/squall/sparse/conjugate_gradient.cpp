@@ -1,0 +1,136 @@
+#include <squall/sparse/conjugate_gradient.hpp>
+
+#include <squall/launch/launch.hpp>
+#include <squall/sparse/cg_kernels.hpp>
+#include <squall/sparse/definite.hpp>
+
+namespace squall::sparse {
+namespace {
+
+using Status = CgState::Status;
+constexpr std::size_t state_words = sizeof(CgState) / 8;
+
+template <class T> using OnDevice = Kokkos::View<T, DefaultExec::memory_space>;
+
+CgState* state_in(const Array<std::uint64_t*>& scalars) {
+  return reinterpret_cast<CgState*>(scalars.data());
+}
+
+Array<const double*> inverse_of(std::vector<double> diagonal) {
+  for (double& entry : diagonal) entry = 1 / entry;
+  return to_device("squall::sparse::cg::inverse_diagonal", diagonal);
+}
+
+/// Every thread's sums have to be joined, so a GPU gets only enough threads to keep its memory
+/// busy.
+CgTiles tiles_for(Index size, const DefaultExec& exec) {
+  return {size, ExecTraits<>::is_gpu ? exec.concurrency() / 4 : exec.concurrency()};
+}
+
+}  // namespace
+
+ConjugateGradient::ConjugateGradient(const Matrix& matrix, const std::string& variant,
+                                     const Communicator& comm, HaloPath path,
+                                     const DefaultExec& exec)
+    : comm_(comm),
+      exec_(exec),
+      inverse_diagonal_(inverse_of(positive_diagonal(matrix, comm))),
+      matrix_(matrix, variant, comm, path, exec) {
+  comm.all_succeed([&] {
+    r_ = Array<double*>(uninitialized("squall::sparse::cg::r"), matrix.own.size);
+    p_ = Array<double*>(uninitialized("squall::sparse::cg::p"), matrix_.x_size());
+    q_ = Array<double*>(uninitialized("squall::sparse::cg::q"), matrix.own.size);
+    scalars_ = Array<std::uint64_t*>(uninitialized("squall::sparse::cg::scalars"),
+                                     state_words + sizeof(Descend::Sums) / 8);
+  });
+}
+
+template <class Kernel>
+void ConjugateGradient::reduce(const std::string& label, const Kernel& kernel) {
+  using Sums = typename Kernel::Sums;
+  const TilePolicy<512> policy(exec_, 0, kernel.tiles.items());
+  if (comm_.size() == 1) {
+    const OnDevice<Sums> unused(reinterpret_cast<Sums*>(scalars_.data() + state_words));
+    Kokkos::parallel_reduce(label, policy, Concluding<Kernel>{kernel}, unused);
+    return;
+  }
+  Sums sums;
+  Kokkos::parallel_reduce(label, policy, kernel, sums);
+  parallel_for(exec_, label, 1, Conclude<Kernel>{kernel, comm_.all_reduce(sums)});
+}
+
+CgState ConjugateGradient::read_state() const {
+  CgState state{};
+  Kokkos::deep_copy(exec_, Kokkos::View<CgState, Kokkos::HostSpace>(&state),
+                    OnDevice<CgState>(state_in(scalars_)));
+  exec_.fence("squall::sparse::cg::read_state");
+  return state;
+}
+
+void ConjugateGradient::begin_anew(const Array<const double*>& b, const Array<double*>& x) {
+  CgState* const state = state_in(scalars_);
+  const auto size = static_cast<Index>(r_.size());
+  matrix_.apply(x, q_);
+  reduce("squall::sparse::cg::residual", Descend{state, tiles_for(size, exec_), b.data(), q_.data(),
+                                                 inverse_diagonal_.data(), r_.data(), true});
+  parallel_for(exec_, "squall::sparse::cg::advance", size,
+               Advance{state, r_.data(), inverse_diagonal_.data(), p_.data(), x.data(), true});
+}
+
+void ConjugateGradient::iterate(const Array<double*>& x) {
+  static const std::string labels[]{"squall::sparse::cg::curvature", "squall::sparse::cg::descend",
+                                    "squall::sparse::cg::advance"};
+  CgState* const state = state_in(scalars_);
+  const auto size = static_cast<Index>(r_.size());
+  const CgTiles tiles = tiles_for(size, exec_);
+  matrix_.apply(p_, q_);
+  reduce(labels[0], Curvature{state, tiles, p_.data(), q_.data()});
+  reduce(labels[1],
+         Descend{state, tiles, r_.data(), q_.data(), inverse_diagonal_.data(), r_.data(), false});
+  parallel_for(exec_, labels[2], size,
+               Advance{state, r_.data(), inverse_diagonal_.data(), p_.data(), x.data(), false});
+}
+
+CgOutcome ConjugateGradient::solve(const Array<const double*>& b, const Array<double*>& x,
+                                   const CgLimits& limits) {
+  comm_.all_succeed([&] {
+    require(b.size() == r_.size() && x.size() == p_.size(), "this rank's b must have ", r_.size(),
+            " entries and its x ", p_.size(), ", not ", b.size(), " and ", x.size());
+  });
+  const double b_norm = comm_.all_reduce(sum_of_squares(exec_, b)).root();
+  if (b_norm == 0) {
+    Kokkos::deep_copy(exec_, OnDevice<double*>(x.data(), x.size()), 0);
+    return {true, 0, 0};
+  }
+  CgState first{limits.tolerance * b_norm, limits.max_iterations};
+  Kokkos::deep_copy(exec_, OnDevice<CgState>(state_in(scalars_)),
+                    Kokkos::View<CgState, Kokkos::HostSpace>(&first));
+
+  // Rounding parts the updated residual from the true one. So whenever the iteration stops, the
+  // true one is computed, and the search goes on from that if it must and may.
+  const std::int64_t between_looks = ExecTraits<>::is_gpu && comm_.size() == 1 ? 16 : 1;
+  CgState state{};
+  do {
+    begin_anew(b, x);
+    state = read_state();
+    if (state.status == Status::converged || state.status == Status::exhausted)
+      return {state.status == Status::converged, state.iterations, state.norm / b_norm};
+    for (; state.status == Status::running; state = read_state()) {
+      for (auto n = std::min(between_looks, limits.max_iterations - state.iterations); n > 0; --n)
+        iterate(x);
+    }
+  } while (state.status == Status::converged || state.status == Status::exhausted);
+
+  throw SharedError(state.status == Status::indefinite
+                        ? text("the matrix is not positive definite: in iteration ",
+                               state.iterations + 1, ", a direction p has p'Ap = ", state.curvature)
+                        : text("the solver's numbers have overflowed after ", state.iterations,
+                               " iterations; scale the matrix"));
+}
+
+double ConjugateGradient::bytes() const {
+  constexpr int values_a_row = 2 + 4 + 6;  // of the three kernels
+  return matrix_.bytes() + 8.0 * values_a_row * static_cast<double>(r_.size());
+}
+
+}  // namespace squall::sparse

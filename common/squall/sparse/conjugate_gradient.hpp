@@ -1,0 +1,44 @@
+#pragma once
+
+#include <squall/sparse/cg_limits.hpp>
+#include <squall/sparse/distributed_matrix.hpp>
+
+namespace squall::sparse {
+
+struct CgState;
+
+/// Conjugate gradients with a Jacobi preconditioner. Its dot products are reproducible sums, so
+/// with the `tuned` format every iterate has the same bits on any ranks, threads and backend.
+class ConjugateGradient {
+public:
+  /// Collective. It throws on every rank for a matrix that positive_diagonal() refuses.
+  ConjugateGradient(const Matrix& matrix, const std::string& variant, const Communicator& comm,
+                    HaloPath path, const DefaultExec& exec = DefaultExec());
+
+  DistributedMatrix& matrix() { return matrix_; }
+
+  /// Collective. Improves the guess in `x` until A x = b. As for DistributedMatrix::apply(), x has
+  /// room for its ghosts. It allocates nothing. It throws on every rank if it finds that the matrix
+  /// is not positive definite.
+  CgOutcome solve(const Array<const double*>& b, const Array<double*>& x, const CgLimits& limits);
+
+  /// The least that one iteration moves on this rank.
+  double bytes() const;
+
+private:
+  void begin_anew(const Array<const double*>& b, const Array<double*>& x);
+  void iterate(const Array<double*>& x);
+  template <class Kernel> void reduce(const std::string& label, const Kernel& kernel);
+  CgState read_state() const;
+
+  Communicator comm_;
+  DefaultExec exec_;
+  Array<const double*> inverse_diagonal_;
+  DistributedMatrix matrix_;
+  Array<double*> r_;               // the residual
+  Array<double*> p_;               // the direction
+  Array<double*> q_;               // A p
+  Array<std::uint64_t*> scalars_;  // a CgState, and room for the result of a reduction
+};
+
+}  // namespace squall::sparse

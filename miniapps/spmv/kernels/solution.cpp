@@ -1,0 +1,55 @@
+#include <spmv/solution.hpp>
+
+#include <squall/launch/launch.hpp>
+#include <squall/sparse/conjugate_gradient.hpp>
+
+namespace squall::spmv {
+
+struct Solution::Parts {
+  sparse::ConjugateGradient solver;
+  Array<double*> x{};
+  Array<double*> b{};
+};
+
+namespace {
+
+struct UsualVector {
+  Array<double*> x;
+  Index first;
+  KOKKOS_FUNCTION void operator()(Index n) const { x(n) = x_at(first + n); }
+};
+
+}  // namespace
+
+Solution::Solution(const Matrix& matrix, const std::string& kernels, const Communicator& comm,
+                   HaloPath path)
+    : parts_(new Parts{{matrix, kernels, comm, path}}) {
+  sparse::DistributedMatrix& a = parts_->solver.matrix();
+  comm.all_succeed([&] {
+    parts_->x = Array<double*>(uninitialized("squall::spmv::x"), a.x_size());
+    parts_->b = Array<double*>(uninitialized("squall::spmv::b"), a.rows().size);
+  });
+  parallel_for("squall::spmv::usual_x", a.columns().size,
+               UsualVector{parts_->x, a.columns().first});
+  a.apply(parts_->x, parts_->b);
+}
+
+Solution::~Solution() = default;
+
+sparse::CgOutcome Solution::solve(const sparse::CgLimits& limits) {
+  parts_->x = 0;
+  return parts_->solver.solve(parts_->b, parts_->x, limits);
+}
+
+std::vector<double> Solution::b() const { return to_vector(parts_->b); }
+
+std::vector<double> Solution::x() const {
+  std::vector<double> own = to_vector(parts_->x);
+  own.resize(parts_->b.size());
+  return own;
+}
+
+std::string Solution::description() const { return parts_->solver.matrix().description(); }
+double Solution::bytes() const { return parts_->solver.bytes(); }
+
+}  // namespace squall::spmv

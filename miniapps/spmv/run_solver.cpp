@@ -1,0 +1,75 @@
+#include <spmv/modes.hpp>
+#include <spmv/product.hpp>
+#include <spmv/solution.hpp>
+#include <spmv/verify.hpp>
+
+#include <squall/app/probe/repeat.hpp>
+
+#include <cmath>
+
+namespace squall::spmv {
+namespace {
+
+/// Collective. The largest distance of an entry from that of the usual vector.
+double solution_error(const Matrix& matrix, const std::vector<double>& x,
+                      const Communicator& comm) {
+  double largest = 0;
+  for (std::int64_t n = 0; n < matrix.own.size; ++n)
+    largest = std::max(largest, std::abs(x[n] - x_at(matrix.own.first + n)));
+  return comm.max(largest);
+}
+
+}  // namespace
+
+std::vector<double> run_solver(const Matrix& matrix, const Config& config, const Context& context,
+                               Result& result) {
+  const Communicator& comm = context.comm;
+  std::optional<Solution> solution;
+  const double setup_seconds = comm.max(
+      timed("set-up", [&] { solution.emplace(matrix, config.kernels, comm, config.halo_path); }));
+  announce_format(solution->description(), config, context, result);
+  const std::vector<double> b = solution->b();
+  const bool b_is_zero =
+      !comm.any(std::any_of(b.begin(), b.end(), [](double v) { return v != 0; }));
+  comm.all_succeed([&] {
+    require(!b_is_zero || matrix.shape.rows == 0,
+            "the matrix is not positive definite: it takes the usual x to zero");
+  });
+
+  sparse::CgOutcome outcome{};
+  const Repeated timing = time_repeated(comm, "solve", config.repeats,
+                                        [&] { outcome = solution->solve(config.limits); });
+
+  const ScopedTimer checks("checks");
+  std::vector<double> x = solution->x();
+  const double tolerance = config.limits.tolerance;
+  const double seconds = timing.seconds_each;
+  const double rate = static_cast<double>(outcome.iterations) / seconds;
+  // Each row has three dot products, three updates and the preconditioner.
+  const auto flops =
+      static_cast<double>(2 * comm.sum(std::ssize(matrix.values)) + 13 * matrix.shape.rows);
+  result.problem.insert(result.problem.end(), {{"solve", config.solve},
+                                               {"tolerance", tolerance},
+                                               {"max_iterations", config.limits.max_iterations}});
+  result.metrics.insert(result.metrics.end(),
+                        {{"iterations", outcome.iterations},
+                         {"residual", outcome.residual},
+                         {"solution_error", solution_error(matrix, x, comm)},
+                         {"seconds", seconds},
+                         {"repeats", timing.count},
+                         {"iterations_per_second", rate},
+                         {"flops_per_second", flops * rate},
+                         {"bytes_per_second", comm.sum(solution->bytes()) * rate},
+                         {"setup_seconds", setup_seconds},
+                         {"seconds_to_solution", setup_seconds + seconds}});
+  result.checks = {verify_rows(matrix, b, comm),
+                   Check::at_most("converged", outcome.residual, tolerance,
+                                  text("it has stopped after ", outcome.iterations,
+                                       " iterations; raise --max-iterations or --tolerance")),
+                   verify_residual(matrix, b, x, outcome.residual, comm)};
+  result.digest = checksums(matrix, x, comm).digest;
+  result.working_bytes = comm.max(solution->bytes());
+  return x;
+}
+
+}  // namespace squall::spmv

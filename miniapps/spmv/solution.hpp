@@ -1,0 +1,38 @@
+#pragma once
+
+#include <spmv/matrix.hpp>
+
+#include <squall/comm/gpu_aware.hpp>
+#include <squall/sparse/cg_limits.hpp>
+
+#include <memory>
+
+namespace squall::spmv {
+
+/// The system A x = b on the device, where b is A times the mini-app's usual vector.
+class Solution {
+public:
+  /// Collective. It throws on every rank for a matrix that conjugate gradients cannot take.
+  Solution(const Matrix& matrix, const std::string& kernels, const Communicator& comm,
+           HaloPath path);
+  ~Solution();
+
+  /// Collective. Solves from x = 0.
+  sparse::CgOutcome solve(const sparse::CgLimits& limits);
+
+  // This rank's entries.
+  std::vector<double> b() const;
+  std::vector<double> x() const;
+
+  /// The format, in words.
+  std::string description() const;
+
+  /// The least that one iteration moves on this rank.
+  double bytes() const;
+
+private:
+  struct Parts;
+  std::unique_ptr<Parts> parts_;
+};
+
+}  // namespace squall::spmv

@@ -1,0 +1,148 @@
+// The tuned sparse format, against the order of additions that stored digests depend on.
+
+#include <squall/launch/launch.hpp>
+#include <squall/runtime/host_threads.hpp>
+#include <squall/sparse/distributed_matrix.hpp>
+#include <squall/sparse/tuned/chunk_teams.hpp>
+#include <squall/sparse/tuned/diagonal_kernels.hpp>
+
+#include <support/simulated_teams.hpp>
+#include <support/testing.hpp>
+
+#include <cmath>
+#include <numeric>
+#include <random>
+#include <set>
+
+namespace squall::test {
+namespace {
+
+/// Bands, runs of columns, scattered and empty rows, and rows at each length where the format
+/// changes.
+std::vector<sparse::Entry> mixed_entries(Index size, std::mt19937& random) {
+  std::vector<sparse::Entry> entries;
+  const auto add = [&](Index row, Index column) {
+    entries.push_back({row, column % size, std::normal_distribution()(random)});
+  };
+  const auto below = [&](Index limit) { return static_cast<Index>(random() % limit); };
+  Index row = 0;
+  for (; row < 300; ++row) {
+    for (const Index offset : {0, 1, 40}) {
+      if (below(20) > 0) add(row, row + offset);
+    }
+  }
+  for (const Index reach : {Index{300}, size}) {
+    for (const Index run : {1, 5}) {
+      for (const Index end = row + 800; row < end; ++row) {
+        for (Index runs = below(7); runs > 0; --runs) {
+          for (Index n = 0, first = below(reach); n < run; ++n) add(row, first + n);
+        }
+      }
+    }
+  }
+  for (const Index length : {128, 129, 2, 256, 257, 0, 1024, 1025, 700, 2048, 5000}) {
+    for (Index n = 0, stride = 1 + below(2) * (size / 5000 - 1); n < length; ++n)
+      add(row, n * stride);
+    ++row;
+  }
+  add(size - 1, 0);
+  return entries;
+}
+
+std::vector<double> in_the_fixed_order(const sparse::Matrix& matrix, const std::vector<double>& x) {
+  std::vector<double> y;
+  for (Index row = 0; row < matrix.own.size; ++row) {
+    const Index length = matrix.starts[row + 1] - matrix.starts[row];
+    std::vector<double> pieces(length / 128 + 1);
+    for (Index k = 0, n = matrix.starts[row]; k < length; ++k, ++n)
+      pieces[k / 128] = std::fma(matrix.values[n], x[matrix.columns[n]], pieces[k / 128]);
+    std::array<double, 32> chains{};
+    for (std::size_t p = 0; p < pieces.size(); ++p) chains[p % 32] += pieces[p];
+    y.push_back(std::accumulate(chains.begin(), chains.end(), 0.0));
+  }
+  return y;
+}
+
+struct MixedProblem {
+  static constexpr Index size = 70'000;  // too wide for 16-bit columns
+  sparse::Matrix matrix;
+  std::vector<double> x;
+
+  MixedProblem(int seed, const Communicator& comm) : x(size) {
+    std::mt19937 random(seed);
+    std::vector<sparse::Entry> entries = mixed_entries(size, random);
+    if (!comm.is_root()) entries.clear();
+    matrix = sparse::assemble({size, size}, entries, comm);
+    for (double& value : x) value = std::normal_distribution()(random);
+  }
+};
+
+TEST(Sparse, TunedAddsInTheFixedOrderOnAnySplit) {
+  for (const int seed : {1, 2}) {
+    const MixedProblem problem(seed, world());
+    sparse::DistributedMatrix a(problem.matrix, "tuned", world(), HaloPath::staged);
+    std::vector<double> own(&problem.x[a.columns().first], problem.x.data() + a.columns().end());
+    own.resize(a.x_size(), NAN);
+    for (int product = 0; product < 2; ++product) {  // The second finds the counters used.
+      const Array<double*> y = to_device("y", std::vector<double>(a.rows().size, NAN));
+      a.apply(to_device("x", own), y);
+      EXPECT_EQ(to_vector(y), in_the_fixed_order(problem.matrix, problem.x)) << seed;
+    }
+  }
+}
+
+template <class Kernel> void run_teams(const Kernel& kernel, int teams) {
+  if constexpr (ExecTraits<>::is_gpu) {
+    Kokkos::TeamPolicy<> policy(teams, Kernel::team_size);
+    policy.set_scratch_size(0, Kokkos::PerTeam(Kernel::scratch_bytes));
+    Kokkos::parallel_for("teams", policy, kernel);
+  } else {
+    EXPECT_TRUE(SimulatedTeams(Kernel::team_size, Kernel::scratch_bytes).run(teams, kernel));
+  }
+}
+
+/// A GPU uses diagonals and runs only in large matrices, so this builds them itself.
+TEST(TunedForGpus, AddsInThatOrderWithEveryEncoding) {
+  const MixedProblem problem(3, alone());
+  const sparse::Ghosts ghosts = sparse::find_ghosts(problem.matrix, alone());
+  const DefaultExec exec;
+  const sparse::Source source{problem.matrix, ghosts, exec};
+  const sparse::DeviceRows rows(source);
+  const sparse::Diagonals diagonals(source, rows.view(), 0);
+  const sparse::Chunks chunks(source, rows.view(), diagonals.other_rows, true);
+  std::set<std::pair<bool, bool>> encodings;
+  for (const sparse::Chunk& chunk : to_vector(chunks.chunks.items))
+    encodings.insert({bool{chunk.is_narrow}, bool{chunk.has_runs}});
+  EXPECT_EQ(encodings.size(), 4U);
+  EXPECT_GT(diagonals.entries, 700);
+
+  const Array<double*> x = to_device("x", problem.x);
+  const Array<double*> y = to_device("y", std::vector<double>(MixedProblem::size, NAN));
+  parallel_for(
+      diagonals.slices.interior * sparse::slice_lanes,
+      sparse::SliceLanes{{diagonals.slices.items.data(), diagonals.steps.data(),
+                          diagonals.values.data(), MixedProblem::size, x.data(), y.data()}});
+  const sparse::ChunkTeams kernel(chunks, 0, x.data(), y.data());
+  const auto teams = static_cast<int>(chunks.chunks.interior);
+  run_teams(kernel, teams);
+  EXPECT_EQ(to_vector(y), in_the_fixed_order(problem.matrix, problem.x));
+}
+
+TEST(Upload, ALargeVectorArrivesWhole) {
+  std::vector<int> values(ExecTraits<>::is_gpu ? 9'000'001 : 1001);
+  std::iota(values.begin(), values.end(), 1);
+  EXPECT_TRUE(to_vector(readable_on_device(DefaultExec(), "values", values)) == values);
+}
+
+TEST(HostThreads, RunEachTaskOnceAndThrowTheFirstError) {
+  std::vector<int> runs(100);
+  const auto task = [&](Index n) {
+    ++runs[n];
+    require(n % 30 != 29, "task ", n);
+  };
+  EXPECT_EQ(error_of([&] { for_each_on_host(100, task); }), "task 29");
+  EXPECT_THAT(runs, testing::Each(1));
+}
+
+}  // namespace
+}  // namespace squall::test
