@@ -1,6 +1,7 @@
 # Makes a program of the C++ examples in the given pages, each as a function, and tests it.
 function(squall_test_doc_examples)
-  set(source "#include <squall/io/array_io.hpp>\n#include <squall/sparse/distributed_matrix.hpp>\n#include <squall/squall.hpp>\nusing namespace squall;\n")
+  set(source "#include <squall/io/array_io.hpp>\n#include <squall/sparse/conjugate_gradient.hpp>
+#include <squall/sparse/distributed_matrix.hpp>\n#include <squall/squall.hpp>\nusing namespace squall;\n")
   set(calls "")
   set(count 0)
   foreach(page IN LISTS ARGN)

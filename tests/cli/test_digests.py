@@ -14,6 +14,7 @@ def test_a_deck_gives_its_digest(squall, case):
     [
         ("squaresum", ["--data", "wide", "--n", 100003], "8bcdc7075fe237a1"),
         ("spmv", ["--generate", "rmat:12"], "5aa6ac7a332d4e1b"),
+        ("spmv", ["--solve", "cg", "--generate", "poisson7:12"], "6a6ca27f56f909a5"),
         ("weather", ["--case", "collision", "--nx", 96, "--steps", 50], "fd26b7f088340304"),
         ("weather", ["--nx", 96, "--steps", 50, "--precision", "single"], "eee313dccec52a53"),
     ],
