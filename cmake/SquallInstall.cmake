@@ -17,14 +17,15 @@ install(FILES ${PROJECT_BINARY_DIR}/SquallConfig.cmake ${PROJECT_BINARY_DIR}/Squ
               cmake/FindPnetCDF.cmake DESTINATION ${package_dir})
 
 if(SQUALL_APPS)
-  set(programs squall-weather squall-squaresum squall-spmv squall-accept)
+  set(programs squall-weather squall-squaresum squall-spmv squall-accept squall-suite)
   set_target_properties(${programs} PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
   install(TARGETS ${programs} DESTINATION bin)
   install(PROGRAMS tools/squall-job tools/squall-plot tools/squall-report tools/squall-study
           DESTINATION bin)
-  install(DIRECTORY tools/squall_files tools/squall_plot tools/squall_report tools/squall_study
+  install(DIRECTORY tools/squall_files tools/squall_job tools/squall_plot tools/squall_report
+                    tools/squall_study
           DESTINATION share/squall/python PATTERN __pycache__ EXCLUDE)
-  install(DIRECTORY inputs job_scripts docs DESTINATION share/squall USE_SOURCE_PERMISSIONS
+  install(DIRECTORY inputs job_scripts results docs DESTINATION share/squall USE_SOURCE_PERMISSIONS
           PATTERN __pycache__ EXCLUDE)
 endif()
 

@@ -56,9 +56,10 @@ if(SQUALL_APPS)
   squall_layer(app
     KERNELS squall/app/probe/limits.cpp
     HOST squall/app/cli/deck.cpp squall/app/cli/kokkos_settings.cpp squall/app/cli/options.cpp
-         squall/app/cli/settings.cpp
+         squall/app/cli/installed_decks.cpp squall/app/cli/settings.cpp
          squall/app/report/console.cpp squall/app/report/launch.cpp squall/app/report/machine.cpp
          squall/app/report/output.cpp squall/app/report/report.cpp squall/app/report/result.cpp
+         squall/app/report/spread.cpp
          squall/app/probe/memory.cpp squall/app/probe/nvml.cpp squall/app/probe/roofline.cpp
          squall/app/probe/sysfs.cpp squall/app/job.cpp squall/app/program.cpp
          squall/app/run_files.cpp squall/app/stop_signal.cpp squall/app/usage.cpp

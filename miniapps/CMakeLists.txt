@@ -58,3 +58,8 @@ squall_miniapp(accept
        writers/charts.cpp writers/html.cpp writers/junit.cpp writers/olcf.cpp writers/terminal.cpp
   HOST_USES nlohmann_json::nlohmann_json)
 target_link_libraries(squall_accept PUBLIC squall::weather squall::squaresum squall::spmv)
+
+squall_miniapp(suite
+  HOST config.cpp figures.cpp run.cpp
+       problems/cg.cpp problems/spmv.cpp problems/sum.cpp problems/weather.cpp)
+target_link_libraries(squall_suite PUBLIC squall::weather squall::squaresum squall::spmv)

@@ -1,69 +1,14 @@
 #!/usr/bin/env bash
-# Starts a one-node Slurm on loopback in a scratch folder. It runs a weather job that has to continue
-# in further jobs, an acceptance job that loses a rank, and the node check as a prolog. Needs root,
-# and build/release.
+# On a Slurm of one node, runs a weather job that has to continue in further jobs, an acceptance job
+# that loses a rank, and the node check as a prolog. Needs root, and build/release.
 set -euo pipefail
 # shellcheck source=scripts/lib/setup.sh
 source "$(dirname "$0")/lib/setup.sh"
-[ "$(id -u)" = 0 ] || die "slurmd needs root"
-if is_debian; then apt_install slurmctld slurmd slurm-client slurm-wlm-basic-plugins munge; fi
 bin=$SQUALL_ROOT/build/release/bin
-work=$(mktemp -d)
-chmod 755 "$work"
-cd "$work"
-daemons=()
-finish() {
-  scancel --me 2>/dev/null || true
-  [ ${#daemons[@]} = 0 ] || kill "${daemons[@]}" 2>/dev/null || true
-  wait
-  rm -rf "$work"
-}
-export SLURM_CONF=$work/slurm.conf
-trap finish EXIT
-
-port=$((20000 + $$ % 10000))
-cat >slurm.conf <<CONF
-ClusterName=squall
-SlurmctldHost=localhost(127.0.0.1)
-SlurmctldPort=$port
-SlurmdPort=$((port + 1))
-CommunicationParameters=NoCtldInAddrAny,NoInAddrAny
-AuthInfo=socket=$work/munge.socket
-SlurmUser=root
-StateSaveLocation=$work/state
-SlurmdSpoolDir=$work/spool
-SlurmctldPidFile=$work/slurmctld.pid
-SlurmdPidFile=$work/slurmd.pid
-ProctrackType=proctrack/linuxproc
-TaskPlugin=task/none
-SelectType=select/cons_tres
-SlurmdParameters=config_overrides
-Prolog=$work/prolog
-NodeName=localhost NodeAddr=127.0.0.1 CPUs=2
-PartitionName=all Nodes=ALL Default=YES
-CONF
-mkdir state spool
-ln -s /bin/true prolog
-(umask 077 && head -c 128 /dev/urandom >munge.key)
-munged --foreground --force --key-file=munge.key --socket="$work/munge.socket" \
-  --pid-file=munge.pid --seed-file=munge.seed 2>munged.log &
-daemons+=($!)
-
-# await SECONDS COMMAND...
-await() {
-  local deadline=$((SECONDS + $1))
-  until "${@:2}" >/dev/null 2>&1; do
-    [ $SECONDS -lt $deadline ] || { tail -n 20 ./*.log ./*.out >&2 || true; die "gave up waiting for: ${*:2}"; }
-    sleep 0.2
-  done
-}
-await 10 test -S munge.socket
-slurmctld -D 2>slurmctld.log &
-daemons+=($!)
-slurmd -D -N localhost 2>slurmd.log &
-daemons+=($!)
-is_idle() { [ "$(sinfo -h -o %t)" = idle ]; }
-await 60 is_idle
+install_slurm
+# shellcheck source=scripts/lib/slurm.sh
+source "$SQUALL_ROOT/scripts/lib/slurm.sh"
+start_slurm localhost
 
 # Each job may work for one second, and the problem takes two cores several.
 problem=(--nx 400 --steps 2500 --output "my run.nc" --output-every 20)

@@ -106,11 +106,11 @@ squall_test(weather.large weather_test WeatherLarge.* RANKS 1 2 3 4 LONG)
 squall_test(weather.large weather_test WeatherLarge.* THREADS 3 LONG)
 squall_test(weather.long weather_test WeatherLong.* LONG)
 
-squall_test_program(miniapps_test USES squall::accept
+squall_test_program(miniapps_test USES squall::accept squall::suite
   KERNELS accept/phases_test.cpp miniapps/gpu_kernels_test.cpp
   HOST accept/answers_test.cpp accept/counters_test.cpp accept/documents_test.cpp
        accept/links_test.cpp accept/soak_test.cpp accept/speed_test.cpp accept/stall_test.cpp
-       miniapps/spmv_test.cpp miniapps/squaresum_test.cpp)
+       miniapps/spmv_test.cpp miniapps/squaresum_test.cpp miniapps/suite_test.cpp)
 squall_test(accept.detectors miniapps_test Accept.*)
 squall_test(accept.phases miniapps_test AcceptRanks.* RANKS 3)
 squall_test(accept.fleets miniapps_test AcceptFleets.* LONG)
@@ -120,6 +120,8 @@ squall_test(squaresum miniapps_test Squaresum.* THREADS 3 LONG)
 squall_test(spmv miniapps_test Spmv.*:Market.* RANKS 2 1 3)
 squall_test(spmv miniapps_test Spmv.*:Market.* THREADS 3 LONG)
 squall_test(spmv.large miniapps_test SpmvLarge.* RANKS 3 LONG)
+squall_test(suite miniapps_test Suite.* RANKS 2)
+squall_test(suite.long miniapps_test SuiteLong.* LONG)
 squall_test(spmv.files miniapps_test MatrixFiles.* RANKS 1 3)
 
 # Scripts and tests build these themselves. This target only gives clang-tidy their flags.
@@ -153,9 +155,9 @@ target_link_libraries(failing_writes PRIVATE ${CMAKE_DL_LIBS})
 list(APPEND environment SQUALL_FAILING_WRITES=$<TARGET_FILE:failing_writes>
      SQUALL_NETCDF4=${NetCDFC_FOUND} SQUALL_LIBARCHIVE=${LibArchive_FOUND}
      SQUALL_SYCL=${Kokkos_ENABLE_SYCL})
-foreach(topic accept accept_ending changed_files commands digests failing_writes files installed job
-              known_answers launcher layout manual matrix_input netcdf_input packaging plot report
-              restart solve starts study)
+foreach(topic accept accept_ending changed_files commands compare digests failing_writes files
+              installed job job_series known_answers launcher layout manual matrix_input netcdf_input
+              packaging plot report restart solve starts study suite)
   add_test(NAME cli.${topic} COMMAND ${SQUALL_PYTHON} -B -m pytest -q -p no:cacheprovider
            ${CMAKE_CURRENT_SOURCE_DIR}/cli/test_${topic}.py)
   set_tests_properties(cli.${topic} PROPERTIES TIMEOUT 1200 ENVIRONMENT

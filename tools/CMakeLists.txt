@@ -4,9 +4,14 @@ add_custom_target(squall-tools ALL
   COMMAND ${CMAKE_COMMAND} -E make_directory ${PROJECT_BINARY_DIR}/bin
   COMMAND ${CMAKE_COMMAND} -E copy_if_different squall-job squall-plot squall-report squall-study
           ${PROJECT_BINARY_DIR}/bin
-  COMMAND ${CMAKE_COMMAND} -E copy_directory squall_files ${share}/python/squall_files
-  COMMAND ${CMAKE_COMMAND} -E copy_directory squall_plot ${share}/python/squall_plot
-  COMMAND ${CMAKE_COMMAND} -E copy_directory squall_report ${share}/python/squall_report
-  COMMAND ${CMAKE_COMMAND} -E copy_directory squall_study ${share}/python/squall_study
-  COMMAND ${CMAKE_COMMAND} -E copy_directory ../job_scripts ${share}/job_scripts
   WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR})
+function(squall_share folder destination)
+  add_custom_command(TARGET squall-tools POST_BUILD COMMAND ${CMAKE_COMMAND} -E copy_directory
+                     ${PROJECT_SOURCE_DIR}/${folder} ${share}/${destination})
+endfunction()
+foreach(package files job plot report study)
+  squall_share(tools/squall_${package} python/squall_${package})
+endforeach()
+foreach(folder inputs job_scripts results)
+  squall_share(${folder} ${folder})
+endforeach()

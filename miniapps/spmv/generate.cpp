@@ -6,6 +6,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cmath>
 
 namespace squall::spmv {
 namespace {
@@ -24,41 +25,41 @@ struct Hash {
   }
 };
 
-/// Calls `visit(neighbour, steps)` for the 27 cells around `cell` that are inside a cube of n^3.
-template <class Visit>
-void for_each_neighbour(const Point& cell, std::int64_t n, const Visit& visit) {
-  for (auto z = std::max<std::int64_t>(cell[2] - 1, 0); z <= std::min(cell[2] + 1, n - 1); ++z) {
-    for (auto y = std::max<std::int64_t>(cell[1] - 1, 0); y <= std::min(cell[1] + 1, n - 1); ++y) {
-      for (auto x = std::max<std::int64_t>(cell[0] - 1, 0); x <= std::min(cell[0] + 1, n - 1);
-           ++x) {
-        visit(Point{x, y, z},
-              std::abs(x - cell[0]) + std::abs(y - cell[1]) + std::abs(z - cell[2]));
+/// A box of n x n x `height` cells.
+struct Box {
+  std::int64_t n;
+  std::int64_t height;
+
+  std::int64_t cells() const { return n * n * height; }
+  Point cell_of(std::int64_t index) const { return {index % n, index / n % n, index / n / n}; }
+  std::int64_t index_of(const Point& cell) const { return (cell[2] * n + cell[1]) * n + cell[0]; }
+
+  /// Calls `visit(neighbour, steps)` for those of the 27 cells around a cell that are inside.
+  template <class Visit> void for_each_neighbour(std::int64_t index, const Visit& visit) const {
+    const auto [i, j, k] = cell_of(index);
+    for (auto z = std::max<std::int64_t>(k - 1, 0); z <= std::min(k + 1, height - 1); ++z) {
+      for (auto y = std::max<std::int64_t>(j - 1, 0); y <= std::min(j + 1, n - 1); ++y) {
+        for (auto x = std::max<std::int64_t>(i - 1, 0); x <= std::min(i + 1, n - 1); ++x)
+          visit(Point{x, y, z}, std::abs(x - i) + std::abs(y - j) + std::abs(z - k));
       }
     }
   }
-}
+};
 
-Point cell_of(std::int64_t index, std::int64_t n) {
-  return {index % n, index / n % n, index / n / n};
-}
-std::int64_t index_of(const Point& cell, std::int64_t n) {
-  return (cell[2] * n + cell[1]) * n + cell[0];
-}
-
-void add_stencil_row(std::int64_t row, std::int64_t n, int most_steps, Hash hash,
+void add_stencil_row(std::int64_t row, Box box, int most_steps, Hash hash,
                      std::vector<Entry>& entries) {
-  for_each_neighbour(cell_of(row, n), n, [&](const Point& other, std::int64_t steps) {
+  box.for_each_neighbour(row, [&](const Point& other, std::int64_t steps) {
     if (steps <= most_steps)
-      entries.push_back({row, index_of(other, n), hash.value(row, index_of(other, n))});
+      entries.push_back({row, box.index_of(other), hash.value(row, box.index_of(other))});
   });
 }
 
 /// The Laplacian with zeros outside the cube: -1 for each neighbour, and their full number on the
 /// diagonal. With 27 points it is the matrix of HPCG.
-void add_poisson_row(std::int64_t row, std::int64_t n, int points, std::vector<Entry>& entries) {
-  for_each_neighbour(cell_of(row, n), n, [&](const Point& other, std::int64_t steps) {
+void add_poisson_row(std::int64_t row, Box box, int points, std::vector<Entry>& entries) {
+  box.for_each_neighbour(row, [&](const Point& other, std::int64_t steps) {
     if (steps <= 1 || points == 27)
-      entries.push_back({row, index_of(other, n), steps == 0 ? points - 1.0 : -1.0});
+      entries.push_back({row, box.index_of(other), steps == 0 ? points - 1.0 : -1.0});
   });
 }
 
@@ -67,17 +68,17 @@ void add_poisson_row(std::int64_t row, std::int64_t n, int points, std::vector<E
 /// order within each run of 256, which keeps a mesh's locality but leaves no constant offsets.
 class Mesh {
 public:
-  Mesh(std::int64_t n, Hash hash) : n_(n), hash_(hash) {}
+  Mesh(Box box, Hash hash) : box_(box), hash_(hash) {}
 
   void add_row(std::int64_t index, std::vector<Entry>& entries) const {
-    const Point here = place(cell_of(index, n_));
+    const Point here = place(box_.cell_of(index));
     const std::int64_t row = number(index);
-    for_each_neighbour(cell_of(index, n_), n_, [&](const Point& other, std::int64_t /*steps*/) {
+    box_.for_each_neighbour(index, [&](const Point& other, std::int64_t /*steps*/) {
       const Point there = place(other);
       std::int64_t squared = 0;
       for (int d = 0; d < 3; ++d) squared += (here[d] - there[d]) * (here[d] - there[d]);
       if (squared > reach * reach) return;
-      const std::int64_t column = number(index_of(other, n_));
+      const std::int64_t column = number(box_.index_of(other));
       entries.push_back({row, column, hash_.value(row, column)});
     });
   }
@@ -87,7 +88,7 @@ private:
   static constexpr std::int64_t reach = cell_size * 16 / 10;
 
   Point place(Point cell) const {
-    std::uint64_t bits = hash_.bits(index_of(cell, n_), -1);
+    std::uint64_t bits = hash_.bits(box_.index_of(cell), -1);
     for (int d = 0; d < 3; ++d, bits /= cell_size)
       cell[d] = cell[d] * cell_size + static_cast<std::int64_t>(bits % cell_size);
     return cell;
@@ -95,7 +96,7 @@ private:
 
   /// Odd multiples and shifted exclusive-ors each permute the numbers below 256.
   std::int64_t number(std::int64_t index) const {
-    if ((index | 255) >= n_ * n_ * n_) return index;
+    if ((index | 255) >= box_.cells()) return index;
     std::uint64_t key = hash_.bits(index >> 8, -2);
     auto low = static_cast<std::uint64_t>(index);
     for (int round = 0; round < 3; ++round, key >>= 16) {
@@ -105,15 +106,16 @@ private:
     return (index & ~std::int64_t{255}) | static_cast<std::int64_t>(low);
   }
 
-  std::int64_t n_;
+  Box box_;
   Hash hash_;
 };
 
 /// R-MAT (Chakrabarti et al., 2004): an edge picks quadrants with odds 0.57, 0.19, 0.19 and 0.05.
-Entry rmat_edge(std::int64_t edge, std::int64_t scale, Hash hash) {
+/// If the number of rows is no power of two, the matrix of the next one is folded to fit.
+Entry rmat_edge(std::int64_t edge, std::int64_t rows, Hash hash) {
   Entry entry{0, 0, hash.value(edge, -1)};
   std::uint64_t bits = 0;
-  for (int level = 0; level < scale; ++level, bits >>= 16) {
+  for (int level = 0; std::int64_t{1} << level < rows; ++level, bits >>= 16) {
     if (level % 4 == 0) bits = hash.bits(edge, level);
     const std::uint64_t percent = (bits & 0xffff) * 100 >> 16;
     const int quadrant = static_cast<int>(percent >= 57) + static_cast<int>(percent >= 76) +
@@ -121,7 +123,7 @@ Entry rmat_edge(std::int64_t edge, std::int64_t scale, Hash hash) {
     entry.row = 2 * entry.row + quadrant / 2;
     entry.column = 2 * entry.column + quadrant % 2;
   }
-  return entry;
+  return {entry.row % rows, entry.column % rows, entry.value};
 }
 
 }  // namespace
@@ -129,23 +131,29 @@ Entry rmat_edge(std::int64_t edge, std::int64_t scale, Hash hash) {
 std::optional<Recipe> parse_recipe(const std::string& recipe) {
   const std::size_t colon = recipe.find(':');
   const std::string kind = recipe.substr(0, colon);
-  const std::int64_t size = parse_integer(recipe.substr(colon + 1)).value_or(0);
+  const double size = parse_real(recipe.substr(colon + 1)).value_or(0);
   constexpr std::array cubes{"stencil7", "stencil27", "poisson7", "poisson27", "mesh"};
   const bool is_cube = std::find(cubes.begin(), cubes.end(), kind) != cubes.end();
-  const std::int64_t most = is_cube ? 100000 : kind == "rmat" ? 40 : 0;
+  const double most = is_cube && size == std::floor(size) ? 100000 : kind == "rmat" ? 40 : 0;
   return size >= 1 && size <= most ? std::optional(Recipe{kind, size}) : std::nullopt;
 }
 
 Matrix generate(const std::string& recipe, std::uint64_t seed, const Communicator& comm) {
-  const ScopedTimer timer("generate", Fence::no);
   const auto parsed = parse_recipe(recipe);
   if (!parsed) fail("\"", recipe, "\" ", recipe_rule);
-  const std::string& kind = parsed->kind;
-  const std::int64_t n = parsed->size;
-  const std::int64_t rows = kind == "rmat" ? std::int64_t{1} << n : n * n * n;
+  return generate(*parsed, seed, comm);
+}
+
+Matrix generate(const Recipe& recipe, std::uint64_t seed, const Communicator& comm) {
+  const ScopedTimer timer("generate", Fence::no);
+  const std::string& kind = recipe.kind;
+  const auto side = static_cast<std::int64_t>(recipe.size);
+  const Box box{side, side * recipe.cubes};
+  const std::int64_t rows = kind == "rmat" ? std::llround(std::exp2(recipe.size)) : box.cells();
   const int a_row = kind.ends_with("27") ? 27 : kind.ends_with("7") ? 7 : 16;
   const MatrixShape shape{rows, rows};
-  require_room(comm, "the matrix " + recipe, shape, static_cast<double>(rows * a_row));
+  require_room(comm, text("the matrix ", kind, ':', recipe.size), shape,
+               static_cast<double>(rows * a_row));
 
   const Hash hash{seed};
   const Interval own = share_of(rows, comm.size(), comm.rank());
@@ -154,13 +162,13 @@ Matrix generate(const std::string& recipe, std::uint64_t seed, const Communicato
   for (std::int64_t item = own.first; item < own.end(); ++item) {
     if (kind == "rmat") {
       for (std::int64_t edge = item * a_row; edge < (item + 1) * a_row; ++edge)
-        entries.push_back(rmat_edge(edge, n, hash));
+        entries.push_back(rmat_edge(edge, rows, hash));
     } else if (kind == "mesh") {
-      Mesh(n, hash).add_row(item, entries);
+      Mesh(box, hash).add_row(item, entries);
     } else if (kind.starts_with("poisson")) {
-      add_poisson_row(item, n, a_row, entries);
+      add_poisson_row(item, box, a_row, entries);
     } else {
-      add_stencil_row(item, n, a_row == 7 ? 1 : 3, hash, entries);
+      add_stencil_row(item, box, a_row == 7 ? 1 : 3, hash, entries);
     }
   }
   return assemble(shape, std::move(entries), comm);

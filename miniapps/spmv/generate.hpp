@@ -8,7 +8,8 @@ namespace squall::spmv {
 
 struct Recipe {
   std::string kind;
-  std::int64_t size;
+  double size;             ///< the side of a cube, or a graph's scale, which need not be whole
+  std::int64_t cubes = 1;  ///< that are stacked, and joined at their faces
 };
 
 inline constexpr const char* recipe_rule =
@@ -19,6 +20,7 @@ std::optional<Recipe> parse_recipe(const std::string& recipe);
 
 /// Collective. The matrix is the same on any number of ranks. Its values are random, in [-1, 1),
 /// except in the Poisson matrices.
+Matrix generate(const Recipe& recipe, std::uint64_t seed, const Communicator& comm);
 Matrix generate(const std::string& recipe, std::uint64_t seed, const Communicator& comm);
 
 }  // namespace squall::spmv

@@ -3,6 +3,7 @@
 #include <spmv/verify.hpp>
 
 #include <squall/app/probe/repeat.hpp>
+#include <squall/app/report/spread.hpp>
 
 namespace squall::spmv {
 
@@ -13,14 +14,14 @@ std::vector<double> run_product(const Matrix& matrix, const Config& config, cons
   const double setup_seconds = comm.max(
       timed("set-up", [&] { product.emplace(matrix, config.kernels, comm, config.halo_path); }));
   announce_format(product->description(), config, context, result);
-  const Repeated timing =
-      time_repeated(comm, "product", config.repeats, [&] { product->multiply(); });
+  const Batches timing =
+      time_batches(comm, "product", config.repeats, [&] { product->multiply(); });
 
   const ScopedTimer checks("checks");
   std::vector<double> y = product->y();
   const Checksums sums = checksums(matrix, y, comm);
   const auto stored = static_cast<double>(comm.sum(std::ssize(matrix.values)));
-  const double seconds = timing.seconds_each;
+  const double seconds = timing.seconds_each();
   result.metrics.insert(result.metrics.end(),
                         {{"y_norm2", sums.norm2},
                          {"y_sum_real", sums.sum_real},
@@ -31,6 +32,7 @@ std::vector<double> run_product(const Matrix& matrix, const Config& config, cons
                          {"bytes_per_second", comm.sum(product->bytes()) / seconds},
                          {"setup_seconds", setup_seconds},
                          {"setup_products", setup_seconds / seconds}});
+  add_spread(result.metrics, timing.seconds);
   result.checks = {verify_rows(matrix, y, comm)};
   result.digest = sums.digest;
   result.working_bytes = comm.max(product->bytes());

@@ -4,6 +4,7 @@
 #include <spmv/verify.hpp>
 
 #include <squall/app/probe/repeat.hpp>
+#include <squall/app/report/spread.hpp>
 
 #include <cmath>
 
@@ -37,17 +38,15 @@ std::vector<double> run_solver(const Matrix& matrix, const Config& config, const
   });
 
   sparse::CgOutcome outcome{};
-  const Repeated timing = time_repeated(comm, "solve", config.repeats,
-                                        [&] { outcome = solution->solve(config.limits); });
+  const Batches timing = time_batches(comm, "solve", config.repeats,
+                                      [&] { outcome = solution->solve(config.limits); });
 
   const ScopedTimer checks("checks");
   std::vector<double> x = solution->x();
   const double tolerance = config.limits.tolerance;
-  const double seconds = timing.seconds_each;
+  const double seconds = timing.seconds_each();
   const double rate = static_cast<double>(outcome.iterations) / seconds;
-  // Each row has three dot products, three updates and the preconditioner.
-  const auto flops =
-      static_cast<double>(2 * comm.sum(std::ssize(matrix.values)) + 13 * matrix.shape.rows);
+  const double flops = comm.sum(flops_an_iteration(matrix));
   result.problem.insert(result.problem.end(), {{"solve", config.solve},
                                                {"tolerance", tolerance},
                                                {"max_iterations", config.limits.max_iterations}});
@@ -62,6 +61,7 @@ std::vector<double> run_solver(const Matrix& matrix, const Config& config, const
                          {"bytes_per_second", comm.sum(solution->bytes()) * rate},
                          {"setup_seconds", setup_seconds},
                          {"seconds_to_solution", setup_seconds + seconds}});
+  add_spread(result.metrics, timing.seconds);
   result.checks = {verify_rows(matrix, b, comm),
                    Check::at_most("converged", outcome.residual, tolerance,
                                   text("it has stopped after ", outcome.iterations,

@@ -9,6 +9,12 @@
 
 namespace squall::spmv {
 
+/// The operations of one iteration on this rank. Beside the product, each row has three dot
+/// products, three updates and the preconditioner.
+inline double flops_an_iteration(const Matrix& matrix) {
+  return static_cast<double>(2 * std::ssize(matrix.values) + 13 * matrix.own.size);
+}
+
 /// The system A x = b on the device, where b is A times the mini-app's usual vector.
 class Solution {
 public:

@@ -6,6 +6,7 @@
 #include <squall/app/probe/memory.hpp>
 #include <squall/app/probe/repeat.hpp>
 #include <squall/app/report/output.hpp>
+#include <squall/app/report/spread.hpp>
 #include <squall/io/variable_reader.hpp>
 #include <squall/math/digest.hpp>
 
@@ -22,15 +23,15 @@ struct Outcome {
   double value;
   std::uint64_t digest;
   Check check;
-  Repeated timing;
+  Batches timing;
   std::int64_t missing = 0;
 };
 
 Outcome sum_of_indices(const Config& config, const Communicator& comm) {
   __uint128_t sum = 0;
   const Interval own = share_of(config.n, comm.size(), comm.rank());
-  const Repeated timing = time_repeated(comm, "sum", config.repeats,
-                                        [&] { sum = sum_indices(config.kernels, own, comm); });
+  const Batches timing = time_batches(comm, "sum", config.repeats,
+                                      [&] { sum = sum_indices(config.kernels, own, comm); });
   const auto n = static_cast<__uint128_t>(config.n);
   const __uint128_t expected = n * (n - 1) * (2 * n - 1) / 6;
   const auto error = static_cast<double>(sum > expected ? sum - expected : expected - sum);
@@ -78,8 +79,8 @@ Outcome sum_of_values(const Config& config, const Communicator& comm) {
   const std::int64_t n = terms.n;
   timer_stop("set-up");
   double sum = 0;
-  const Repeated timing = time_repeated(comm, "sum", config.repeats,
-                                        [&] { sum = terms.values->sum(config.kernels, comm); });
+  const Batches timing = time_batches(comm, "sum", config.repeats,
+                                      [&] { sum = terms.values->sum(config.kernels, comm); });
 
   const ScopedTimer timer("checks");
   ExactSum exact;
@@ -121,13 +122,14 @@ Result run(const Config& config, const Context& context) {
   } else if (stored) {
     result.problem.emplace_back("seed", static_cast<std::int64_t>(config.seed));
   }
-  const double rate = static_cast<double>(outcome.n) / outcome.timing.seconds_each;
+  const double rate = static_cast<double>(outcome.n) / outcome.timing.seconds_each();
   result.metrics = {{"result", outcome.exact_text},
-                    {"seconds", outcome.timing.seconds_each},
+                    {"seconds", outcome.timing.seconds_each()},
                     {"repeats", outcome.timing.count},
                     {"terms_per_second", rate},
                     {"bytes_per_second", stored ? 8 * rate : 0},
-                    {"flops_per_second", stored ? 2 * rate : 0}};
+                    {"flops_per_second", 2 * rate}};
+  add_spread(result.metrics, outcome.timing.seconds);
   if (!config.input.empty()) result.metrics.emplace_back("missing", outcome.missing);
   result.checks = {outcome.check};
   result.digest = outcome.digest;

@@ -136,6 +136,11 @@ Config read_config(const Settings& settings, const RunOptions& options, const Co
   if (settings.has("start-date") && !parse_date(config.start_date))
     settings.reject("start-date", "must be a date in UTC, as in 2020-06-01 or 2020-06-01T12:30:00");
   config.wall_time = settings.real("wall-time", 0, 0, 1e9);
+  config.repeats = settings.integer("repeats", 1, 1, 1'000'000);
+  for (const char* const key : {"restart", "wall-time"}) {
+    if (config.repeats > 1 && settings.has(key))
+      settings.reject("repeats", text("times whole runs, and cannot be used with --", key));
+  }
   config.benchmark = settings.choice("benchmark", {"none", "straka", "bryan-fritsch"});
   read_digest(settings, config, comm);
   return config;

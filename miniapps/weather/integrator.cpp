@@ -21,6 +21,7 @@ void Integrator::run_batch(std::int64_t goal, double dt) {
   sweep_ += sweeps;
   if (!blown_up_) healthy_sweep_ = sweep_;
   seconds_ += seconds;
+  batch_timings_.push_back(seconds / static_cast<double>(sweeps));
   const double steps_that_fit = batch_seconds * static_cast<double>(sweeps) / 2 / seconds;
   batch_steps_ = static_cast<std::int64_t>(std::clamp(
       steps_that_fit, 1.0, static_cast<double>(std::min(longest_batch, 8 * batch_steps_))));

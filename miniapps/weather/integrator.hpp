@@ -23,6 +23,8 @@ public:
   bool has_reached(std::int64_t step) const { return sweep_ >= 2 * step; }
   /// The time spent in batches, on the slowest rank.
   double seconds() const { return seconds_; }
+  /// The time of one sweep in each batch.
+  const std::vector<double>& batch_timings() const { return batch_timings_; }
   bool has_blown_up() const { return blown_up_; }
 
   /// Runs one batch towards the end of step `goal`. It may end before that, and in mid-step.
@@ -42,6 +44,7 @@ private:
   std::int64_t healthy_sweep_;
   std::int64_t batch_steps_ = 4;
   double seconds_ = 0;
+  std::vector<double> batch_timings_;
   bool blown_up_ = false;
 };
 

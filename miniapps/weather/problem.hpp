@@ -86,6 +86,10 @@ struct Problem {
   /// The cells on each side of a face that its flux depends on.
   int reach() const { return faces == FaceOrder::sixth ? wide_reach : stage_reach; }
 
+  /// A step has six faces and updates of 80 operations for each cell, where a multiply-add counts
+  /// as two. Sixth-order faces take 32 more.
+  double flops_a_cell_step() const { return 6 * (faces == FaceOrder::sixth ? 112 : 80); }
+
   /// This problem, with all that a branch may change taken from `branch`.
   Problem with_physics_of(const Problem& branch) const;
 

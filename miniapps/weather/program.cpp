@@ -41,6 +41,7 @@ std::vector<Option> all_options() {
        {"restart", "FILE", "continue a checkpoint's problem, and append to the output"},
        {"branch", "FILE", "go on from a checkpoint with other physics, in a new output"},
        {"wall-time", "S", "stop cleanly after this many real seconds"},
+       {"repeats", "N", "run this often, and report the median time (1)"},
        {"benchmark", "NAME", "check the published values of straka or bryan-fritsch"},
        {"digest", "HEX", "the digest that the run must end with"}});
   return options;

@@ -3,6 +3,8 @@
 #include <weather/start.hpp>
 
 #include <squall/app/report/output.hpp>
+#include <squall/app/report/spread.hpp>
+#include <squall/math/median.hpp>
 #include <squall/timer/timer.hpp>
 
 #include <fmt/format.h>
@@ -62,9 +64,6 @@ void settle_kept_output(const Config& config, const Context& context, const std:
 
 Fields speed_metrics(const Config& config, const Solver& solver, const Integrator& integrator,
                      bool finished) {
-  // Six faces and updates of 80 operations each, where a multiply-add counts as two. Sixth-order
-  // faces take 32 more.
-  const double flops_a_cell_step = 6 * (config.problem.faces == FaceOrder::sixth ? 112 : 80);
   const double cell_steps = static_cast<double>(config.problem.nx) *
                             static_cast<double>(config.problem.nz) *
                             static_cast<double>(integrator.step() - integrator.first_step());
@@ -77,7 +76,7 @@ Fields speed_metrics(const Config& config, const Solver& solver, const Integrato
           {"finished", finished},
           {"cell_steps_per_second", rate(cell_steps)},
           {"bytes_per_second", rate(solver.bytes_moved())},
-          {"flops_per_second", rate(flops_a_cell_step * cell_steps)}};
+          {"flops_per_second", rate(config.problem.flops_a_cell_step() * cell_steps)}};
 }
 
 Result summarize(const Config& config, const Solver& solver, Integrator& integrator,
@@ -100,11 +99,13 @@ Result summarize(const Config& config, const Solver& solver, Integrator& integra
   return result;
 }
 
-}  // namespace
+struct Outcome {
+  Result result;
+  std::vector<double> timings;  ///< whose spread is that of the result's speed
+};
 
-Result run(const Config& given, const Context& context) {
+Outcome run_once(const Config& given, const Context& context) {
   const Stopwatch wall;
-  const ScopedTimer timer("weather");
   Config config = as_begun(given, context.comm);
   const Problem& p = config.problem;
   const Schedule schedule(config);
@@ -130,7 +131,46 @@ Result run(const Config& given, const Context& context) {
   settle_kept_output(config, context, recorder.kept_output(), result);
   context.console.print(
       fmt::format("d_mass: {:e}\nd_te:   {:e}\n", result.metric("d_mass"), result.metric("d_te")));
-  return result;
+  return {result, integrator.batch_timings()};
+}
+
+/// Runs a finished problem again without its files. The result gets the speed of the median run.
+void repeat(Config config, const Context& context, Outcome& first) {
+  config.output.clear();
+  config.checkpoint.clear();
+  config.checkpoint_every = 0;
+  Context silent = context;
+  silent.console = Console(context.comm, /*quiet=*/true);
+  Result& result = first.result;
+  std::vector<double> seconds{result.metric("seconds")};
+  double differing = 0;
+  while (std::ssize(seconds) < config.repeats && !context.should_stop()) {
+    const Result again = run_once(config, silent).result;
+    if (again.metric("finished") == 0 && again.verdict() == Verdict::pass) break;  // on request
+    differing += again.digest != result.digest ? 1 : 0;
+    seconds.push_back(again.metric("seconds"));
+  }
+  result.checks.push_back(
+      Check::at_most("repeats", differing, 0, "some runs have ended with another digest"));
+  const double typical = median(seconds);
+  for (auto& [name, value] : result.metrics) {
+    if (name == "seconds") value = typical;
+    if (name.ends_with("_per_second") && typical > 0)
+      value = std::get<double>(value) * seconds.front() / typical;
+  }
+  result.metrics.emplace_back("repeats", std::int64_t{std::ssize(seconds)});
+  first.timings = seconds;
+}
+
+}  // namespace
+
+Result run(const Config& config, const Context& context) {
+  const ScopedTimer timer("weather");
+  Outcome outcome = run_once(config, context);
+  if (config.repeats > 1 && outcome.result.metric("finished") != 0)
+    repeat(config, context, outcome);
+  add_spread(outcome.result.metrics, outcome.timings);
+  return outcome.result;
 }
 
 }  // namespace squall::weather

@@ -41,6 +41,10 @@ public:
   const Communicator& comm() const;
 
   void set_initial_state();
+  /// Gives this rank's block the initial state of a whole problem that has the block's size.
+  void set_block_to(const Problem& tile);
+  /// The digest that this rank's block would have as a whole problem.
+  std::uint64_t block_digest() const;
 
   /// Collective. Queues `count` sweeps from number `first`; step n is sweeps 2n and 2n + 1.
   void advance(std::int64_t first, std::int64_t count, double dt);

@@ -26,6 +26,7 @@ struct Config : RunOptions {
   std::string initial;  ///< likewise, a NetCDF file of fields
   std::int64_t initial_record = -1;  ///< from the end if negative
   bool digest_is_decks = false;      ///< and so holds only for kernels with portable bits
+  std::int64_t repeats = 1;  ///< of the whole run, for its timing; only the first writes files
 };
 
 /// Collective.

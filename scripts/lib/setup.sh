@@ -58,6 +58,11 @@ install_missing() {
 # else of LLVM 19. The two versions of OpenMP's headers cannot both be installed.
 install_llvm() { apt_install "$1-22" libomp-22-dev || apt_install "$1-19" libomp-19-dev; }
 
+install_slurm() {
+  [ "$(id -u)" = 0 ] || die "slurmd needs root"
+  if is_debian; then apt_install slurmctld slurmd slurm-client slurm-wlm-basic-plugins munge iproute2; fi
+}
+
 explain_installation() {
   cat >&2 <<TEXT
 squall: $1.

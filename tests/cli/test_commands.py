@@ -79,6 +79,17 @@ def test_a_word_without_quotes_is_told_so(squall, value):
     assert "deck.toml:2" in message and f'needs quotes: case = "{value.split()[0]}"' in message
 
 
+def test_an_installed_deck_is_found_by_name_unless_the_user_has_one(squall):
+    def case(name):
+        return squall.report("weather", name, *SMALL["weather"])["problem"]["case"]
+
+    Path("collision").mkdir()
+    assert {case(name) for name in ("collision", "inputs/collision.toml")} == {"collision"}
+    Path("collision.toml").write_text('case = "injection"')
+    assert case("collision.toml") == "injection"
+    assert "other/thermal.toml" in squall.refusal("weather", "other/thermal.toml")
+
+
 @pytest.mark.parametrize("centre", [0, 19000, 20500])
 def test_a_bubble_continues_across_the_periodic_edge(squall, centre):
     def theta(x, **options):

@@ -49,12 +49,12 @@ def test_a_folder_of_the_library_includes_only_earlier_ones():
             assert used <= set(order[: place + 1]), file
 
 
-def test_only_accept_knows_of_other_mini_apps():
+def test_only_accept_and_the_suite_know_of_other_mini_apps():
     apps = {path.name for path in MINIAPPS.iterdir() if path.is_dir()}
     assert (
         matching(r"(?i)weather|squaresum|spmv|squall-accept|checkpoint|\brestart", LIBRARY) == set()
     )
-    for app in apps - {"accept"}:
+    for app in apps - {"accept", "suite"}:
         assert matching(f"^#include <({'|'.join(apps - {app})})/", MINIAPPS / app) == set()
 
 

@@ -17,6 +17,8 @@ SMALLER = {
     "--n 5e7": "--n 5e4",
     "--nx 2048 --wall-time 3": "--nx 32 --wall-time 3",
     "--nx 1024 --steps 100": "--nx 64 --steps 100",
+    "squall-suite --size small": "squall-suite --repeats 1",
+    "--fail-below 0.9": "--fail-below 0.001",
     "rmat:18": "rmat:10",
     "inputs/collision.toml": "inputs/collision.toml --nx 40",
     "inputs/cold-pool.toml --time 300 ": "inputs/cold-pool.toml --time 300 --nx 80 --nz 16 ",

@@ -64,3 +64,18 @@ def test_strong_and_weak_series_are_told_apart(monkeypatch):
     }
     with pytest.raises(InputError, match="equal ranks"):
         series(("a", 1, 10), ("b", 1, 10))
+
+
+def test_unrelated_runs_make_no_weak_series(squall):
+    def run(name, *flags, ranks=2):
+        squall.run("weather", *flags, "--report", name, ranks=ranks)
+        return name
+
+    one = run("one.json", "--nx", 24, "--nz", 24, "--steps", 4, ranks=1)
+    wide = ["--nx", 48, "--nz", 24]
+    longer = run("longer.json", *wide, "--steps", 6)
+    assert "work a rank is 2.3e+03 in one" in squall.refusal("plot", "--scaling", one, longer)
+    other = run("other.json", *wide, "--steps", 4, "--viscosity", 1)
+    assert "more than the size" in squall.refusal("plot", "--scaling", one, other)
+    done = squall.run("plot", "--scaling", one, longer, run("two.json", *wide, "--steps", 4))
+    assert done.stderr.count("is left out") == 1

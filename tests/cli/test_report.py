@@ -14,7 +14,7 @@ import pytest
 from conftest import BIN, ROOT
 
 sys.path.insert(0, str(ROOT / "tools"))
-from squall_report import hostlist  # noqa: E402
+from squall_files import hostlist  # noqa: E402
 
 STORED = ROOT / "tests/stored"
 BROWSER = shutil.which("chromium-headless-shell") or shutil.which("chromium")
@@ -112,6 +112,18 @@ def test_host_lists_expand_to_the_names_that_they_were_made_from():
         spans = [range(first, first + choose.randint(1, 20)) for first in starts]
         text = ",".join(f"{span[0]:0{width}}-{span[-1]:0{width}}" for span in spans)
         assert hostlist.expand(f"x[{text}]s") == [f"x{n:0{width}}s" for span in spans for n in span]
+
+
+def test_a_compressed_host_list_expands_to_the_same_names():
+    assert hostlist.compress(["n08", "n09", "n10", "n12", "a", "n9"]) == "n[08-10,12],a,n9"
+    choose = random.Random(2)
+    for _ in range(200):
+        names = [
+            choose.choice(["n", "n0", "r1n", "n1234567"])
+            + choose.choice(["", str(choose.randrange(7, 13))])
+            for _ in range(choose.randint(1, 30))
+        ]
+        assert hostlist.expand(hostlist.compress(names)) == names
 
 
 def in_browser(page, script):

@@ -17,6 +17,7 @@ TEST(Counters, ComeFromNvmlIfItIsThereAndKnowsTheGpu) {
   EXPECT_THAT((std::vector{now.pcie_generation, now.best_pcie_generation, now.pcie_width,
                            now.best_pcie_width, now.celsius, now.watts, now.utilization}),
               ElementsAre(4, 5, 8, 16, 71, 698.5, 0.97));
+  EXPECT_EQ(now.joules, 7'000'000.5);
   EXPECT_EQ(now.throttle_reasons, 0x44U);
   EXPECT_FALSE(now.watts_allowed || now.megahertz);
 }

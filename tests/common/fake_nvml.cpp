@@ -45,6 +45,10 @@ int nvmlDeviceGetMaxPcieLinkWidth(void* device, unsigned* n) { return answer(dev
 int nvmlDeviceGetPowerUsage(void* device, unsigned* mw) { return answer(device, mw, 698'500U); }
 int nvmlDeviceGetEnforcedPowerLimit(void* /*device*/, unsigned* /*mw*/) { return not_supported; }
 
+int nvmlDeviceGetTotalEnergyConsumption(void* device, unsigned long long* millijoules) {
+  return answer(device, millijoules, 7'000'000'500ULL);
+}
+
 int nvmlDeviceGetTemperature(void* device, int /*sensor*/, unsigned* celsius) {
   return answer(device, celsius, 71U);
 }

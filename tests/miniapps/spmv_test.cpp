@@ -75,6 +75,20 @@ TEST(Spmv, EveryVariantIsRightAndTunedHasTheSameBitsEverywhere) {
   EXPECT_EQ(multiply(world(), "tuned", "", "stencil27:10").metric("nnz"), 28 * 28 * 28);
 }
 
+TEST(Spmv, AMatrixCanGrowByAnyWholeFactor) {
+  // A box of 4 x 4 x 12 cells has 3n - 2 pairs of neighbours or equals along a side of n.
+  const spmv::Matrix stacked = spmv::generate(spmv::Recipe{"poisson27", 4, 3}, 0, alone());
+  EXPECT_EQ(stacked.shape.rows, 4 * 4 * 12);
+  EXPECT_EQ(stacked.values.size(), 10U * 10 * 34);
+
+  const spmv::Matrix graph = spmv::generate("rmat:11.585", 0, alone());
+  EXPECT_EQ(graph.shape.rows, 3 * 1024);
+  EXPECT_LT(std::ranges::max(graph.columns), 3 * 1024);
+  EXPECT_EQ(multiply(world(), "tuned", "", "rmat:11.585").digest,
+            multiply(alone(), "tuned", "", "rmat:11.585").digest);
+  EXPECT_FALSE(spmv::parse_recipe("mesh:4.5"));
+}
+
 TEST(Spmv, TunedChoosesFromTheStructure) {
   const auto chosen = [](const char* recipe) {
     return spmv::Product(spmv::generate(recipe, 0, alone()), "tuned", alone(), HaloPath::staged)

@@ -1,13 +1,11 @@
-"""How Squall's Python tools write files. It needs only Python 3.8."""
-
-from __future__ import annotations
+"""The files that Squall's Python tools read and write. It needs only Python 3.6."""
 
 import contextlib
 import os
 import shutil
 import tempfile
-from collections.abc import Iterator
 from pathlib import Path
+from typing import Iterator, List
 
 
 class InputError(Exception):
@@ -24,7 +22,7 @@ def kind_of_result(path: Path) -> str:
     return "a report" if is_json or path.suffix.lower() == ".json" else ""
 
 
-def check_outputs(outputs: list[Path], inputs: list[Path]) -> None:
+def check_outputs(outputs: List[Path], inputs: List[Path]) -> None:
     """Refuse, before any work, an output that cannot be written or would destroy a result."""
     for number, path in enumerate(outputs):
         real = Path(os.path.realpath(path))
@@ -39,7 +37,8 @@ def check_outputs(outputs: list[Path], inputs: list[Path]) -> None:
         if any(other.exists() and real.samefile(other) for other in inputs):
             raise InputError(f"{path} would be overwritten, but it is also an input")
         # A pattern such as *.json straight after the flag makes the first report its value.
-        if kind := kind_of_result(real):
+        kind = kind_of_result(real)
+        if kind:
             raise InputError(f"{path} would be overwritten, but it is {kind}")
 
 

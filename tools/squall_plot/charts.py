@@ -6,6 +6,9 @@ from matplotlib.figure import Figure
 
 from . import InputError
 from .reports import Run
+from .scaling_series import all_series, series_of
+
+__all__ = ["intensity", "roofline", "scaling", "series_of"]
 
 
 def intensity(run: Run) -> float:
@@ -45,37 +48,16 @@ def roofline(runs: list[Run], output: Path) -> None:
     figure.savefig(output, dpi=110)
 
 
-def series_of(runs: list[Run]) -> list[tuple[str, list[Run]]]:
-    """Parts one variant's runs: a strong series for each repeated problem, and a weak one."""
-    series, weak = [], []
-    for problem in sorted({run.problem for run in runs}):
-        own = sorted((r for r in runs if r.problem == problem), key=lambda r: (r.ranks, r.rate))
-        best = list({run.ranks: run for run in own}.values())
-        if len(best) == 1:
-            weak += best
-            continue
-        series.append((f"{problem}, strong", best))
-        if own[1].ranks == own[0].ranks:  # A weak series may start with the same run.
-            weak.append(best[0])
-    if len(weak) > 1 or not series:
-        weak.sort(key=lambda run: run.ranks)
-        if len({run.ranks for run in weak}) < len(weak):
-            raise InputError("two problems have equal ranks; plot one weak series at a time")
-        series.append((f"{weak[0].problem}, weak", weak))
-    return series
-
-
 def scaling(runs: list[Run], output: Path) -> None:
     """Speed-up and efficiency. Both come from rates, so a series may be strong or weak."""
     figure = Figure(figsize=(10, 4.8), layout="constrained")
     left, right = figure.subplots(1, 2)
-    for key in sorted({(run.app, run.kernels, run.device) for run in runs}):
-        for name, series in series_of([r for r in runs if (r.app, r.kernels, r.device) == key]):
-            ranks = [run.ranks for run in series]
-            gains = [run.rate / series[0].rate for run in series]
-            left.plot(ranks, gains, "o-", label=f"{name}: {key[1]} on {key[2]}")
-            left.plot(ranks, [n / ranks[0] for n in ranks], ":", color="grey")
-            right.plot(ranks, [g * ranks[0] / n for g, n in zip(gains, ranks, strict=True)], "o-")
+    for name, series in all_series(runs):
+        ranks = [run.ranks for run in series]
+        gains = [run.rate / series[0].rate for run in series]
+        left.plot(ranks, gains, "o-", label=name)
+        left.plot(ranks, [n / ranks[0] for n in ranks], ":", color="grey")
+        right.plot(ranks, [g * ranks[0] / n for g, n in zip(gains, ranks, strict=True)], "o-")
     right.axhline(1, linestyle=":", color="grey")
     left.set_yscale("log", base=2)
     left.set_ylabel("speed-up (dotted: ideal)")

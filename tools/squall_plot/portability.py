@@ -1,8 +1,9 @@
 """Application efficiency, and the performance-portability metric of Pennycook et al. (2016)."""
 
-import csv
 from pathlib import Path
 from statistics import harmonic_mean
+
+from squall_files import spreadsheet
 
 from .reports import Run
 
@@ -30,10 +31,6 @@ def table(runs: list[Run]) -> str:
 
 def write_csv(runs: list[Run], path: Path) -> None:
     """The columns that the P3 analysis library reads. The figure of merit is a rate."""
+    rows = [[run.problem, run.platform, run.kernels, run.rate] for run in runs]
     with path.open("w", newline="", encoding="utf-8") as file:
-        writer = csv.writer(file)
-        writer.writerow(["problem", "platform", "application", "fom"])
-        for run in runs:
-            # A spreadsheet would run a cell that starts like a formula.
-            names = [run.problem, run.platform, run.kernels]
-            writer.writerow([f"'{n}" if n[:1] in "=+-@" else n for n in names] + [run.rate])
+        spreadsheet.write_rows(file, [["problem", "platform", "application", "fom"], *rows])

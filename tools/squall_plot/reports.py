@@ -13,7 +13,10 @@ RATES = {
     "weather": "cell_steps_per_second",
     "squaresum": "terms_per_second",
     "spmv": "flops_per_second",
+    "suite": "score",
 }
+# The settings that a weak series changes, and the one that makes a series of its own.
+GROWN = {"nx", "nz", "time", "steps", "n", "generate", "kernels"}
 
 
 @dataclass(frozen=True)
@@ -25,6 +28,8 @@ class Run:
     ranks: int
     rate: float
     metrics: dict[str, Any]
+    family: str = ""  # all of its problem but the size
+    work_a_rank: float = 0
 
     @property
     def platform(self) -> str:
@@ -37,7 +42,30 @@ def describe(app: str, problem: dict[str, Any]) -> str:
         return f"weather {problem['case']} {size} {problem.get('precision', 'double')}"
     if app == "squaresum":
         return f"squaresum {problem.get('variable', problem['data'])} {problem['n']}"
-    return f"spmv {problem.get('generate') or Path(problem['matrix']).name}"
+    if app == "suite":
+        return f"suite {problem['size']}"
+    return (
+        f"{problem.get('solve', 'spmv')} {problem.get('generate') or Path(problem['matrix']).name}"
+    )
+
+
+def family_of(problem: dict[str, Any]) -> str:
+    kept = {key: value for key, value in problem.items() if key not in GROWN}
+    if "matrix" in kept:
+        kept["matrix"] = Path(kept["matrix"]).name
+    return f"{problem.get('generate', '').split(':')[0]} {sorted(kept.items())}"
+
+
+def work_a_rank(report: dict[str, Any]) -> float:
+    """Cell steps, terms or entries. The suite gives each rank the same work."""
+    app, problem, metrics = report["app"], report["problem"], report["metrics"]
+    if app == "suite":
+        return 1
+    if app == "weather":
+        work = problem["nx"] * problem["nz"] * (metrics["steps"] - metrics["first_step"])
+    else:
+        work = problem["n"] if app == "squaresum" else metrics["nnz"]
+    return float(work / report["machine"]["ranks"])
 
 
 def read_run(path: Path) -> Run | None:
@@ -51,11 +79,13 @@ def read_run(path: Path) -> Run | None:
     return Run(
         app=app,
         problem=describe(app, report["problem"]),
-        kernels=report["problem"]["kernels"],
+        kernels="tuned" if app == "suite" else report["problem"]["kernels"],
         device=f"{first['model']} ({machine['backend']}{threads})",
         ranks=machine["ranks"],
         rate=report["metrics"][RATES[app]],
         metrics=report["metrics"],
+        family=family_of(report["problem"]),
+        work_a_rank=work_a_rank(report),
     )
 
 
@@ -64,7 +94,7 @@ def read_runs(paths: list[Path]) -> list[Run]:
     for path in paths:
         try:
             runs.append(read_run(path))
-        except (ValueError, LookupError, TypeError) as error:
+        except (ValueError, LookupError, TypeError, AttributeError, ZeroDivisionError) as error:
             cause = f"it has no {error}" if isinstance(error, KeyError) else error
             raise InputError(f"{path} is not a Squall report: {cause}") from error
     if not any(runs):

@@ -1,4 +1,4 @@
-"""Joins the JSON reports of many runs."""
+"""Compares, tabulates and joins the JSON reports of runs."""
 
 from squall_files import InputError
 

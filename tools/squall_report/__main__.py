@@ -3,15 +3,21 @@
 from __future__ import annotations
 
 import argparse
+import functools
+import math
 import os
 import sys
 from pathlib import Path
 from typing import NoReturn
 
-from squall_files import check_outputs, replacing
+from squall_files import check_outputs, hostlist, replacing, spreadsheet
 
-from . import InputError, fleet, hostlist, page
+from . import InputError, compare, fleet, page, table
 from .jobs import Job, read_job
+from .reading import find_report, read_report
+from .runs import read_run
+
+TOO_SLOW = 5
 
 
 class Parser(argparse.ArgumentParser):
@@ -19,9 +25,26 @@ class Parser(argparse.ArgumentParser):
         raise InputError(message)
 
 
+def ratio(word: str) -> float:
+    if not 0 < float(word) < math.inf:
+        raise ValueError(word)
+    return float(word)
+
+
 def parse() -> argparse.Namespace:
-    parser = Parser(prog="squall-report", description="Joins the JSON reports of many runs.")
+    parser = Parser(prog="squall-report", description="Compares, tabulates and joins JSON reports.")
     commands = parser.add_subparsers(dest="command", required=True)
+    about = "Puts the rates of two runs of one problem side by side."
+    add = commands.add_parser("compare", help=about, description=about).add_argument
+    add("a", metavar="A.json", help="a report, or the name of one that came with Squall")
+    add("b", metavar="B.json", help="likewise")
+    add("--fail-below", type=ratio, metavar="RATIO", help="exit with 5 if any B / A is below this")
+
+    about = "Makes a table with a row for each run, of all its settings, metrics and machine facts."
+    add = commands.add_parser("table", help=about, description=about).add_argument
+    add("reports", nargs="+", metavar="REPORT.json", help="of any programs")
+    add("--csv", type=Path, metavar="FILE", help="write it here, and do not print it")
+
     about = "Joins the jobs of an acceptance campaign into a history of each node."
     add = commands.add_parser("merge", help=about, description=about).add_argument
     add("reports", nargs="+", type=Path, metavar="REPORT.json", help="from squall-accept --report")
@@ -52,7 +75,37 @@ def read_jobs(paths: list[Path]) -> list[Job]:
     return sorted(jobs, key=lambda job: job.date)
 
 
-def merge(args: argparse.Namespace) -> None:
+def compare_runs(args: argparse.Namespace) -> int:
+    a, b = read_run(find_report(args.a)), read_run(find_report(args.b))
+    print(compare.text([args.a, args.b], a, b), flush=True)
+    slow = [pair for pair in compare.pairs_of(a, b) if pair.ratio < (args.fail_below or 0)]
+    if slow:
+        listed = ", ".join(f"{pair.name} ({pair.ratio:.4g})" for pair in slow)
+        print(f"squall-report: B / A is below {args.fail_below:g} for {listed}", file=sys.stderr)
+    return TOO_SLOW if slow else 0
+
+
+def tabulate(args: argparse.Namespace) -> int:
+    paths = [find_report(name) for name in args.reports]
+    check_outputs([args.csv] if args.csv else [], paths)
+    rows = []
+    for path in paths:
+        if row := read_report(path, functools.partial(table.row_of, path)):
+            rows.append(row)
+        else:
+            print(f"{path} is left out: it is no report of a run", file=sys.stderr)
+    if not rows:
+        raise InputError("none of the files is a report of a run")
+    if not args.csv:
+        spreadsheet.write_rows(sys.stdout, table.table(rows))
+        return 0
+    with replacing(args.csv) as partial:  # noqa: SIM117 (Python 3.8)
+        with partial.open("w", newline="", encoding="utf-8", errors="replace") as file:
+            spreadsheet.write_rows(file, table.table(rows))
+    return 0
+
+
+def merge(args: argparse.Namespace) -> int:
     outputs = [path for path in (args.html, args.suspects, args.untested) if path]
     node_files = [Path(args.nodes)] if os.path.isfile(args.nodes or "") else []
     check_outputs(outputs, args.reports + node_files)
@@ -73,15 +126,16 @@ def merge(args: argparse.Namespace) -> None:
             print(f"  {node.name} ({state}): {node.reason}")
         if len(listed) > 20:
             print(f"  and {len(listed) - 20} more ({state})")
+    return 0
 
 
 def main() -> int:
     try:
-        merge(parse())
+        args = parse()
+        return {"compare": compare_runs, "table": tabulate, "merge": merge}[args.command](args)
     except (InputError, OSError, ValueError) as error:
         print(f"squall-report: {error}", file=sys.stderr)
         return 1
-    return 0
 
 
 if __name__ == "__main__":

@@ -2,15 +2,13 @@
 
 from __future__ import annotations
 
-import json
 import time
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from . import InputError
+from .reading import read_report
 
-LARGEST_REPORT = 1 << 30
 # The rates that are steady enough to be compared between jobs.
 COMPARED = ["weather_cell_steps_per_second", "copy_bytes_per_second", "spmv_flops_per_second"]
 
@@ -73,8 +71,6 @@ def outcomes_of(report: dict[str, Any]) -> list[Outcome]:
 
 
 def job_of(path: Path, report: dict[str, Any]) -> Job:
-    if report["schema"] != 1:
-        raise InputError(f"{path} is of a later format than this release reads")
     run = report.get("run", {})
     saved = time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime(path.stat().st_mtime))
     columns = ["start", "end", "burn_least", "burn_median", "burn_most"]
@@ -95,14 +91,6 @@ def job_of(path: Path, report: dict[str, Any]) -> Job:
 
 def read_job(path: Path) -> Job | None:
     """None for JSON of another kind, such as a baseline. A damaged report may hide a suspect."""
-    if not path.is_file():
-        raise InputError(f"there is no file {path}")
-    if path.stat().st_size > LARGEST_REPORT:
-        raise InputError(f"{path} is larger than the limit of 1 GiB")
-    try:
-        report = json.loads(path.read_bytes())
-        is_acceptance = isinstance(report, dict) and report.get("app") == "accept"
-        return job_of(path, report) if is_acceptance else None
-    except (ValueError, LookupError, TypeError, AttributeError, RecursionError) as error:
-        cause = f"it has no {error}" if isinstance(error, KeyError) else error
-        raise InputError(f"{path} is not a whole report: {cause}") from error
+    return read_report(
+        path, lambda found: job_of(path, found) if found["app"] == "accept" else None
+    )

@@ -134,6 +134,7 @@ int run_program(const Program& program, int argc, char** argv) {
   try {
     check_kokkos_flags(kokkos_flags);
     line = parse_command_line(command_line_options(program), words);
+    line.deck_path = find_deck(line.deck_path);
   } catch (const Error& error) {
     usage_error = error.what();
   }

@@ -32,8 +32,9 @@ std::string answer_query(const Program& program, const Settings::Layer& flags) {
   if (flags.contains("help")) {
     return text("Usage: ", name_of(program), " [DECK] [flags]\n\n", program.summary, "\n\n",
                 describe_options(command_line_options(program)), R"(
-A deck is a TOML file whose keys are these flags; a flag overrides the deck. Kokkos's own
---kokkos-* flags work too. Exit codes: 0 passed, 1 could not run or finish, 2 wrong, 5 too slow.
+A deck is a TOML file whose keys are these flags, or the name of one in share/squall/inputs.
+A flag overrides the deck. Kokkos's own --kokkos-* flags work too.
+Exit codes: 0 passed, 1 could not run or finish, 2 wrong, 5 too slow.
 )");
   }
   if (flags.contains("version")) return text(name_of(program), ' ', version_text(), '\n');

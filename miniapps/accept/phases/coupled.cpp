@@ -3,9 +3,9 @@
 // rank's part must end exactly as a run on its own does.
 
 #include <accept/phases/phase.hpp>
-#include <accept/workloads/windy_collision.hpp>
 
 #include <weather/solver.hpp>
+#include <weather/windy_collision.hpp>
 
 #include <squall/timer/timer.hpp>
 
@@ -33,11 +33,8 @@ void run_coupled(const PhaseContext& context) {
   context.console.line("coupled run");
   context.begin("coupled run");
 
-  // Blocks that are wider than high make the decomposition cut across x alone.
-  const weather::Problem single = windy_collision(256, 64);
-  weather::Problem joined = single;
-  joined.nx *= comm.size();
-  joined.length *= comm.size();
+  const weather::Problem single = weather::windy_collision(256, 64);
+  const weather::Problem joined = weather::side_by_side(single, comm.size());
   Solver own(single, "tuned", Communicator(MPI_COMM_SELF), context.halo_path);
   Solver all(joined, "tuned", comm, context.halo_path);
   require(all.block().z.parts == 1, "the coupled run expects one row of blocks");

@@ -4,6 +4,7 @@
 
 #include <accept/phases/phase.hpp>
 
+#include <squall/app/report/spread.hpp>
 #include <squall/math/median.hpp>
 
 namespace squall::accept {
@@ -18,6 +19,7 @@ struct Screened {
   SpeedTrial trial;
   double baseline_gap;
   std::vector<Measurement> first_run{};
+  std::vector<double> every_rate{};  ///< of all ranks in all runs
 
   Rate rate() const { return {workload.rate_name, trial.rates()}; }
 };
@@ -54,6 +56,8 @@ public:
     for (const Screened& each : all_) {
       findings_.device_rates.push_back(each.rate());
       if (each.workload.in_report_digest) findings_.digest += each.first_run[0].digest;
+      if (each.rate().name == "copy_bytes_per_second")
+        add_spread(findings_.metrics, each.every_rate);
     }
     for (const Part* const part : {&device_part, &host_part, &transfer_part}) conclude_part(*part);
     findings_.set_check("repeats", unsteady_.blame());
@@ -75,7 +79,9 @@ private:
   void judge_run(Screened& each, const std::vector<Measurement>& by_rank) {
     const Workload& workload = each.workload;
     if (each.first_run.empty()) each.first_run = by_rank;
-    each.trial.add_run(rates_of(by_rank));
+    const std::vector<double> rates = rates_of(by_rank);
+    each.trial.add_run(rates);
+    each.every_rate.insert(each.every_rate.end(), rates.begin(), rates.end());
     WrongAnswers& wrong = wrong_[workload.part];
     wrong.judge(workload.name, by_rank, workload.digests[context_.plan.size]);
     unsteady_.judge_repeat(workload.name, by_rank, each.first_run);

@@ -1,15 +1,15 @@
-#include <accept/workloads/windy_collision.hpp>
 #include <accept/workloads/workload.hpp>
 
 #include <weather/solver.hpp>
 #include <weather/weather.hpp>
+#include <weather/windy_collision.hpp>
 
 namespace squall::accept {
 namespace {
 
 weather::Problem weather_problem(const Plan& plan) {
   const std::int64_t nx = std::array{512, 2048, 4096}[plan.size];
-  return windy_collision(nx, nx / 2);
+  return weather::windy_collision(nx, nx / 2);
 }
 
 Measurement measure_weather(const Plan& plan, const Context& context) {

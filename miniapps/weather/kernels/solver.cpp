@@ -13,6 +13,24 @@
 #include <squall/math/reproducible_sum.hpp>
 
 namespace squall::weather {
+namespace {
+
+/// Of a block, as part of a grid in which its first cell has the number `corner`.
+std::uint64_t digest_of(const Setup& setup, const AnyField& state, Index corner, Index row_length) {
+  std::uint64_t digest = 0;
+  parallel_reduce(
+      setup.instance.as<DefaultExec>(), "squall::weather::digest",
+      Bounds<2>(setup.block.z.own.size, setup.block.x.own.size),
+      KOKKOS_LAMBDA(int k, int i, std::uint64_t& sum) {
+        const Index cell = corner + k * row_length + i;
+        for (int v = 0; v < variables; ++v)
+          sum += digest_term(cell * variables + v, state.get(v, i, k));
+      },
+      digest);
+  return digest;
+}
+
+}  // namespace
 
 struct Solver::Parts {
   Setup setup;
@@ -68,6 +86,15 @@ double Solver::bytes_moved() const {
 
 void Solver::set_initial_state() { fill_initial_state(parts_->setup, parts_->stepper->state()); }
 
+void Solver::set_block_to(const Problem& tile) {
+  require(block().x.own.size == tile.nx && block().z.own.size == tile.nz, "a tile of ", tile.nx,
+          " x ", tile.nz, " cells is not the size of this rank's block");
+  Setup alone = parts_->setup;
+  alone.problem = tile;
+  alone.block.x.own.first = alone.block.z.own.first = 0;
+  fill_initial_state(alone, parts_->stepper->state());
+}
+
 void Solver::advance(std::int64_t first, std::int64_t count, double dt) {
   parts_->stepper->advance(first, count, dt);
 }
@@ -118,17 +145,12 @@ Totals Solver::totals() const {
 }
 
 std::uint64_t Solver::digest() const {
-  const Diagnostics cells = parts_->diagnostics();
-  std::uint64_t digest = 0;
-  parallel_reduce(
-      parts_->exec, "squall::weather::digest", parts_->bounds(),
-      KOKKOS_LAMBDA(int k, int i, std::uint64_t& sum) {
-        const Index cell = Index{cells.k0 + k} * cells.domain.nx + cells.i0 + i;
-        for (int v = 0; v < variables; ++v)
-          sum += digest_term(cell * variables + v, cells.state.get(v, i, k));
-      },
-      digest);
-  return comm().sum(digest);
+  const Index corner = block().z.own.first * problem().nx + block().x.own.first;
+  return comm().sum(digest_of(parts_->setup, parts_->diagnostics().state, corner, problem().nx));
+}
+
+std::uint64_t Solver::block_digest() const {
+  return digest_of(parts_->setup, parts_->diagnostics().state, 0, block().x.own.size);
 }
 
 Extremes Solver::extremes(Variable variable) const {

@@ -25,6 +25,10 @@ struct CommandLine {
 CommandLine parse_command_line(const std::vector<Option>& options,
                                const std::vector<std::string>& words);
 
+/// The path of a deck. If there is no such file, a name such as `thermal`, `thermal.toml` or
+/// `inputs/thermal.toml` stands for the deck that was installed with the program.
+std::string find_deck(const std::string& name);
+
 /// Reads the text of a TOML deck. Errors name `path` and the line.
 Settings::Layer parse_deck(const std::vector<Option>& options, const std::string& content,
                            const std::string& path);

@@ -38,6 +38,8 @@ struct Counters {
   Reading host_corrected_errors;
   Reading host_uncorrected_errors;
 
+  Reading joules;  ///< that the GPU has used since its driver was loaded
+
   static constexpr std::uint64_t power_cap = 0x4;
   static constexpr std::uint64_t hardware_slowdown = 0x8;
   static constexpr std::uint64_t too_hot = 0x20 | 0x40;

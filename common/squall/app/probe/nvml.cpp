@@ -46,6 +46,7 @@ public:
     now.celsius = number("nvmlDeviceGetTemperature", 1, die);
     now.watts = number("nvmlDeviceGetPowerUsage", 1000);
     now.watts_allowed = number("nvmlDeviceGetEnforcedPowerLimit", 1000);
+    now.joules = number<unsigned long long>("nvmlDeviceGetTotalEnergyConsumption", 1000);
     now.megahertz = number("nvmlDeviceGetClockInfo", 1, processors);
     std::array<unsigned, 2> busy{};  // per cent, for the processors and for the memory
     if (call("nvmlDeviceGetUtilizationRates", device_, busy.data()))

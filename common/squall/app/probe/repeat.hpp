@@ -8,16 +8,18 @@
 
 namespace squall {
 
-struct Repeated {
-  std::int64_t count;
-  double seconds_each;  ///< the median over batches, of the slowest rank
+struct Batches {
+  std::int64_t count;           ///< of calls, in all the batches
+  std::vector<double> seconds;  ///< of one call in each batch, on the slowest rank
+
+  double seconds_each() const { return median(seconds); }
 };
 
 /// Collective. Times `work` under the timer `label`, `repeats` times after a warm-up, in up to five
 /// fenced batches. With `repeats` 0 it takes about half a second, and a longer call runs only once.
 template <class Work>
-Repeated time_repeated(const Communicator& comm, const std::string& label, std::int64_t repeats,
-                       const Work& work) {
+Batches time_batches(const Communicator& comm, const std::string& label, std::int64_t repeats,
+                     const Work& work) {
   const auto batch = [&](const std::string& name, std::int64_t count) {
     comm.barrier();
     const double seconds = timed(name, [&] {
@@ -26,13 +28,26 @@ Repeated time_repeated(const Communicator& comm, const std::string& label, std::
     return comm.max(seconds) / static_cast<double>(count);
   };
   const double first = batch("first " + label, 1);
-  if (repeats == 0 && first > 0.5) return {1, first};
-  if (repeats == 0) repeats = static_cast<std::int64_t>(std::min(0.5 / first, 200.0));
+  if (repeats == 0 && first > 0.5) return {1, {first}};
+  if (repeats == 0) repeats = static_cast<std::int64_t>(std::clamp(0.5 / first, 2.0, 200.0));
 
   const std::int64_t batches = std::min<std::int64_t>(repeats, 5);
   std::vector<double> seconds(batches);
   for (std::int64_t b = 0; b < batches; ++b) seconds[b] = batch(label, (repeats + b) / batches);
-  return {repeats, median(seconds)};
+  return {repeats, seconds};
+}
+
+struct Repeated {
+  std::int64_t count;
+  double seconds_each;  ///< the median over batches, of the slowest rank
+};
+
+/// The same, for a caller that needs only the median.
+template <class Work>
+Repeated time_repeated(const Communicator& comm, const std::string& label, std::int64_t repeats,
+                       const Work& work) {
+  const Batches batches = time_batches(comm, label, repeats, work);
+  return {batches.count, batches.seconds_each()};
 }
 
 }  // namespace squall

@@ -74,6 +74,7 @@ Counters read_amdgpu(const Path& gpu) {
     now.watts = std::max(number_in(sensors / "power1_average", 1e6),
                          number_in(sensors / "power1_input", 1e6));
     now.watts_allowed = number_in(sensors / "power1_cap", 1e6);
+    now.joules = number_in(sensors / "energy1_input", 1e6);
     now.megahertz = number_in(sensors / "freq1_input", 1e6);
   }
   return now;

@@ -1,0 +1,28 @@
+#include <suite/suite.hpp>
+
+namespace squall::suite {
+namespace {
+
+Job prepare(const Settings& settings, const RunOptions& options) {
+  Config config;
+  static_cast<RunOptions&>(config) = options;
+  config.size = settings.choice("size", {size_names.begin(), size_names.end()});
+  config.repeats = settings.integer("repeats", config.repeats, 1, 100'000);
+  return {[config](const Context& context) { return run(config, context); }};
+}
+
+}  // namespace
+
+Program program() {
+  return {.app = "suite",
+          .summary = "Benchmarks a machine with fixed problems, of which each rank has one share.",
+          .options = {{"size", "small|medium|large",
+                       "a rank needs about 0.6, 4 or 34 GB of device memory (small)"},
+                      {"repeats", "N", "rounds, in each of which every problem is timed (15)"}},
+          .kernels = {},
+          .reads = {},
+          .writes = {},
+          .prepare = prepare};
+}
+
+}  // namespace squall::suite

@@ -1,0 +1,27 @@
+#pragma once
+
+#include <suite/problem.hpp>
+
+#include <squall/app/probe/counters.hpp>
+#include <squall/app/program.hpp>
+
+/// The benchmark: fixed problems from the mini-apps, and one score. docs/suite.md has its rules.
+namespace squall::suite {
+
+/// It changes with any change to the work of a problem, or to the way in which it is timed.
+inline constexpr std::int64_t version = 1;
+
+struct Config : RunOptions {
+  std::string size = "small";
+  std::int64_t repeats = 15;  ///< rounds
+  double turn_seconds = 0.4;  ///< the least time that a problem runs in each round
+  std::vector<Problem> problems = standard_problems();
+  CounterSource counters{};  ///< of this rank's GPU, in place of its driver's
+};
+
+/// Collective.
+Result run(const Config& config, const Context& context);
+
+Program program();
+
+}  // namespace squall::suite

@@ -1,0 +1,60 @@
+"""The suite's real problems, and the spread that every program reports."""
+
+import json
+import math
+from pathlib import Path
+
+import pytest
+from conftest import ROOT, checks
+
+
+def expect_a_whole_score(report):
+    figures = report["figures"]
+    assert report["verdict"] == "pass" and all(check["passed"] for check in report["checks"])
+    assert {figure["name"] for figure in figures} == {"weather", "sum", "spmv", "cg"}
+    mean = math.prod(figure["rate"] for figure in figures) ** (1 / 4)
+    assert report["metrics"]["score"] == pytest.approx(mean / 1e9)
+    assert all(figure["spread"] >= 0 and figure["share_of_limit"] > 0 for figure in figures)
+
+
+def test_one_rank_has_the_problems_and_the_digest_of_the_shipped_reports(squall):
+    report = squall.report("suite", "--repeats", 2)
+    expect_a_whole_score(report)
+    for name in ("h100-small", "cpu-small"):
+        assert report["digest"] == json.loads((ROOT / f"results/{name}.json").read_text())["digest"]
+        assert "score" in squall.run("report", "compare", name, "report.json").stdout
+    assert "did you mean small?" in squall.refusal("suite", "--size", "smal", ranks=2)
+
+
+@pytest.mark.parametrize("path", sorted(ROOT.glob("results/*.json")), ids=lambda path: path.stem)
+def test_a_shipped_report_is_a_run_by_the_rules(path):
+    report = json.loads(path.read_text())
+    expect_a_whole_score(report)
+    assert report["metrics"]["samples"] == 15 and path.stem.endswith(report["problem"]["size"])
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        ["weather", "--nx", 24, "--steps", 40],
+        ["squaresum", "--n", 1000],
+        ["spmv", "--generate", "stencil7:4"],
+        ["spmv", "--generate", "poisson7:4", "--solve", "cg"],
+    ],
+)
+def test_every_report_has_a_spread_a_date_and_its_operations(squall, command):
+    report = squall.report(*command, "--repeats", 4)
+    metrics = report["metrics"]
+    assert metrics["repeats"] == metrics["samples"] == 4 and metrics["spread"] >= 0
+    assert metrics["flops_per_second"] > 0 and report["run"]["date"].startswith("20")
+
+
+def test_repeats_of_the_weather_change_neither_its_answer_nor_its_files(squall):
+    flags = ["--nx", 24, "--steps", 6, "--output-every", 5]
+    once = squall.report("weather", *flags, "--output", "1.nc")
+    thrice = squall.report("weather", *flags, "--output", "3.nc", "--repeats", 3, ranks=2)
+    assert once["digest"] == thrice["digest"] and checks(thrice)["repeats"]["passed"]
+    assert Path("1.nc").read_bytes() == Path("3.nc").read_bytes()
+    metrics = thrice["metrics"]
+    assert metrics["cell_steps_per_second"] * metrics["seconds"] == pytest.approx(24 * 12 * 6)
+    assert "whole runs" in squall.refusal("weather", "--repeats", 2, "--wall-time", 9)

@@ -1,0 +1,79 @@
+"""Two runs of one problem, side by side."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from . import InputError
+from .runs import Figure, Run
+
+# Repeats within a run share its memory's placement and its clock speeds, so they understate a
+# little how much two runs differ.
+LEAST_NOISE = 0.02
+
+
+@dataclass
+class Pair:
+    name: str
+    a: Figure
+    b: Figure
+
+    @property
+    def ratio(self) -> float:
+        return self.b.rate / self.a.rate
+
+    def judgement(self) -> str:
+        if self.a.spread is None or self.b.spread is None:
+            return "the noise is unknown"
+        noise = max(2 * math.hypot(self.a.spread, self.b.spread), LEAST_NOISE)
+        if abs(math.log(self.b.rate) - math.log(self.a.rate)) <= noise:
+            return f"within the noise of {noise:.0%}"
+        return "B is faster" if self.ratio > 1 else "B is slower"
+
+
+def differences(a: Mapping[str, object], b: Mapping[str, object]) -> list[tuple[str, str, str]]:
+    keys = [key for key in {**a, **b} if a.get(key) != b.get(key)]
+    return [(key, str(a.get(key, "not given")), str(b.get(key, "not given"))) for key in keys]
+
+
+def pairs_of(a: Run, b: Run) -> list[Pair]:
+    if a.app != b.app:
+        raise InputError(f"the runs are unlike: A is of squall-{a.app}, and B of squall-{b.app}")
+    unlike = [f"{key} is {x} in A and {y} in B" for key, x, y in differences(a.problem, b.problem)]
+    if unlike:
+        raise InputError(f"the problems are unlike: {'; '.join(unlike)}")
+    pairs = [
+        Pair(name, a.figures[name], b.figures[name]) for name in a.figures if name in b.figures
+    ]
+    if not pairs:
+        raise InputError("the runs have no rate in common")
+    return pairs
+
+
+def rate_text(figure: Figure) -> str:
+    return f"{figure.rate:.4g}" + ("" if figure.spread is None else f" +-{figure.spread:.1%}")
+
+
+def aligned(rows: list[list[str]]) -> list[str]:
+    widths = [max(len(row[n]) for row in rows) for n in range(len(rows[0]))]
+    return ["  ".join(map(str.ljust, row, widths)).rstrip() for row in rows]
+
+
+def text(names: list[str], a: Run, b: Run) -> str:
+    lines = []
+    for letter, name, run in (("A", names[0], a), ("B", names[1], b)):
+        where = f"{run.hardware['ranks']} x {run.hardware['device']}"
+        lines.append(f"{letter}: {name}, on {where}" + (f", at {run.date}" if run.date else ""))
+    rows = [
+        [p.name, p.a.unit, rate_text(p.a), rate_text(p.b), f"{p.ratio:#.3g}", p.judgement()]
+        for p in pairs_of(a, b)
+    ]
+    lines += ["", *aligned([["", "unit", "A", "B", "B / A", ""], *rows])]
+    for what, x, y in (("hardware", a.hardware, b.hardware), ("software", a.software, b.software)):
+        unlike = differences(x, y)
+        lines += ["", f"The {what} differs in:" if unlike else f"The {what} is the same."]
+        for key, in_a, in_b in unlike:
+            lines += [f"  {key:<9} A: {in_a}", f"  {'':<9} B: {in_b}"]
+    return "\n".join(lines)
