@@ -12,7 +12,7 @@ else()
   target_compile_options(squall_baselines PRIVATE ${SQUALL_FLAGS} -ffp-contract=fast)
 endif()
 
-set(programs cg core sparse)
+set(programs autotune cg core sparse)
 find_package(PkgConfig QUIET)
 if(PkgConfig_FOUND AND NOT SQUALL_GPU_BUILD)
   pkg_check_modules(PETSc QUIET IMPORTED_TARGET PETSc)

@@ -22,7 +22,7 @@ if(SQUALL_PARALLEL)
   set(MPI_CXX_SKIP_MPICXX ON)
   find_package(MPI 3.1 REQUIRED COMPONENTS CXX)
   find_package(PnetCDF 1.12 REQUIRED)
-  find_package(NetCDFC) # to read NetCDF-4
+  find_package(NetCDFC) # for NetCDF-4
 endif()
 
 if(SQUALL_APPS)

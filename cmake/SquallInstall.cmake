@@ -5,7 +5,12 @@ set(package_dir ${CMAKE_INSTALL_LIBDIR}/cmake/Squall)
 
 install(DIRECTORY common/squall TYPE INCLUDE FILES_MATCHING PATTERN "*.hpp")
 install(FILES LICENSE README.md DESTINATION share/squall)
-foreach(layer core parallel sparse app)
+install(DIRECTORY yakl/include/ DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/squall-yakl)
+if(SQUALL_FORTRAN)
+  install(DIRECTORY ${PROJECT_BINARY_DIR}/yakl/fortran/modules/
+          DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/squall-yakl)
+endif()
+foreach(layer core parallel sparse app yakl fortran)
   if(TARGET squall_${layer})
     install(TARGETS squall_${layer} EXPORT Squall-${layer})
     install(EXPORT Squall-${layer} NAMESPACE squall:: DESTINATION ${package_dir})

@@ -10,7 +10,7 @@ squall_layer(core
           squall/pool/device_pool.cpp squall/array/upload.cpp
           squall/pool/device_space.cpp squall/timer/timer.cpp squall/math/reproducible_sum.cpp
   HOST squall/runtime/error.cpp squall/runtime/host_memory.cpp squall/pool/block_allocator.cpp
-       squall/pool/pool.cpp)
+       squall/pool/pool.cpp squall/launch/tuner.cpp)
 target_include_directories(squall_core PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}>
                            $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
 target_compile_features(squall_core PUBLIC cxx_std_20)
@@ -28,14 +28,15 @@ if(SQUALL_PARALLEL)
          squall/io/claim.cpp squall/io/encoding.cpp squall/io/files.cpp squall/io/mpi_name.cpp
          squall/io/netcdf.cpp squall/io/netcdf_data.cpp squall/io/paths.cpp squall/io/replace.cpp
          squall/io/room.cpp squall/io/slab.cpp squall/io/variable_reader.cpp
+         squall/io/simple/simple_file.cpp squall/io/simple/simple_pnetcdf.cpp
     HOST_USES MPI::MPI_CXX PnetCDF::PnetCDF)
   target_link_libraries(squall_parallel PUBLIC squall::core PnetCDF::PnetCDF MPI::MPI_CXX)
   target_compile_definitions(squall_parallel PUBLIC SQUALL_WITH_MPI)
   # As units of their own, these bring netCDF-C only into the programs that use them.
   set_source_files_properties(squall/io/netcdf4.cpp squall/io/variable_reader.cpp
-                              PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+                              squall/io/simple/simple_netcdf.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
   if(NetCDFC_FOUND)
-    target_sources(squall_parallel_host PRIVATE squall/io/netcdf4.cpp)
+    target_sources(squall_parallel_host PRIVATE squall/io/netcdf4.cpp squall/io/simple/simple_netcdf.cpp)
     target_compile_definitions(squall_parallel_host PRIVATE SQUALL_WITH_NETCDF4)
     target_include_directories(squall_parallel_host SYSTEM PRIVATE ${NetCDFC_INCLUDE_DIR})
     target_link_libraries(squall_parallel PRIVATE ${NetCDFC_LIBRARY})

@@ -18,7 +18,7 @@ if [ ! -x "$tools/bin/mypy" ]; then
 fi
 
 say "clang-format, shellcheck, ruff and mypy"
-git ls-files -z '*.cpp' '*.hpp' | xargs -0 clang-format-19 --dry-run --Werror
+git ls-files -z '*.cpp' '*.hpp' '*.h' | xargs -0 clang-format-19 --dry-run --Werror
 git ls-files -z '*.sh' .ci/run 'tools/squall-*' | xargs -0 shellcheck -x
 "$tools/bin/ruff" check --quiet
 "$tools/bin/ruff" format --quiet --check

@@ -11,7 +11,8 @@ options=(-DSQUALL_TESTS=ON "${reference_option[@]}")
 cd "$SQUALL_ROOT"
 
 install_packages python3-matplotlib python3-netcdf4 \
-  libgtest-dev libgmock-dev python3-pytest python3-xarray netcdf-bin shellcheck
+  libgtest-dev libgmock-dev python3-pytest python3-xarray netcdf-bin shellcheck gfortran
+if have gfortran; then options+=(-DSQUALL_FORTRAN=ON); fi
 configure "$preset" "${options[@]}"
 build "$preset"
 ctest --preset "$preset" --parallel "$(job_count)" "$@"

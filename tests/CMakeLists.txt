@@ -61,8 +61,10 @@ squall_test_program(common_test USES squall::app squall::sparse
   KERNELS common/array_io_test.cpp common/array_test.cpp common/device_pool_test.cpp
           common/intrinsics_test.cpp common/launch_test.cpp common/numerics_test.cpp
           common/dot_test.cpp common/solver_test.cpp common/sparse_test.cpp common/tuned_test.cpp
+          common/autotune_test.cpp common/simple_files_test.cpp
   HOST common/app_test.cpp common/comm_test.cpp common/counters_test.cpp common/options_test.cpp
        common/pool_model_test.cpp common/timer_test.cpp)
+target_compile_definitions(common_test PRIVATE $<$<BOOL:${NetCDFC_FOUND}>:SQUALL_WITH_NETCDF4>)
 add_library(fake_nvml MODULE common/fake_nvml.cpp)
 target_compile_options(fake_nvml PRIVATE -Wall -Wextra)
 target_compile_definitions(common_test_host PRIVATE SQUALL_FAKE_NVML="$<TARGET_FILE:fake_nvml>")
@@ -72,7 +74,8 @@ if(TARGET squall_precompiled) # The same goes for these kernels, except on a GPU
   set_target_properties(common_test PROPERTIES DISABLE_PRECOMPILE_HEADERS ON)
 endif()
 squall_test(common.all common_test * THREADS 2)
-squall_test(common.parallel common_test App.*:Communicator.*:GpuAware.*:ArrayIo.*:Solver.*:Sparse.*:Timer.* RANKS 4)
+squall_test(common.parallel common_test App.*:Communicator.*:GpuAware.*:ArrayIo.*:SimplePNetCDF.*:Solver.*:Sparse.*:Timer.*
+            RANKS 4)
 
 add_executable(lifecycle_probe)
 squall_sources(lifecycle_probe KERNELS common/lifecycle_probe.cpp)
@@ -126,15 +129,26 @@ squall_test(spmv.files miniapps_test MatrixFiles.* RANKS 1 3)
 
 # Scripts and tests build these themselves. This target only gives clang-tidy their flags.
 add_library(scripted_sources OBJECT EXCLUDE_FROM_ALL consumer/main.cpp installed/release_0_1.cpp
-            miniapps/market_fuzzer.cpp)
+            miniapps/market_fuzzer.cpp yakl/every_name.cpp ../yakl/example/kernels.cpp)
 set_target_properties(scripted_sources PROPERTIES UNITY_BUILD OFF)
-target_link_libraries(scripted_sources PRIVATE squall::spmv)
+target_link_libraries(scripted_sources PRIVATE squall::spmv squall::yakl)
 
 # The same goes for what only a build for GPUs compiles.
 add_library(gpu_sources OBJECT EXCLUDE_FROM_ALL ../miniapps/weather/tuned/tuned_gpu.cpp
             miniapps/weather_gpu_test.cpp)
 target_include_directories(gpu_sources PRIVATE .)
 target_link_libraries(gpu_sources PRIVATE squall::weather GTest::gmock)
+
+if(SQUALL_FORTRAN)
+  add_executable(fortran_example ../yakl/example/main.f90 ../yakl/example/kernels.cpp)
+  add_executable(fortran_pointers yakl/every_pointer.f90)
+  foreach(name example pointers)
+    target_link_libraries(fortran_${name} PRIVATE squall::fortran)
+    set_target_properties(fortran_${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+    add_test(NAME fortran.${name} COMMAND fortran_${name})
+    set_tests_properties(fortran.${name} PROPERTIES FAIL_REGULAR_EXPRESSION "outlives")
+  endforeach()
+endif()
 
 include(doc_examples.cmake)
 squall_test_doc_examples(${PROJECT_SOURCE_DIR}/docs/library.md ${PROJECT_SOURCE_DIR}/docs/porting.md

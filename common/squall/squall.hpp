@@ -1,12 +1,13 @@
 #pragma once
 
-// All of squall::core. A YAKL program includes this and writes `namespace yakl = squall;`.
+// All of squall::core.
 
 #include <squall/array/array.hpp>
 #include <squall/array/array_f.hpp>
 #include <squall/array/scalar_live_out.hpp>
 #include <squall/array/stack_array.hpp>
 #include <squall/array/transfer.hpp>
+#include <squall/launch/autotune.hpp>
 #include <squall/launch/launch.hpp>
 #include <squall/math/componentwise.hpp>
 #include <squall/math/intrinsics.hpp>

@@ -60,3 +60,26 @@ def test_a_program_of_release_0_1(squall, build):
     assert "2 ranks" in done.stdout
     assert all(check["passed"] for check in json.loads(Path("r").read_text())["checks"])
     assert "same file" in old.refusal("old", "--restart", "state", "--report", "state")
+
+
+@pytest.mark.skipif(os.environ.get("SQUALL_NETCDF4") == "FALSE", reason="it needs netCDF-C")
+def test_a_program_with_every_name_of_yakl(squall, build):
+    port = build(ROOT / "tests/yakl")
+    assert "timer" not in port.run("plain").stdout
+    Path("new.nc").unlink()
+    printed = port.run("watched", ranks=3).stdout
+    assert len(re.findall(r"^  weigh +2 ", printed, re.M)) == 1
+    assert re.search(r"^tuned c \(30 x 70\): .* times the default's speed", printed, re.M)
+
+    rows = 10 * np.arange(6)[:, None] + np.arange(3)
+    serial, parallel = netCDF4.Dataset("serial.nc"), netCDF4.Dataset("parallel.nc")
+    assert (serial.data_model, parallel.data_model) == ("NETCDF4", "NETCDF3_64BIT_DATA")
+    for file, count in (serial, 2), (parallel, 6):
+        assert file["f"].dimensions == ("y", "x")
+        assert file["c"][:].tolist() == file["f"][:].tolist() == rows[:count].tolist()
+        assert (file.title, file.sizes.tolist()) == ('a "title"', [1, 2, 3])
+        assert (file["c"].units, file["c"].getncattr("scale")) == ("K", 0.5)
+    assert serial["history"][:].tolist() == rows[:4].reshape(2, 2, 3).tolist()
+    assert serial["time"][:].tolist() == [0, 1.5] and serial.dimensions["unlim"].isunlimited()
+    assert parallel["flags"].dtype == np.uint8 and parallel["flags"][:].tolist() == [1, 1, 1]
+    assert parallel["count"][:] == 2**40

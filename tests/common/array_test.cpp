@@ -125,6 +125,32 @@ TEST(Array, CopiesAreAlwaysNewAndKeepTheirBounds) {
               HasSubstr("\"short\" (2 values)"));
 }
 
+TEST(Array, NewObjectsAreZeroEvenWhereThePoolHeldOtherValues) {
+  const Array_F<int**> model("model", {-1, 1}, 5);
+  for (int round = 0; round < 3; ++round) {
+    const auto device = model.createDeviceObject();
+    const auto host = model.createHostObject();
+    const auto other = model.clone_object<DeviceSpace, float>();
+    EXPECT_EQ(to_vector(device), std::vector<int>(15));
+    EXPECT_EQ(to_vector(host), std::vector<int>(15));
+    EXPECT_EQ(to_vector(other), std::vector<float>(15));
+    device = 9;
+    host = 9;
+    other = 9;
+  }
+  EXPECT_THAT(model.clone_uninitialized().lbounds(), ElementsAre(-1, 1));
+}
+
+TEST(Array, TakesExtentsFromItsType) {
+  const auto pairs = counting(Array<int* [2], Host>("pairs", 3));
+  const Array<const int**, Host> plain = pairs;
+  const Array<int[3][2]> fixed = pairs.createDeviceCopy();
+  EXPECT_THAT(plain.extents(), ElementsAre(3, 2));
+  EXPECT_THAT(to_vector(fixed.slice<1>(2, COLON)), ElementsAre(4, 5));
+  EXPECT_EQ((Array<int[6], Host>(pairs.data())(5)), 5);
+  EXPECT_THAT(error_of([] { Array<int* [2]>("wide", 3, 4); }), HasSubstr("its type fixes 2"));
+}
+
 TEST(Array, RefusesImpossibleSizes) {
   EXPECT_THAT(error_of([] { Array<int*>("negative", -3); }), HasSubstr("-3"));
   EXPECT_THAT(error_of([] { Array<int**>("vast", Index{1} << 32, Index{1} << 32); }),

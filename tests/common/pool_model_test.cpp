@@ -81,6 +81,17 @@ TEST(Pool, ServesARequestLargerThanItselfAndReusesIt) {
   EXPECT_EQ(memory.regions.size(), 1U);
 }
 
+TEST(Pool, MergesSmallFreeBlocksBeforeItGrows) {
+  FakeMemory memory;
+  Pool pool({true, 1 << 20, 256}, memory.upstream());
+  std::vector<void*> small(1024);
+  for (void*& block : small) block = pool.allocate(1000, "small");
+  for (void* const block : small) pool.release(block, "small");
+  EXPECT_EQ(pool.describe_live_blocks(), "none");
+  EXPECT_EQ(pool.allocate(1 << 20, "whole"), small[0]);
+  EXPECT_EQ(memory.regions.size(), 1U);
+}
+
 TEST(Pool, OutOfMemoryNamesTheRequestAndTheLargestBlocks) {
   FakeMemory memory;
   memory.capacity = 8 << 20;

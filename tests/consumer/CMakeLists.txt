@@ -3,8 +3,11 @@ cmake_minimum_required(VERSION 3.25)
 project(Consumer LANGUAGES CXX)
 
 set(CMAKE_DISABLE_FIND_PACKAGE_MPI ON)
-if(SQUALL_SOURCE_DIR)
-  add_subdirectory(${SQUALL_SOURCE_DIR} squall)
+if(SQUALL_SOURCE_DIR) # This folder adds the whole checkout, and a target named yakl.
+  add_subdirectory(${SQUALL_SOURCE_DIR}/yakl yakl)
+  target_compile_options(yakl PUBLIC -DYAKL_PROFILE)
+  add_library(port OBJECT ${SQUALL_SOURCE_DIR}/yakl/example/kernels.cpp)
+  target_link_libraries(port yakl)
 else()
   find_package(Squall 0.1 REQUIRED)
 endif()

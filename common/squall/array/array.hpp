@@ -9,6 +9,10 @@ template <class DataType, class Space = DeviceSpace>
 class Array : public Kokkos::View<DataType, Kokkos::LayoutRight, Space>,
               public detail::ArrayMembers<Array<DataType, Space>, DataType, Space, false> {
   static constexpr int N = detail::rank_of<DataType>;
+  /// Extents that the type fixes, as in `float*[3]`, may be left out.
+  template <class... E>
+  static constexpr bool are_extents =
+      sizeof...(E) == N || sizeof...(E) == detail::dynamic_rank_of<DataType>;
 
 public:
   using view_type = Kokkos::View<DataType, Kokkos::LayoutRight, Space>;
@@ -19,15 +23,15 @@ public:
 
   /// Allocates, and fills with zeros.
   template <std::integral... E>
-    requires(sizeof...(E) == N)
+    requires are_extents<E...>
   explicit Array(const std::string& label, E... extents)
       : Array(Kokkos::view_alloc(label), extents...) {}
 
   /// Allocates as squall::uninitialized() or Kokkos::view_alloc() asks.
   template <class... P, std::integral... E>
-    requires(sizeof...(E) == N)
+    requires are_extents<E...>
   explicit Array(const detail::AllocationRequest<P...>& request, E... extents)
-      : Array(request, Shape<N>{{}, {static_cast<Index>(extents)...}}) {}
+      : Array(request, shape_with(extents...)) {}
 
   template <class... P>
   Array(const detail::AllocationRequest<P...>& request, const Shape<N>& shape)
@@ -37,7 +41,7 @@ public:
 
   /// Wraps memory that it does not own. A string literal is always a label, never data.
   template <class Pointer, std::integral... E>
-    requires(sizeof...(E) == N && detail::is_data_for<Pointer, value_type>)
+    requires(are_extents<E...> && detail::is_data_for<Pointer, value_type>)
   KOKKOS_FUNCTION explicit Array(Pointer&& data, E... extents)
       : view_type(Kokkos::view_wrap(static_cast<value_type*>(data)),
                   static_cast<std::size_t>(extents)...) {}
@@ -91,6 +95,13 @@ public:
   }
 
 private:
+  template <class... E> static Shape<N> shape_with(E... extents) {
+    Shape<N> shape{{}, {static_cast<Index>(extents)...}};
+    for (int d = sizeof...(E); d < N; ++d)
+      shape.extent[d] = static_cast<Index>(view_type::static_extent(d));
+    return shape;
+  }
+
   detail::DebugName name_;
 };
 

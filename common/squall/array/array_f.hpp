@@ -92,6 +92,8 @@ public:
   KOKKOS_FUNCTION std::size_t span() const { return view_.size(); }
   /// Dimensions count from 0 here, as a Kokkos View's do.
   KOKKOS_FUNCTION std::size_t extent(int d) const { return view_.extent(d); }
+  KOKKOS_FUNCTION int extent_int(int d) const { return view_.extent_int(d); }
+  KOKKOS_FUNCTION std::size_t stride(int d) const { return view_.stride(d); }
   KOKKOS_FUNCTION bool is_allocated() const { return view_.is_allocated(); }
   KOKKOS_FUNCTION static constexpr bool span_is_contiguous() { return true; }
   KOKKOS_FUNCTION const DebugName& debug_name() const { return name_; }

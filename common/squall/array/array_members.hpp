@@ -24,16 +24,21 @@ using ArrayOf = std::conditional_t<Fortran, Array_F<typename ViewType<T, N>::typ
 
 template <class DataType> inline constexpr int rank_of = Kokkos::View<DataType>::rank;
 
+/// How many extents are given at run time. In `float*[3]` that is the first, but not the second.
+template <class DataType>
+inline constexpr int dynamic_rank_of = rank_of<DataType> - static_cast<int>(std::rank_v<DataType>);
+
 /// Whether a constructor's first argument is memory to wrap, rather than a label.
 template <class Pointer, class T>
 inline constexpr bool is_data_for =
     std::is_convertible_v<Pointer, T*> && !(std::is_array_v<std::remove_reference_t<Pointer>> &&
                                             std::is_same_v<std::decay_t<Pointer>, const char*>);
 
-/// Whether two Views differ at most in an added const.
+/// Whether two Views differ at most in an added const, and in whether the type fixes extents.
 template <class To, class From>
 inline constexpr bool is_same_array =
-    std::is_same_v<typename To::const_data_type, typename From::const_data_type> &&
+    std::is_same_v<typename To::const_value_type, typename From::const_value_type> &&
+    rank_of<typename To::data_type> == rank_of<typename From::data_type> &&
     std::is_convertible_v<typename From::value_type*, typename To::value_type*> &&
     (rank_of<typename To::data_type> == 1 ||
      std::is_same_v<typename To::array_layout, typename From::array_layout>) &&
@@ -49,6 +54,11 @@ View allocate_view(const AllocationRequest<P...>& request, const Shape<N>& shape
   for (const Index extent : shape.extent) {
     require(extent >= 0, "array \"", label, "\" has the negative extent ", extent);
     bytes *= static_cast<double>(extent);
+  }
+  for (int d = dynamic_rank_of<typename View::data_type>; d < N; ++d) {
+    require(shape.extent[d] == static_cast<Index>(View::static_extent(d)), "array \"", label,
+            "\" is given the extent ", shape.extent[d], ", but its type fixes ",
+            View::static_extent(d));
   }
   if (bytes > 0x1p60) fail("out of memory for \"", label, "\" (", bytes_text(bytes), ")");
   return typename View::non_const_type(on_an_instance<Space>(request),
@@ -143,8 +153,12 @@ public:
     return collapse(lower...);
   }
 
-  /// New, uninitialised storage with the same label, shape and bounds.
+  /// A new array of zeros with the same label, shape and bounds.
   template <class NewSpace = Space, class U = Value> auto clone_object() const {
+    return ArrayOf<U, N, NewSpace, Fortran>(Kokkos::view_alloc(self().label()), self().shape());
+  }
+  /// The same without the zeros, for an array that is about to be filled.
+  template <class NewSpace = Space, class U = Value> auto clone_uninitialized() const {
     return ArrayOf<U, N, NewSpace, Fortran>(uninitialized(self().label()), self().shape());
   }
   auto createHostObject() const { return clone_object<Kokkos::HostSpace>(); }
@@ -155,7 +169,7 @@ public:
 
   /// A copy in the same space with another element type.
   template <class U> auto as() const {
-    auto copy = clone_object<Space, U>();
+    auto copy = clone_uninitialized<Space, U>();
     Kokkos::parallel_for("squall::Array::as",
                          Kokkos::RangePolicy<Exec, Kokkos::IndexType<Index>>(0, self().size()),
                          Convert<U, Value>{copy.data(), self().data()});
@@ -188,7 +202,7 @@ protected:
 
 private:
   template <class NewSpace> auto copy_in() const {
-    auto copy = clone_object<NewSpace>();
+    auto copy = clone_uninitialized<NewSpace>();
     deep_copy_to(copy);
     return copy;
   }

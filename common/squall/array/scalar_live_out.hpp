@@ -10,11 +10,15 @@ public:
   ScalarLiveOut() : value_("squall::ScalarLiveOut", 1) {}
   explicit ScalarLiveOut(T value) : ScalarLiveOut() { hostWrite(value); }
 
-  /// In a kernel: stores a value.
+  /// In a kernel: stores a value. A scalar fills a stack array.
   template <class U>
-    requires std::is_arithmetic_v<U>
+    requires(std::is_arithmetic_v<U> || std::is_same_v<U, T>)
   KOKKOS_FUNCTION const ScalarLiveOut& operator=(U value) const {
-    value_(0) = static_cast<T>(value);
+    if constexpr (is_SArray<T>) {
+      value_(0) = value;
+    } else {
+      value_(0) = static_cast<T>(value);
+    }
     return *this;
   }
 

@@ -39,7 +39,7 @@ template <class A>
   requires is_Array<A>
 void read_block(NetcdfFile& file, const std::string& name, const A& array,
                 const std::vector<Index>& offsets) {
-  const auto host = array.createHostObject();
+  const auto host = array.template clone_uninitialized<Kokkos::HostSpace>();
   file.read(name, detail::slab_of(array, offsets), host.data());
   host.deep_copy_to(array);
 }

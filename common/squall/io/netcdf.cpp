@@ -13,9 +13,15 @@
 namespace squall {
 
 NetcdfFile::NetcdfFile(Communicator comm, std::string path, Mode mode)
+    : NetcdfFile(std::move(comm), std::move(path), mode, NC_CLOBBER, MPI_INFO_NULL) {}
+
+NetcdfFile::NetcdfFile(Communicator comm, std::string path, Mode mode, int create_flags,
+                       MPI_Info given_hints)
     : comm_(std::move(comm)), path_(std::move(path)), defining_(mode == Mode::create) {
   comm_.on_root([&] {
     if (mode != Mode::read) require_writable("NetCDF file", path_);
+    require((create_flags & NC_NOCLOBBER) == 0 || !std::filesystem::exists(path_),
+            "cannot create the NetCDF file ", path_, ": it exists already");
     if (mode == Mode::create) return;
     require_readable("NetCDF file", path_);
     require(!std::filesystem::is_empty(path_), "cannot read the NetCDF file ", path_,
@@ -23,11 +29,13 @@ NetcdfFile::NetcdfFile(Communicator comm, std::string path, Mode mode)
   });
   const char* const name = mpi_name_.emplace(comm_, path_, mode == Mode::create).c_str();
   MPI_Info hints = MPI_INFO_NULL;
-  MPI_Info_create(&hints);
+  given_hints == MPI_INFO_NULL ? MPI_Info_create(&hints) : MPI_Info_dup(given_hints, &hints);
   MPI_Info_set(hints, "nc_in_place_swap", "disable");  // The caller's values may be const.
+  create_flags &= ~NC_NOCLOBBER;  // An MpiName may have made the file by now.
+  if ((create_flags & (NC_64BIT_OFFSET | NC_NETCDF4)) == 0) create_flags |= NC_64BIT_DATA;
   const int status =
       mode == Mode::create
-          ? ncmpi_create(comm_.get(), name, NC_CLOBBER | NC_64BIT_DATA, hints, &id_)
+          ? ncmpi_create(comm_.get(), name, create_flags, hints, &id_)
           : ncmpi_open(comm_.get(), name, mode == Mode::read ? NC_NOWRITE : NC_WRITE, hints, &id_);
   MPI_Info_free(&hints);
   if (comm_.any(status == NC_ENOTBUILT)) {

@@ -11,6 +11,9 @@
 #include <vector>
 
 namespace squall {
+namespace detail {
+class ParallelFile;
+}
 
 /// What NetcdfFile throws for a file in the NetCDF-4 format. A VariableReader may still read it.
 class Netcdf4Error : public SharedError {
@@ -34,6 +37,9 @@ public:
   static constexpr const char* global = "";
 
   NetcdfFile(Communicator comm, std::string path, Mode mode);
+  /// With PnetCDF's own flags for creating a file, and hints for MPI-IO. The format is CDF-5 unless
+  /// the flags name another.
+  NetcdfFile(Communicator comm, std::string path, Mode mode, int create_flags, MPI_Info given_hints);
   NetcdfFile(const NetcdfFile&) = delete;
   NetcdfFile& operator=(const NetcdfFile&) = delete;
   ~NetcdfFile();
@@ -100,6 +106,8 @@ public:
   std::int64_t declared_bytes() const;
 
 private:
+  friend class detail::ParallelFile;
+
   void add_variable(const std::string& name, MPI_Datatype type,
                     const std::vector<std::string>& dimensions);
   void transfer(const std::string& variable, const Slab& slab, Interval run, void* values,

@@ -12,9 +12,6 @@
 namespace squall {
 namespace {
 
-/// PnetCDF before 1.13 refuses more than 2 GiB in one call, and reading back needs a copy.
-constexpr std::int64_t most_values_a_call = std::int64_t{1} << 24;
-
 std::vector<MPI_Offset> offsets(const std::vector<std::int64_t>& values) {
   return {values.begin(), values.end()};
 }
@@ -150,7 +147,7 @@ void NetcdfFile::transfer(const std::string& variable, const Slab& slab, Interva
   });
 
   // Every rank makes every call, with an empty box when it has run out of pieces.
-  std::vector<Slab> pieces = cut_slab(slab, run, most_values_a_call);
+  std::vector<Slab> pieces = cut_slab(slab, run, detail::most_values_a_call);
   const std::size_t own_pieces = pieces.size();
   pieces.resize(comm_.max(own_pieces),
                 {std::vector<std::int64_t>(rank), std::vector<std::int64_t>(rank)});

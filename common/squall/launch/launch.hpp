@@ -49,10 +49,20 @@ template <class Nest> bool fits_int(const Nest& nest) {
   return nest.size() < limit;
 }
 
+/// Calls `run(functor)` with a walker that cuts the nest into so many shares.
+template <class Nest, class Body, class Run>
+void walk_rows(const Nest& nest, const Body& body, Index shares, const Run& run) {
+  constexpr int N = Nest::rank;
+  if (fits_int(nest) && nest.loops[N - 1].stride == 1) {
+    run(RowWalker<int, N, Body>(nest, body, shares));
+  } else {
+    run(RowWalker<Index, N, Body>(nest, body, shares));
+  }
+}
+
 /// Calls `run(policy, functor)` with the walker that suits the instance and the nest.
 template <unsigned MaxThreads, class Exec, class Nest, class Body, class Run>
 void walk(const Exec& exec, const Nest& nest, const Body& body, const Run& run) {
-  constexpr int N = Nest::rank;
   note_instance(exec);
   if constexpr (ExecTraits<Exec>::is_gpu) {
     const auto launch = [&]<class I>(I points) {
@@ -60,18 +70,14 @@ void walk(const Exec& exec, const Nest& nest, const Body& body, const Run& run) 
           Kokkos::RangePolicy<Exec, Kokkos::IndexType<I>, Kokkos::LaunchBounds<MaxThreads>>;
       Nest filled = nest;  // A divider needs a divisor, even if no thread will use it.
       for (auto& loop : filled.loops) loop.trips = std::max<Index>(loop.trips, 1);
-      run(Policy(exec, 0, points), PointWalker<I, N, Body>(filled, body));
+      run(Policy(exec, 0, points), PointWalker<I, Nest::rank, Body>(filled, body));
     };
     fits_int(nest) ? launch(static_cast<int>(nest.size())) : launch(nest.size());
   } else {
     const Index shares = std::min<Index>(nest.size(), exec.concurrency());
     const Kokkos::RangePolicy<Exec, Kokkos::IndexType<Index>> policy(exec, 0, shares,
                                                                      Kokkos::ChunkSize(1));
-    if (fits_int(nest) && nest.loops[N - 1].stride == 1) {
-      run(policy, RowWalker<int, N, Body>(nest, body, shares));
-    } else {
-      run(policy, RowWalker<Index, N, Body>(nest, body, shares));
-    }
+    walk_rows(nest, body, shares, [&](const auto& walker) { run(policy, walker); });
   }
 }
 
@@ -99,21 +105,29 @@ template <class Walker, class I> struct Striding {
   }
 };
 
+/// `each` is the number of points for a GPU's thread, or 0 for the usual number.
+template <unsigned MaxThreads, class Exec, class Nest, class Body>
+void launch_points(const Exec& exec, const std::string& label, const Nest& nest, const Body& body,
+                   int each = 0) {
+  if (nest.size() == 0) return;
+  walk<MaxThreads>(
+      exec, nest, body,
+      [&]<class Policy, class Walker>(const Policy& policy, const Walker& walker) {
+        if constexpr (ExecTraits<Exec>::is_gpu) {
+          Striding<Walker, typename Policy::index_type> striding{walker, policy.end()};
+          if (each > 0) striding.each = each;
+          Kokkos::parallel_for(label, Policy(exec, 0, striding.threads()), striding);
+        } else {
+          Kokkos::parallel_for(label, policy, walker);
+        }
+      });
+}
+
 template <Index First> struct ParallelFor {
   template <Instance Exec, BoundsFor<First> B, class Body, unsigned MaxThreads = 0>
   void operator()(const Exec& exec, const std::string& label, const B& bounds, const Body& body,
                   Config<MaxThreads> = {}) const {
-    if (nest_of<First>(bounds).size() == 0) return;
-    walk<MaxThreads>(exec, nest_of<First>(bounds), body,
-                     [&]<class Policy, class Walker>(const Policy& policy, const Walker& walker) {
-                       if constexpr (ExecTraits<Exec>::is_gpu) {
-                         const Striding<Walker, typename Policy::index_type> striding{walker,
-                                                                                      policy.end()};
-                         Kokkos::parallel_for(label, Policy(exec, 0, striding.threads()), striding);
-                       } else {
-                         Kokkos::parallel_for(label, policy, walker);
-                       }
-                     });
+    launch_points<MaxThreads>(exec, label, nest_of<First>(bounds), body);
   }
 
   template <BoundsFor<First> B, class Body, unsigned MaxThreads = 0>

@@ -102,7 +102,7 @@ auto apply(const A&... operands) {
   const auto& model = first_array(operands...);
   using Space = typename std::remove_cvref_t<decltype(model)>::memory_space;
   using T = decltype(element(0));
-  auto result = model.template clone_object<Space, T>();
+  auto result = model.template clone_uninitialized<Space, T>();
   squall::parallel_for(typename Space::execution_space(), "squall::elementwise", result.size(),
                        Store<T, decltype(element)>{result.data(), element});
   return result;

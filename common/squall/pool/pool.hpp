@@ -18,6 +18,10 @@ struct PoolStats {
 };
 
 /// A growing memory pool that never touches the memory it manages. Not thread-safe.
+///
+/// A small block that is freed is parked, and serves the next request of its size. Merging it with
+/// its neighbours would touch several records that are rarely in the cache, so that is put off
+/// until the pool would otherwise have to grow.
 class Pool {
 public:
   struct Settings {
@@ -61,16 +65,29 @@ private:
     std::uint64_t units;
   };
 
-  /// An entry of the open-addressed table from a live block's start to its id.
+  /// An entry of the open-addressed table of live and parked blocks. It holds all that freeing a
+  /// small block needs.
   struct Slot {
-    std::uint32_t hash = 0;  // 0 marks an empty slot
+    static constexpr std::uint32_t parked = 0;
+    static constexpr std::uint32_t large = ~std::uint32_t{0};
+
+    std::uint64_t start = 0;  // 0 marks an empty slot
     Id id = 0;
+    std::uint32_t bytes = parked;  // what a small block was asked for, or one of the two marks
+  };
+
+  struct Owner {
+    std::string label;
     std::size_t bytes = 0;
   };
 
   bool add_region(std::size_t bytes);
   bool grow(std::size_t bytes);
-  void remember(Slot slot);
+  std::uint64_t units_for(std::size_t bytes) const;
+  Slot* take_block(std::size_t bytes);
+  void merge_parked();
+  std::size_t find(std::uint64_t start) const;
+  Slot& remember(Slot slot);
   void forget(std::size_t index);
 
   Settings settings_;
@@ -79,7 +96,9 @@ private:
   BlockAllocator blocks_;
   std::vector<Region> regions_;
   std::vector<Slot> slots_;
-  std::vector<std::string> labels_;  // by block id
+  std::size_t used_slots_ = 0;
+  std::vector<std::vector<std::uint64_t>> parked_;  // the starts of parked blocks, by their units
+  std::vector<Owner> owners_;                       // by block id
   PoolStats stats_;
 };
 

@@ -1,0 +1,217 @@
+// A program in YAKL's terms, which uses each name that docs/porting.md lists. It leaves serial.nc
+// and parallel.nc behind, for another reader to check.
+
+#include "YAKL.h"
+#include "YAKL_netcdf.h"
+#include "YAKL_pnetcdf.h"
+#include "extensions/YAKL_netcdf.h"
+#include "extensions/YAKL_pnetcdf.h"
+
+using namespace yakl;
+
+// Squall has these names too, but must leave them to the program.
+struct Index {};
+void require(bool condition, int line) {
+  if (!condition) throw std::runtime_error("the check in line " + std::to_string(line) + " fails");
+}
+#define CHECK(...) require((__VA_ARGS__), __LINE__)
+
+static_assert(std::is_signed_v<index_t> && sizeof(index_t) == 8);
+static_assert(std::is_unsigned_v<uindex_t> && sizeof(uindex_t) == 8);
+static_assert(have_mpi);
+static_assert(yakl_profile == yakl_auto_profile && yakl_profile == yakl_auto_fence);
+static_assert(!std::is_copy_constructible_v<SimpleNetCDF> && std::is_move_assignable_v<SimpleNetCDF>);
+static_assert(!std::is_copy_constructible_v<SimplePNetCDF>);
+
+double gravity = 10;
+
+struct Column {
+  Array<double*> weight{"weight", 4};
+  double mass = 3;
+
+  void weigh() const {
+    YAKL_SCOPE(weight, this->weight);
+    YAKL_SCOPE(mass, this->mass);
+    YAKL_SCOPE(gravity, ::gravity);
+    parallel_for("weigh", 4, KOKKOS_LAMBDA(index_t k) { weight(k) = mass * gravity; });
+  }
+};
+
+void standard_headers() {
+  std::ostringstream words;
+  const std::function<double(double)> root = [](double x) { return std::sqrt(x); };
+  words << std::setw(3) << root(std::array{9.0}[0]) << std::chrono::seconds(2).count();
+  CHECK(words.str() == "  32" && !std::ifstream("absent"));
+}
+
+void launches_and_timers() {
+  static int fences = 0;
+  const Column column;
+  Kokkos::Tools::Experimental::set_begin_fence_callback(
+      [](const char* label, std::uint32_t, std::uint64_t*) {
+        fences += label == std::string("YAKL_AUTO_FENCE") ? 1 : 0;
+      });
+  timer_start("outer");
+  column.weigh();
+  column.weigh();
+  timer_stop("outer");
+  Kokkos::Tools::Experimental::set_begin_fence_callback(nullptr);
+  CHECK(intrinsics::sum(column.weight) == 120);
+  CHECK(fences == (yakl_auto_fence ? 2 : 0));
+  CHECK(timer_get_count("weigh") == (yakl_auto_profile ? 2 : 0));
+  CHECK((timer_get_accumulated_duration("outer") > 0) == yakl_profile);
+  CHECK(timer_get_min_duration("weigh") <= timer_get_last_duration("weigh"));
+  CHECK(timer_get_last_duration("weigh") <= timer_get_max_duration("weigh"));
+}
+
+void tuned_launches() {
+  const Array<int**> c("c", 30, 70);
+  const Array_F<int*> f("f", {-2, 5});
+  for (int call = 0; call < 50; ++call) {
+    autotune::parallel_for(
+        "tuned c", SimpleBounds<2>(30, 70), KOKKOS_LAMBDA(int j, int i) { ++c(j, i); });
+    autotune::parallel_for_F("tuned f", Bounds_F<1>({-2, 5}), KOKKOS_LAMBDA(int i) { f(i) += i; });
+  }
+  CHECK(intrinsics::minval(c) == 50 && intrinsics::maxval(c) == 50 && intrinsics::sum(f) == 600);
+  if (yakl_mainproc()) autotune::print_best();
+}
+
+void arrays_and_random_numbers() {
+  const Array<float[10]> fixed("fixed");
+  parallel_for(YAKL_AUTO_LABEL(), 10, KOKKOS_LAMBDA(int i) { fixed(i) = Random(i).genFP<float>(2, 3); });
+  CHECK(fixed.size() == 10 && intrinsics::minval(fixed) >= 2 && intrinsics::maxval(fixed) <= 3);
+  CHECK(intrinsics::sum(fixed.createDeviceObject()) == 0);
+  CHECK(Array_F<int***>("f", 2, {0, 2}, 4).stride(2) == 6);
+
+  const ScalarLiveOut<SArray<int, 3>> triple;
+  parallel_for(1, KOKKOS_LAMBDA(int) { triple = 7; });
+  CHECK(intrinsics::sum(triple.hostRead()) == 21);
+
+  Random random;
+  random.set_seed(5);
+  CHECK(random.gen() == Random(5).gen() && random.genFP<double>() < 1);
+}
+
+template <class File> void write_attributes(File& file) {
+  file.writeGlobalAttribute("a \"title\"", "title");
+  file.writeGlobalAttribute(std::vector<int>{1, 2, 3}, "sizes");
+  file.writeVariableAttribute(0.5, "c", "scale");
+  file.writeVariableAttribute(std::string("K"), "c", "units");
+}
+
+template <class File> void read_attributes(const File& file) {
+  std::vector<int> sizes;
+  std::string units;
+  file.readGlobalAttribute(sizes, "sizes");
+  file.readVariableAttribute(units, "c", "units");
+  CHECK(sizes == std::vector{1, 2, 3} && units == "K");
+  CHECK(file.template readGlobalAttribute<std::string>("title") == "a \"title\"");
+  CHECK(file.template readVariableAttribute<double>("c", "scale") == 0.5);
+}
+
+/// Two rows of three. Each value has its row, counted from `first`, in the tens.
+Array<double**> rows(int first) {
+  const Array<double**> c("c", 2, 3);
+  parallel_for(Bounds<2>(2, 3), KOKKOS_LAMBDA(int j, int i) { c(j, i) = 10 * (first + j) + i; });
+  return c;
+}
+
+Array_F<double**> columns(const Array<double**>& c) { return Array_F<double**>(c.data(), 3, 2); }
+
+bool equal(const auto& a, const auto& b) {
+  return std::ranges::equal(a.createHostCopy().collapse(), b.createHostCopy().collapse());
+}
+
+void serial_file() {
+  const Array<double**> c = rows(0);
+  SimpleNetCDF file;
+  file.create("serial.nc", NETCDF_MODE_REPLACE);
+  file.createDim("x", 3);
+  file.createDim("t");
+  file.write(c, "c", {"y", "x"});
+  file.write(columns(c), "f", {"x", "y"});
+  file.write(true, "flag");
+  write_attributes(file);
+  file.close();
+
+  file.open("serial.nc", NETCDF_MODE_WRITE);
+  for (int record = 0; record < 2; ++record) {
+    file.write1(1.5F * static_cast<float>(record), "time", record, "t");
+    file.write1(rows(2 * record), "history", {"y", "x"}, record, "t");
+    file.write1(record, "step", record);
+  }
+  SimpleNetCDF moved = std::move(file);
+  moved.open("serial.nc", NETCDF_MODE_READ);
+  const auto back = columns(c).createDeviceObject();
+  bool flag = false;
+  moved.read(back, "f");
+  moved.read(flag, "flag");
+  CHECK(equal(back, c) && flag && moved.getDimSize("t") == 2);
+  CHECK(moved.varExists("c") && !moved.varExists("y") && moved.dimExists("unlim"));
+  read_attributes(moved);
+  moved.create("new.nc", NETCDF_MODE_NEW);
+}
+
+void parallel_file(int rank, int ranks) {
+  const Array<double**> c = rows(2 * rank);
+  const Array<bool*> flags("flags", 3);
+  flags = true;
+  SimplePNetCDF file(MPI_COMM_WORLD);
+  file.create("parallel.nc", NC_CLOBBER, MPI_INFO_NULL);
+  file.create_dim("y", 2 * ranks);
+  file.create_dim("x", 3);
+  file.create_var<double>("c", {"y", "x"});
+  file.create_var<double>("f", {"y", "x"});
+  file.enddef();
+  file.write_all(c, "c", {2 * rank, 0});
+  file.redef();
+  file.create_var<bool>("flags", {"x"});
+  file.create_var<long>("count", {});
+  write_attributes(file);
+  file.write_all(columns(c), "f", {0, 2 * rank});
+  file.begin_indep_data();
+  if (rank == ranks - 1) file.write(flags, "flags");
+  if (yakl_mainproc()) file.write(1L << 40, "count");
+  file.end_indep_data();
+  file.close();
+
+  file.open("parallel.nc", NC_NOWRITE);
+  const auto back = c.createDeviceObject();
+  const int next = (rank + 1) % ranks;
+  file.read_all(back, "f", {2 * next, 0});
+  CHECK(equal(back, rows(2 * next)) && file.get_dim_size("y") == 2 * ranks);
+  CHECK(file.var_exists("f") && !file.dim_exists("f"));
+  CHECK(file.get_var_id("f") == 1 && file.get_dim_id("x") == 1);
+  read_attributes(file);
+  file.begin_indep_data();
+  long count = 0;
+  flags = false;
+  file.read(count, "count");
+  file.read(flags, "flags");
+  CHECK(count == 1L << 40 && intrinsics::all(flags));
+}
+
+int main(int argc, char** argv) try {
+  CHECK(yakl_mainproc());
+  int rank = 0;
+  int ranks = 0;
+  MPI_Init(&argc, &argv);
+  MPI_Comm_rank(MPI_COMM_WORLD, &rank);
+  MPI_Comm_size(MPI_COMM_WORLD, &ranks);
+  CHECK(yakl_mainproc() == (rank == 0));
+  if (yakl_mainproc()) std::cout << "debug " << kokkos_debug << kokkos_bounds_debug << '\n';
+  gatorInit();
+  gatorDeallocate(gatorAllocate(100));
+  standard_headers();
+  launches_and_timers();
+  tuned_launches();
+  arrays_and_random_numbers();
+  if (yakl_mainproc()) serial_file();
+  parallel_file(rank, ranks);
+  gatorFinalize();
+  CHECK(Kokkos::is_finalized());
+  MPI_Finalize();
+} catch (const std::exception& error) {
+  std::cerr << error.what() << '\n';
+  return 2;
+}

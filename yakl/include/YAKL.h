@@ -1,0 +1,149 @@
+#pragma once
+
+// Squall's library under YAKL's names. docs/porting.md lists where the two differ.
+
+#include <squall/squall.hpp>
+
+#ifdef SQUALL_WITH_MPI
+#include <mpi.h>
+#endif
+
+// Programs rely on YAKL.h for these.
+#include <array>
+#include <chrono>
+#include <cmath>
+#include <fstream>
+#include <functional>
+#include <iomanip>
+#include <iostream>
+#include <sstream>
+#include <vector>
+
+/// Declares `a` as a reference to the member or global `b`. A device lambda can capture `a` by
+/// value, and then holds a copy of `b`.
+#define YAKL_SCOPE(a, b) auto& a = b  // NOLINT(bugprone-macro-parentheses)
+
+/// The pool's C interface, which the Fortran module gator_mod calls. An error ends the program.
+extern "C" {
+void gatorInit();
+void gatorFinalize();
+void* gatorAllocate(std::size_t bytes);
+void gatorDeallocate(void* pointer);
+}
+
+namespace yakl {
+
+// The settings. Each source file may have its own, so nothing that depends on them is `inline`.
+
+#ifdef KOKKOS_ENABLE_DEBUG
+constexpr bool kokkos_debug = true;
+#else
+constexpr bool kokkos_debug = false;
+#endif
+#if defined(KOKKOS_ENABLE_DEBUG_BOUNDS_CHECK) || defined(SQUALL_BOUNDS_CHECK)
+constexpr bool kokkos_bounds_debug = true;
+#else
+constexpr bool kokkos_bounds_debug = false;
+#endif
+#ifdef YAKL_AUTO_PROFILE
+constexpr bool yakl_auto_profile = true;
+#else
+constexpr bool yakl_auto_profile = false;
+#endif
+#if defined(YAKL_PROFILE) || defined(YAKL_AUTO_PROFILE)
+constexpr bool yakl_profile = true;
+#else
+constexpr bool yakl_profile = false;
+#endif
+#ifdef YAKL_AUTO_FENCE
+constexpr bool yakl_auto_fence = true;
+#else
+constexpr bool yakl_auto_fence = false;
+#endif
+#ifdef SQUALL_WITH_MPI
+constexpr bool have_mpi = true;
+#else
+constexpr bool have_mpi = false;
+#endif
+
+using index_t = std::int64_t;
+using uindex_t = std::uint64_t;
+
+// Only YAKL's names are taken, so that `using namespace yakl` cannot clash with a program's own.
+using squall::alloc_device, squall::free_device, squall::DeviceSpace;
+using squall::Array, squall::Array_F, squall::COLON, squall::ScalarLiveOut, squall::ViewType;
+using squall::Bnds, squall::SArray, squall::SArray_F;
+using squall::Bounds, squall::Bounds_F, squall::SimpleBounds, squall::SimpleBounds_F;
+using squall::Config, squall::LoopSpec, squall::LoopSpec_F;
+using squall::init, squall::InitConfig, squall::is_initialized;
+using squall::is_Array, squall::is_cstyle, squall::is_fstyle, squall::is_SArray, squall::on_device;
+using squall::Random;
+namespace componentwise = squall::componentwise;
+namespace intrinsics = squall::intrinsics;
+
+/// True on rank 0 of MPI_COMM_WORLD, and while MPI is not running.
+bool yakl_mainproc();
+
+/// As squall::finalize(), but only the main process prints its timers.
+void finalize();
+
+// Without YAKL_PROFILE, the timers record and print nothing, and every query gives 0.
+
+static inline void timer_start(const std::string& label) {
+  if (yakl_profile) squall::timer_start(label);
+}
+static inline void timer_stop(const std::string& label) {
+  if (yakl_profile) squall::timer_stop(label);
+}
+static inline void timer_print() {
+  if (yakl_profile && yakl_mainproc()) squall::timer_print();
+}
+static inline double timer_get_last_duration(const std::string& label) {
+  return yakl_profile ? squall::timer_get_last_duration(label) : 0;
+}
+static inline double timer_get_accumulated_duration(const std::string& label) {
+  return yakl_profile ? squall::timer_get_accumulated_duration(label) : 0;
+}
+static inline double timer_get_min_duration(const std::string& label) {
+  return yakl_profile ? squall::timer_get_min_duration(label) : 0;
+}
+static inline double timer_get_max_duration(const std::string& label) {
+  return yakl_profile ? squall::timer_get_max_duration(label) : 0;
+}
+static inline std::size_t timer_get_count(const std::string& label) {
+  return yakl_profile ? squall::timer_get_count(label) : 0;
+}
+
+namespace detail {
+
+/// One of Squall's launchers, with the timer and the fence that the settings ask for.
+template <class Launcher, bool Timed = yakl_auto_profile, bool Fenced = yakl_auto_fence>
+struct Watched {
+  template <class B, class Body, class... Rest>
+  void operator()(const std::string& label, const B& bounds, const Body& body, Rest... rest) const {
+    std::optional<squall::ScopedTimer> timer;
+    if constexpr (Timed) timer.emplace(label);
+    Launcher()(label, bounds, body, rest...);
+    if constexpr (Fenced) Kokkos::fence("YAKL_AUTO_FENCE");
+  }
+
+  template <class B, class Body, unsigned MaxThreads = 0>
+    requires(!std::is_convertible_v<B, std::string>)
+  void operator()(const B& bounds, const Body& body, Config<MaxThreads> config = {},
+                  squall::detail::CallSite site = {__builtin_FILE(), __builtin_LINE()}) const {
+    (*this)(site.label(), bounds, body, config);
+  }
+};
+
+}  // namespace detail
+
+constexpr detail::Watched<squall::detail::ParallelFor<0>> parallel_for{};
+constexpr detail::Watched<squall::detail::ParallelFor<1>> parallel_for_F{};
+
+namespace autotune {
+constexpr yakl::detail::Watched<squall::detail::TunedFor<0>> parallel_for{};
+constexpr yakl::detail::Watched<squall::detail::TunedFor<1>> parallel_for_F{};
+using squall::autotune::print_best;
+}  // namespace autotune
+
+}  // namespace yakl

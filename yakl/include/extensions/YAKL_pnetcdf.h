@@ -1,0 +1,3 @@
+#pragma once
+
+#include "../YAKL_pnetcdf.h"
