@@ -36,7 +36,8 @@ void kernels(int n) {
                      a(k - 1, j, i) + a(k + 1, j, i);
       });
   compare(
-      "power", all, KOKKOS_LAMBDA(int k, int j, int i) { b(k, j, i) = Kokkos::pow(a(k, j, i), 1.4); });
+      "power", all,
+      KOKKOS_LAMBDA(int k, int j, int i) { b(k, j, i) = Kokkos::pow(a(k, j, i), 1.4); });
   compare(
       "columns", Bounds<2>(n, n), KOKKOS_LAMBDA(int j, int i) {
         for (int k = 1; k < n; ++k) b(k, j, i) = b(k - 1, j, i) / 2 + a(k, j, i);

@@ -150,8 +150,14 @@ if(SQUALL_FORTRAN)
   endforeach()
 endif()
 
+add_test(NAME course.solutions COMMAND check-solutions)
+add_test(NAME course.ranks COMMAND ${MPIEXEC_EXECUTABLE} ${MPIEXEC_NUMPROC_FLAG} 3 ${MPIEXEC_PREFLAGS}
+         $<TARGET_FILE:check-solutions> 16)
+set_tests_properties(course.solutions course.ranks PROPERTIES ENVIRONMENT "${environment}")
+
 include(doc_examples.cmake)
 squall_test_doc_examples(${PROJECT_SOURCE_DIR}/docs/library.md ${PROJECT_SOURCE_DIR}/docs/porting.md
+                         ${PROJECT_SOURCE_DIR}/docs/course/0-views.md
                          ${PROJECT_SOURCE_DIR}/docs/course/1-reduction.md)
 
 # The programs as users run them.
@@ -169,7 +175,7 @@ target_link_libraries(failing_writes PRIVATE ${CMAKE_DL_LIBS})
 list(APPEND environment SQUALL_FAILING_WRITES=$<TARGET_FILE:failing_writes>
      SQUALL_NETCDF4=${NetCDFC_FOUND} SQUALL_LIBARCHIVE=${LibArchive_FOUND}
      SQUALL_SYCL=${Kokkos_ENABLE_SYCL})
-foreach(topic accept accept_ending changed_files commands compare digests failing_writes files
+foreach(topic accept accept_ending changed_files commands compare course digests failing_writes files
               installed job job_series known_answers launcher layout manual matrix_input netcdf_input
               packaging plot report restart solve starts study suite)
   add_test(NAME cli.${topic} COMMAND ${SQUALL_PYTHON} -B -m pytest -q -p no:cacheprovider
@@ -183,5 +189,5 @@ endforeach()
 set_tests_properties(cli.digests PROPERTIES LABELS digests)
 set_tests_properties(cli.launcher PROPERTIES LABELS mpi)
 # The long ones start first, so that the short ones fill the gaps beside them.
-set_tests_properties(cli.accept cli.accept_ending cli.failing_writes cli.installed cli.known_answers cli.manual
+set_tests_properties(cli.accept cli.accept_ending cli.course cli.failing_writes cli.installed cli.known_answers cli.manual
                      cli.restart PROPERTIES COST 100)

@@ -1,18 +1,18 @@
 #pragma once
 
-#include <squall/squall.hpp>
+#include <Kokkos_Core.hpp>
 
 namespace squall::lesson {
 
 /// Return the largest magnitude in `values`, with one parallel_reduce.
-inline double largest_magnitude(const Array<const double*>& values) {
+inline double largest_magnitude(const Kokkos::View<const double*>& values) {
   double result = 0;
-  parallel_reduce(
+  Kokkos::parallel_reduce(
       "lesson::largest", values.size(),
-      KOKKOS_LAMBDA(Index i, double& partial) {
+      KOKKOS_LAMBDA(int i, double& partial) {
         partial = Kokkos::max(partial, Kokkos::abs(values(i)));
       },
-      Kokkos::Max<double, Kokkos::HostSpace>(result));
+      Kokkos::Max<double>(result));
   return result;
 }
 

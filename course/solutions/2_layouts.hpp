@@ -4,13 +4,13 @@
 
 namespace squall::lesson {
 
-/// Number the elements of `a` so that the fastest loop walks along memory.
-inline void number_in_loop_order(const Array_F<int**>& a) {
-  const auto outer = static_cast<int>(a.extent(1));
-  const auto inner = static_cast<int>(a.extent(0));
+/// Add 1 to each element of `a`, so that the last loop walks along memory. `a` is like an
+/// Array_F<double**>: a(i, j) has i from 1 to ni and j from 1 to nj.
+template <class Exec, class Grid> void add_one(const Exec& exec, const Grid& a) {
+  const int ni = a.extent_int(0);
+  const int nj = a.extent_int(1);
   parallel_for_F(
-      "lesson::number", Bounds_F<2>(outer, inner),
-      KOKKOS_LAMBDA(int slow, int fast) { a(fast, slow) = (slow - 1) * inner + fast - 1; });
+      exec, "lesson::add_one", Bounds_F<2>(nj, ni), KOKKOS_LAMBDA(int j, int i) { a(i, j) += 1; });
 }
 
 }  // namespace squall::lesson

@@ -20,7 +20,8 @@ static_assert(std::is_signed_v<index_t> && sizeof(index_t) == 8);
 static_assert(std::is_unsigned_v<uindex_t> && sizeof(uindex_t) == 8);
 static_assert(have_mpi);
 static_assert(yakl_profile == yakl_auto_profile && yakl_profile == yakl_auto_fence);
-static_assert(!std::is_copy_constructible_v<SimpleNetCDF> && std::is_move_assignable_v<SimpleNetCDF>);
+static_assert(!std::is_copy_constructible_v<SimpleNetCDF> &&
+              std::is_move_assignable_v<SimpleNetCDF>);
 static_assert(!std::is_copy_constructible_v<SimplePNetCDF>);
 
 double gravity = 10;
@@ -78,7 +79,8 @@ void tuned_launches() {
 
 void arrays_and_random_numbers() {
   const Array<float[10]> fixed("fixed");
-  parallel_for(YAKL_AUTO_LABEL(), 10, KOKKOS_LAMBDA(int i) { fixed(i) = Random(i).genFP<float>(2, 3); });
+  parallel_for(
+      YAKL_AUTO_LABEL(), 10, KOKKOS_LAMBDA(int i) { fixed(i) = Random(i).genFP<float>(2, 3); });
   CHECK(fixed.size() == 10 && intrinsics::minval(fixed) >= 2 && intrinsics::maxval(fixed) <= 3);
   CHECK(intrinsics::sum(fixed.createDeviceObject()) == 0);
   CHECK(Array_F<int***>("f", 2, {0, 2}, 4).stride(2) == 6);

@@ -14,7 +14,9 @@ RATES = {
     "squaresum": "terms_per_second",
     "spmv": "flops_per_second",
     "suite": "score",
+    "project": "cell_steps_per_second",
 }
+ONLY_VARIANT = {"suite": "tuned", "project": "solver"}
 # The settings that a weak series changes, and the one that makes a series of its own.
 GROWN = {"nx", "nz", "time", "steps", "n", "generate", "kernels"}
 
@@ -44,6 +46,8 @@ def describe(app: str, problem: dict[str, Any]) -> str:
         return f"squaresum {problem.get('variable', problem['data'])} {problem['n']}"
     if app == "suite":
         return f"suite {problem['size']}"
+    if app == "project":
+        return f"project {problem['nx']}x{problem['nz']}"
     return (
         f"{problem.get('solve', 'spmv')} {problem.get('generate') or Path(problem['matrix']).name}"
     )
@@ -61,8 +65,8 @@ def work_a_rank(report: dict[str, Any]) -> float:
     app, problem, metrics = report["app"], report["problem"], report["metrics"]
     if app == "suite":
         return 1
-    if app == "weather":
-        work = problem["nx"] * problem["nz"] * (metrics["steps"] - metrics["first_step"])
+    if app in ("weather", "project"):
+        work = problem["nx"] * problem["nz"] * (metrics["steps"] - metrics.get("first_step", 0))
     else:
         work = problem["n"] if app == "squaresum" else metrics["nnz"]
     return float(work / report["machine"]["ranks"])
@@ -79,7 +83,7 @@ def read_run(path: Path) -> Run | None:
     return Run(
         app=app,
         problem=describe(app, report["problem"]),
-        kernels="tuned" if app == "suite" else report["problem"]["kernels"],
+        kernels=ONLY_VARIANT.get(app) or report["problem"]["kernels"],
         device=f"{first['model']} ({machine['backend']}{threads})",
         ranks=machine["ranks"],
         rate=report["metrics"][RATES[app]],

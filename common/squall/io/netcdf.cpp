@@ -31,7 +31,7 @@ NetcdfFile::NetcdfFile(Communicator comm, std::string path, Mode mode, int creat
   MPI_Info hints = MPI_INFO_NULL;
   given_hints == MPI_INFO_NULL ? MPI_Info_create(&hints) : MPI_Info_dup(given_hints, &hints);
   MPI_Info_set(hints, "nc_in_place_swap", "disable");  // The caller's values may be const.
-  create_flags &= ~NC_NOCLOBBER;  // An MpiName may have made the file by now.
+  create_flags &= ~NC_NOCLOBBER;                       // An MpiName may have made the file by now.
   if ((create_flags & (NC_64BIT_OFFSET | NC_NETCDF4)) == 0) create_flags |= NC_64BIT_DATA;
   const int status =
       mode == Mode::create

@@ -39,7 +39,8 @@ public:
   NetcdfFile(Communicator comm, std::string path, Mode mode);
   /// With PnetCDF's own flags for creating a file, and hints for MPI-IO. The format is CDF-5 unless
   /// the flags name another.
-  NetcdfFile(Communicator comm, std::string path, Mode mode, int create_flags, MPI_Info given_hints);
+  NetcdfFile(Communicator comm, std::string path, Mode mode, int create_flags,
+             MPI_Info given_hints);
   NetcdfFile(const NetcdfFile&) = delete;
   NetcdfFile& operator=(const NetcdfFile&) = delete;
   ~NetcdfFile();

@@ -110,17 +110,16 @@ template <unsigned MaxThreads, class Exec, class Nest, class Body>
 void launch_points(const Exec& exec, const std::string& label, const Nest& nest, const Body& body,
                    int each = 0) {
   if (nest.size() == 0) return;
-  walk<MaxThreads>(
-      exec, nest, body,
-      [&]<class Policy, class Walker>(const Policy& policy, const Walker& walker) {
-        if constexpr (ExecTraits<Exec>::is_gpu) {
-          Striding<Walker, typename Policy::index_type> striding{walker, policy.end()};
-          if (each > 0) striding.each = each;
-          Kokkos::parallel_for(label, Policy(exec, 0, striding.threads()), striding);
-        } else {
-          Kokkos::parallel_for(label, policy, walker);
-        }
-      });
+  walk<MaxThreads>(exec, nest, body,
+                   [&]<class Policy, class Walker>(const Policy& policy, const Walker& walker) {
+                     if constexpr (ExecTraits<Exec>::is_gpu) {
+                       Striding<Walker, typename Policy::index_type> striding{walker, policy.end()};
+                       if (each > 0) striding.each = each;
+                       Kokkos::parallel_for(label, Policy(exec, 0, striding.threads()), striding);
+                     } else {
+                       Kokkos::parallel_for(label, policy, walker);
+                     }
+                   });
 }
 
 template <Index First> struct ParallelFor {

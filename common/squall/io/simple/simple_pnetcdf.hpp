@@ -58,10 +58,12 @@ public:
   void end_indep_data();
 
   template <detail::FileValue A> void write(const A& source, const std::string& name) {
-    stage_out(source, [&](const detail::HostValues& values) { transfer_alone(name, values, true); });
+    stage_out(source,
+              [&](const detail::HostValues& values) { transfer_alone(name, values, true); });
   }
   template <class Target> void read(Target&& target, const std::string& name) {
-    stage_in(target, [&](const detail::HostValues& values) { transfer_alone(name, values, false); });
+    stage_in(target,
+             [&](const detail::HostValues& values) { transfer_alone(name, values, false); });
   }
 
 private:
