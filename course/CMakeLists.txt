@@ -53,6 +53,7 @@ foreach(lesson IN LISTS lessons)
   string(APPEND all_exercises "#include <${lesson}.hpp>\n")
 endforeach()
 squall_checker(check-solutions solutions ${checks})
+set_target_properties(check-solutions PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
 configure_file(check_exercises.py ${PROJECT_BINARY_DIR}/bin/check-exercises COPYONLY)
 add_custom_target(check-exercises DEPENDS course_harness)
 

@@ -16,6 +16,8 @@ PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
 SMALLER = {
     "--n 5e7": "--n 5e4",
     "--nx 2048 --wall-time 3": "--nx 32 --wall-time 3",
+    "--nx 2048 --steps 10": "--nx 32 --steps 10",
+    "--nx 2048 --quiet": "--nx 32 --quiet",
     "--nx 1024 --steps 100": "--nx 64 --steps 100",
     "squall-suite --size small": "squall-suite --repeats 1",
     "--fail-below 0.9": "--fail-below 0.001",

@@ -15,8 +15,9 @@ struct Tile {
   std::uint64_t digest;
 };
 
-constexpr std::array<Tile, 3> tiles{
-    {{1024, 40, 0x3cea45adaa925642}, {4096, 40, 0x9bee14c2fe006f79}, {16384, 40, 0x0}}};
+constexpr std::array<Tile, 3> tiles{{{1024, 40, 0x3cea45adaa925642},
+                                     {4096, 40, 0x9bee14c2fe006f79},
+                                     {16384, 40, 0x3f234a57d67c4e5e}}};
 
 class Weather : public Task {
 public:
