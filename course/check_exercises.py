@@ -52,7 +52,7 @@ def lesson_files(course: Path) -> dict[int, str]:
 
 
 def stage(answer: Path) -> None:
-    """Puts the answer where the checker includes it. The compiler still names the student's file."""
+    """Puts the answer where the checker includes it. Errors still name the student's file."""
     name = json.dumps(str(answer), ensure_ascii=False)
     text = os.fsencode(f"#line 1 {name}\n") + answer.read_bytes().removeprefix(b"\xef\xbb\xbf")
     staged = BUILD / "course/answers" / answer.name
@@ -60,7 +60,9 @@ def stage(answer: Path) -> None:
         staged.write_bytes(text)
 
 
-def run(command: list[str], seconds: float | None = None, threads: int = 1) -> tuple[int | None, str]:
+def run(
+    command: list[str], seconds: float | None = None, threads: int = 1
+) -> tuple[int | None, str]:
     """The exit code, which is None if the time ran out, and all that was printed."""
     with subprocess.Popen(
         command,

@@ -14,19 +14,19 @@ using Clock = std::chrono::steady_clock;
 struct Total {
   long calls = 0;
   std::chrono::duration<double, std::milli> time{};
+  Clock::time_point started;
 };
 
 std::map<std::string, Total> totals;
 Total* running = nullptr;
-Clock::time_point started;
 
 void begin(const char* label) {
   running = &totals[label];
-  started = Clock::now();
+  running->started = Clock::now();
 }
 
 void end() {
-  running->time += Clock::now() - started;
+  running->time += Clock::now() - running->started;
   ++running->calls;
 }
 

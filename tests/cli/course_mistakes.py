@@ -71,7 +71,10 @@ MISTAKES = {
         "divides_first": ("cover all rows", {"* part / parts": "/ parts * part"}),
     },
     8: {
-        "edges_too_early": ("before their halo", {"halo.finish(); edges();": "edges(); halo.finish();"}),
+        "edges_too_early": (
+            "before their halo",
+            {"halo.finish(); edges();": "edges(); halo.finish();"},
+        ),
         "interior_first": (
             "before the messages leave",
             {"halo.start(); interior();": "interior(); halo.start();"},
@@ -91,7 +94,10 @@ MISTAKES = {
     10: {
         "no_barrier": ("wait until", {"team.team_barrier();": ""}),
         "asks_for_too_little": ("as much scratch", {"shmem_size(columns)": "shmem_size(0)"}),
-        "reorders_backwards": ("not reordered", {"a(row, i) = copy(from(i))": "a(row, from(i)) = copy(i)"}),
+        "reorders_backwards": (
+            "not reordered",
+            {"a(row, i) = copy(from(i))": "a(row, from(i)) = copy(i)"},
+        ),
     },
     11: {
         "counts_first": (
@@ -118,7 +124,10 @@ MISTAKES = {
             "in the constructor",
             {SET_WALLS: SET_WALLS + "fluxes_ = make_field(part_);"},
         ),
-        "shares_one_view": ("state after two steps", {"q_stage_(make_field(part))": "q_stage_(q_)"}),
+        "shares_one_view": (
+            "state after two steps",
+            {"q_stage_(make_field(part))": "q_stage_(q_)"},
+        ),
     },
     15: {
         "leaves_a_loop_on_the_host": (
@@ -130,7 +139,7 @@ MISTAKES = {
     16: {
         "swaps_the_neighbours": (
             "neighbour on that side",
-            {": part_(part),": ": part_{part.nx, part.nz, part.dx, part.dz, part.right, part.left, part.comm},"},
+            {"auto next =": "std::swap(part_.left, part_.right); auto next ="},
         ),
         "sums_one_rank": ("over all ranks", {"MPI_SUM, part.comm": "MPI_SUM, MPI_COMM_SELF"}),
     },

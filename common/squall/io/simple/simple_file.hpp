@@ -49,8 +49,8 @@ public:
   void writeVariableAttribute(const T& value, const std::string& variable,
                               const std::string& name) {
     if constexpr (std::is_convertible_v<T, std::string_view>) {
-      const std::string words(value);
-      write_attribute(variable, name, {StoredType::text, words.size(), words});
+      const std::string_view words(value);
+      write_attribute(variable, name, {StoredType::text, words.size(), std::string(words)});
     } else if constexpr (std::is_arithmetic_v<T>) {
       writeVariableAttribute(std::vector<T>{value}, variable, name);
     } else {
@@ -69,6 +69,7 @@ public:
       using Element = typename T::value_type;
       const TypedValues values = read_attribute(variable, name, stored_type<Element>(), false);
       T all;
+      all.reserve(values.count);
       for (std::size_t n = 0; n < values.count; ++n) all.push_back(element<Element>(values, n));
       return all;
     }

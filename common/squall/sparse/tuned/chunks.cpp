@@ -162,7 +162,7 @@ Chunks::Chunks(const Source& source, const RowsView& rows, const std::vector<Int
   if (taken.empty()) return;
   const Array<Chunk*> survey =
       to_device("squall::sparse::survey", cut_on_all_threads(source.matrix, taken));
-  for_each_uneven(source.exec, "squall::sparse::survey_chunks", survey.size(),
+  for_each_uneven(source.exec, "squall::sparse::survey_chunks", std::ssize(survey),
                   SurveyChunks{rows, survey.data(), with_runs});
 
   std::vector<Chunk> list = to_vector(survey);
@@ -184,7 +184,7 @@ Chunks::Chunks(const Source& source, const RowsView& rows, const std::vector<Int
   values = Array<double*>(uninitialized("squall::sparse::values"), value_count);
   structure = Array<std::uint64_t*>(uninitialized("squall::sparse::structure"), byte_count / 8);
   chunks.items = to_device("squall::sparse::chunks", list);
-  for_each_uneven(source.exec, "squall::sparse::fill_chunks", survey.size(),
+  for_each_uneven(source.exec, "squall::sparse::fill_chunks", std::ssize(survey),
                   FillChunks{rows, survey.data(), chunks.items.data(), values.data(),
                              reinterpret_cast<std::byte*>(structure.data())});
 

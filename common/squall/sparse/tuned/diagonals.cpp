@@ -68,7 +68,7 @@ struct SurveySlices {
     facts[number] = {};
     Merge merge(rows, static_cast<int>(number) * slice_lanes);
     // With more padding than this, 16-bit columns would take fewer bytes.
-    const int most_steps =
+    const Index most_steps =
         Kokkos::min(merge.left() * Index{6} / 5 / slice_lanes, Index{piece_length});
     SliceFacts found{};
     for (; merge.left() > 0; ++found.steps) {
@@ -115,7 +115,7 @@ void drop_short_runs(std::vector<SliceFacts>& facts) {
 Diagonals::Diagonals(const Source& source, const RowsView& rows, Index least_entries) {
   const Array<SliceFacts*> survey(uninitialized("squall::sparse::survey"),
                                   (rows.rows + slice_lanes - 1) / slice_lanes);
-  for_each_uneven(source.exec, "squall::sparse::survey_slices", survey.size(),
+  for_each_uneven(source.exec, "squall::sparse::survey_slices", std::ssize(survey),
                   SurveySlices{rows, survey.data()});
   std::vector<SliceFacts> facts = to_vector(survey);
   drop_short_runs(facts);
@@ -146,7 +146,7 @@ Diagonals::Diagonals(const Source& source, const RowsView& rows, Index least_ent
   slices.items = to_device("squall::sparse::slices", lists[0]);
   steps = Array<Step*>(uninitialized("squall::sparse::steps"), step_count);
   values = Array<double*>(uninitialized("squall::sparse::values"), step_count * slice_lanes);
-  for_each_uneven(source.exec, "squall::sparse::fill_slices", slices.items.size(),
+  for_each_uneven(source.exec, "squall::sparse::fill_slices", std::ssize(slices.items),
                   FillSlices{rows, slices.items.data(), steps.data(), values.data()});
 }
 
