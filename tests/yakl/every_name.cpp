@@ -34,7 +34,10 @@ struct Column {
     YAKL_SCOPE(weight, this->weight);
     YAKL_SCOPE(mass, this->mass);
     YAKL_SCOPE(gravity, ::gravity);
-    parallel_for("weigh", 4, KOKKOS_LAMBDA(index_t k) { weight(k) = mass * gravity; });
+    const auto body = KOKKOS_LAMBDA(index_t k) { weight(k) = mass * gravity; };
+    ::gravity *= -1;  // The lambda has its own copy by now.
+    parallel_for("weigh", 4, body);
+    ::gravity *= -1;
   }
 };
 

@@ -21,7 +21,8 @@
 
 /// Declares `a` as a reference to the member or global `b`. A device lambda can capture `a` by
 /// value, and then holds a copy of `b`.
-#define YAKL_SCOPE(a, b) auto& a = b  // NOLINT(bugprone-macro-parentheses)
+#define YAKL_SCOPE(a, b) \
+  auto& a = ::yakl::detail::capturable(b)  // NOLINT(bugprone-macro-parentheses)
 
 /// The pool's C interface, which the Fortran module gator_mod calls. An error ends the program.
 extern "C" {
@@ -115,6 +116,10 @@ static inline std::size_t timer_get_count(const std::string& label) {
 }
 
 namespace detail {
+
+/// A lambda does not capture a reference that is a constant expression, as one to a global is. It
+/// would use the global itself, which a GPU cannot reach. This function is not constexpr.
+template <class T> KOKKOS_FUNCTION T& capturable(T& variable) { return variable; }
 
 /// One of Squall's launchers, with the timer and the fence that the settings ask for.
 template <class Launcher, bool Timed = yakl_auto_profile, bool Fenced = yakl_auto_fence>
