@@ -55,13 +55,15 @@ void launches_and_timers() {
       [](const char* label, std::uint32_t, std::uint64_t*) {
         fences += label == std::string("YAKL_AUTO_FENCE") ? 1 : 0;
       });
+  Kokkos::fence("YAKL_AUTO_FENCE");
+  const int backends = std::exchange(fences, 0);  // Each of them announces a fence.
   timer_start("outer");
   column.weigh();
   column.weigh();
   timer_stop("outer");
   Kokkos::Tools::Experimental::set_begin_fence_callback(nullptr);
   CHECK(intrinsics::sum(column.weight) == 120);
-  CHECK(fences == (yakl_auto_fence ? 2 : 0));
+  CHECK(fences == (yakl_auto_fence ? 2 * backends : 0));
   CHECK(timer_get_count("weigh") == (yakl_auto_profile ? 2 : 0));
   CHECK((timer_get_accumulated_duration("outer") > 0) == yakl_profile);
   CHECK(timer_get_min_duration("weigh") <= timer_get_last_duration("weigh"));
