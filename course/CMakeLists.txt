@@ -26,7 +26,9 @@ set_target_properties(squall-project PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
 # so that one builds in a few seconds.
 add_library(course_harness STATIC checks/main.cpp checks/trial.cpp checks/watch.cpp)
 target_link_libraries(course_harness PUBLIC course_domain)
-target_compile_definitions(course_harness PUBLIC KOKKOS_ENABLE_DEBUG_BOUNDS_CHECK)
+if(NOT Kokkos_ENABLE_SYCL) # Intel's OpenCL compiler for CPUs crashes on Kokkos's bounds checks.
+  target_compile_definitions(course_harness PUBLIC KOKKOS_ENABLE_DEBUG_BOUNDS_CHECK)
+endif()
 target_compile_options(course_harness PUBLIC ${SQUALL_FLAGS} ${SQUALL_KERNEL_FLAGS})
 if(NOT SQUALL_GPU_BUILD)
   target_compile_options(course_harness PUBLIC -O0)

@@ -2,6 +2,8 @@
 
 #include <weather/physics/cell.hpp>
 
+#include <squall/runtime/traits.hpp>
+
 namespace squall::weather {
 
 /// The floor and the lid.
@@ -33,6 +35,9 @@ template <class Real> struct Walls {
   }
 
 private:
+  /// Intel's OpenCL compiler for CPUs mixes up the lid's ratios if it may combine their loads.
+  using Ratio = std::conditional_t<ExecTraits<>::backend == Backend::sycl, volatile Real, Real>;
+
   /// Every place is a constant once these loops are unrolled, so that a GPU can keep the cells in
   /// registers.
   template <WallKind Kind, int Reach, int N>
@@ -68,12 +73,13 @@ private:
     const auto inner = [&](int places) {
       return cells[Kokkos::clamp(n + inwards * places, 0, N - 1)];
     };
-    const Real ratio = ratios[depth];
+    const Ratio* const at_depth = ratios + depth;
+    const Real ratio = at_depth[0];
     const Cell<Real> next = inner(1);
     if (Kind == WallKind::copy) return {{next[rho], next[rho_u] * ratio, 0, next[rho_theta]}};
 
     const Cell<Real> beyond = inner(2);
-    const Real beyond_rho_u = beyond[rho_u] * ratios[depth - 1];
+    const Real beyond_rho_u = beyond[rho_u] * at_depth[-1];
     return {{Kokkos::fma(Real(2), next[rho], -beyond[rho]),
              Kokkos::fma(Real(2), next[rho_u], -beyond_rho_u) * ratio, -inner(2 * depth - 1)[rho_w],
              Kokkos::fma(Real(2), next[rho_theta], -beyond[rho_theta])}};
