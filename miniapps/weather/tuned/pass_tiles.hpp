@@ -164,6 +164,14 @@ template <int Rows = tile_rows> struct GpuPasses {
                          std::conditional_t<Viscous, TileShape<4, 5, 384>, TileShape<8, 5, 512>>>>;
 };
 
+/// With runs as long as those, AMD's GPUs would spill registers.
+template <> struct GpuPasses<2> {
+  template <class Real, Axis A, bool Viscous>
+  using type =
+      TilePass<Real, A, Viscous,
+               std::conditional_t<A == Axis::x, TileShape<2, 4, 256>, TileShape<8, 3, 256>>>;
+};
+
 /// A small block cannot fill a GPU, so it is spread over more threads, with shorter runs.
 template <int Rows = tile_rows> struct SmallGpuPasses {
   template <class Real, Axis A, bool Viscous>
