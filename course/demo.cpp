@@ -135,7 +135,7 @@ void iterate_packs(const Line& x) {
       "packs", x.size() / Pack::size(), KOKKOS_LAMBDA(int i) {
         double* const first = &x(i * Pack::size());
         const Pack result = iterated(Pack(first, Kokkos::Experimental::simd_flag_default));
-        for (std::size_t lane = 0; lane < Pack::size(); ++lane) first[lane] = result[lane];
+        for (int lane = 0; lane < int{Pack::size()}; ++lane) first[lane] = result[lane];
       });
 }
 

@@ -119,6 +119,7 @@ namespace detail {
 
 /// A lambda does not capture a reference that is a constant expression, as one to a global is. It
 /// would use the global itself, which a GPU cannot reach. This function is not constexpr.
+// NOLINTNEXTLINE(bugprone-return-const-ref-from-parameter): YAKL_SCOPE passes only variables.
 template <class T> KOKKOS_FUNCTION T& capturable(T& variable) { return variable; }
 
 /// One of Squall's launchers, with the timer and the fence that the settings ask for.
