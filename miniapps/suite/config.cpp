@@ -17,7 +17,7 @@ Program program() {
   return {.app = "suite",
           .summary = "Benchmarks a machine with fixed problems, of which each rank has one share.",
           .options = {{"size", "small|medium|large",
-                       "a rank needs about 0.6, 4 or 34 GB of device memory (small)"},
+                       "a rank needs about 0.5, 4 or 32 GB of device memory (small)"},
                       {"repeats", "N", "rounds, in each of which every problem is timed (15)"}},
           .kernels = {},
           .reads = {},
