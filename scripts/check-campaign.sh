@@ -7,15 +7,19 @@ set -euo pipefail
 source "$(dirname "$0")/lib/setup.sh"
 if [ "${1:-}" != --inside ]; then
   install_slurm
-  if unshare --net --uts true; then exec unshare --net "$0" --inside; fi
+  if unshare --net --uts --mount true; then exec unshare --net --mount "$0" --inside; fi
   say "The check of a campaign is skipped: this machine does not allow network namespaces"
   exit
 fi
 ip link set lo up
+ip address add 127.0.0.2/8 dev lo # With 127.0.0.1 alone, the C library resolves no name for Slurm.
 export PATH=$SQUALL_ROOT/build/release/bin:$PATH
 export OMPI_MCA_pml=ob1 OMPI_MCA_btl=self,tcp OMPI_MCA_btl_tcp_if_include=lo OMPI_MCA_mpi_yield_when_idle=1
 # shellcheck source=scripts/lib/slurm.sh
 source "$SQUALL_ROOT/scripts/lib/slurm.sh"
+# Only this namespace sees these names.
+echo "127.0.0.1 localhost $(hostname) n1 n2 n3" >"$work/hosts"
+mount --bind "$work/hosts" /etc/hosts
 start_slurm n1 n2 n3
 
 squall-job --site slurm --name suite --weak 1,2 --exclude n1 --submit -- squall-suite --repeats 1

@@ -38,6 +38,7 @@ AuthInfo=socket=$work/munge.socket
 SlurmUser=root
 StateSaveLocation=$work/state
 SlurmdSpoolDir=$work/spool-%n
+TmpFS=$work/tmp-%n
 SlurmctldPidFile=$work/slurmctld.pid
 SlurmdPidFile=$work/slurmd-%n.pid
 ProctrackType=proctrack/linuxproc
@@ -50,7 +51,7 @@ PartitionName=all Nodes=ALL Default=YES
 CONF
   for node in "$@"; do
     echo "NodeName=$node NodeAddr=127.0.0.1 Port=$((++port)) CPUs=2" >>slurm.conf
-    mkdir "spool-$node"
+    mkdir "spool-$node" "tmp-$node"
   done
   mkdir state
   ln -s /bin/true prolog
