@@ -28,7 +28,9 @@ def main() -> int:
     entries = json.loads(Path(sys.argv[1], "compile_commands.json").read_text())
     failed = False
     for file in FILES:
-        entry = next(entry for entry in entries if entry["file"].endswith(file))
+        entry = next((entry for entry in entries if entry["file"].endswith(file)), None)
+        if entry is None:
+            sys.exit(f"{file} is not compiled on its own; build with CMAKE_UNITY_BUILD=OFF")
         command = [*shlex.split(entry["command"]), *FLAGS]
         remarks = subprocess.run(
             command, cwd=entry["directory"], stderr=subprocess.PIPE, text=True, check=True
