@@ -60,6 +60,7 @@ TEST(GpuTeams, GiveThoseBitsWhereThePressureLeavesItsPolynomial) {
 }
 
 TEST(GpuTeams, GiveThoseBitsInSinglePrecisionWithViscosity) {
+  expect_right_bits<float, GpuPasses<1>, true>(standard_case("collision"), 300);
   expect_right_bits<float, GpuPasses<2>, true>(standard_case("collision"), 300);
 }
 
