@@ -14,6 +14,13 @@ if(SQUALL_PARALLEL AND NetCDFC_FOUND)
   target_include_directories(squall_yakl SYSTEM INTERFACE ${NetCDFC_INCLUDE_DIR})
 endif()
 
+if(YAKL_HAVE_MPI) # Programs guard their MPI_Init with the macro.
+  set(MPI_CXX_SKIP_MPICXX ON)
+  find_package(MPI REQUIRED COMPONENTS CXX)
+  target_link_libraries(squall_yakl PUBLIC MPI::MPI_CXX)
+  target_compile_definitions(squall_yakl PUBLIC HAVE_MPI)
+endif()
+
 if(SQUALL_FORTRAN)
   enable_language(Fortran)
   add_subdirectory(${CMAKE_CURRENT_LIST_DIR}/fortran)

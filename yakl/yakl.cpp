@@ -6,7 +6,7 @@ namespace yakl {
 
 bool yakl_mainproc() {
   int rank = 0;
-#ifdef SQUALL_WITH_MPI
+#if defined(SQUALL_WITH_MPI) || defined(HAVE_MPI)
   int started = 0;
   int ended = 0;
   MPI_Initialized(&started);

@@ -2,6 +2,7 @@
 cmake_minimum_required(VERSION 3.25)
 project(Port LANGUAGES CXX)
 
+set(YAKL_HAVE_MPI ON)
 find_package(Squall REQUIRED COMPONENTS yakl)
 foreach(name plain watched)
   add_executable(squall-${name} every_name.cpp)

@@ -19,6 +19,9 @@ void require(bool condition, int line) {
 static_assert(std::is_signed_v<index_t> && sizeof(index_t) == 8);
 static_assert(std::is_unsigned_v<uindex_t> && sizeof(uindex_t) == 8);
 static_assert(have_mpi);
+#ifndef HAVE_MPI
+#error "YAKL_HAVE_MPI must define HAVE_MPI"
+#endif
 static_assert(yakl_profile == yakl_auto_profile && yakl_profile == yakl_auto_fence);
 static_assert(!std::is_copy_constructible_v<SimpleNetCDF> &&
               std::is_move_assignable_v<SimpleNetCDF>);
@@ -99,6 +102,45 @@ void arrays_and_random_numbers() {
   CHECK(random.gen() == Random(5).gen() && random.genFP<double>() < 1);
 }
 
+/// The expected values are those that YAKL itself gives.
+void numbers_of_yakl() {
+  Random random(12345, 7);
+  const auto restarted = [&]() -> Random& {
+    random.set_seed(12345, 7);
+    return random;
+  };
+  const auto is_near = [](double found, double known) { return std::abs(found - known) < 1e-14; };
+  static_assert(std::is_same_v<decltype(random.gen_uniform()), float> &&
+                std::is_same_v<decltype(random.gen_normal()), float> &&
+                std::is_same_v<decltype(random.gen_exponential()), float> &&
+                std::is_same_v<decltype(random.gen_lognormal()), float>);
+  CHECK(random.gen_uniform<std::uint64_t>() == 0xe6f940bb8f703033 &&
+        random.gen() == 0x680c7f255e9ad4d4);
+  CHECK(restarted().gen_uniform() == 0x1.cdf28p-1F);
+  CHECK(restarted().gen_uniform(1.3, 7.1) == 0x1.a21c9ddcc32f7p+2);
+  CHECK(random.gen_uniform(-3.0, 7.1) == 0x1.1ae49dc63b81fp+0);
+  CHECK(is_near(restarted().gen_normal<double>(), -1.7944990614004552));
+  CHECK(is_near(random.gen_normal<double>(), 1.1959385384939205));
+  CHECK(is_near(restarted().gen_normal<double, false>(1, 2), -2.5889981228009105));
+  CHECK(is_near(random.gen_normal<double, false>(1, 2), 3.6016777043611032));
+  CHECK(is_near(restarted().gen_exponential(3.0), 0.77508264487034817));
+  CHECK(squall::Random(12345, 7).gen() == 0x8f703033e6f940bb);
+
+  SArray<int, 2, 2> whole;
+  SArray<double, 2> quarters;
+  whole = 3;
+  quarters = 0.25;
+  CHECK(intrinsics::matmul_rc(whole, quarters)(0) == 1.5 &&
+        intrinsics::matmul_cr(whole, quarters)(1) == 1.5);
+  quarters(0) = NAN;
+  CHECK(std::isnan(intrinsics::maxval(quarters)) && std::isnan(intrinsics::minval(quarters)));
+  CHECK(squall::intrinsics::maxval(quarters) == 0.25);
+
+  const Array<int**> grid("grid", 3, 5);
+  CHECK(Kokkos::subview(grid.get_View(), 1, COLON).extent(0) == 5);
+  CHECK(grid.slice<1>(2, Kokkos::ALL).data() == grid.data() + 10);
+}
+
 template <class File> void write_attributes(File& file) {
   file.writeGlobalAttribute("a \"title\"", "title");
   file.writeGlobalAttribute(std::vector<int>{1, 2, 3}, "sizes");
@@ -175,7 +217,7 @@ void parallel_file(int rank, int ranks) {
   file.create_var<bool>("flags", {"x"});
   file.create_var<long>("count", {});
   write_attributes(file);
-  file.write_all(columns(c), "f", {0, 2 * rank});
+  file.write_all(columns(c), "f", {2 * rank, 0});
   file.begin_indep_data();
   if (rank == ranks - 1) file.write(flags, "flags");
   if (yakl_mainproc()) file.write(1L << 40, "count");
@@ -187,6 +229,8 @@ void parallel_file(int rank, int ranks) {
   const int next = (rank + 1) % ranks;
   file.read_all(back, "f", {2 * next, 0});
   CHECK(equal(back, rows(2 * next)) && file.get_dim_size("y") == 2 * ranks);
+  file.read_all(columns(back), "c", {2 * rank, 0});
+  CHECK(equal(back, c));
   CHECK(file.var_exists("f") && !file.dim_exists("f"));
   CHECK(file.get_var_id("f") == 1 && file.get_dim_id("x") == 1);
   read_attributes(file);
@@ -213,6 +257,7 @@ int main(int argc, char** argv) try {
   launches_and_timers();
   tuned_launches();
   arrays_and_random_numbers();
+  numbers_of_yakl();
   if (yakl_mainproc()) serial_file();
   parallel_file(rank, ranks);
   gatorFinalize();

@@ -3,8 +3,10 @@
 // Squall's library under YAKL's names. docs/porting.md lists where the two differ.
 
 #include <squall/squall.hpp>
+#include <squall_yakl/intrinsics.hpp>
+#include <squall_yakl/random.hpp>
 
-#ifdef SQUALL_WITH_MPI
+#if defined(SQUALL_WITH_MPI) || defined(HAVE_MPI)
 #include <mpi.h>
 #endif
 
@@ -61,7 +63,7 @@ constexpr bool yakl_auto_fence = true;
 #else
 constexpr bool yakl_auto_fence = false;
 #endif
-#ifdef SQUALL_WITH_MPI
+#if defined(SQUALL_WITH_MPI) || defined(HAVE_MPI)
 constexpr bool have_mpi = true;
 #else
 constexpr bool have_mpi = false;
@@ -78,9 +80,7 @@ using squall::Bounds, squall::Bounds_F, squall::SimpleBounds, squall::SimpleBoun
 using squall::Config, squall::LoopSpec, squall::LoopSpec_F;
 using squall::init, squall::InitConfig, squall::is_initialized;
 using squall::is_Array, squall::is_cstyle, squall::is_fstyle, squall::is_SArray, squall::on_device;
-using squall::Random;
 namespace componentwise = squall::componentwise;
-namespace intrinsics = squall::intrinsics;
 
 /// True on rank 0 of MPI_COMM_WORLD, and while MPI is not running.
 bool yakl_mainproc();

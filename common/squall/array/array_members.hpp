@@ -71,6 +71,20 @@ template <class To, class From> struct Convert {
   KOKKOS_FUNCTION void operator()(Index i) const { to[i] = static_cast<To>(from[i]); }
 };
 
+template <class T>
+concept IndexOrColon = std::integral<T> || std::same_as<T, Kokkos::ALL_t>;
+
+template <std::integral I> KOKKOS_FUNCTION Index index_or_zero(I index) {
+  return static_cast<Index>(index);
+}
+KOKKOS_INLINE_FUNCTION Index index_or_zero(Kokkos::ALL_t /*colon*/) { return 0; }
+
+/// Whether `Count` of the types, from number `First` on, are integers.
+template <int First, int Count, class... I> constexpr bool has_indices() {
+  int place = 0;
+  return ((++place, place <= First || place > First + Count || std::integral<I>) && ...);
+}
+
 /// The members that Array and Array_F share, written once for every rank and both styles.
 /// `A` supplies shape(), get_View(), data(), label() and debug_name().
 template <class A, class DataType, class Space, bool Fortran>
@@ -91,10 +105,12 @@ public:
   KOKKOS_FUNCTION T* end() const { return self().data() + self().size(); }
 
   /// An alias of the R fastest dimensions, at the given indices of the others.
-  template <int R, std::integral... I>
+  template <int R, IndexOrColon... I>
     requires(sizeof...(I) == N && R >= 1 && R <= N)
   KOKKOS_FUNCTION auto slice(I... indices) const {
-    const Index at[]{static_cast<Index>(indices)...};
+    static_assert(has_indices<Fortran ? R : 0, N - R, I...>(),
+                  "a dimension that slice drops needs an index, and not COLON");
+    const Index at[]{index_or_zero(indices)...};
     const Shape<N> whole = self().shape();
     Shape<R> part;
     for (int d = 0; d < R; ++d) {

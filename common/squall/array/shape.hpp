@@ -14,8 +14,8 @@ namespace squall {
 /// The type of bounds, extents and offsets. It is 64 bits wide.
 using Index = std::int64_t;
 
-/// Stands for a dimension that slice() keeps whole.
-inline constexpr int COLON = std::numeric_limits<int>::min();
+/// Stands for a whole dimension, in slice() and in Kokkos::subview.
+inline constexpr Kokkos::ALL_t COLON{};
 
 /// `ViewType<float, 3>::type` is `float***`.
 template <class T, int N> struct ViewType {

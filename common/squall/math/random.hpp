@@ -24,6 +24,16 @@ KOKKOS_INLINE_FUNCTION Kokkos::Array<std::uint32_t, 4> philox(
   return counter;
 }
 
+namespace detail {
+
+/// The leading bits as a number in [0, 1).
+template <std::floating_point T> KOKKOS_FUNCTION T unit_fraction(std::uint64_t random_bits) {
+  constexpr int bits = sizeof(T) == sizeof(float) ? 24 : 53;
+  return static_cast<T>(random_bits >> (64 - bits)) / static_cast<T>(std::uint64_t{1} << bits);
+}
+
+}  // namespace detail
+
 /// Counter-based random numbers. Make one in each iteration of a kernel, with the global index as
 /// its stream, and the numbers do not depend on how the work is split.
 class Random {
@@ -49,8 +59,7 @@ public:
 
   /// In [0, 1).
   template <std::floating_point T = double> KOKKOS_FUNCTION T gen_uniform() {
-    constexpr int bits = sizeof(T) == sizeof(float) ? 24 : 53;
-    return static_cast<T>(gen() >> (64 - bits)) / static_cast<T>(std::uint64_t{1} << bits);
+    return detail::unit_fraction<T>(gen());
   }
 
   template <std::floating_point T = double> KOKKOS_FUNCTION T gen_uniform(T lower, T upper) {

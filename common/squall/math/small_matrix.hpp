@@ -41,7 +41,8 @@ template <detail::Matrix A> KOKKOS_FUNCTION auto transpose(const A& a) {
   return result;
 }
 
-/// A matrix times a matrix or a vector, where the first index is the row.
+/// A matrix times a matrix or a vector, where the first index is the row. The result has the type
+/// of a product of two elements.
 template <detail::Matrix A, class B>
   requires(is_SArray<B> && B::rank <= 2)
 KOKKOS_FUNCTION auto matmul_rc(const A& a, const B& b) {
@@ -49,7 +50,10 @@ KOKKOS_FUNCTION auto matmul_rc(const A& a, const B& b) {
   constexpr int rows = A::extent(0);
   constexpr int inner = A::extent(1);
   constexpr int columns = B::rank == 1 ? 1 : B::extent(B::rank - 1);
-  std::conditional_t<B::rank == 1, detail::Like<A, rows>, detail::Like<A, rows, columns>> result{};
+  using Product = typename A::template with_value_type<decltype(*a.data() * *b.data())>;
+  std::conditional_t<B::rank == 1, detail::Like<Product, rows>,
+                     detail::Like<Product, rows, columns>>
+      result{};
   for (int i = 0; i < rows; ++i) {
     for (int j = 0; j < columns; ++j) {
       for (int k = 0; k < inner; ++k)
