@@ -23,6 +23,7 @@ if(SQUALL_PARALLEL)
   find_package(MPI 3.1 REQUIRED COMPONENTS CXX)
   find_package(PnetCDF 1.12 REQUIRED)
   find_package(NetCDFC) # for NetCDF-4
+  find_package(UDUNITS2) # for the units in files of other tools
 endif()
 
 if(SQUALL_APPS)

@@ -27,6 +27,7 @@ if(SQUALL_APPS)
   install(TARGETS ${programs} DESTINATION bin)
   install(PROGRAMS tools/squall-job tools/squall-plot tools/squall-report tools/squall-study
           DESTINATION bin)
+  install(FILES tools/python.sh DESTINATION share/squall/python)
   install(DIRECTORY tools/squall_files tools/squall_job tools/squall_plot tools/squall_report
                     tools/squall_study
           DESTINATION share/squall/python PATTERN __pycache__ EXCLUDE)

@@ -27,14 +27,21 @@ if(SQUALL_PARALLEL)
          squall/comm/launcher.cpp squall/comm/scope_guard.cpp squall/comm/timer_summary.cpp
          squall/io/claim.cpp squall/io/encoding.cpp squall/io/files.cpp squall/io/mpi_name.cpp
          squall/io/netcdf.cpp squall/io/netcdf_data.cpp squall/io/paths.cpp squall/io/replace.cpp
-         squall/io/room.cpp squall/io/slab.cpp squall/io/variable_reader.cpp
+         squall/io/cf_axes.cpp squall/io/room.cpp squall/io/slab.cpp squall/io/units.cpp
+         squall/io/variable_reader.cpp
          squall/io/simple/simple_file.cpp squall/io/simple/simple_pnetcdf.cpp
     HOST_USES MPI::MPI_CXX PnetCDF::PnetCDF)
   target_link_libraries(squall_parallel PUBLIC squall::core PnetCDF::PnetCDF MPI::MPI_CXX)
   target_compile_definitions(squall_parallel PUBLIC SQUALL_WITH_MPI)
-  # As units of their own, these bring netCDF-C only into the programs that use them.
+  # As units of their own, these bring netCDF-C and UDUNITS-2 only into the programs that use them.
   set_source_files_properties(squall/io/netcdf4.cpp squall/io/variable_reader.cpp
+                              squall/io/cf_axes.cpp squall/io/units.cpp
                               squall/io/simple/simple_netcdf.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+  if(UDUNITS2_FOUND)
+    target_compile_definitions(squall_parallel_host PRIVATE SQUALL_WITH_UDUNITS)
+    target_include_directories(squall_parallel_host SYSTEM PRIVATE ${UDUNITS2_INCLUDE_DIR})
+    target_link_libraries(squall_parallel PRIVATE ${UDUNITS2_LIBRARY})
+  endif()
   if(NetCDFC_FOUND)
     target_sources(squall_parallel_host PRIVATE squall/io/netcdf4.cpp squall/io/simple/simple_netcdf.cpp)
     target_compile_definitions(squall_parallel_host PRIVATE SQUALL_WITH_NETCDF4)
@@ -60,9 +67,9 @@ if(SQUALL_APPS)
          squall/app/cli/installed_decks.cpp squall/app/cli/settings.cpp
          squall/app/report/console.cpp squall/app/report/launch.cpp squall/app/report/machine.cpp
          squall/app/report/output.cpp squall/app/report/report.cpp squall/app/report/result.cpp
-         squall/app/report/spread.cpp
+         squall/app/report/earlier_report.cpp squall/app/report/spread.cpp
          squall/app/probe/memory.cpp squall/app/probe/nvml.cpp squall/app/probe/roofline.cpp
-         squall/app/probe/sysfs.cpp squall/app/job.cpp squall/app/program.cpp
+         squall/app/probe/sysfs.cpp squall/app/describe.cpp squall/app/job.cpp squall/app/program.cpp
          squall/app/run_files.cpp squall/app/stop_signal.cpp squall/app/usage.cpp
     HOST_USES MPI::MPI_CXX fmt::fmt nlohmann_json::nlohmann_json)
   target_link_libraries(squall_app PUBLIC squall::parallel INTERFACE $<LINK_ONLY:fmt::fmt> ${CMAKE_DL_LIBS})

@@ -25,9 +25,11 @@ squall_miniapp(weather
   KERNELS ${tuned_weather} tuned/staged.cpp reference/stepper.cpp physics/background.cpp
           physics/domain.cpp physics/exact_wave.cpp physics/sounding.cpp kernels/initial_state.cpp
           kernels/solver.cpp
-  HOST bubbles.cpp cases.cpp checks.cpp config.cpp integrator.cpp problem.cpp problem_settings.cpp
-       program.cpp run.cpp start.cpp variants.cpp wave_check.cpp
-       io/checkpoint.cpp io/field_io.cpp io/initial_file.cpp io/output.cpp io/output_layout.cpp
+  HOST bubbles.cpp cases.cpp checks.cpp config.cpp health.cpp integrator.cpp outlook.cpp problem.cpp
+       problem_settings.cpp program.cpp run.cpp stability.cpp start.cpp unused_settings.cpp
+       variants.cpp wave_check.cpp
+       io/checkpoint.cpp io/field_io.cpp io/initial_file.cpp io/initial_layout.cpp
+       io/initial_names.cpp io/output.cpp io/output_layout.cpp
        io/recorder.cpp io/sounding_file.cpp io/start_date.cpp io/stored_problem.cpp)
 
 squall_miniapp(squaresum KERNELS kernels/sums.cpp HOST config.cpp exact_sum.cpp run.cpp)

@@ -52,8 +52,10 @@ Config read_config(const Settings& settings, const RunOptions& options) {
 }
 
 Job job_of(const Config& config) {
-  return {[config](const Context& context) { return run(config, context); },
-          OnSignal::request_stop};
+  Job job([config](const Context& context) { return run(config, context); },
+          OnSignal::request_stop);
+  job.description.least_seconds = config.duration;
+  return job;
 }
 
 }  // namespace
@@ -66,27 +68,34 @@ Program program() {
   Program accept{
       .app = "accept",
       .summary = "Tests every rank's device and links, and names any that is wrong or slow.",
-      .options = {{"level", "quick|full", "the size of the problems (quick)"},
-                  {"duration", "S", "go on to soak for this many seconds, with changing data"},
-                  {"baseline", "FILE", "also judge speed against this saved baseline"},
-                  {"save-baseline", "FILE", "save this run's speeds, if it passes"},
-                  {"memory-share", "SHARE",
-                   "of free memory to test (quick: 0.01; full: 0.8, and 0.25 beside a GPU)"},
-                  {"tolerance", "PERCENT", "a smaller shortfall of a device is never slow (6)"},
-                  {"link-tolerance", "PERCENT", "the same for a link (30)"},
-                  {"watchdog", "S", "report a rank that makes no progress for this long (300)"},
-                  {"allow-shared", "", "let ranks share a GPU or cores; speed is then not judged"},
-                  {"inject", "FAULT:RANK",
-                   "prove the detectors: flip, link, memory, transient, hang, die, slow"}},
+      .options = joined(
+          {{{"level", "quick|full", "the size of the problems (quick)"}},
+           with_effect(
+               Effect::checks,
+               {{"duration", "S", "go on to soak for this many seconds, with changing data"},
+                {"baseline", "FILE", "also judge speed against this saved baseline"},
+                {"memory-share", "SHARE",
+                 "of free memory to test (quick: 0.01; full: 0.8, and 0.25 beside a GPU)"},
+                {"tolerance", "PERCENT", "a smaller shortfall of a device is never slow (6)"},
+                {"link-tolerance", "PERCENT", "the same for a link (30)"},
+                {"watchdog", "S", "report a rank that makes no progress for this long (300)"},
+                {"allow-shared", "", "let ranks share a GPU or cores; speed is then not judged"},
+                {"inject", "FAULT:RANK",
+                 "prove the detectors: flip, link, memory, transient, hang, die, slow"}}),
+           with_effect(Effect::none,
+                       {{"save-baseline", "FILE", "save this run's speeds, if it passes"}})}),
       .kernels = {},
       .reads = {"baseline"},
       .writes = {"save-baseline"},
       .prepare = [](const Settings& settings,
                     const RunOptions& options) { return job_of(read_config(settings, options)); },
       .before_start = retire_old_reports,
-      .on_signal = OnSignal::request_stop};
+      .on_signal = OnSignal::request_stop,
+      .figure_of_merit = "",
+      .scaling = {.by_itself = true}};
   for (const Writer& writer : writers()) {
     accept.options.push_back(writer.option);
+    accept.options.back().effect = Effect::none;
     accept.writes.push_back(writer.option.name);
   }
   return accept;

@@ -8,7 +8,6 @@
 #include <squall/app/report/report.hpp>
 #include <squall/io/claim.hpp>
 #include <squall/io/files.hpp>
-#include <squall/io/paths.hpp>
 #include <squall/math/median.hpp>
 
 #include <unistd.h>
@@ -85,16 +84,12 @@ std::string replaceable_file(const Settings& settings, const std::string& key) t
 }
 
 /// A report that cannot be replaced, as on a full disk, must still not pass for this run's.
-void move_aside(const std::string& path) {
+void move_aside_or_warn(const std::string& path) try {
   if (access(path.c_str(), W_OK) != 0) return;
-  try {
-    const std::string kept = keep_earlier(path);
-    if (kept.empty()) return;
-    unlink(resolved_path(path).c_str());
-    std::cerr << "warning: " + kept_text(path, kept) + '\n';
-  } catch (const Error& error) {
-    std::cerr << text("warning: ", error.what(), '\n');
-  }
+  const std::string kept = move_aside(path);
+  if (!kept.empty()) std::cerr << "warning: " + kept_text(path, kept) + '\n';
+} catch (const Error& error) {
+  std::cerr << text("warning: ", error.what(), '\n');
 }
 
 }  // namespace
@@ -164,25 +159,28 @@ int Reports::give_up(const Blame& blame) {
   return static_cast<int>(last.verdict());
 }
 
-void retire_old_reports(const Settings& settings, const Launch& launch) {
+std::string retire_old_reports(const Settings& settings, const Launch& launch) {
   Config config;
   config.launch = launch;
   Findings findings;
   findings.run = run_fields(launch, {});
   findings.problem = {{"injected", settings.has("inject")}};
   set_finished(findings, "the run did not reach its first check; see its error output");
+  std::string kept;
   for (const Document& document : documents(config)) {
     const std::string path = replaceable_file(settings, document.key);
     if (path.empty()) continue;
     try {
       require_writable(document.role, path);
       const Claim claim(document.role, path);
-      write_text(document.role, path, document.render(findings));
+      if (document.key == "report") kept = move_aside(path);
+      write_text(document.role, path, document.render(findings), kept);
     } catch (const Claim::Taken&) {  // NOLINT(bugprone-empty-catch): the run will be refused.
     } catch (const Error&) {
-      move_aside(path);
+      move_aside_or_warn(path);
     }
   }
+  return kept;
 }
 
 }  // namespace squall::accept

@@ -55,6 +55,7 @@ private:
 
 /// Before MPI starts: replaces the files of an earlier run by those of a run that has not begun.
 /// A file that cannot be replaced is removed, and one that is also an input is left alone.
-void retire_old_reports(const Settings& settings, const Launch& launch);
+/// Returns the name under which the earlier JSON report is kept, if there was one.
+std::string retire_old_reports(const Settings& settings, const Launch& launch);
 
 }  // namespace squall::accept

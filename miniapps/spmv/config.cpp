@@ -27,12 +27,25 @@ Config read_config(const Settings& settings, const RunOptions& options) {
     if (!parse_recipe(config.generate)) settings.reject("generate", recipe_rule);
   }
   config.seed = settings.integer("seed", 0, 0, std::int64_t{1} << 53);
+  if (config.seed != 0 && (!config.matrix.empty() || config.generate.starts_with("poisson")))
+    settings.unused("seed", {"matrix", "generate", "solve"}, "needs a matrix with random values");
   config.repeats = settings.integer("repeats", 0, 1, 1'000'000'000);
   return config;
 }
 
 Job job_of(const Config& config) {
-  return {[config](const Context& context) { return run(config, context); }};
+  Job job([config](const Context& context) { return run(config, context); });
+  const std::optional<Recipe> recipe = parse_recipe(config.generate);
+  if (config.matrix.empty() && recipe) {
+    const bool is_graph = recipe->kind == "rmat";
+    job.description.scaling = {
+        .sizes = {{"generate", is_graph ? 1 : 3, recipe->kind + ':', is_graph}}};
+    const auto entries = static_cast<double>(recipe->rows() * recipe->entries_a_row());
+    job.description.shared_bytes = host_bytes({recipe->rows(), recipe->rows()}, entries);
+  } else {
+    job.description.scaling = {.obstacle = "--matrix is a file"};
+  }
+  return job;
 }
 
 }  // namespace
@@ -45,22 +58,26 @@ Program program() {
   return {
       .app = "spmv",
       .summary = "Multiplies a sparse matrix by the vector x[j] = 1 + (j mod 7) / 8.",
-      .options = {{"matrix", "FILE",
-                   "a Matrix Market file, which may be compressed or in an archive"},
-                  {"generate", "KIND:SIZE",
-                   "or stencil7:N, stencil27:N, poisson7:N, poisson27:N, mesh:N, rmat:SCALE "
-                   "(stencil7:64, or poisson27:64 to solve)"},
-                  {"seed", "N", "of a generated matrix (0)"},
-                  {"solve", "cg", "solve for that vector instead, by conjugate gradients"},
-                  {"tolerance", "R", "the relative residual at which the solver stops (1e-8)"},
-                  {"max-iterations", "N", "after which the solver fails (10000)"},
-                  {"repeats", "N", "how many products or solves to time (about half a second)"}},
+      .options = joined(
+          {{{"matrix", "FILE", "a Matrix Market file, which may be compressed or in an archive"},
+            {"generate", "KIND:SIZE",
+             "or stencil7:N, stencil27:N, poisson7:N, poisson27:N, mesh:N, rmat:SCALE "
+             "(stencil7:64, or poisson27:64 to solve)"},
+            {"seed", "N", "of a generated matrix with random values (0)"},
+            {"solve", "cg", "solve for that vector instead, by conjugate gradients"},
+            {"tolerance", "R", "the relative residuals at which the solver stops (1e-8)"},
+            {"max-iterations", "N", "after which the solver fails (10000)"}},
+           with_effect(
+               Effect::none,
+               {{"repeats", "N", "how many products or solves to time (about half a second)"}})}),
       .kernels = describe_variants(sparse::variants()),
       .reads = {"matrix"},
       .writes = {},
-      .prepare = [](const Settings& settings, const RunOptions& options) {
-        return job_of(read_config(settings, options));
-      }};
+      .prepare = [](const Settings& settings,
+                    const RunOptions& options) { return job_of(read_config(settings, options)); },
+      .begins_itself = true,
+      .figure_of_merit = "flops_per_second",
+      .scaling = {.sizes = {{"generate"}}}};
 }
 
 }  // namespace squall::spmv

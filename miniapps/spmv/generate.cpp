@@ -128,6 +128,11 @@ Entry rmat_edge(std::int64_t edge, std::int64_t rows, Hash hash) {
 
 }  // namespace
 
+std::int64_t Recipe::rows() const {
+  const auto side = static_cast<std::int64_t>(size);
+  return kind == "rmat" ? std::llround(std::exp2(size)) : side * side * side * cubes;
+}
+
 std::optional<Recipe> parse_recipe(const std::string& recipe) {
   const std::size_t colon = recipe.find(':');
   const std::string kind = recipe.substr(0, colon);
@@ -149,8 +154,8 @@ Matrix generate(const Recipe& recipe, std::uint64_t seed, const Communicator& co
   const std::string& kind = recipe.kind;
   const auto side = static_cast<std::int64_t>(recipe.size);
   const Box box{side, side * recipe.cubes};
-  const std::int64_t rows = kind == "rmat" ? std::llround(std::exp2(recipe.size)) : box.cells();
-  const int a_row = kind.ends_with("27") ? 27 : kind.ends_with("7") ? 7 : 16;
+  const std::int64_t rows = recipe.rows();
+  const int a_row = recipe.entries_a_row();
   const MatrixShape shape{rows, rows};
   require_room(comm, text("the matrix ", kind, ':', recipe.size), shape,
                static_cast<double>(rows * a_row));

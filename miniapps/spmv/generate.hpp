@@ -10,6 +10,9 @@ struct Recipe {
   std::string kind;
   double size;             ///< the side of a cube, or a graph's scale, which need not be whole
   std::int64_t cubes = 1;  ///< that are stacked, and joined at their faces
+
+  std::int64_t rows() const;
+  int entries_a_row() const { return kind.ends_with("27") ? 27 : kind.ends_with("7") ? 7 : 16; }
 };
 
 inline constexpr const char* recipe_rule =

@@ -4,6 +4,7 @@
 #include <spmv/shared_parser.hpp>
 #include <spmv/text_file.hpp>
 
+#include <squall/runtime/table.hpp>
 #include <squall/timer/timer.hpp>
 
 #include <algorithm>
@@ -48,10 +49,15 @@ void require_no_mirror_images(const std::string& name, const MarketHeader& heade
 
 class Reader {
 public:
-  Reader(const std::string& path, const Communicator& comm, std::int64_t block_bytes)
+  Reader(const std::string& path, const Communicator& comm, std::int64_t block_bytes,
+         const Notes& notes)
       : path_(path), comm_(comm), block_bytes_(block_bytes) {
     comm.all_succeed([&] {
       const std::string& member = file_.emplace(path).source().member;
+      if (const auto& others = file_->source().other_members; !others.empty()) {
+        notes.assumed("the matrix in ", path, " is ", member);
+        notes.ignored("the other files in ", path, ": ", printable(comma_list(others)));
+      }
       if (!member.empty()) path_ += " (" + member + ")";
       read_header();
     });
@@ -180,9 +186,10 @@ private:
 
 }  // namespace
 
-Matrix read_market(const std::string& path, const Communicator& comm, std::int64_t block_bytes) {
+Matrix read_market(const std::string& path, const Communicator& comm, std::int64_t block_bytes,
+                   const Notes& notes) {
   const ScopedTimer timer("read", Fence::no);
-  return Reader(path, comm, block_bytes).read();
+  return Reader(path, comm, block_bytes, notes).read();
 }
 
 }  // namespace squall::spmv

@@ -1,6 +1,7 @@
 #include <spmv/market_syntax.hpp>
 
 #include <algorithm>
+#include <array>
 #include <charconv>
 #include <cmath>
 
@@ -111,6 +112,8 @@ void parse_entry(Cursor& cursor, const MarketHeader& header, std::vector<Entry>&
   cursor.finish();
   if (header.field == Field::integer && real != std::floor(real))
     fail("the value ", real, " is not whole, but the field is integer");
+  if (header.field == Field::natural && (real != std::floor(real) || real < 0))
+    fail("the value ", real, " is not whole or is negative, but the field is unsigned-integer");
   if (header.symmetry == Symmetry::skew && !header.is_array && row == column &&
       (real != 0 || imaginary != 0)) {
     fail("a skew-symmetric matrix has only zeros on its diagonal");
@@ -146,8 +149,10 @@ void MarketHeader::read_banner(std::string_view line) {
   cursor.choice("first word", {"%%matrixmarket", "%matrixmarket"});
   cursor.choice("object", {"matrix"});
   is_array = cursor.choice("format", {"coordinate", "array"}) == 1;
-  field = static_cast<Field>(
-      cursor.choice("field", {"real", "integer", "pattern", "complex", "double"}) % 4);
+  constexpr std::array fields{Field::real,    Field::real,    Field::integer,
+                              Field::natural, Field::pattern, Field::complex};
+  field = fields[cursor.choice(
+      "field", {"real", "double", "integer", "unsigned-integer", "pattern", "complex"})];
   symmetry = static_cast<Symmetry>(
       cursor.choice("symmetry", {"general", "symmetric", "skew-symmetric", "hermitian"}));
   cursor.finish();

@@ -10,7 +10,7 @@ namespace squall::spmv {
 
 class MarketHeader {
 public:
-  enum class Field : std::uint8_t { real, integer, pattern, complex };
+  enum class Field : std::uint8_t { real, integer, natural, pattern, complex };
   enum class Symmetry : std::uint8_t { general, symmetric, skew, hermitian };
 
   /// Takes the next line of the header, and says whether it was the last. Throws for a bad one.

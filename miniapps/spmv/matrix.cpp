@@ -9,11 +9,11 @@ void require_room(const Communicator& comm, const std::string& what, const Matri
                   double entries) {
   const double rows = static_cast<double>(shape.rows) / comm.size();
   const double columns = static_cast<double>(shape.columns) / comm.size();
+  const double on_host = host_bytes(shape, entries) / comm.size();
   entries /= comm.size();
   // While a GPU builds its format, it also holds a copy of the compressed rows.
   const double device_entry = device_info().is_gpu ? 13 + 16 : 13;
-  require_memory(comm, what, device_entry * entries + 48 * rows + 8 * columns,
-                 40 * entries + 64 * rows + 8 * columns);
+  require_memory(comm, what, device_entry * entries + 48 * rows + 8 * columns, on_host);
   comm.all_succeed([&] {
     require(std::max(rows, columns) < 1e9, what,
             " has more than 10^9 rows or columns for each rank; use more ranks");

@@ -12,6 +12,12 @@ using sparse::MatrixShape;
 /// The vector that the mini-app multiplies by.
 constexpr double x_at(std::int64_t column) { return 1 + static_cast<double>(column % 7) / 8; }
 
+/// The most that all ranks together hold on their hosts while they assemble such a matrix.
+inline double host_bytes(const MatrixShape& shape, double entries) {
+  return 40 * entries + 64 * static_cast<double>(shape.rows) +
+         8 * static_cast<double>(shape.columns);
+}
+
 /// Collective. Throws unless this rank has the memory for its share of such a matrix.
 void require_room(const Communicator& comm, const std::string& what, const MatrixShape& shape,
                   double entries);

@@ -13,9 +13,15 @@ void write_output(const std::string& path, const Matrix& matrix, const std::stri
   const int parts = matrix.shape.parts;
   const std::vector<std::string> names{name, name + "_imag"};
   write_result(comm, path, result, [&](NetcdfFile& file) {
+    set_conventions(file, "squall-spmv", "A vector that squall-spmv has computed");
     set_attributes(file, result.problem);
     file.add_dimension("row", matrix.shape.rows / parts);
-    for (int part = 0; part < parts; ++part) file.add_variable<double>(names[part], {"row"});
+    for (int part = 0; part < parts; ++part) {
+      file.add_variable<double>(names[part], {"row"});
+      file.set_attribute(names[part], "long_name",
+                         text(part == 0 ? "real" : "imaginary", " part of ", name));
+      file.set_attribute(names[part], "units", "1");
+    }
     for (int part = 0; part < parts; ++part) {
       std::vector<double> values(y.size() / parts);
       for (std::size_t n = 0; n < values.size(); ++n) values[n] = y[n * parts + part];
@@ -41,8 +47,10 @@ Result run(const Config& config, const Context& context) {
   require(!solves || config.solve == "cg", "there is no solver called \"", config.solve,
           "\"; choose cg");
   const bool generated = config.matrix.empty();
-  const Matrix matrix =
-      generated ? generate(config.generate, config.seed, comm) : read_market(config.matrix, comm);
+  const Matrix matrix = generated
+                            ? generate(config.generate, config.seed, comm)
+                            : read_market(config.matrix, comm, market_block_bytes, context.notes);
+  context.begin();
   const MatrixShape& shape = matrix.shape;
   const std::int64_t stored = comm.sum(std::ssize(matrix.values));
   context.console.line(text(generated ? config.generate : config.matrix, ": ",
@@ -57,6 +65,7 @@ Result run(const Config& config, const Context& context) {
   if (generated) result.problem.emplace_back("seed", static_cast<std::int64_t>(config.seed));
   result.metrics = {
       {"rows", shape.rows / shape.parts}, {"cols", shape.columns}, {"nnz", stored / shape.parts}};
+  result.work = static_cast<double>(stored);
 
   const std::vector<double> vector =
       (solves ? run_solver : run_product)(matrix, config, context, result);

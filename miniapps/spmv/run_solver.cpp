@@ -53,6 +53,7 @@ std::vector<double> run_solver(const Matrix& matrix, const Config& config, const
   result.metrics.insert(result.metrics.end(),
                         {{"iterations", outcome.iterations},
                          {"residual", outcome.residual},
+                         {"scaled_residual", outcome.scaled_residual},
                          {"solution_error", solution_error(matrix, x, comm)},
                          {"seconds", seconds},
                          {"repeats", timing.count},
@@ -62,11 +63,13 @@ std::vector<double> run_solver(const Matrix& matrix, const Config& config, const
                          {"setup_seconds", setup_seconds},
                          {"seconds_to_solution", setup_seconds + seconds}});
   add_spread(result.metrics, timing.seconds);
-  result.checks = {verify_rows(matrix, b, comm),
-                   Check::at_most("converged", outcome.residual, tolerance,
-                                  text("it has stopped after ", outcome.iterations,
-                                       " iterations; raise --max-iterations or --tolerance")),
-                   verify_residual(matrix, b, x, outcome.residual, comm)};
+  result.checks = {
+      verify_rows(matrix, b, comm),
+      Check::at_most("converged", std::max(outcome.residual, outcome.scaled_residual), tolerance,
+                     text("it has stopped after ", outcome.iterations,
+                          " iterations; raise --max-iterations or --tolerance")),
+      verify_residual(matrix, b, x, outcome.residual, comm),
+      verify_residual(matrix, b, x, outcome.scaled_residual, comm, RowScale::diagonal)};
   result.digest = checksums(matrix, x, comm).digest;
   result.working_bytes = comm.max(solution->bytes());
   return x;

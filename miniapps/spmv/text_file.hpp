@@ -5,6 +5,7 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <vector>
 
 namespace squall::spmv {
 
@@ -16,6 +17,7 @@ struct TextSource {
   double most_bytes;  ///< a bound on the length of the text
   bool is_packed;
   std::string member{};  ///< its name in an archive
+  std::vector<std::string> other_members{};
 };
 
 /// The matrix in an archive, or in any compression but gzip. Only a build with libarchive has it.

@@ -28,18 +28,26 @@ struct Member {
 /// An archive that is read once, from its start. A file that is no archive has one member.
 class Archive {
 public:
-  explicit Archive(const std::string& path) : file_(path) {
+  /// With `as_stream`, any file has one member, which is all that its compression holds.
+  explicit Archive(const std::string& path, bool as_stream = false) : file_(path) {
     for (const auto support :
          {archive_read_support_filter_bzip2, archive_read_support_filter_compress,
           archive_read_support_filter_gzip, archive_read_support_filter_lz4,
           archive_read_support_filter_lzip, archive_read_support_filter_lzma,
           archive_read_support_filter_xz, archive_read_support_filter_zstd,
-          archive_read_support_format_7zip, archive_read_support_format_empty,
-          archive_read_support_format_raw, archive_read_support_format_tar,
-          archive_read_support_format_zip})
+          archive_read_support_format_empty, archive_read_support_format_raw})
       support(get());
+    for (const auto support : {archive_read_support_format_7zip, archive_read_support_format_tar,
+                               archive_read_support_format_zip}) {
+      if (!as_stream) support(get());
+    }
     if (!file_.is_gzipped()) archive_read_set_seek_callback(get(), seek);
     check(archive_read_open(get(), this, nullptr, fill, nullptr));
+    for (int filter = 0; filter < archive_filter_count(get()); ++filter) {
+      require(archive_filter_code(get(), filter) != ARCHIVE_FILTER_GZIP,
+              "it is gzipped inside another compression, where its checksum cannot be verified; "
+              "unpack it once");
+    }
   }
 
   /// Moves on to the next member that is a regular file.
@@ -82,13 +90,21 @@ public:
     return std::max<std::int64_t>(at_ - offset, 0);
   }
 
+  /// Reads the present member to its end, where a compression has its checksum.
+  void drain() {
+    std::vector<char> bytes(1 << 16);
+    while (read(at_, bytes.data(), std::ssize(bytes)) > 0)
+      require_within_limit(static_cast<double>(at_));
+  }
+
 private:
   archive* get() const { return archive_.get(); }
 
   int check(int status) const {
     require(file_error_.empty(), file_error_);
     const char* const why = archive_error_string(get());
-    require(status >= ARCHIVE_WARN,
+    // ARCHIVE_RETRY says that a damaged header has been skipped.
+    require(status >= ARCHIVE_WARN && status != ARCHIVE_RETRY,
             "it cannot be unpacked: ", why != nullptr ? why : "it is damaged");
     return status;
   }
@@ -155,16 +171,25 @@ std::optional<TextSource> unpack(const std::string& path) {
   std::optional<Member> member = archive->next();
   if (!archive->has_members() && !archive->is_compressed()) return std::nullopt;
   Member matrix{0, "", HUGE_VAL};
+  std::vector<std::string> others;
   if (archive->has_members()) {
     std::vector<Member> members;
     for (; member; member = archive->next()) members.push_back(*member);
     matrix = choose_matrix(members, path);
+    for (const Member& other : members) {
+      if (other.number != matrix.number) others.push_back(printable(other.name.string()));
+    }
+    if (archive->is_compressed()) {  // The last member ends before the stream does.
+      Archive stream(path, /*as_stream=*/true);
+      stream.next();
+      stream.drain();
+    }
     archive = std::make_shared<Archive>(path);
     while ((member = archive->next()) && member->number != matrix.number) {
     }
   }
   return TextSource{std::bind_front(&Archive::read, archive), matrix.bytes, true,
-                    printable(matrix.name.string())};
+                    printable(matrix.name.string()), others};
 }
 
 }  // namespace squall::spmv

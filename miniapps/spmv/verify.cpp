@@ -1,5 +1,6 @@
 #include <spmv/verify.hpp>
 
+#include <squall/sparse/definite.hpp>
 #include <squall/sparse/ghosts.hpp>
 
 #include <cmath>
@@ -28,19 +29,6 @@ double share_of_bound(const Matrix& matrix, std::int64_t row, double found) {
                              (terms * (magnitude * Limits::epsilon() + Limits::denorm_min())));
 }
 
-/// Collective. Appends the ghosts to this rank's entries of x.
-std::vector<double> with_ghosts(std::vector<double> x, const sparse::Ghosts& ghosts,
-                                const Communicator& comm) {
-  std::vector<std::int64_t> counts(comm.size());
-  for (const sparse::Neighbour& other : ghosts.destinations) counts[other.rank] = other.part.size;
-  std::vector<double> sent;
-  sent.reserve(ghosts.sent.size());
-  for (const int place : ghosts.sent) sent.push_back(x[place]);
-  const std::vector<double> received = comm.all_to_all(sent, counts);
-  x.insert(x.end(), received.begin(), received.end());
-  return x;
-}
-
 }  // namespace
 
 Check verify_rows(const Matrix& matrix, const std::vector<double>& y, const Communicator& comm) {
@@ -57,12 +45,17 @@ Check verify_rows(const Matrix& matrix, const std::vector<double>& y, const Comm
 }
 
 Check verify_residual(const Matrix& matrix, const std::vector<double>& b,
-                      const std::vector<double>& x, double claimed, const Communicator& comm) {
+                      const std::vector<double>& x, double claimed, const Communicator& comm,
+                      RowScale scale) {
   const sparse::Ghosts ghosts = sparse::find_ghosts(matrix, comm);
   const sparse::Layout layout = ghosts.layout();
   const std::vector<double> whole = with_ghosts(x, ghosts, comm);
+  const std::vector<double> divisors = scale == RowScale::diagonal
+                                           ? sparse::positive_diagonal(matrix, comm)
+                                           : std::vector<double>(b.size(), 1);
   double unit = Limits::min();  // In this unit, no square leaves the range of a double.
-  for (const double entry : b) unit = std::max(unit, std::abs(entry));
+  for (std::size_t row = 0; row < b.size(); ++row)
+    unit = std::max(unit, std::abs(b[row]) / divisors[row]);
   unit = comm.max(unit);
 
   std::vector<double> squares(3);  // of b, of the residual and of its rounding bound
@@ -77,14 +70,16 @@ Check verify_residual(const Matrix& matrix, const std::vector<double>& b,
     }
     const auto terms = static_cast<long double>(matrix.starts[row + 1] - matrix.starts[row] + 2);
     const long double entries[]{b[row], rest, terms * magnitude * Limits::epsilon()};
-    for (int n = 0; n < 3; ++n)
-      squares[n] += static_cast<double>(entries[n] / unit * (entries[n] / unit));
+    for (int n = 0; n < 3; ++n) {
+      const long double entry = entries[n] / divisors[row] / unit;
+      squares[n] += static_cast<double>(entry * entry);
+    }
   }
   comm.sum_each(squares);
   const double of_b = std::max(squares[0], 1.0);
   const double residual = std::sqrt(squares[1] / of_b);
-  return Check::at_most("residual", residual - claimed,
-                        std::sqrt(squares[2] / of_b) + 1e-6 * claimed,
+  return Check::at_most(scale == RowScale::diagonal ? "scaled_residual" : "residual",
+                        residual - claimed, std::sqrt(squares[2] / of_b) + 1e-6 * claimed,
                         text("the host finds the residual ", residual));
 }
 

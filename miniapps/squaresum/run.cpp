@@ -27,7 +27,9 @@ struct Outcome {
   std::int64_t missing = 0;
 };
 
-Outcome sum_of_indices(const Config& config, const Communicator& comm) {
+Outcome sum_of_indices(const Config& config, const Context& context) {
+  const Communicator& comm = context.comm;
+  context.begin();
   __uint128_t sum = 0;
   const Interval own = share_of(config.n, comm.size(), comm.rank());
   const Batches timing = time_batches(comm, "sum", config.repeats,
@@ -73,11 +75,13 @@ double ulps_apart(double found, double exact) {
   return std::abs(found - exact) / (std::nextafter(exact, INFINITY) - exact);
 }
 
-Outcome sum_of_values(const Config& config, const Communicator& comm) {
+Outcome sum_of_values(const Config& config, const Context& context) {
+  const Communicator& comm = context.comm;
   timer_start("set-up");
   const Terms terms = make_terms(config, comm);
   const std::int64_t n = terms.n;
   timer_stop("set-up");
+  context.begin();
   double sum = 0;
   const Batches timing = time_batches(comm, "sum", config.repeats,
                                       [&] { sum = terms.values->sum(config.kernels, comm); });
@@ -105,7 +109,7 @@ Result run(const Config& config, const Context& context) {
   const Communicator& comm = context.comm;
   const ScopedTimer timer("squaresum");
   const bool stored = !config.input.empty() || config.data != "index";
-  const Outcome outcome = stored ? sum_of_values(config, comm) : sum_of_indices(config, comm);
+  const Outcome outcome = stored ? sum_of_values(config, context) : sum_of_indices(config, context);
   context.console.line(
       text("the sum of ", outcome.n - outcome.missing, " squares is ", outcome.exact_text));
   if (outcome.missing > 0)
@@ -137,9 +141,11 @@ Result run(const Config& config, const Context& context) {
 
   if (!config.output.empty()) {
     write_result(comm, config.output, result, [&](NetcdfFile& file) {
+      set_conventions(file, "squall-squaresum", "A sum of squares");
       set_attributes(file, result.problem);
       set_attributes(file, {{"result", outcome.exact_text}});
       file.add_variable<double>("sum", {});
+      file.set_attribute("sum", "long_name", "sum of the squares");
       file.write("sum", {}, &outcome.value);
     });
   }

@@ -46,16 +46,13 @@ double front_metres(const Solver& solver) {
 }
 
 void check_benchmark(const Config& config, bool finished, Result& result) {
-  const Problem& problem = config.problem;
+  const std::string obstacle = finished ? obstacle_to_benchmark(config) : "the run stopped early";
   for (const Published& p : published) {
     if (config.benchmark != p.benchmark) continue;
-    const bool applies =
-        finished && ends_at(config, p.time) && std::max(problem.dx(), problem.dz()) <= p.spacing;
-    result.checks.push_back(
-        applies ? Check::between(p.metric, result.metric(p.metric), p.value - p.tolerance,
-                                 p.value + p.tolerance)
-                : Check::skipped(p.metric, text("published for ", p.time, " s on cells of ",
-                                                p.spacing, " m or less")));
+    result.checks.push_back(obstacle.empty()
+                                ? Check::between(p.metric, result.metric(p.metric),
+                                                 p.value - p.tolerance, p.value + p.tolerance)
+                                : Check::skipped(p.metric, obstacle));
   }
 }
 
@@ -81,6 +78,15 @@ Check check_digest(const Config& config, std::uint64_t known, std::uint64_t foun
 }
 
 }  // namespace
+
+std::string obstacle_to_benchmark(const Config& config) {
+  const double spacing = std::max(config.problem.dx(), config.problem.dz());
+  for (const Published& p : published) {
+    if (config.benchmark == p.benchmark && (!ends_at(config, p.time) || spacing > p.spacing))
+      return text("published for ", p.time, " s on cells of ", p.spacing, " m or less");
+  }
+  return "";
+}
 
 void judge_state(const Config& config, const Solver& solver, const Lineage& lineage, bool finished,
                  Result& result) {

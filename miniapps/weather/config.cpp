@@ -1,30 +1,34 @@
+#include <weather/checks.hpp>
 #include <weather/io/checkpoint.hpp>
 #include <weather/io/initial_file.hpp>
 #include <weather/io/sounding_file.hpp>
 #include <weather/io/start_date.hpp>
 #include <weather/problem_settings.hpp>
 #include <weather/schedule.hpp>
+#include <weather/unused_settings.hpp>
 #include <weather/variants.hpp>
 #include <weather/weather.hpp>
 
 #include <squall/io/files.hpp>
+#include <squall/runtime/table.hpp>
 
 namespace squall::weather {
 namespace {
 
-Sounding read_sounding(const Settings& settings, const Communicator& comm) {
+Communicator readers(const Ranks& ranks) { return ranks ? *ranks : Communicator(MPI_COMM_SELF); }
+
+Sounding read_sounding(const Settings& settings, const Ranks& ranks) {
   constexpr std::size_t most_bytes = std::size_t{4} << 20;
   const std::string path = settings.input_path("sounding");
   if (path.empty()) return {};
+  const Communicator comm = readers(ranks);
   std::string content;
   comm.on_root([&] { content = read_text("sounding", path, most_bytes); });
-  return parse_sounding(comm.broadcast(content), path);
+  return parse_sounding(comm.broadcast(content), path, settings.notes());
 }
 
 /// The problem of the run that wrote the initial file, or else that of the case, on its grid.
-Problem problem_of_initial_file(const Settings& settings, const Config& config,
-                                const Communicator& comm) {
-  const InitialFile file(comm, config.initial, config.initial_record);
+Problem problem_of_initial_file(const Settings& settings, const InitialFile& file) {
   Problem problem = case_of(settings);
   if (!settings.has("case")) problem = file.problem().value_or(problem);
   problem.length = settings.real("length", problem.length, 1, 1e9);
@@ -51,16 +55,26 @@ void read_output_period(const Settings& settings, Config& config) {
   config.output_every = settings.real("output-every", config.output_every, 0, 1e15);
 }
 
-/// The problem that a checkpoint is of. A restart that repeats nothing also keeps to its plan.
-Problem problem_of_checkpoint(const Settings& settings, Config& config, const Communicator& comm) {
-  const bool restarts = !config.restart.empty();
-  const CheckpointHeader header =
-      read_checkpoint_header(restarts ? config.restart : config.branch, comm);
-  // A job script repeats its first command with --restart, which then takes the place of these.
-  for (const char* const key : {"branch", "initial"}) {
-    if (restarts && settings.has(key) && header.problem.origin.empty())
-      settings.reject(key, text("is not what the simulation in ", config.restart, " began with"));
+/// Notes the settings that a checkpoint supplies, and that are not the usual ones of its case.
+void note_inherited(const Settings& settings, const Problem& stored, const std::string& path) {
+  const Fields usual = standard_case(stored.name, stored.length).fields();
+  std::vector<std::string> taken;
+  for (const auto& field : stored.fields()) {
+    const auto& [name, value] = field;
+    const bool is_usual =
+        name != "case" && name != "length" && std::ranges::count(usual, field) > 0;
+    if (!is_usual && !settings.has(plain_word(name)))
+      taken.push_back(name + '=' + value_text(value));
   }
+  if (!taken.empty()) settings.notes().assumed("from ", path, ": ", comma_list(taken));
+}
+
+/// The problem that a checkpoint is of. A restart that repeats nothing also keeps to its plan.
+Problem problem_of_checkpoint(const Settings& settings, Config& config, const Ranks& ranks) {
+  const bool restarts = !config.restart.empty();
+  const std::string& path = restarts ? config.restart : config.branch;
+  const CheckpointHeader header = read_checkpoint_header(path, readers(ranks));
+  note_inherited(settings, header.problem, path);
   const auto is_given = [&](const Option& option) { return settings.has(option.name); };
   if (restarts && std::ranges::none_of(problem_options(), is_given)) {
     config.problem = header.problem;
@@ -70,29 +84,68 @@ Problem problem_of_checkpoint(const Settings& settings, Config& config, const Co
   return header.problem;
 }
 
+/// Without a `cfl` from the user, lowers the problem's to `safe`.
+void settle_cfl(const Settings& settings, double safe, Problem& problem) {
+  if (safe == 0) {
+    settings.reject(problem.hyperviscosity > 1 ? "hyperviscosity" : "cfl",
+                    "cannot be used: no time step makes this run stable");
+  }
+  if (settings.has("cfl") || safe >= problem.cfl) return;
+  settings.notes().assumed("--cfl ", safe, ", since ", problem.cfl,
+                           " is not safe for the sound, wind and damping of this problem");
+  problem.cfl = safe;
+}
+
+Problem new_problem(const Settings& settings, const Config& config, const Ranks& ranks) {
+  std::optional<InitialFile> file;
+  if (!config.initial.empty())
+    file.emplace(readers(ranks), config.initial, config.initial_record, settings.notes());
+  const Problem base = file ? problem_of_initial_file(settings, *file) : case_of(settings);
+  Problem problem = overridden(base, settings, read_sounding(settings, ranks));
+  if (std::min(problem.nx, problem.nz) < sweep_reach) return problem;  // The solver will refuse it.
+  account_for_start(settings, base, problem, file ? &*file : nullptr);
+  account_for_forcing(settings, problem);
+  const Outlook outlook(problem, file ? file->summarize(problem) : std::vector<RowSummary>());
+  settle_cfl(settings, outlook.safe_cfl(), problem);
+  return problem;
+}
+
+/// A restart keeps its time step. So does a branch, unless its new physics needs a shorter one.
+Problem continued_problem(const Settings& settings, Config& config, const Ranks& ranks) {
+  const Problem base = problem_of_checkpoint(settings, config, ranks);
+  Problem problem = overridden(base, settings, read_sounding(settings, ranks));
+  if (!config.restart.empty() || std::min(problem.nx, problem.nz) < sweep_reach) return problem;
+  if (problem.updraft != base.updraft || problem.inflow != base.inflow)
+    account_for_forcing(settings, problem);
+  if (const double safe = Outlook(problem).safe_cfl(); safe < Outlook(base).safe_cfl())
+    settle_cfl(settings, safe, problem);
+  return problem;
+}
+
 /// Sets what decides the final state: where the run starts, its problem, and where it ends.
-void read_simulation(const Settings& settings, Config& config, const Communicator& comm) {
-  config.branch = settings.input_path("branch");
-  config.initial = settings.input_path("initial");
+void read_simulation(const Settings& settings, Config& config, const Ranks& ranks) {
+  if (const std::string source = settings.one_of({"branch", "initial"}); !source.empty())
+    (source == "branch" ? config.branch : config.initial) = settings.input_path(source);
   config.initial_record = settings.integer("initial-record", -1, -most_cells, most_cells);
-  if (settings.has("initial-record") && config.initial.empty())
-    settings.reject("initial-record", "needs --initial FILE");
+  if (config.initial.empty()) settings.unused("initial-record", {"branch"}, "needs --initial FILE");
   const bool continues = !config.restart.empty() || !config.branch.empty();
-  const Problem base = continues                 ? problem_of_checkpoint(settings, config, comm)
-                       : !config.initial.empty() ? problem_of_initial_file(settings, config, comm)
-                                                 : case_of(settings);
-  config.problem = overridden(base, settings, read_sounding(settings, comm));
+  config.problem =
+      continues ? continued_problem(settings, config, ranks) : new_problem(settings, config, ranks);
   read_duration(settings, config);
+  if (continues && !settings.has("time") && !settings.has("steps")) {
+    const Schedule schedule(config);
+    settings.notes().assumed("the run ends at ", schedule.time_after(schedule.steps()), " s");
+  }
 }
 
 /// Whether the flags leave the final state as the deck alone would have it.
-bool keeps_to_deck(const Settings& settings, const Config& config, const Communicator& comm) {
+bool keeps_to_deck(const Settings& settings, const Config& config, const Ranks& ranks) {
   for (const char* const key : {"branch", "initial", "initial-record", "sounding"}) {
     if (settings.has_flag(key)) return false;
   }
   Config deck;
   deck.restart = settings.deck_only().input_path("restart");
-  read_simulation(settings.deck_only(), deck, comm);
+  read_simulation(settings.deck_only(), deck, ranks);
   if (!deck.branch.empty() || !deck.initial.empty()) {  // Only the run itself sets these.
     deck.problem.origin = config.problem.origin;
     deck.problem.time_offset = config.problem.time_offset;
@@ -100,14 +153,22 @@ bool keeps_to_deck(const Settings& settings, const Config& config, const Communi
   return deck.problem.identity() == config.problem.identity() && Schedule(deck) == Schedule(config);
 }
 
+/// A benchmark that was asked for must be checked, unless flags have changed its deck's problem.
+void check_benchmark_applies(const Settings& settings, const Config& config, const Ranks& ranks) {
+  const std::string obstacle = obstacle_to_benchmark(config);
+  if (!obstacle.empty() &&
+      (settings.has_flag("benchmark") || keeps_to_deck(settings, config, ranks)))
+    settings.reject("benchmark", "cannot be checked: it is " + obstacle);
+}
+
 /// A deck's digest belongs to the deck's own problem, so flags that change the problem set it
 /// aside.
-void read_digest(const Settings& settings, Config& config, const Communicator& comm) {
+void read_digest(const Settings& settings, Config& config, const Ranks& ranks) {
   if (!settings.has("digest")) return;
   const auto digest = parse_digest(settings.string("digest"));
   if (!digest) settings.reject("digest", "must be 16 hexadecimal digits, in quotes in a deck");
   config.digest_is_decks = !settings.has_flag("digest");
-  if (config.digest_is_decks && !keeps_to_deck(settings, config, comm)) {
+  if (config.digest_is_decks && !keeps_to_deck(settings, config, ranks)) {
     config.digest_skipped = "flags have changed the deck's problem";
   } else if (config.digest_is_decks && !find_variant(config.kernels).portable_bits) {
     config.digest_skipped = "the " + config.kernels + " kernels depend on the platform's pow";
@@ -118,20 +179,16 @@ void read_digest(const Settings& settings, Config& config, const Communicator& c
 
 }  // namespace
 
-Config read_config(const Settings& settings, const RunOptions& options, const Communicator& comm) {
+Config read_config(const Settings& settings, const RunOptions& options, const Ranks& ranks) {
   Config config;
   static_cast<RunOptions&>(config) = options;
   config.restart = settings.input_path("restart");
-  read_simulation(settings, config, comm);
-  if (settings.has("bubble") && config.restart.empty() && config.branch.empty())
-    check_bubbles(settings, config.problem);
+  read_simulation(settings, config, ranks);
   if (!settings.has("kernels") && config.problem.reach() > find_variant(config.kernels).reach)
     config.kernels = "staged";
   read_output_period(settings, config);
   config.checkpoint = settings.string("checkpoint");
   config.checkpoint_every = settings.real("checkpoint-every", 0, 0, 1e15);
-  if (config.checkpoint_every > 0 && config.checkpoint.empty())
-    settings.reject("checkpoint-every", "needs --checkpoint FILE");
   config.start_date = settings.string("start-date");
   if (settings.has("start-date") && !parse_date(config.start_date))
     settings.reject("start-date", "must be a date in UTC, as in 2020-06-01 or 2020-06-01T12:30:00");
@@ -142,12 +199,10 @@ Config read_config(const Settings& settings, const RunOptions& options, const Co
       settings.reject("repeats", text("times whole runs, and cannot be used with --", key));
   }
   config.benchmark = settings.choice("benchmark", {"none", "straka", "bryan-fritsch"});
-  read_digest(settings, config, comm);
+  check_benchmark_applies(settings, config, ranks);
+  read_digest(settings, config, ranks);
+  account_for_files(settings, config);
   return config;
-}
-
-Config read_config(const Settings& settings, const RunOptions& options) {
-  return read_config(settings, options, Communicator(MPI_COMM_SELF));
 }
 
 }  // namespace squall::weather

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <weather/solver.hpp>
+#include <weather/health.hpp>
 
 #include <string>
 
@@ -9,8 +9,8 @@ namespace squall::weather {
 /// Takes a solver forward in batches of sweeps, and watches the health of its state.
 ///
 /// A batch lasts about 0.4 s. Between batches the ranks can agree to stop, and a run that has blown
-/// up is noticed. Results do not depend on where the batches end. All but the queries is
-/// collective.
+/// up is noticed. Every 256 steps there is a thorough look. Results do not depend on where the
+/// batches end. All but the queries is collective.
 class Integrator {
 public:
   /// The solver's state is that after `first_step` steps.
@@ -25,13 +25,13 @@ public:
   double seconds() const { return seconds_; }
   /// The time of one sweep in each batch.
   const std::vector<double>& batch_timings() const { return batch_timings_; }
-  bool has_blown_up() const { return blown_up_; }
+  const Health& health() const { return health_; }
 
   /// Runs one batch towards the end of step `goal`. It may end before that, and in mid-step.
   void run_batch(std::int64_t goal, double dt);
 
   /// The thorough test of health, for a state that is about to be stored or judged.
-  bool verify_health();
+  bool verify_health() { return health_.look(step()); }
 
   /// Says when the run blew up. If the solver can set its initial state again, this may replay the
   /// run to find out, and so changes the state.
@@ -45,7 +45,7 @@ private:
   std::int64_t batch_steps_ = 4;
   double seconds_ = 0;
   std::vector<double> batch_timings_;
-  bool blown_up_ = false;
+  Health health_;
 };
 
 }  // namespace squall::weather

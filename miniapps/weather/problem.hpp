@@ -19,8 +19,8 @@ inline constexpr double rd = 287;
 inline constexpr double p0 = 1e5;
 inline constexpr double c0 = 27.5629410929725921310572974482;
 inline constexpr double gamma = 1.40027894002789400278940027894;
-/// Sound and wind together are assumed to be slower than this.
-inline constexpr double fastest_signal = 450;
+/// `cfl` counts the cells that a signal of this speed would cross in a step.
+inline constexpr double nominal_signal = 450;
 
 /// The state of a cell. Density and rho theta are departures from the background.
 enum Variable : std::uint8_t { rho, rho_u, rho_w, rho_theta };
@@ -81,7 +81,11 @@ struct Problem {
 
   double dx() const { return length / static_cast<double>(nx); }
   double dz() const { return height / static_cast<double>(nz); }
-  double dt() const { return cfl * std::min(dx(), dz()) / fastest_signal; }
+  double dt() const { return cfl * std::min(dx(), dz()) / nominal_signal; }
+
+  double bytes_a_cell() const { return variables * (single_precision ? 4 : 8); }
+  Bump updraft_shape() const { return {updraft, length / 8, 1000, 500, 500}; }
+  double inflow_theta() const { return theta - 2; }
 
   /// The cells on each side of a face that its flux depends on.
   int reach() const { return faces == FaceOrder::sixth ? wide_reach : stage_reach; }

@@ -1,7 +1,6 @@
 #include <weather/problem_settings.hpp>
 
 #include <weather/background.hpp>
-#include <weather/bubbles.hpp>
 #include <weather/exact_wave.hpp>
 
 #include <squall/runtime/table.hpp>
@@ -18,7 +17,11 @@ std::vector<Bump> read_bubbles(const Settings& settings) {
   if (settings.list("bubble").size() > most_bubbles)
     fail("at most ", most_bubbles, " bubbles may be given");
   for (const std::string& entry : settings.list("bubble")) {
-    if (plain_word(entry) == "none") continue;
+    if (plain_word(entry) == "none") {
+      if (settings.list("bubble").size() > 1)
+        settings.reject("bubble", "cannot have both none and bubbles");
+      continue;
+    }
     std::vector<double> n;
     std::istringstream items(entry);
     for (std::string item; std::getline(items, item, ',');)
@@ -62,8 +65,7 @@ void override_background(const Settings& s, const Sounding& sounding, Problem& p
   }
   for (const auto& [key, differs] :
        {std::pair{"theta", theta != p.theta}, {"buoyancy-frequency", frequency != 0}}) {
-    const bool gives_way = s.has_flag("sounding") && !s.has_flag(key);
-    if (s.has(key) && differs && !gives_way) s.reject(key, "cannot be used with a sounding");
+    if (differs) s.unused(key, {"sounding"}, "cannot be used with a sounding");
   }
   const double top = p.sounding.levels().back().z;
   if (top < p.height) {
@@ -102,13 +104,13 @@ std::vector<Option> problem_options() {
           {"bubble-kind", "KIND", "what a bubble changes: theta (default) or temperature"},
           {"bubble-keeps", "WHAT", "what a bubble leaves unchanged: density (default) or pressure"},
           {"updraft", "M/S2", "the strength of the gravity-wave source (by case)"},
-          {"inflow", "M/S", "the speed of the injected jet (by case)"},
+          {"inflow", "M/S", "the speed of the injected jet: 0, or at least 20 (by case)"},
           {"viscosity", "M2/S", "diffusion of u, w and theta (0)"},
           {"hyperviscosity", "BETA", "damping of the shortest waves, in each sweep (0.05)"},
           {"damping-rate", "1/S", "or their damping in each second, whatever the step"},
           {"walls", "copy|linear", "ghost cells of first or second order (copy)"},
           {"faces", "fourth|sixth", "the order of the values at faces (fourth)"},
-          {"cfl", "C", "dt is C min(dx, dz) / 450 (1.5, or 1.25 with sixth-order faces)"},
+          {"cfl", "C", "dt is C min(dx, dz) / 450 (1.5, or less if that is not safe)"},
           {"precision", "double|single", "of the state and its arithmetic (double)"}};
 }
 
@@ -127,8 +129,9 @@ Problem overridden(Problem p, const Settings& s, const Sounding& sounding) {
   p.length = s.real("length", p.length, 1, 1e9);
   p.height = s.real("height", p.height, 1, 1e6);
   override_background(s, sounding, p);
-  if (s.has("initial") && s.has_flag("bubble") && !read_bubbles(s).empty())
-    s.reject("bubble", "cannot be used with --initial; add the bubble to the fields of that file");
+  if (s.has("initial") && !read_bubbles(s).empty())
+    s.unused("bubble", {"initial"},
+             "cannot be used with --initial; add the bubble to the fields of that file");
   if (s.has("bubble") && !s.has("initial")) p.bubbles = read_bubbles(s);
   choose(s, "bubble-kind", {"theta", "temperature"}, false, true, p.bubbles_are_temperature);
   choose(s, "bubble-keeps", {"density", "pressure"}, false, true, p.bubbles_keep_pressure);
@@ -142,16 +145,6 @@ Problem overridden(Problem p, const Settings& s, const Sounding& sounding) {
              "takes the ghost cells above the top of this atmosphere, where the pressure is zero");
   }
   return p;
-}
-
-void check_bubbles(const Settings& settings, const Problem& p) {
-  for (std::size_t n = 0; n < p.bubbles.size(); ++n) {
-    if (touches_a_cell(p.bubbles[n], p)) continue;
-    settings.reject(
-        "bubble", text("cannot be used: bubble ", n + 1,
-                       " touches no cell. Lengths are in metres, and the cells are ", p.dx(), " x ",
-                       p.dz(), " in a domain of ", p.length, " x ", p.height));
-  }
 }
 
 }  // namespace squall::weather

@@ -21,7 +21,4 @@ Problem case_of(const Settings& settings);
 /// that setting holds. Throws for a bad setting.
 Problem overridden(Problem problem, const Settings& settings, const Sounding& sounding);
 
-/// Throws if a bubble touches no cell.
-void check_bubbles(const Settings& settings, const Problem& problem);
-
 }  // namespace squall::weather

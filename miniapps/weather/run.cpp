@@ -21,7 +21,7 @@ bool time_loop(const Config& config, const Context& context, const Stopwatch& wa
   Progress progress(context.console);
   bool stopping = false;
   const auto advance_to = [&](std::int64_t goal, double dt) {
-    while (!integrator.has_reached(goal) && !integrator.has_blown_up()) {
+    while (!integrator.has_reached(goal) && integrator.health().is_good()) {
       integrator.run_batch(goal, dt);
       const bool out_of_time = config.wall_time > 0 && wall.seconds() >= config.wall_time;
       stopping = stopping || context.comm.any(context.stop_requested() || out_of_time);
@@ -34,7 +34,8 @@ bool time_loop(const Config& config, const Context& context, const Stopwatch& wa
   };
 
   recorder.record_start();
-  while (integrator.step() < schedule.whole_steps() && !stopping && !integrator.has_blown_up()) {
+  integrator.verify_health();
+  while (integrator.step() < schedule.whole_steps() && !stopping && integrator.health().is_good()) {
     advance_to(std::min(recorder.next_event(), schedule.whole_steps()), schedule.dt());
     recorder.record_due();
   }
@@ -42,10 +43,8 @@ bool time_loop(const Config& config, const Context& context, const Stopwatch& wa
   // and take the very steps that it would have taken anyway.
   recorder.checkpoint();
   const bool stopped = stopping && integrator.step() < schedule.whole_steps();
-  if (!stopped) {
-    advance_to(schedule.steps(), schedule.short_dt());
-    recorder.record();
-  }
+  if (!stopped) advance_to(schedule.steps(), schedule.short_dt());
+  if (!stopped || config.checkpoint.empty()) recorder.record();
   recorder.close();
   return stopped;
 } catch (const SharedError& error) {
@@ -91,10 +90,11 @@ Result summarize(const Config& config, const Solver& solver, Integrator& integra
                                                {"kernels", config.kernels}});
   result.metrics = speed_metrics(config, solver, integrator, finished);
   result.working_bytes = solver.working_bytes();
-  const std::int64_t broken = healthy ? 0 : std::max<std::int64_t>(1, solver.broken_cells());
-  result.checks.push_back(Check::at_most("finite", static_cast<double>(broken), 0));
+  const std::int64_t broken = integrator.health().broken_cells();
+  result.checks = {Check::at_most("finite", static_cast<double>(broken), 0),
+                   integrator.health().stability()};
   judge_state(config, solver, lineage, finished, result);
-  if (!healthy)
+  if (broken > 0)
     result.checks.front().note = integrator.locate_blow_up(config.problem.origin.empty());
   return result;
 }
@@ -117,6 +117,7 @@ Outcome run_once(const Config& given, const Context& context) {
   Integrator integrator(solver, start.step);
   Recorder recorder(config, solver, integrator, start.lineage);
 
+  context.begin();
   context.console.line(
       fmt::format("{}: {} x {} cells in {} x {} blocks, {} kernels, steps {} to {} of {:.6g} s",
                   p.name, p.nx, p.nz, solver.block().x.parts, solver.block().z.parts,
@@ -128,6 +129,8 @@ Outcome run_once(const Config& given, const Context& context) {
   }
 
   Result result = summarize(config, solver, integrator, start.lineage, stopped);
+  if (!recorder.kept_checkpoint().empty())
+    context.console.line(kept_text(config.checkpoint, recorder.kept_checkpoint()));
   settle_kept_output(config, context, recorder.kept_output(), result);
   context.console.print(
       fmt::format("d_mass: {:e}\nd_te:   {:e}\n", result.metric("d_mass"), result.metric("d_te")));

@@ -1,9 +1,10 @@
 #pragma once
 
-#include <weather/problem.hpp>
+#include <weather/stability.hpp>
 
 #include <squall/comm/decomposition.hpp>
 #include <squall/comm/gpu_aware.hpp>
+#include <squall/runtime/anywhere.hpp>
 #include <squall/runtime/exec_instance.hpp>
 
 #include <memory>
@@ -25,6 +26,28 @@ enum class Form : std::uint8_t { conserved, primitive };
 struct Extremes {
   double min;
   double max;
+};
+
+/// What decides whether a time step still suits the state.
+struct Survey {
+  double signal_x = 0;  ///< the fastest sound plus wind along each axis
+  double signal_z = 0;
+  double vertical_wind = 0;  ///< the strongest
+  /// The wind in the strongest sound wave of a few cells, where a signal is too fast for the step.
+  double noise = 0;
+  std::int64_t broken_cells = 0;  ///< which have a value that is not finite, or no air
+
+  Signals signals() const { return {signal_x, signal_z}; }
+
+  /// Joins the surveys of two parts of the grid.
+  SQUALL_ANYWHERE void operator+=(const Survey& other) {
+    const auto larger = [](double a, double b) { return a > b ? a : b; };
+    signal_x = larger(signal_x, other.signal_x);
+    signal_z = larger(signal_z, other.signal_z);
+    vertical_wind = larger(vertical_wind, other.vertical_wind);
+    noise = larger(noise, other.noise);
+    broken_cells += other.broken_cells;
+  }
 };
 
 /// One rank's block of the state, and the kernels that advance it. No Kokkos shows through here.
@@ -52,8 +75,8 @@ public:
   /// Collective. Whether every density is positive and finite. Within a stage a NaN in any variable
   /// spreads to the density, so this quick test serves between steps.
   bool looks_healthy() const;
-  /// Collective. The number of cells with a value that is not finite, or with no air.
-  std::int64_t broken_cells() const;
+  /// Collective. `stable` are the fastest signals that the time step carries.
+  Survey survey(const Signals& stable) const;
 
   // Collective.
   Totals totals() const;

@@ -29,17 +29,17 @@ struct Config : RunOptions {
   std::int64_t repeats = 1;  ///< of the whole run, for its timing; only the first writes files
 };
 
+/// A run that reads no file is configured without MPI.
+using Ranks = std::optional<Communicator>;
+
 /// Collective.
 Result run(const Config& config, const Context& context);
 
 /// Collective. Runs as the program does, and prints unless `config.quiet` is set.
 Result run(const Config& config, const Communicator& comm);
 
-/// Collective. Reads the files that say what the problem is. Throws for a bad setting.
-Config read_config(const Settings& settings, const RunOptions& options, const Communicator& comm);
-
-/// The same, on this rank alone.
-Config read_config(const Settings& settings, const RunOptions& options);
+/// Throws for a bad setting. If the settings name input files, then `ranks` read them together.
+Config read_config(const Settings& settings, const RunOptions& options, const Ranks& ranks);
 
 Program program();
 

@@ -82,7 +82,7 @@ install_packages() {
   local packages=("$@")
   if is_debian && [ -z "${CONDA_PREFIX:-}" ]; then
     packages+=(g++ make zlib1g-dev libfmt-dev nlohmann-json3-dev libtomlplusplus-dev
-      libarchive-dev libnetcdf-dev debian-archive-keyring)
+      libarchive-dev libnetcdf-dev libudunits2-dev debian-archive-keyring)
     have cmake || packages+=(cmake)
     have ninja || packages+=(ninja-build)
     case $(command -v mpiexec || true) in

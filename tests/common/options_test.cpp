@@ -11,8 +11,8 @@ Settings read(const std::vector<std::string>& words, const std::string& deck = "
   const std::vector<Option> options{
       {"nx", "N", ""},   {"output-every", "S", ""}, {"time", "S", ""},        {"steps", "N", ""},
       {"quiet", "", ""}, {"case", "NAME", ""},      {"bubble", "B", "", true}};
-  return {parse_command_line(options, words).flags, parse_deck(options, deck, "decks/d.toml"),
-          "decks/d.toml"};
+  const std::string path = deck.empty() ? "" : "decks/d.toml";
+  return {parse_command_line(options, words).flags, parse_deck(options, deck, path), path};
 }
 
 TEST(Options, AFlagOverridesTheDeck) {

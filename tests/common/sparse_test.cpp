@@ -89,6 +89,15 @@ TEST(Sparse, AHaloMessageMustLieInsideItsBuffer) {
       HasSubstr("lies outside its buffer"));
 }
 
+TEST(Sparse, OneRanksEntryOutsideTheMatrixIsAnErrorOnEveryRank) {
+  const bool is_last = world().rank() == world().size() - 1;
+  for (const sparse::Entry entry : {sparse::Entry{3, 0, 1}, {0, 4, 1}, {-1, 0, 1}, {0, -1, 1}}) {
+    const std::vector<sparse::Entry> entries{is_last ? entry : sparse::Entry{0, 0, 1}};
+    EXPECT_THAT(error_of([&] { sparse::assemble({3, 4}, entries, world()); }),
+                HasSubstr("outside"));
+  }
+}
+
 TEST(Sparse, RefusesVectorsThatDoNotFit) {
   const sparse::Matrix rows = sparse::assemble({2, 2}, {{0, 1, 1}}, alone());
   sparse::DistributedMatrix a(rows, "tuned", alone(), HaloPath::staged);

@@ -97,6 +97,7 @@ void expect_same_bits(const std::vector<std::string>& cases, const std::vector<S
   for (const std::string& name : cases) {
     for (const auto& [nx, nz, steps] : sizes) {
       weather::Config config = config_of(name, nx, nz, steps, "staged");
+      config.problem.cfl = 1;
       config.problem.viscosity = ++trial % 4 == 1 ? 50 : 0;
       config.problem.single_precision = trial % 7 < 3;
       config.problem.walls = trial % 3 == 0 ? WallKind::linear : WallKind::copy;
@@ -206,7 +207,8 @@ TEST(WeatherLong, PassesMiniWeathersConservationTest) {
     EXPECT_NEAR(result.metric("d_te"), -4.141519e-05, 1e-11);
     using testing::Field;
     EXPECT_THAT(result.checks,
-                ElementsAre(Field(&Check::name, "finite"), Field(&Check::limit, 1e-13),
+                ElementsAre(Field(&Check::name, "finite"), Field(&Check::name, "stable"),
+                            Field(&Check::limit, 1e-13),
                             AllOf(Field(&Check::name, "energy"),
                                   Field(&Check::state, Check::State::passed))));
   }

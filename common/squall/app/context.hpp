@@ -1,5 +1,6 @@
 #pragma once
 
+#include <squall/app/cli/notes.hpp>
 #include <squall/app/report/console.hpp>
 #include <squall/comm/communicator.hpp>
 
@@ -17,6 +18,11 @@ struct Context {
   Console console;
   /// Whether this rank has been asked to stop. A run may call it from a second thread.
   std::function<bool()> stop_requested = [] { return false; };
+
+  Notes notes;
+  /// Collective. A run that reads files calls this when it has accepted them, before its work. The
+  /// program then prints the notes, and sets the report of an earlier run aside.
+  std::function<void()> begin = [] {};
 
   /// Collective. Whether any rank has been asked to stop.
   bool should_stop() const { return comm.any(stop_requested()); }

@@ -9,6 +9,10 @@ namespace squall {
 Result Job::operator()(const Communicator& comm, bool quiet) const {
   Context context(comm);
   context.console = Console(comm, quiet);
+  return with_signals(context);
+}
+
+Result Job::with_signals(Context context) const {
   std::optional<StopSignal> signal;
   if (on_signal_ == OnSignal::request_stop) {
     signal.emplace();

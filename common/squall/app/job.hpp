@@ -1,7 +1,7 @@
 #pragma once
 
 #include <squall/app/context.hpp>
-#include <squall/app/report/result.hpp>
+#include <squall/app/description.hpp>
 
 #include <cstdint>
 #include <functional>
@@ -36,7 +36,16 @@ public:
   /// Collective. Runs it as a program does, with the process's standard output and signals.
   Result operator()(const Communicator& comm, bool quiet = true) const;
 
+  /// Collective. Runs it in a context whose requests to stop are the process's signals.
+  Result with_signals(Context context) const;
+
   bool takes_context() const { return takes_context_; }
+
+  /// What --describe says of it.
+  Description description;
+  /// For a job whose description depends on its input files. It is collective, and is called only
+  /// if they all exist. MPI is running then, but Kokkos is not.
+  std::function<Description(const Communicator&)> describe_from_files;
 
 private:
   std::function<Result(const Context&)> work_;

@@ -1,6 +1,8 @@
 #include <squall/app/program.hpp>
 
+#include <squall/app/describe.hpp>
 #include <squall/app/probe/roofline.hpp>
+#include <squall/app/report/earlier_report.hpp>
 #include <squall/app/report/report.hpp>
 #include <squall/app/run_files.hpp>
 #include <squall/app/stop_signal.hpp>
@@ -14,6 +16,7 @@
 #include <cstdlib>
 #include <iostream>
 #include <thread>
+#include <utility>
 
 namespace squall {
 namespace {
@@ -33,15 +36,16 @@ Settings read_settings(const Program& program, const CommandLine& line, const Co
   return settings_of(program, line, comm.broadcast(deck));
 }
 
-void call_before_start(const Program& program, const CommandLine& line, const Launch& launch) {
-  if (!program.before_start || launcher_rank().value_or(0) != 0) return;
+std::string call_before_start(const Program& program, const CommandLine& line,
+                              const Launch& launch) {
+  if (!program.before_start || launcher_rank().value_or(0) != 0) return "";
   Settings settings;
   try {
     settings = settings_of(program, line, read_deck(line));
   } catch (const Error&) {  // All the ranks will meet this error again, and report it.
     settings = {line.flags, {}, line.deck_path};
   }
-  program.before_start(settings, launch);
+  return program.before_start(settings, launch);
 }
 
 GpuAwareMode read_gpu_aware_mode(const Settings& settings) {
@@ -50,30 +54,48 @@ GpuAwareMode read_gpu_aware_mode(const Settings& settings) {
   return mode == "on" ? GpuAwareMode::on : GpuAwareMode::off;
 }
 
-RunOptions read_run_options(const Program& program, const Settings& settings,
-                            const Machine& machine) {
+RunOptions read_run_options(const Program& program, const Settings& settings, HaloPath path,
+                            const Launch& launch) {
   std::vector<std::string> variants{RunOptions().kernels};  // The default comes first.
   for (const KernelVariant& variant : program.kernels) {
     if (variant.name != variants[0]) variants.push_back(variant.name);
   }
-  return {settings.choice("kernels", variants), settings.string("output"), machine.halo.path,
-          settings.flag("quiet"), machine.launch};
+  return {settings.choice("kernels", variants), settings.string("output"), path,
+          settings.flag("quiet"), launch};
+}
+
+std::vector<Fields> list_of(const Notes& notes) {
+  std::vector<Fields> list;
+  for (const auto& [kind, words] : notes.all()) list.push_back({{"kind", kind}, {"note", words}});
+  return list;
 }
 
 /// From the command line to the exit code: settings, then a job, then a result, then the report.
 int run_job(const Program& program, const CommandLine& line, const Launch& launch,
-            const Communicator& comm) {
+            const Communicator& comm, EarlierReport& earlier) {
   const Settings settings = read_settings(program, line, comm);
   Machine machine = describe_machine(comm, read_gpu_aware_mode(settings));
   machine.launch = launch;
-  const RunOptions options = read_run_options(program, settings, machine);
+  const RunOptions options = read_run_options(program, settings, machine.halo.path, launch);
   const Job job = program.prepare(settings, options);
   const std::list<Claim> claims = claim_files(program, job, settings, comm);
 
   const Console console(comm, options.quiet);
   if (console.prints())
     console.print(text(name_of(program), ' ', version_text(), ' ', machine_text(machine)));
-  Result result = job(comm, options.quiet);
+  Context context(comm);
+  context.console = console;
+  context.notes = settings.notes();
+  bool has_begun = false;
+  context.begin = [&] {
+    if (std::exchange(has_begun, true)) return;
+    for (const auto& [kind, words] : context.notes.all()) console.line(text(kind, ": ", words));
+    if (settings.has("report") && !program.before_start)
+      comm.on_root([&] { earlier.set_aside(settings.string("report")); });
+  };
+  if (!program.begins_itself) context.begin();
+  Result result = job.with_signals(context);
+  result.lists.emplace_back("inputs", list_of(context.notes));
   add_hardware_limits(result, comm);
   const std::vector<TimerSummary> timers = summarize_timers(comm);
   const Verdict verdict = result.verdict();
@@ -86,12 +108,24 @@ int run_job(const Program& program, const CommandLine& line, const Launch& launc
       if (check.state == Check::State::failed)
         std::cerr << name_of(program) + ":" + check_text(check).substr(1);
     }
-    if (settings.has("report"))
-      write_text("report", settings.string("report"),
-                 report_json(program.app, result, timers, machine));
     require(std::ferror(stdout) == 0, "cannot write all of the standard output");
+    if (settings.has("report"))
+      earlier.replace(settings.string("report"),
+                      report_json(program.app, result, timers, machine, program.figure_of_merit,
+                                  program.scaling),
+                      verdict);
+    if (const std::string place = earlier.whereabouts(); !place.empty()) console.line(place);
   });
   return comm.max(comm.is_root() ? static_cast<int>(verdict) : 0);
+}
+
+std::string describe(const Program& program, const CommandLine& line) {
+  const Settings settings = settings_of(program, line, read_deck(line));
+  const std::int64_t ranks =
+      settings.string("describe") == "true" ? 1 : settings.integer("describe", 1, 1, 1'000'000'000);
+  read_gpu_aware_mode(settings);
+  const RunOptions options = read_run_options(program, settings, HaloPath::staged, {});
+  return describe_json(program, settings, program.prepare(settings, options), ranks);
 }
 
 /// A rank that has failed waits here, on a communicator that is used for nothing else. If all ranks
@@ -143,7 +177,12 @@ int run_program(const Program& program, int argc, char** argv) {
   const bool is_first = launcher_rank().value_or(0) == 0;
 
   // Questions and usage errors need no device, and a login node may have none.
-  const std::string answer = answer_query(program, line.flags);
+  std::string answer = answer_query(program, line.flags);
+  try {
+    if (answer.empty() && line.flags.contains("describe")) answer = describe(program, line);
+  } catch (const std::exception& error) {
+    usage_error = error.what();
+  }
   if (!usage_error.empty()) return refuse_without_mpi(program, is_first, usage_error);
   if (!answer.empty()) {
     if (is_first) std::cout << answer;
@@ -154,7 +193,7 @@ int run_program(const Program& program, int argc, char** argv) {
   std::optional<StopSignal> stop_signal;
   if (program.on_signal == OnSignal::request_stop) stop_signal.emplace();
   const Launch launch = Launch::now({argv, argv + argc});
-  call_before_start(program, line, launch);
+  EarlierReport earlier(call_before_start(program, line, launch));
 
   try {
     check_kokkos_variables();
@@ -173,12 +212,16 @@ int run_program(const Program& program, int argc, char** argv) {
     return refuse_without_mpi(program, is_first, mismatch);
   const Communicator failures = world.split(0);
   int code = 1;
+  const auto report = [&](const std::string& cause) {
+    const std::string place = earlier.whereabouts();
+    report_failure(text(name_of(program), ": ", cause, place.empty() ? "" : "; ", place), failures);
+  };
   try {
-    code = run_job(program, line, launch, world);
+    code = run_job(program, line, launch, world, earlier);
   } catch (const std::bad_alloc&) {
-    report_failure(name_of(program) + ": out of host memory", failures);
+    report("out of host memory");
   } catch (const std::exception& error) {
-    report_failure(name_of(program) + ": " + error.what(), failures);
+    report(error.what());
   }
   timer_reset();
   return code;

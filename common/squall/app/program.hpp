@@ -52,11 +52,17 @@ struct Program {
   std::function<Job(const Settings&, const RunOptions&)> prepare;
   std::vector<InPlace> in_place{};  ///< any other two options must name different files
   /// Called on rank 0 before MPI and Kokkos start, and before the settings are checked. A program
-  /// can use it to replace reports that would be taken for this run's if the start should fail.
-  std::function<void(const Settings&, const Launch&)> before_start{};
+  /// can use it to replace reports that would be taken for this run's if the start should fail. It
+  /// returns the name under which it has kept the earlier `--report`, if there was one.
+  std::function<std::string(const Settings&, const Launch&)> before_start{};
   /// With `request_stop`, a signal that comes while the program is starting is kept for its job.
   OnSignal on_signal = OnSignal::terminate;
   std::vector<std::string> in_netcdf{};  ///< those of `writes` that all ranks write as NetCDF
+  /// Whether its job calls Context::begin() itself. Otherwise the program does, before the job.
+  bool begins_itself = false;
+  /// The metric by which runs are compared. More is better.
+  std::string figure_of_merit = "bytes_per_second";
+  Scaling scaling{};
 };
 
 /// All of main(): starts MPI and Kokkos, reads the flags and the deck, runs, prints, writes the

@@ -22,14 +22,14 @@ bool may_be_one_file(const Program& program, const Job& job, const std::string& 
   });
 }
 
+}  // namespace
+
 std::vector<std::string> outputs_of(const Program& program, const Settings& settings) {
   std::vector<std::string> keys = program.writes;
   keys.insert(keys.end(), {"output", "report"});
   std::erase_if(keys, [&](const std::string& key) { return !settings.has(key); });
   return keys;
 }
-
-}  // namespace
 
 void check_files(const Program& program, const Job& job, const Settings& settings) {
   std::vector<std::pair<std::string, std::string>> files{{"deck", settings.deck_path()}};

@@ -8,24 +8,25 @@ namespace squall {
 std::string name_of(const Program& program) { return "squall-" + program.app; }
 
 std::vector<Option> deck_options(const Program& program) {
-  std::vector<Option> options = program.options;
+  std::vector<Option> answer;
+  std::vector<Option> others{
+      {"report", "FILE.json", "write the report"},
+      {"gpu-aware", "auto|on|off", "hand MPI device buffers, or stage through the host (auto)"},
+      {"quiet", "", "print only errors and failed checks"}};
   if (!program.kernels.empty()) {
-    options.push_back({"kernels", "NAME", "the kernel variant (tuned)"});
-    options.push_back({"output", "FILE.nc", "write the result as NetCDF"});
+    answer.push_back({"kernels", "NAME", "the kernel variant, which may round otherwise (tuned)"});
+    others.insert(others.begin(), {"output", "FILE.nc", "write the result as NetCDF"});
   }
-  options.push_back({"report", "FILE.json", "write the report"});
-  options.push_back(
-      {"gpu-aware", "auto|on|off", "hand MPI device buffers, or stage through the host (auto)"});
-  options.push_back({"quiet", "", "print only errors and failed checks"});
-  return options;
+  return joined({program.options, answer, with_effect(Effect::none, others)});
 }
 
 std::vector<Option> command_line_options(const Program& program) {
-  std::vector<Option> options = deck_options(program);
-  if (!program.kernels.empty()) options.push_back({"list-kernels", "", "list the kernel variants"});
-  options.push_back({"help", "", "show this text"});
-  options.push_back({"version", "", "show the version"});
-  return options;
+  std::vector<Option> queries{
+      {"describe", "", "print what would run as JSON; --describe=N is for N ranks"},
+      {"help", "", "show this text"},
+      {"version", "", "show the version"}};
+  if (!program.kernels.empty()) queries.push_back({"list-kernels", "", "list the kernel variants"});
+  return joined({deck_options(program), with_effect(Effect::none, queries)});
 }
 
 std::string answer_query(const Program& program, const Settings::Layer& flags) {

@@ -52,14 +52,17 @@ void require_writable(const std::string& role, const std::string& path) {
     fail("cannot write the ", role, " ", path, ": ", why);
 }
 
+bool is_same_file(const std::string& a, const std::string& b) {
+  std::error_code ignored;
+  return !a.empty() && !b.empty() &&
+         (resolved_path(a) == resolved_path(b) || fs::equivalent(a, b, ignored));
+}
+
 void require_distinct(const std::vector<std::pair<std::string, std::string>>& files) {
   for (auto a = files.begin(); a != files.end(); ++a) {
     for (auto b = a + 1; b != files.end(); ++b) {
-      if (a->second.empty() || b->second.empty()) continue;
-      std::error_code ignored;
-      const bool same = resolved_path(a->second) == resolved_path(b->second) ||
-                        fs::equivalent(a->second, b->second, ignored);
-      require(!same, "the ", a->first, " and the ", b->first, " are the same file, ", b->second);
+      require(!is_same_file(a->second, b->second), "the ", a->first, " and the ", b->first,
+              " are the same file, ", b->second);
     }
   }
 }

@@ -38,8 +38,9 @@ std::string read_text(const std::string& role, const std::string& path, std::siz
 /// The name under which `path` is written until it is whole.
 std::string partial_name(const std::string& path);
 
-/// Gives partial_name(path) the mode, group and owner of `path`, as far as this user may.
-void inherit_access(const std::string& path);
+/// Gives partial_name(path) the mode, group and owner of `path`, or else of `earlier`, as far as
+/// this user may.
+void inherit_access(const std::string& path, const std::string& earlier = "");
 
 /// Flushes partial_name(path) to the disk, and renames it to `path`. A link is followed.
 void publish(const std::string& path);
@@ -48,8 +49,16 @@ void publish(const std::string& path);
 /// Returns an empty string if there is no file, or an empty one.
 std::string keep_earlier(const std::string& path);
 
-/// Writes a file so that a reader sees either the old one or all of the new one.
-void write_text(const std::string& role, const std::string& path, std::string_view content);
+/// The same, but `path` itself is gone afterwards.
+std::string move_aside(const std::string& path);
+
+/// Whether two paths lead to one file, which need not exist.
+bool is_same_file(const std::string& a, const std::string& b);
+
+/// Writes a file so that a reader sees either the old one or all of the new one. If the old one has
+/// been moved aside, `earlier` is its new name.
+void write_text(const std::string& role, const std::string& path, std::string_view content,
+                const std::string& earlier = "");
 
 /// Does all that write_text() does, except to replace the file.
 void prove_text_writable(const std::string& role, const std::string& path);

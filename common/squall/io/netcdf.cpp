@@ -28,6 +28,15 @@ NetcdfFile::NetcdfFile(Communicator comm, std::string path, Mode mode, int creat
             ": it is empty");
   });
   const char* const name = mpi_name_.emplace(comm_, path_, mode == Mode::create).c_str();
+  // A PnetCDF with a driver for NetCDF-4 would open such a file, but cannot say where its data lie.
+  int format = NC_FORMAT_UNKNOWN;
+  if (mode != Mode::create && comm_.is_root()) ncmpi_inq_file_format(name, &format);
+  const auto refuse_netcdf4_if = [&](bool is_netcdf4) {
+    if (!comm_.any(is_netcdf4)) return;
+    throw Netcdf4Error(
+        text("cannot open ", path_, ": it is NetCDF-4; convert it with nccopy -k cdf5"));
+  };
+  refuse_netcdf4_if(format == NC_FORMAT_NETCDF4 || format == NC_FORMAT_NETCDF4_CLASSIC);
   MPI_Info hints = MPI_INFO_NULL;
   given_hints == MPI_INFO_NULL ? MPI_Info_create(&hints) : MPI_Info_dup(given_hints, &hints);
   MPI_Info_set(hints, "nc_in_place_swap", "disable");  // The caller's values may be const.
@@ -38,10 +47,7 @@ NetcdfFile::NetcdfFile(Communicator comm, std::string path, Mode mode, int creat
           ? ncmpi_create(comm_.get(), name, create_flags, hints, &id_)
           : ncmpi_open(comm_.get(), name, mode == Mode::read ? NC_NOWRITE : NC_WRITE, hints, &id_);
   MPI_Info_free(&hints);
-  if (comm_.any(status == NC_ENOTBUILT)) {
-    throw Netcdf4Error(
-        text("cannot open ", path_, ": it is NetCDF-4; convert it with nccopy -k cdf5"));
-  }
+  refuse_netcdf4_if(status == NC_ENOTBUILT);
   agree(status, "open");
 }
 

@@ -3,6 +3,7 @@
 
 #include <squall/io/paths.hpp>
 #include <squall/io/variable_reader.hpp>
+#include <squall/runtime/table.hpp>
 
 #include <netcdf.h>
 
@@ -23,10 +24,10 @@ public:
 
   void choose(const std::string& name) {
     const std::size_t leaf = name.rfind('/') + 1;
+    group_ = file_;
     if ((leaf > 1 && nc_inq_grp_full_ncid(file_, name.substr(0, leaf - 1).c_str(), &group_) != 0) ||
         nc_inq_varid(group_, name.c_str() + leaf, &id_) != NC_NOERR) {
-      const std::string known = names_in(file_, "");
-      fail(path_, " has no variable \"", name, "\"; it has: ", known.substr(0, known.size() - 2));
+      fail(path_, " has no variable \"", name, "\"; it has: ", comma_list(variables()));
     }
   }
 
@@ -51,8 +52,7 @@ public:
     return names;
   }
 
-  /// The variables of the file that are in no group.
-  std::vector<std::string> variables() const { return variables_in(file_); }
+  std::vector<std::string> variables() const { return names_in(file_, ""); }
 
   /// Until a variable is chosen, this describes the file itself.
   StoredVariable describe() const {
@@ -70,10 +70,12 @@ public:
   }
 
   void read(const Slab& box, Interval run, double* values) const {
+    std::vector<std::size_t> chunk(box.count.size());
+    int storage = NC_CONTIGUOUS;
+    check(nc_inq_var_chunking(group_, id_, &storage, chunk.data()));
+    if (storage != NC_CHUNKED) chunk.clear();
     for (const Slab& piece : cut_slab(box, run, run.size)) {
-      const std::vector<std::size_t> start(piece.start.begin(), piece.start.end());
-      const std::vector<std::size_t> count(piece.count.begin(), piece.count.end());
-      check(nc_get_vara_double(group_, id_, start.data(), count.data(), values));
+      read_part(piece, piece, chunk, values);
       values += piece.size();
     }
   }
@@ -85,20 +87,47 @@ private:
     require(status == NC_NOERR, "cannot read ", path_, ": ", nc_strerror(status));
   }
 
+  void read_at_once(const Slab& box, double* values) const {
+    const std::vector<std::size_t> start(box.start.begin(), box.start.end());
+    const std::vector<std::size_t> count(box.count.begin(), box.count.end());
+    check(nc_get_vara_double(group_, id_, start.data(), count.data(), values));
+  }
+
+  /// Reads `part` into its places among the `values` of `whole`. HDF5 needs kilobytes for each
+  /// chunk that one call touches, so a part with many is halved between two chunks.
+  void read_part(const Slab& whole, const Slab& part, const std::vector<std::size_t>& chunk,
+                 double* values) const {
+    constexpr double most_chunks = 256;
+    double chunks = 1;
+    std::size_t cut_axis = 0;
+    std::int64_t cut = 0;
+    for (std::size_t d = chunk.size(); d-- > 0;) {
+      const auto length = static_cast<std::int64_t>(chunk[d]);
+      const std::int64_t first = part.start[d] / length;
+      const std::int64_t last = (part.start[d] + part.count[d] - 1) / length;
+      chunks *= static_cast<double>(last - first + 1);
+      if (last > first) std::tie(cut_axis, cut) = std::pair(d, (first + last + 1) / 2 * length);
+    }
+    if (chunks > most_chunks) {
+      Slab half = part;
+      half.count[cut_axis] = cut - part.start[cut_axis];
+      read_part(whole, half, chunk, values);
+      half.start[cut_axis] = cut;
+      half.count[cut_axis] = part.count[cut_axis] - half.count[cut_axis];
+      return read_part(whole, half, chunk, values);
+    }
+    if (part.count == whole.count) return read_at_once(part, values);
+    std::vector<double> own(part.size());
+    read_at_once(part, own.data());
+    copy_into_place(part, own.data(), whole, values);
+  }
+
   std::vector<int> dimension_ids() const {
     int rank = 0;
     check(nc_inq_varndims(group_, id_, &rank));
     std::vector<int> ids(rank);
     check(nc_inq_vardimid(group_, id_, ids.data()));
     return ids;
-  }
-
-  static std::vector<std::string> variables_in(int group) {
-    std::array<char, NC_MAX_NAME + 1> name{};
-    std::vector<std::string> names;
-    for (int id = 0; nc_inq_varname(group, id, name.data()) == NC_NOERR; ++id)
-      names.emplace_back(name.data());
-    return names;
   }
 
   Attribute attribute(const char* name) const {
@@ -121,18 +150,20 @@ private:
     return found;
   }
 
-  /// The variables of a group and of those within it, each followed by a comma.
-  std::string names_in(int group, const std::string& prefix) const {
+  /// The variables of a group and of those within it.
+  std::vector<std::string> names_in(int group, const std::string& prefix) const {
     std::array<char, NC_MAX_NAME + 1> name{};
-    std::string names;
-    for (const std::string& variable : variables_in(group)) names += prefix + variable + ", ";
+    std::vector<std::string> names;
+    for (int id = 0; nc_inq_varname(group, id, name.data()) == NC_NOERR; ++id)
+      names.push_back(prefix + name.data());
     int count = 0;
     check(nc_inq_grps(group, &count, nullptr));
     std::vector<int> children(count);
     check(nc_inq_grps(group, nullptr, children.data()));
     for (const int child : children) {
       check(nc_inq_grpname(child, name.data()));
-      names += names_in(child, prefix + name.data() + '/');
+      const std::vector<std::string> inner = names_in(child, prefix + name.data() + '/');
+      names.insert(names.end(), inner.begin(), inner.end());
     }
     return names;
   }
@@ -148,8 +179,12 @@ private:
 NetcdfContents netcdf4_contents(const Communicator& comm, const std::string& path) {
   NetcdfContents contents;
   comm.all_succeed([&] {
-    const Netcdf4Variable file(path);
-    contents = {file.variables(), file.describe().attributes};
+    Netcdf4Variable file(path);
+    contents.attributes = file.describe().attributes;
+    for (const std::string& name : file.variables()) {
+      file.choose(name);
+      contents.variables.push_back({name, file.dimensions(), file.describe().attributes});
+    }
   });
   return contents;
 }

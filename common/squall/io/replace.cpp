@@ -25,13 +25,14 @@ bool flush_to_disk(const std::string& path) {
   fail("cannot write ", what, path, ": ", why);
 }
 
-void write_partial(const std::string& role, const std::string& path, std::string_view content) {
+void write_partial(const std::string& role, const std::string& path, std::string_view content,
+                   const std::string& earlier) {
   require_writable(role, path);
   const std::string partial = partial_name(path);
   unlink(partial.c_str());  // A killed run may have left one.
   const detail::Descriptor file(partial, O_WRONLY | O_CREAT | O_EXCL);
   if (!file) abandon("the " + role + " ", path);
-  inherit_access(path);
+  inherit_access(path, earlier);
   while (!content.empty()) {
     const ssize_t written = write(file.get(), content.data(), content.size());
     if (written < 0 && errno != EINTR) abandon("the " + role + " ", path);
@@ -44,9 +45,9 @@ void write_partial(const std::string& role, const std::string& path, std::string
 
 std::string partial_name(const std::string& path) { return path_beside(path, "", ".partial"); }
 
-void inherit_access(const std::string& path) {
+void inherit_access(const std::string& path, const std::string& earlier) {
   struct stat old{};
-  if (stat(path.c_str(), &old) != 0) return;
+  if (stat(path.c_str(), &old) != 0 && stat(earlier.c_str(), &old) != 0) return;
   const std::string partial = partial_name(path);
   // Only root may give a file away, and only a member of a group may give a file to that group.
   const bool same_group = chown(partial.c_str(), old.st_uid, old.st_gid) == 0 ||
@@ -79,13 +80,21 @@ std::string keep_earlier(const std::string& path) {
   return kept;
 }
 
-void write_text(const std::string& role, const std::string& path, std::string_view content) {
-  write_partial(role, path, content);
+std::string move_aside(const std::string& path) {
+  std::string kept = keep_earlier(path);
+  if (!kept.empty() && unlink(resolved_path(path).c_str()) != 0 && errno != ENOENT)
+    fail("cannot rename the earlier ", path, " to ", kept, ": ", std::strerror(errno));
+  return kept;
+}
+
+void write_text(const std::string& role, const std::string& path, std::string_view content,
+                const std::string& earlier) {
+  write_partial(role, path, content, earlier);
   publish(path);
 }
 
 void prove_text_writable(const std::string& role, const std::string& path) {
-  write_partial(role, path, "trial");
+  write_partial(role, path, "trial", "");
   unlink(partial_name(path).c_str());
 }
 

@@ -1,5 +1,6 @@
 #include <squall/io/slab.hpp>
 
+#include <algorithm>
 #include <functional>
 #include <numeric>
 
@@ -26,6 +27,21 @@ std::vector<Slab> cut_slab(const Slab& whole, Interval run, std::int64_t most) {
     pieces.push_back(piece);
   }
   return pieces;
+}
+
+void copy_into_place(const Slab& part, const double* from, const Slab& whole, double* to) {
+  const std::int64_t row = part.count.empty() ? 1 : part.count.back();
+  for (std::int64_t first = 0, size = part.size(); first < size; first += row) {
+    std::int64_t place = 0;
+    std::int64_t rest = first;
+    std::int64_t stride = 1;
+    for (auto d = std::ssize(part.count) - 1; d >= 0; --d) {
+      place += (part.start[d] - whole.start[d] + rest % part.count[d]) * stride;
+      rest /= part.count[d];
+      stride *= whole.count[d];
+    }
+    std::copy_n(from + first, row, to + place);
+  }
 }
 
 }  // namespace squall

@@ -19,4 +19,7 @@ struct Slab {
 /// that order, and none has more than `most` values.
 std::vector<Slab> cut_slab(const Slab& whole, Interval run, std::int64_t most);
 
+/// Copies the values of `part`, a box within `whole`, to their places among those of `whole`.
+void copy_into_place(const Slab& part, const double* from, const Slab& whole, double* to);
+
 }  // namespace squall

@@ -24,9 +24,20 @@ VariableReader::Source open_source(const Communicator& comm, const std::string& 
 
 }  // namespace
 
+std::string VariableHeader::words(const std::string& attribute) const {
+  const auto found = attributes.find(attribute);
+  if (found == attributes.end()) return "";
+  std::string all = found->second.words.substr(0, found->second.words.find('\0'));
+  all.erase(all.find_last_not_of(' ') + 1);
+  return all.erase(0, all.find_first_not_of(' '));
+}
+
 NetcdfContents contents_of(const Communicator& comm, const std::string& path) try {
   const NetcdfFile file(comm, path, NetcdfFile::Mode::read);
-  return {file.variables(), file.describe(NetcdfFile::global).attributes};
+  NetcdfContents contents{{}, file.describe(NetcdfFile::global).attributes};
+  for (const std::string& name : file.variables())
+    contents.variables.push_back({name, file.dimensions_of(name), file.describe(name).attributes});
+  return contents;
 } catch (const Netcdf4Error& error) {
 #ifdef SQUALL_WITH_NETCDF4
   return detail::netcdf4_contents(comm, path);

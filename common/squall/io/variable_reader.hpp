@@ -6,9 +6,19 @@
 
 namespace squall {
 
-/// What a NetCDF file holds outside any group.
+/// All that a file's header says of one variable.
+struct VariableHeader {
+  std::string name;  ///< with the path through any groups
+  std::vector<std::string> dimensions;
+  std::map<std::string, Attribute> attributes;
+
+  /// The text of an attribute without the blanks around it, or an empty string.
+  std::string words(const std::string& attribute) const;
+};
+
+/// The variables of a NetCDF file, and its own attributes.
 struct NetcdfContents {
-  std::vector<std::string> variables;
+  std::vector<VariableHeader> variables;
   std::map<std::string, Attribute> attributes;
 };
 

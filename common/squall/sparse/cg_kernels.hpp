@@ -20,12 +20,13 @@ struct CgState {
   double goal;  ///< for `norm`
   std::int64_t max_iterations;
   std::int64_t iterations = 0;
-  double norm = 0;  ///< of r
+  double norm = 0;  ///< of r, or of r / D if `is_scaled`
   double rz = 0;
   double curvature = 0;
   double alpha = 0;
   double beta = 0;
   Status status = Status::running;
+  bool is_scaled = false;
   bool is_moving = false;  ///< whether this iteration is to be finished
 
   KOKKOS_FUNCTION void judge() {
@@ -85,6 +86,7 @@ struct Descend {
   KOKKOS_FUNCTION void operator()(Index item, Sums& sums) const {
     if (!is_fresh && !state->is_moving) return;
     const double alpha = is_fresh ? 1 : state->alpha;
+    const bool is_scaled = state->is_scaled;
     RunningSum<CgTiles> rz(sums.rz);
     RunningSum<CgTiles> squares(sums.squares);
     tiles.for_each(item, [&](const CgTiles::Tile& tile) {
@@ -100,6 +102,7 @@ struct Descend {
       });
       tile.store(rs, r);
       rz.add_products(rs, zs);
+      if (is_scaled) CgTiles::for_places([&](int n) { rs[n] = zs[n]; });
       squares.add_squares(rs);
     });
   }
@@ -135,6 +138,15 @@ struct Advance {
       p[n] = Kokkos::fma(state->beta, direction, z);
     }
   }
+};
+
+/// to = from / D
+struct Scale {
+  const double* from;
+  const double* inverse_diagonal;
+  double* to;
+
+  KOKKOS_FUNCTION void operator()(Index n) const { to[n] = from[n] * inverse_diagonal[n]; }
 };
 
 /// On one rank, Kokkos calls `final` on the device with the finished sums.

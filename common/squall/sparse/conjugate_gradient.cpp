@@ -4,6 +4,8 @@
 #include <squall/sparse/cg_kernels.hpp>
 #include <squall/sparse/definite.hpp>
 
+#include <array>
+
 namespace squall::sparse {
 namespace {
 
@@ -67,6 +69,21 @@ CgState ConjugateGradient::read_state() const {
   return state;
 }
 
+void ConjugateGradient::write_state(CgState state) {
+  Kokkos::deep_copy(exec_, OnDevice<CgState>(state_in(scalars_)),
+                    Kokkos::View<CgState, Kokkos::HostSpace>(&state));
+  exec_.fence("squall::sparse::cg::write_state");
+}
+
+/// Collective. It overwrites q, which is free between iterations.
+double ConjugateGradient::norm_of(const Array<const double*>& vector, bool scaled) {
+  if (scaled) {
+    parallel_for(exec_, "squall::sparse::cg::scale", q_.size(),
+                 Scale{vector.data(), inverse_diagonal_.data(), q_.data()});
+  }
+  return comm_.all_reduce(sum_of_squares(exec_, scaled ? Array<const double*>(q_) : vector)).root();
+}
+
 void ConjugateGradient::begin_anew(const Array<const double*>& b, const Array<double*>& x) {
   CgState* const state = state_in(scalars_);
   const auto size = static_cast<Index>(r_.size());
@@ -97,29 +114,49 @@ CgOutcome ConjugateGradient::solve(const Array<const double*>& b, const Array<do
     require(b.size() == r_.size() && x.size() == p_.size(), "this rank's b must have ", r_.size(),
             " entries and its x ", p_.size(), ", not ", b.size(), " and ", x.size());
   });
-  const double b_norm = comm_.all_reduce(sum_of_squares(exec_, b)).root();
-  if (b_norm == 0) {
+  const std::array<double, 2> b_norms{norm_of(b, false), norm_of(b, true)};  // plain and scaled
+  if (b_norms[0] == 0) {
     Kokkos::deep_copy(exec_, OnDevice<double*>(x.data(), x.size()), 0);
-    return {true, 0, 0};
+    return {true, 0, 0, 0};
   }
-  CgState first{limits.tolerance * b_norm, limits.max_iterations};
-  Kokkos::deep_copy(exec_, OnDevice<CgState>(state_in(scalars_)),
-                    Kokkos::View<CgState, Kokkos::HostSpace>(&first));
+  CgState state{limits.tolerance * b_norms[0], limits.max_iterations};
+  write_state(state);
+
+  // An iteration sums only one of the two norms. When that one stops it, the other is computed, and
+  // takes over if it is still too large. Returns both.
+  const auto turn_to_other_norm = [&] {
+    const double known = state.norm;
+    state.is_scaled = !state.is_scaled;
+    state.norm = norm_of(r_, state.is_scaled);
+    state.goal = limits.tolerance * b_norms[state.is_scaled ? 1 : 0];
+    if (state.status == Status::converged) state.judge();
+    write_state(state);
+    return state.is_scaled ? std::array{known, state.norm} : std::array{state.norm, known};
+  };
+  const auto has_ended = [&] {
+    return state.status == Status::converged || state.status == Status::exhausted;
+  };
 
   // Rounding parts the updated residual from the true one. So whenever the iteration stops, the
   // true one is computed, and the search goes on from that if it must and may.
   const std::int64_t between_looks = ExecTraits<>::is_gpu && comm_.size() == 1 ? 16 : 1;
-  CgState state{};
   do {
     begin_anew(b, x);
     state = read_state();
-    if (state.status == Status::converged || state.status == Status::exhausted)
-      return {state.status == Status::converged, state.iterations, state.norm / b_norm};
-    for (; state.status == Status::running; state = read_state()) {
+    if (has_ended()) {
+      const auto [plain, scaled] = turn_to_other_norm();
+      if (has_ended()) {
+        return {state.status == Status::converged, state.iterations, plain / b_norms[0],
+                scaled / b_norms[1]};
+      }
+    }
+    while (state.status == Status::running) {
       for (auto n = std::min(between_looks, limits.max_iterations - state.iterations); n > 0; --n)
         iterate(x);
+      state = read_state();
+      if (state.status == Status::converged) turn_to_other_norm();
     }
-  } while (state.status == Status::converged || state.status == Status::exhausted);
+  } while (has_ended());
 
   throw SharedError(state.status == Status::indefinite
                         ? text("the matrix is not positive definite: in iteration ",

@@ -17,9 +17,9 @@ public:
 
   DistributedMatrix& matrix() { return matrix_; }
 
-  /// Collective. Improves the guess in `x` until A x = b. As for DistributedMatrix::apply(), x has
-  /// room for its ghosts. It allocates nothing. It throws on every rank if it finds that the matrix
-  /// is not positive definite.
+  /// Collective. Improves the guess in `x` until both residuals are small. As for
+  /// DistributedMatrix::apply(), x has room for its ghosts. It allocates nothing. It throws on
+  /// every rank if it finds that the matrix is not positive definite.
   CgOutcome solve(const Array<const double*>& b, const Array<double*>& x, const CgLimits& limits);
 
   /// The least that one iteration moves on this rank.
@@ -30,6 +30,8 @@ private:
   void iterate(const Array<double*>& x);
   template <class Kernel> void reduce(const std::string& label, const Kernel& kernel);
   CgState read_state() const;
+  void write_state(CgState state);
+  double norm_of(const Array<const double*>& vector, bool scaled);
 
   Communicator comm_;
   DefaultExec exec_;

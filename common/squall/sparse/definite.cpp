@@ -2,6 +2,7 @@
 
 #include <squall/math/digest.hpp>
 #include <squall/runtime/host_threads.hpp>
+#include <squall/sparse/ghosts.hpp>
 
 #include <atomic>
 #include <bit>
@@ -32,29 +33,39 @@ std::uint64_t scan_rows(const Matrix& matrix, Interval rows, std::vector<double>
   return imbalance;
 }
 
-/// Collective. Subtracts the transpose, to find an entry that is too far from its mirror image.
+/// Collective. Subtracts the transpose, to find an entry that is too far from its mirror image. The
+/// measure is the same for both, so the order of the rows does not matter, and nor does their
+/// scale.
 void require_nearly_symmetric(const Matrix& matrix, const std::vector<double>& diagonal,
                               const Communicator& comm) {
-  // The diagonal travels with the entries, since the ranks may share these rows out differently.
+  const Ghosts ghosts = find_ghosts(matrix, comm);
+  const Layout layout = ghosts.layout();
+  std::vector<double> roots = with_ghosts(diagonal, ghosts, comm);
+  for (double& root : roots) root = std::sqrt(root);
+
+  // Column 2j of `gaps` has the difference in column j, and column 2j + 1 its scaled form.
   std::vector<Entry> entries;
   for (std::int64_t own = 0; own < matrix.own.size; ++own) {
     const std::int64_t row = matrix.own.first + own;
-    entries.push_back({row, 0, std::abs(diagonal[own])});
     for (auto n = matrix.starts[own]; n < matrix.starts[own + 1]; ++n) {
       const std::int64_t column = matrix.columns[n];
-      if (column > row) entries.push_back({row, column + 1, matrix.values[n]});
-      if (column < row) entries.push_back({column, row + 1, -matrix.values[n]});
+      if (column == row) continue;
+      const double value = column > row ? matrix.values[n] : -matrix.values[n];
+      const auto [low, high] = std::minmax(row, column);
+      entries.push_back({low, 2 * high, value});
+      entries.push_back({low, 2 * high + 1, value / (roots[own] * roots[layout.place(column)])});
     }
   }
   const Matrix gaps =
-      assemble({matrix.shape.rows, matrix.shape.columns + 1}, std::move(entries), comm);
+      assemble({matrix.shape.rows, 2 * matrix.shape.columns}, std::move(entries), comm);
   comm.all_succeed([&] {
     for (std::int64_t own = 0; own < gaps.own.size; ++own) {
       const std::int64_t row = gaps.own.first + own + 1;
-      for (auto n = gaps.starts[own] + 1; n < gaps.starts[own + 1]; ++n) {
-        require(std::abs(gaps.values[n]) <= 1e-13 * gaps.values[gaps.starts[own]],
-                "the matrix is not symmetric: entries (", row, ", ", gaps.columns[n], ") and (",
-                gaps.columns[n], ", ", row, ") differ by ", std::abs(gaps.values[n]));
+      for (auto n = gaps.starts[own]; n < gaps.starts[own + 1]; n += 2) {
+        const std::int64_t column = gaps.columns[n] / 2 + 1;
+        require(std::abs(gaps.values[n + 1]) <= 1e-13, "the matrix is not symmetric: entries (",
+                row, ", ", column, ") and (", column, ", ", row, ") differ by ",
+                std::abs(gaps.values[n]));
       }
     }
   });
@@ -76,7 +87,6 @@ std::vector<double> positive_diagonal(const Matrix& matrix, const Communicator& 
       imbalance += scan_rows(matrix, share_of(matrix.own.size, shares, share), diagonal);
     });
   });
-  if (comm.sum(imbalance.load()) != 0) require_nearly_symmetric(matrix, diagonal, comm);
   comm.all_succeed([&] {
     for (std::int64_t own = 0; own < matrix.own.size; ++own) {
       const std::int64_t row = matrix.own.first + own + 1;
@@ -84,6 +94,7 @@ std::vector<double> positive_diagonal(const Matrix& matrix, const Communicator& 
               ", ", row, ") is ", diagonal[own]);
     }
   });
+  if (comm.sum(imbalance.load()) != 0) require_nearly_symmetric(matrix, diagonal, comm);
   return diagonal;
 }
 

@@ -6,7 +6,8 @@ namespace squall::sparse {
 
 /// Collective. This rank's part of the diagonal. It throws on every rank, and says why, unless the
 /// matrix is real, square, finite and symmetric, with a positive diagonal. An entry may differ from
-/// its mirror image by 10^-13 of the diagonal entry in its row, as rounding in a file can make it.
+/// its mirror image by 10^-13 of the geometric mean of their two diagonal entries, as rounding can
+/// make it.
 std::vector<double> positive_diagonal(const Matrix& matrix, const Communicator& comm);
 
 }  // namespace squall::sparse

@@ -72,4 +72,16 @@ Ghosts find_ghosts(const Matrix& matrix, const Communicator& comm) {
   return ghosts;
 }
 
+std::vector<double> with_ghosts(std::vector<double> x, const Ghosts& ghosts,
+                                const Communicator& comm) {
+  std::vector<std::int64_t> counts(comm.size());
+  for (const Neighbour& other : ghosts.destinations) counts[other.rank] = other.part.size;
+  std::vector<double> sent;
+  sent.reserve(ghosts.sent.size());
+  for (const int place : ghosts.sent) sent.push_back(x[place]);
+  const std::vector<double> received = comm.all_to_all(sent, counts);
+  x.insert(x.end(), received.begin(), received.end());
+  return x;
+}
+
 }  // namespace squall::sparse

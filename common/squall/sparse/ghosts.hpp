@@ -45,4 +45,8 @@ struct Ghosts {
 /// Collective. x is split like the rows of a square matrix, and evenly otherwise.
 Ghosts find_ghosts(const Matrix& matrix, const Communicator& comm);
 
+/// Collective. This rank's entries of x on the host, with the ghosts after them.
+std::vector<double> with_ghosts(std::vector<double> x, const Ghosts& ghosts,
+                                const Communicator& comm);
+
 }  // namespace squall::sparse

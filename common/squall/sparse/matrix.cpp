@@ -69,9 +69,32 @@ void tidy_rows(Matrix& matrix) {
   matrix.values.resize(kept);
 }
 
+/// Collective.
+void require_inside(const MatrixShape& shape, const std::vector<Entry>& entries,
+                    const Communicator& comm) {
+  const MatrixShape first = comm.broadcast(shape);
+  comm.all_succeed([&] {
+    require(shape.rows >= 0 && shape.columns >= 0 && (shape.parts == 1 || shape.parts == 2) &&
+                shape.rows % shape.parts == 0,
+            "a matrix cannot have ", shape.rows, " x ", shape.columns, " entries in ", shape.parts,
+            " parts");
+    require(
+        shape.rows == first.rows && shape.columns == first.columns && shape.parts == first.parts,
+        "the matrix is ", first.rows, " x ", first.columns, " on rank 0, but ", shape.rows, " x ",
+        shape.columns, " on rank ", comm.rank());
+    for (const auto& [row, column, value] : entries) {
+      if (row >= 0 && row < shape.rows && column >= 0 && column < shape.columns) continue;
+      fail("the entry (", row, ", ", column, ") on rank ", comm.rank(),
+           " lies outside the matrix of ", shape.rows, " x ", shape.columns,
+           ", whose indices count from 0");
+    }
+  });
+}
+
 }  // namespace
 
 Matrix assemble(const MatrixShape& shape, std::vector<Entry> entries, const Communicator& comm) {
+  require_inside(shape, entries, comm);
   Matrix matrix;
   matrix.shape = shape;
   matrix.own = {0, shape.rows};

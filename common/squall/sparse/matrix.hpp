@@ -33,7 +33,7 @@ struct Matrix {
 
 /// Collective. Makes a matrix of entries that are spread over the ranks in any way. Each rank gets
 /// about as many rows plus entries. Duplicates are summed, in an order that only their values
-/// decide.
+/// decide. It throws on every rank if an entry lies outside the shape, or the shapes differ.
 Matrix assemble(const MatrixShape& shape, std::vector<Entry> entries, const Communicator& comm);
 
 }  // namespace squall::sparse

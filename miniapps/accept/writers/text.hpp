@@ -2,14 +2,20 @@
 
 // What the writers share.
 
+#include <squall/app/report/report.hpp>
 #include <squall/math/median.hpp>
 
 #include <string>
 
 namespace squall::accept {
 
-/// The text with a space in place of each control character.
+/// The text in valid UTF-8, with a space in place of each character that XML forbids.
 inline std::string one_line(std::string words) {
+  words = valid_utf8(words);
+  for (const std::string_view forbidden : {"\xEF\xBF\xBE", "\xEF\xBF\xBF"}) {
+    for (std::size_t at = 0; (at = words.find(forbidden, at)) != std::string::npos;)
+      words.replace(at, forbidden.size(), " ");
+  }
   std::replace_if(
       words.begin(), words.end(), [](unsigned char letter) { return letter < ' '; }, ' ');
   return words;

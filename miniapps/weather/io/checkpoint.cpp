@@ -3,7 +3,6 @@
 #include <weather/io/checksum.hpp>
 #include <weather/io/field_io.hpp>
 #include <weather/io/stored_problem.hpp>
-#include <weather/schedule.hpp>
 
 #include <squall/app/report/output.hpp>
 #include <squall/io/files.hpp>
@@ -30,13 +29,12 @@ std::string attribute(const NetcdfFile& file, const char* name) {
 }
 
 /// The attribute squall_run, which holds the lineage and the plan as `name=value` lines.
-std::string run_lines(const Config& config, std::int64_t step, const Lineage& lineage) {
+std::string run_lines(const Config& config, const Lineage& lineage) {
   std::string lines =
       fmt::format("bits={}\noutput-every={}\n", words_for_bits[static_cast<int>(lineage.bits)],
                   config.output_every);
   for (const auto& [name, total] : stored_totals)
     lines += fmt::format("{}={}\n", name, lineage.initial.*total);
-  if (step == Schedule(config).whole_steps()) return lines;
   return lines + (config.steps ? fmt::format("steps={}\n", *config.steps)
                                : fmt::format("time={}\n", config.time));
 }
@@ -86,11 +84,11 @@ void load_state(NetcdfFile& file, const std::string& path, const Solver& solver,
 
 }  // namespace
 
-void write_checkpoint(const Config& config, const Solver& solver, std::int64_t step,
-                      const Lineage& lineage) {
+std::string write_checkpoint(const Config& config, const Solver& solver, std::int64_t step,
+                             const Lineage& lineage, bool keep_earlier) {
   const ScopedTimer timer("checkpoint");
   const Problem& problem = config.problem;
-  const std::string run = run_lines(config, step, lineage);
+  const std::string run = run_lines(config, lineage);
   const Fields header{{"squall_checkpoint_format", checkpoint_format},
                       {"step", std::to_string(step)},
                       {"bubbles_wrap", problem.bubbles_wrap},
@@ -115,7 +113,9 @@ void write_checkpoint(const Config& config, const Solver& solver, std::int64_t s
     solver.comm().all_succeed([&] { header_of(file, path); });
     load_state(file, path, solver, nullptr);
   };
+  if (keep_earlier) return write_netcdf_keeping(solver.comm(), config.checkpoint, fill, verify);
   write_netcdf(solver.comm(), config.checkpoint, fill, verify);
+  return "";
 }
 
 void require_room_for_checkpoint(const std::string& path, const Problem& problem,

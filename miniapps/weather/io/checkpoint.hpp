@@ -13,15 +13,15 @@ struct CheckpointHeader {
   std::int64_t step = 0;
   Bits bits = Bits::unknown;
   std::optional<Totals> initial{};  ///< A checkpoint of release 0.1 has none.
-  /// The `output-every` of the run that wrote it, and its `time` or `steps` if it had not got
-  /// there.
+  /// The `output-every` of the run that wrote it, and its `time` or `steps`. Older files may lack
+  /// any of them.
   Settings plan{};
 };
 
 /// Stores the state after `step` whole steps in `config.checkpoint`. The file is read back and
-/// checked before it replaces an earlier one.
-void write_checkpoint(const Config& config, const Solver& solver, std::int64_t step,
-                      const Lineage& lineage);
+/// checked before it replaces an earlier one. Returns the name under which that is kept, if it is.
+std::string write_checkpoint(const Config& config, const Solver& solver, std::int64_t step,
+                             const Lineage& lineage, bool keep_earlier);
 
 /// Throws if the disk, or a limit on the size of files, leaves no room for one.
 void require_room_for_checkpoint(const std::string& path, const Problem& problem,

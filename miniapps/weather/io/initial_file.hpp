@@ -1,53 +1,48 @@
 #pragma once
 
+#include <weather/background.hpp>
+#include <weather/io/initial_layout.hpp>
+#include <weather/outlook.hpp>
 #include <weather/solver.hpp>
-
-#include <squall/io/variable_reader.hpp>
-
-#include <array>
-#include <optional>
 
 namespace squall::weather {
 
 /// The fields to start from, in a NetCDF file that Squall or any other tool has written. They have
-/// the names and the meanings of those in an output file. All members are collective.
+/// the meanings of those in an output file. The members that read values are collective.
 class InitialFile {
 public:
   /// `record` counts the whole records from 0, or from the end if it is negative.
-  InitialFile(const Communicator& comm, const std::string& path, std::int64_t record);
+  InitialFile(const Communicator& comm, const std::string& path, std::int64_t record,
+              const Notes& notes = {});
+
+  bool has(Variable variable) const { return layout_.fields[variable].has_value(); }
 
   /// The problem of the run that wrote the file, if one did.
   std::optional<Problem> problem() const;
 
-  /// Gives `problem` the file's numbers of cells, and the size that any coordinates say.
+  /// Gives `problem` the file's numbers of cells, and the size that any coordinates say. Throws if
+  /// those have no units, differ from the problem's own size, and may well be in kilometres.
   void set_grid(Problem& problem) const;
 
-  /// Throws unless the solver has that grid, and every value can be a departure from its
-  /// background.
+  /// Notes what the problem has to supply, because the file does not.
+  void note_defaults(const Problem& problem, const Notes& notes) const;
+
+  // These two throw unless the problem has the file's grid, and every value can be a departure from
+  // its background.
+  std::vector<RowSummary> summarize(const Problem& problem) const;
   void load(Solver& solver) const;
 
 private:
-  struct Axis {
-    std::int64_t cells = 0;
-    std::vector<double> centres{};  ///< in metres and rising; none if the file has no coordinate
-    bool reversed = false;
-  };
+  using State = std::array<double, variables>;
 
-  bool has(const std::string& variable) const;
-  std::vector<double> read_coordinate(const std::string& name, std::int64_t size) const;
-  void open_field(Variable variable, std::int64_t record);
-  std::int64_t find_record(const std::string& dimension, std::int64_t size,
-                           std::int64_t record) const;
-  void read_axis(const std::string& name, Axis& axis) const;
+  void require_grid_of(const Problem& problem) const;
   std::vector<double> read_box(Variable variable, const Slab& box) const;
+  /// The conserved variables of a box's cells, row by row.
+  std::vector<State> read_states(const Problem& problem, const Slab& box) const;
 
   Communicator comm_;
   std::string path_;
-  NetcdfContents contents_;
-  std::array<std::optional<VariableReader>, variables> fields_;
-  std::array<std::int64_t, variables> records_{};
-  Axis x_;
-  Axis z_;
+  InitialLayout layout_;
 };
 
 }  // namespace squall::weather

@@ -3,6 +3,7 @@
 #include <weather/io/field_io.hpp>
 #include <weather/io/output_layout.hpp>
 #include <weather/io/output_variables.hpp>
+#include <weather/schedule.hpp>
 
 #include <squall/app/report/output.hpp>
 #include <squall/timer/timer.hpp>
@@ -21,6 +22,12 @@ Output::Output(const Config& config, const Solver& solver) : config_(config), so
   require_appendable(existing, config, comm);
   count_whole_records(existing);
   existing.close();
+  const Schedule schedule(config);
+  if (const double end = schedule.time_after(schedule.steps());
+      last_time_ > end + 1e-9 * schedule.dt()) {
+    throw SharedError(text("cannot append to ", config.output, ": it has reached ", last_time_,
+                           " s, past this run's end at ", end, " s; name another output"));
+  }
   file_.emplace(comm, config.output, NetcdfFile::Mode::append);
 }
 

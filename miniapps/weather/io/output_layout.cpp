@@ -4,7 +4,6 @@
 #include <weather/io/start_date.hpp>
 #include <weather/io/stored_problem.hpp>
 
-#include <squall/app/report/machine.hpp>
 #include <squall/app/report/output.hpp>
 
 namespace squall::weather {
@@ -26,8 +25,8 @@ struct Axis {
 };
 
 std::array<Axis, 2> axes_of(const Problem& problem) {
-  return {{{{"x", "m", "distance"}, problem.nx, problem.dx()},
-           {{"z", "m", "height"}, problem.nz, problem.dz()}}};
+  return {{{{"x", "m", "distance", "projection_x_coordinate"}, problem.nx, problem.dx()},
+           {{"z", "m", "height", "height"}, problem.nz, problem.dz()}}};
 }
 
 std::string time_units(const std::string& start_date) {
@@ -42,6 +41,8 @@ void define(NetcdfFile& file, const Description& variable,
   file.add_variable<double>(variable.name, dimensions);
   file.set_attribute(variable.name, "units", variable.units);
   file.set_attribute(variable.name, "long_name", variable.long_name);
+  if (*variable.standard_name != '\0')
+    file.set_attribute(variable.name, "standard_name", variable.standard_name);
 }
 
 std::string units_of(const NetcdfFile& file, const std::string& name) {
@@ -110,19 +111,26 @@ void define_output(NetcdfFile& file, const Config& config, const Communicator& c
   file.add_dimension("z", problem.nz);
   file.add_dimension("x", problem.nx);
   for (const Axis& axis : axes_of(problem)) define(file, axis.variable, {axis.variable.name});
+  file.set_attribute("x", "axis", "X");
+  file.set_attribute("z", "axis", "Z");
+  file.set_attribute("z", "positive", "up");
   for (const auto& profile : output_profiles) define(file, profile.first, {"z"});
   for (const Description& field : output_fields) define(file, field, {"t", "z", "x"});
   define(file, pressure_field, {"t", "z", "x"});
   for (const Description& series : output_series) define(file, series, {"t"});
   // It comes last in a record, so writing it extends the file.
-  define(file, {"t", time_units(config.start_date).c_str(), "time"}, {"t"});
-  if (!config.start_date.empty()) {
-    file.set_attribute("t", "standard_name", "time");
+  // In CF's terms it is a time only if it has a date.
+  const bool has_date = !config.start_date.empty();
+  define(
+      file,
+      {"t", time_units(config.start_date).c_str(), "time", has_date ? "time" : "forecast_period"},
+      {"t"});
+  if (has_date) {
     file.set_attribute("t", "calendar", "proleptic_gregorian");
     file.set_attribute("t", "axis", "T");
   }
 
-  file.set_attribute(NetcdfFile::global, "source", "squall-weather " + version_text());
+  set_conventions(file, "squall-weather", "Dry flow in a vertical plane: " + problem.name);
   file.set_attribute(NetcdfFile::global, "squall_output_format", output_format);
   store_problem(file, problem);
   file.set_attribute(NetcdfFile::global, "kernels", config.kernels);

@@ -13,24 +13,26 @@ struct Description {
   const char* name;
   const char* units;
   const char* long_name;
+  const char* standard_name = "";  ///< CF has none for a departure
 };
 
 /// The state, over (t, z, x), in the order of Variable. Every output file has these.
 inline constexpr std::array<Description, variables> output_fields{
     {{"dens", "kg m-3", "density departure"},
-     {"uwnd", "m s-1", "horizontal wind"},
-     {"wwnd", "m s-1", "vertical wind"},
+     {"uwnd", "m s-1", "horizontal wind", "x_wind"},
+     {"wwnd", "m s-1", "vertical wind", "upward_air_velocity"},
      {"theta", "K", "potential temperature departure"}}};
 
-// A file of release 0.1 has none of the others, and a restart appends to it without them.
+// The oldest files have none of the others, and a restart appends to them without these.
 
 inline constexpr Description pressure_field{"pressure", "Pa", "pressure departure"};
 
 /// The background, over (z).
 inline constexpr std::array<std::pair<Description, double Background::*>, 4> output_profiles{
-    {{{"dens_background", "kg m-3", "background density"}, &Background::rho},
-     {{"theta_background", "K", "background potential temperature"}, &Background::theta},
-     {{"pressure_background", "Pa", "background pressure"}, &Background::pressure},
+    {{{"dens_background", "kg m-3", "background density", "air_density"}, &Background::rho},
+     {{"theta_background", "K", "background potential temperature", "air_potential_temperature"},
+      &Background::theta},
+     {{"pressure_background", "Pa", "background pressure", "air_pressure"}, &Background::pressure},
      {{"uwnd_background", "m s-1", "background wind"}, &Background::wind}}};
 
 /// The time series, over (t). The totals are for each metre across the plane.

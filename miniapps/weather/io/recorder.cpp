@@ -2,6 +2,8 @@
 
 #include <weather/io/checkpoint.hpp>
 
+#include <squall/io/files.hpp>
+
 namespace squall::weather {
 
 Recorder::Recorder(const Config& config, const Solver& solver, Integrator& integrator,
@@ -53,7 +55,9 @@ void Recorder::checkpoint() {
   const std::int64_t step = integrator_.step();
   if (config_.checkpoint.empty() || checkpoint_step_ == step || !integrator_.verify_health())
     return;
-  write_checkpoint(config_, solver_, step, lineage_);
+  const bool is_own = checkpoint_step_ ||
+                      solver_.comm().broadcast(is_same_file(config_.checkpoint, config_.restart));
+  kept_checkpoint_ += write_checkpoint(config_, solver_, step, lineage_, /*keep_earlier=*/!is_own);
   checkpoint_step_ = step;
 }
 

@@ -31,6 +31,9 @@ public:
   /// The name under which the output of an earlier run is kept, if this one has replaced it.
   std::string kept_output() const { return output_ ? output_->kept() : ""; }
 
+  /// The same for a checkpoint that this run does not continue.
+  const std::string& kept_checkpoint() const { return kept_checkpoint_; }
+
 private:
   std::string rescue();
   bool is_due(double period) const;
@@ -42,6 +45,7 @@ private:
   Schedule schedule_;
   std::optional<Output> output_;
   std::optional<std::int64_t> checkpoint_step_;
+  std::string kept_checkpoint_;
 };
 
 }  // namespace squall::weather

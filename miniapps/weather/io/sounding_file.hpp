@@ -4,12 +4,19 @@
 
 #include <weather/sounding.hpp>
 
+#include <squall/app/cli/notes.hpp>
+
 #include <string>
 
 namespace squall::weather {
 
 /// Throws for a bad line. `name` is what the message calls the text.
-Sounding parse_sounding(const std::string& content, const std::string& name);
+Sounding parse_sounding(const std::string& content, const std::string& name,
+                        const Notes& notes = {});
+
+/// The same for a text of sounding_text(). Its values are taken on trust, since a run has used
+/// them.
+Sounding parse_stored_sounding(const std::string& content, const std::string& name);
 
 /// A text that parse_sounding() turns into this very sounding. Stored files depend on its form.
 std::string sounding_text(const Sounding& sounding);

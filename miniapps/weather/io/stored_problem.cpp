@@ -35,7 +35,7 @@ std::optional<Problem> stored_problem(const std::map<std::string, Attribute>& at
 
   Sounding sounding;
   if (const auto lines = attributes.find("squall_sounding"); lines != attributes.end())
-    sounding = parse_sounding(lines->second.words, path + ": squall_sounding");
+    sounding = parse_stored_sounding(lines->second.words, path + ": squall_sounding");
   Problem problem = overridden(case_of(settings), settings, sounding);
   constexpr double largest = std::numeric_limits<double>::max();
   problem.origin = settings.string("origin");

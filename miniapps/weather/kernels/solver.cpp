@@ -4,6 +4,7 @@
 #include <weather/kernels/cell_averages.hpp>
 #include <weather/kernels/diagnostics.hpp>
 #include <weather/kernels/initial_state.hpp>
+#include <weather/kernels/survey.hpp>
 #include <weather/variants.hpp>
 
 #include <squall/app/probe/memory.hpp>
@@ -58,7 +59,7 @@ Solver::Solver(const Problem& problem, const std::string& kernels, const Communi
 
   const auto nx = static_cast<double>(block.x.own.size);
   const auto nz = static_cast<double>(block.z.own.size);
-  const double cell_bytes = variables * (problem.single_precision ? 4 : 8);
+  const double cell_bytes = problem.bytes_a_cell();
   const double state_bytes = variant.state_copies * cell_bytes * nx * nz;
   const double halo_bytes = 4 * longest_reach * cell_bytes * (nx + nz);
   const double table_bytes = 384 * static_cast<double>(problem.nz);
@@ -112,16 +113,11 @@ bool Solver::looks_healthy() const {
   return !comm().any(broken > 0);
 }
 
-std::int64_t Solver::broken_cells() const {
-  const Diagnostics cells = parts_->diagnostics();
-  Index broken = 0;
-  parallel_reduce(
-      parts_->exec, "squall::weather::broken_cells", parts_->bounds(),
-      KOKKOS_LAMBDA(int k, int i, Index& count) {
-        count += cells.density(i, k) > 0 && Kokkos::isfinite(cells.energy(1, 1, i, k)) ? 0 : 1;
-      },
-      broken);
-  return comm().sum(broken);
+Survey Solver::survey(const Signals& stable) const {
+  Survey found;
+  parallel_reduce(parts_->exec, "squall::weather::survey", parts_->bounds(),
+                  SurveyCell(parts_->diagnostics(), parts_->setup, stable), found);
+  return comm().all_reduce(found);
 }
 
 Totals Solver::totals() const {

@@ -93,13 +93,13 @@ DomainTables<Real>::DomainTables(const Problem& p)
              .walls = walls_of<Real>(p),
              .inflow = {.rows = cells_near(p.inflow, 0.75 * p.height, p.height / 16, p.dz(), p.nz),
                         .speed = static_cast<Real>(p.inflow),
-                        .theta = static_cast<Real>(p.theta - 2)},
+                        .theta = static_cast<Real>(p.inflow_theta())},
              .updraft = {}};
 }
 
 template <class Real>
 DomainTables<Real>::DomainTables(const Problem& p, const Decomposition& block) : DomainTables(p) {
-  const Bump shape{p.updraft, p.length / 8, 1000, 500, 500};
+  const Bump shape = p.updraft_shape();
   const Range columns =
       within_reach(cells_near(p.updraft, shape.x, shape.radius_x, p.dx(), p.nx), block.x.own, p.nx);
   const Range rows =

@@ -60,10 +60,26 @@ std::string advice_on_quotes(const std::string& content, std::size_t number) {
   return !is_toml(line) && is_toml(quoted) ? "the value needs quotes: " + printable(quoted) : "";
 }
 
+/// Each dot in a key opens a table, and the parser takes a level of the stack for each table.
+void require_shallow(const std::string& content, const std::string& path) {
+  constexpr std::int64_t most_dots = 4000;
+  std::istringstream lines(content);
+  std::int64_t dots = 0;
+  for (std::string line; lines >> std::ws && std::getline(lines, line);) {
+    // Only a line with a quote in it could lie in a long string, and then go on with keys.
+    const bool is_comment = line.starts_with('#') && line.find("\"\"\"") == std::string::npos &&
+                            line.find("'''") == std::string::npos;
+    if (!is_comment) dots += std::ranges::count(line, '.');
+  }
+  require(dots <= most_dots, "the deck ", path, " has more than the limit of ", most_dots,
+          " dots outside its lines of comment; a deck has only plain keys");
+}
+
 }  // namespace
 
 Settings::Layer parse_deck(const std::vector<Option>& options, const std::string& content,
                            const std::string& path) {
+  require_shallow(content, path);
   toml::table table;
   try {
     table = toml::parse(content);
@@ -86,6 +102,7 @@ Settings::Layer parse_deck(const std::vector<Option>& options, const std::string
     require(!layer.contains(name), place, name, " is given twice");
     layer[name] = {values_of(node, *option, place + name), place + name};
   }
+  require(path.empty() || !layer.empty(), "the deck ", path, " is empty: it has no setting");
   return layer;
 }
 

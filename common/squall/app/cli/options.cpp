@@ -42,14 +42,33 @@ CommandLine parse_command_line(const std::vector<Option>& options,
   return line;
 }
 
+std::vector<Option> with_effect(Effect effect, std::vector<Option> options) {
+  for (Option& option : options) option.effect = effect;
+  return options;
+}
+
+std::vector<Option> joined(const std::vector<std::vector<Option>>& lists) {
+  std::vector<Option> all;
+  for (const std::vector<Option>& list : lists) all.insert(all.end(), list.begin(), list.end());
+  return all;
+}
+
 std::string describe_options(const std::vector<Option>& options) {
-  std::string lines;
-  for (const Option& option : options) {
-    std::string left = "  --" + option.name + " " + option.value;
-    left.resize(std::max<std::size_t>(left.size() + 1, 30), ' ');
-    lines += left + option.help + '\n';
+  std::string all;
+  for (const auto& [effect, heading] :
+       {std::pair{Effect::answer, "These decide the answer:\n"},
+        {Effect::checks, "These decide what is checked, and leave the answer as it is:\n"},
+        {Effect::none, "These leave the answer and the checks as they are:\n"}}) {
+    std::string lines;
+    for (const Option& option : options) {
+      if (option.effect != effect) continue;
+      std::string left = "  --" + option.name + " " + option.value;
+      left.resize(std::max<std::size_t>(left.size() + 1, 30), ' ');
+      lines += left + option.help + '\n';
+    }
+    if (!lines.empty()) all += heading + lines;
   }
-  return lines;
+  return all;
 }
 
 }  // namespace squall

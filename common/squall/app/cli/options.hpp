@@ -8,13 +8,27 @@
 
 namespace squall {
 
+/// What a change of a setting may alter.
+enum class Effect : std::uint8_t {
+  answer,  ///< the result, and so the digest
+  checks,  ///< what is checked and against which limits, but never the digest
+  none,    ///< neither: only how the run is made, and what it prints and writes
+};
+
 /// A long flag, which is also a key of the deck.
 struct Option {
   std::string name;
   std::string value;  ///< what the help calls its value; empty for a switch
   std::string help;
   bool repeatable = false;
+  Effect effect = Effect::answer;
 };
+
+/// The options, each marked with this effect.
+std::vector<Option> with_effect(Effect effect, std::vector<Option> options);
+
+/// One list after the other.
+std::vector<Option> joined(const std::vector<std::vector<Option>>& lists);
 
 struct CommandLine {
   Settings::Layer flags;
@@ -42,7 +56,7 @@ void check_kokkos_flags(const std::vector<std::string>& flags);
 /// The same for the KOKKOS_* variables of the environment.
 void check_kokkos_variables();
 
-/// A line for each option.
+/// A line for each option, under a heading for its effect.
 std::string describe_options(const std::vector<Option>& options);
 
 }  // namespace squall

@@ -93,43 +93,43 @@ std::vector<std::string> Settings::list(const std::string& key) const {
 }
 
 std::string Settings::string(const std::string& key, const std::string& fallback) const {
-  if (!has(key)) return fallback;
+  if (!has(key)) return fallback.empty() ? fallback : resolve(key, fallback);
   const std::vector<std::string> values = list(key);
   if (values.size() != 1 || values[0].empty()) reject(key, "must have one value");
-  return values[0];
+  return resolve(key, values[0]);
 }
 
 bool Settings::flag(const std::string& key) const {
-  return choice(key, {"false", "true"}) == "true";
+  return resolve(key, choice(key, {"false", "true"}) == "true");
 }
 
 std::int64_t Settings::integer(const std::string& key, std::int64_t fallback, std::int64_t least,
                                std::int64_t most) const {
-  if (!has(key)) return fallback;
+  if (!has(key)) return resolve(key, fallback);
   const auto value = parse_integer(string(key));
   if (!value || *value < least || *value > most)
     reject(key, text("must be a whole number from ", least, " to ", most));
-  return *value;
+  return resolve(key, *value);
 }
 
 double Settings::real(const std::string& key, double fallback, double least, double most) const {
-  if (!has(key)) return fallback;
+  if (!has(key)) return resolve(key, fallback);
   const auto value = parse_real(string(key));
   if (!value || *value < least || *value > most)
     reject(key, text("must be a number from ", least, " to ", most));
-  return *value;
+  return resolve(key, *value);
 }
 
 std::string Settings::choice(const std::string& key,
                              const std::vector<std::string>& choices) const {
   std::string word = plain_word(string(key, choices.front()));
-  if (std::find(choices.begin(), choices.end(), word) != choices.end()) return word;
+  if (std::find(choices.begin(), choices.end(), word) != choices.end()) return resolve(key, word);
   reject(key, "must be one of " + comma_list(choices) + suggestion(word, choices));
 }
 
 std::string Settings::input_path(const std::string& key) const {
   if (!has(key) || has_flag(key)) return string(key);
-  return (std::filesystem::path(deck_path_).parent_path() / string(key)).string();
+  return resolve(key, (std::filesystem::path(deck_path_).parent_path() / string(key)).string());
 }
 
 std::string Settings::one_of(const std::vector<std::string>& keys) const {
@@ -141,9 +141,22 @@ std::string Settings::one_of(const std::vector<std::string>& keys) const {
         fail(layer->at(key).origin, " and ", layer->at(given).origin, " exclude each other");
       given = key;
     }
-    if (!given.empty()) return given;
+    if (given.empty()) continue;
+    for (const std::string& key : keys) {
+      if (key != given) unused(key, {given}, "gives way to --" + given);
+    }
+    return given;
   }
   return "";
+}
+
+void Settings::unused(const std::string& key, const std::vector<std::string>& causes,
+                      const std::string& why) const {
+  const Setting* const setting = find(key);
+  if (setting == nullptr) return;
+  const auto is_flag = [&](const std::string& cause) { return has_flag(cause); };
+  if (has_flag(key) || std::ranges::none_of(causes, is_flag)) reject(key, why);
+  notes_.ignored(setting->origin, ", which ", why);
 }
 
 }  // namespace squall

@@ -1,5 +1,8 @@
 #pragma once
 
+#include <squall/app/cli/notes.hpp>
+#include <squall/app/report/result.hpp>
+
 #include <cstdint>
 #include <map>
 #include <optional>
@@ -42,18 +45,36 @@ public:
   /// The path of a file to read. In a deck it is relative to the deck's folder.
   std::string input_path(const std::string& key) const;
 
-  /// Which of several keys that exclude each other was given, or an empty string.
+  /// Which of several keys that exclude each other was given, or an empty string. A flag sets the
+  /// deck's keys aside.
   std::string one_of(const std::vector<std::string>& keys) const;
+
+  /// Accounts for a key that has no effect, because of the keys in `causes`. If it is from the deck
+  /// and one of those is a flag, it is noted as ignored. Otherwise it is rejected, if it was given.
+  void unused(const std::string& key, const std::vector<std::string>& causes,
+              const std::string& why) const;
+
+  const Notes& notes() const { return notes_; }
+
+  /// What a getter last returned for each key, which may be its default.
+  const std::map<std::string, Value>& resolved() const { return *resolved_; }
 
   /// Throws an Error that says where `key` came from, and `why` its value is bad.
   [[noreturn]] void reject(const std::string& key, const std::string& why) const;
 
 private:
   const Setting* find(const std::string& key) const;
+  template <class T> T resolve(const std::string& key, T value) const {
+    (*resolved_)[key] = value;
+    return value;
+  }
 
   Layer flags_;
   Layer deck_;
   std::string deck_path_;
+  Notes notes_;
+  std::shared_ptr<std::map<std::string, Value>> resolved_ =
+      std::make_shared<std::map<std::string, Value>>();
 };
 
 /// Lower case, with hyphens for underscores: the form in which keys and choices are compared.

@@ -1,5 +1,6 @@
 #include <squall/app/report/output.hpp>
 
+#include <squall/app/report/machine.hpp>
 #include <squall/io/files.hpp>
 
 #include <cstdio>
@@ -44,8 +45,9 @@ void write_netcdf(const Communicator& comm, const std::string& path,
 }
 
 std::string write_netcdf_keeping(const Communicator& comm, const std::string& path,
-                                 const std::function<void(NetcdfFile&)>& fill) {
-  write_partial(comm, path, fill, {});
+                                 const std::function<void(NetcdfFile&)>& fill,
+                                 const std::function<void(NetcdfFile&)>& verify) {
+  write_partial(comm, path, fill, verify);
   std::string kept;
   comm.on_root([&] {
     kept = keep_earlier(path);
@@ -81,6 +83,14 @@ void prove_netcdf_writable(const Communicator& comm, const std::string& path) {
   };
   write_partial(comm, path, fill, {});
   comm.on_root([&] { std::remove(partial_name(path).c_str()); });
+}
+
+void set_conventions(NetcdfFile& file, const std::string& program, const std::string& title) {
+  // The history has no date, so that two runs of one problem write the same bytes.
+  set_attributes(file, {{"Conventions", "CF-1.9"},
+                        {"title", title},
+                        {"source", text(program, ' ', version_text())},
+                        {"history", "written by " + program}});
 }
 
 void set_attributes(NetcdfFile& file, const Fields& fields) {

@@ -15,7 +15,8 @@ void write_netcdf(const Communicator& comm, const std::string& path,
 
 /// Collective. The same, but an earlier file stays under another name. Returns that name, if any.
 std::string write_netcdf_keeping(const Communicator& comm, const std::string& path,
-                                 const std::function<void(NetcdfFile&)>& fill);
+                                 const std::function<void(NetcdfFile&)>& fill,
+                                 const std::function<void(NetcdfFile&)>& verify = {});
 
 /// Collective. Writes a run's output. If the run has failed a check, an earlier file is kept.
 void write_result(const Communicator& comm, const std::string& path, Result& result,
@@ -27,6 +28,10 @@ void note_kept_file(Result& result, const std::string& path, const std::string& 
 
 /// Collective. Does all that write_netcdf() does, except to replace the file.
 void prove_netcdf_writable(const Communicator& comm, const std::string& path);
+
+/// Collective. Gives a new file the attributes that the CF conventions ask for. `program` is the
+/// name of what writes it.
+void set_conventions(NetcdfFile& file, const std::string& program, const std::string& title);
 
 /// Collective. Stores each field as an attribute of the file.
 void set_attributes(NetcdfFile& file, const Fields& fields);

@@ -1,21 +1,13 @@
 #include <squall/app/report/report.hpp>
 
-#include <fmt/format.h>
-#include <nlohmann/json.hpp>
+#include <squall/app/report/json.inl>
 
-#include <cmath>
+#include <fmt/format.h>
 
 namespace squall {
 namespace {
 
-using Json = nlohmann::ordered_json;
-
-Json to_json(const Value& value) {
-  const auto* const real = std::get_if<double>(&value);
-  if (real != nullptr && !std::isfinite(*real))
-    return std::isnan(*real) ? "nan" : *real > 0 ? "inf" : "-inf";
-  return std::visit([](const auto& plain) { return Json(plain); }, value);
-}
+using detail::Json, detail::json_text, detail::to_json;
 
 Json object_of(const Fields& fields) {
   Json object = Json::object();
@@ -65,7 +57,8 @@ std::string counted(std::size_t count, const char* noun) {
 }  // namespace
 
 std::string report_json(const std::string& app, const Result& result,
-                        const std::vector<TimerSummary>& timers, const Machine& machine) {
+                        const std::vector<TimerSummary>& timers, const Machine& machine,
+                        const std::string& figure_of_merit, const Scaling& scaling) {
   Json report{{"schema", 1},
               {"app", app},
               {"verdict", name_of(result.verdict())},
@@ -76,6 +69,14 @@ std::string report_json(const std::string& app, const Result& result,
               {"checks", Json::array()},
               {"timers", Json::array()},
               {"machine", machine_json(machine)}};
+  if (!figure_of_merit.empty()) {
+    report["figure_of_merit"] = figure_of_merit;
+    Json& growth = report["scaling"] = {{"sizes", Json::array()},
+                                        {"durations", scaling.durations},
+                                        {"by_itself", scaling.by_itself}};
+    for (const Size& size : scaling.sizes) growth["sizes"].push_back(size.setting);
+    if (result.work) growth["work"] = *result.work;
+  }
   for (const Check& check : result.checks) report["checks"].push_back(check_json(check));
   for (const TimerSummary& t : timers) {
     report["timers"].push_back({{"name", t.path.back()},
@@ -91,9 +92,10 @@ std::string report_json(const std::string& app, const Result& result,
     report[name] = Json::array();
     for (const Fields& item : items) report[name].push_back(object_of(item));
   }
-  // A file name need not be valid UTF-8.
-  return report.dump(2, ' ', false, Json::error_handler_t::replace) + '\n';
+  return json_text(report);
 }
+
+std::string valid_utf8(const std::string& words) { return Json::parse(json_text(words)); }
 
 std::string machine_text(const Machine& machine) {
   const DeviceInfo& first = machine.ranks[0];

@@ -55,6 +55,9 @@ struct Result {
   std::uint64_t digest = 0;
   std::vector<std::pair<std::string, std::vector<Fields>>> lists;  ///< further keys of the report
   double working_bytes = 0;  ///< what a rank's timed kernels touch; sizes the bandwidth probe
+  /// The work that a weak series keeps the same for each rank. By default it is the figure of merit
+  /// times the metric `seconds`.
+  std::optional<double> work{};
 
   /// The worst that a failed check stands for.
   Verdict verdict() const;

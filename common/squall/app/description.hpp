@@ -1,0 +1,40 @@
+#pragma once
+
+// What a program tells the tools about itself, through --describe and in its report.
+
+#include <squall/app/report/result.hpp>
+
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace squall {
+
+/// A setting that scales the work, which grows as its value to the power `dimensions`.
+struct Size {
+  std::string setting;
+  int dimensions = 1;
+  std::string prefix{};       ///< that comes before the number in its value, as in "cube:"
+  bool is_logarithm = false;  ///< the work is then 2 to the power of the value
+};
+
+/// How a problem grows for a weak-scaling series.
+struct Scaling {
+  std::vector<Size> sizes{};
+  /// Spans of simulated time. They shrink as the first size grows, since the time step does.
+  std::vector<std::string> durations{};
+  bool by_itself = false;  ///< whether the program gives every rank the same work anyway
+  std::string obstacle{};  ///< why it cannot grow
+};
+
+/// What one job adds to its program's description. All of it is optional.
+struct Description {
+  /// The settings whose values the job has worked out, beyond what `Settings` has returned.
+  Fields settings{};
+  std::optional<Scaling> scaling{};      ///< in place of the program's
+  std::optional<double> shared_bytes{};  ///< of memory, which the ranks divide among themselves
+  std::optional<double> own_bytes{};     ///< of memory, which each rank needs beside those
+  double least_seconds = 0;              ///< that the run is known to take
+};
+
+}  // namespace squall
