@@ -1,11 +1,11 @@
 #!/usr/bin/env bash
 # A check of one node in a few seconds, for a Slurm prolog or for NHC. It runs squall-accept on each
-# GPU in turn, or once on all the cores. If that fails, it prints one line and exits with 1. Inside
-# a prolog it also drains the node, with that line as the reason.
+# GPU in turn, or once on all the cores. If that fails, it prints one line and exits with 1, for
+# which Slurm drains the node. A prolog needs PrologFlags=Alloc, or srun gives up waiting for it.
 # Its arguments go to squall-accept, as in `--baseline /etc/slurm/squall-baseline.json`.
 #   SQUALL_ACCEPT   the program (the one that was installed with this script)
 #   SQUALL_GPUS     how many GPUs the node must have (0, for a CPU build)
-#   SQUALL_REPORTS  the folder that keeps the report of the last failure (/var/log/squall)
+#   SQUALL_REPORTS  the folder that keeps the report and the reason of the last failure (/var/log/squall)
 set -u
 export PATH=${PATH:+$PATH:}/usr/bin:/bin # A prolog has none.
 accept=${SQUALL_ACCEPT:-$(dirname "$(readlink -f "$0")")/../../../bin/squall-accept}
@@ -29,12 +29,11 @@ check() (
 for ((device = 0; device < (gpus > 0 ? gpus : 1); device++)); do
   check $device "$@" && continue
   status=$?
-  if [ -e report.json ]; then mkdir -p "$reports" && cp report.json "$reports/$(hostname).json"; fi
   reason=$(grep -v '^squall-accept: warning' output | grep -m 1 '^squall-accept: ' | tr -s ' ')
   reason=${reason:-squall-accept: it ended with status $status on device $device}
   printf '%s\n' "$reason"
-  if [ "${SLURM_SCRIPT_CONTEXT:-}" = prolog_slurmd ]; then
-    scontrol update NodeName="$SLURMD_NODENAME" State=DRAIN Reason="$reason"
-  fi
+  # Nobody reads a prolog's output, and it must not call scontrol to give Slurm the reason.
+  mkdir -p "$reports" && printf '%s\n' "$reason" >"$reports/$(hostname).txt"
+  if [ -e report.json ]; then cp report.json "$reports/$(hostname).json"; fi
   exit 1
 done

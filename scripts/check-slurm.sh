@@ -12,7 +12,9 @@ start_slurm localhost
 
 # Each job may work for one second, and the problem takes two cores several.
 problem=(--nx 400 --steps 2500 --output "my run.nc" --output-every 20)
-"$bin/squall-job" --site slurm --nodes 1 --ranks-per-node 2 --account squall --time 1 --margin 59 \
+# The variable would outrank the script's time, and ask for more than the partition allows.
+scontrol update PartitionName=all MaxTime=10
+SBATCH_TIMELIMIT=600 "$bin/squall-job" --site slurm --nodes 1 --ranks-per-node 2 --account squall --time 1 --margin 59 \
   --continue "my state.nc" --submit -- squall-weather "${problem[@]}"
 has_finished() { grep '"finished": true' "my state.nc.json" && [ -z "$(squeue -h)" ]; }
 await 300 has_finished
@@ -50,11 +52,17 @@ SCRIPT
 use_prolog
 timeout 120 srun --mpi=pmix "$bin/squall-accept" --quiet --report passed.json ||
   die "a job could not run and pass on a healthy node"
+# Four GPUs in turn take longer than srun would wait without PrologFlags=Alloc, which is 6 s here.
+printf '#!/bin/sh\necho "$1" >>"%s/devices"; sleep 2.5\n' "$work" >slow-accept && chmod +x slow-accept
+sed -i "s|SQUALL_ACCEPT=[^ ]*|SQUALL_GPUS=4 SQUALL_ACCEPT=$work/slow-accept|" prolog
+timeout 120 srun true || die "a job has failed after a long prolog"
+[ "$(sort -u devices | wc -l)" = 4 ] || die "the prolog has not checked four GPUs"
 use_prolog --inject flip:0
 sbatch --no-requeue --wrap true >/dev/null
-is_drained() { sinfo -h -R -o %E | grep 'squall-accept: .*answers'; }
+is_drained() { sinfo -h -R -o %E | grep Prolog; }
 await 120 is_drained
-say "The prolog let a job run, and drained a faulty node with this reason: $(is_drained)"
+grep 'squall-accept: .*answers' failures/*.txt || die "the prolog has not kept its reason"
+say "The prolog let jobs run, and had a faulty node drained"
 
 # The fault is made to look real, since an injected one makes no suspect in a campaign.
 sed 's/"injected": true/"injected": false/' failures/*.json >failed.json

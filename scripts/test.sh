@@ -11,7 +11,7 @@ options=(-DSQUALL_TESTS=ON "${reference_option[@]}")
 cd "$SQUALL_ROOT"
 
 install_packages python3-matplotlib python3-netcdf4 \
-  libgtest-dev libgmock-dev python3-pytest python3-xarray netcdf-bin shellcheck gfortran
+  libgtest-dev libgmock-dev python3-pytest python3-scipy python3-xarray lz4 netcdf-bin shellcheck gfortran
 if have gfortran; then options+=(-DSQUALL_FORTRAN=ON); fi
 configure "$preset" "${options[@]}"
 build "$preset"

@@ -47,6 +47,9 @@ SelectType=select/cons_tres
 SchedulerParameters=batch_sched_delay=0,sched_interval=1
 SlurmdParameters=config_overrides
 Prolog=$work/prolog
+PrologFlags=Alloc
+MessageTimeout=5
+BatchStartTimeout=1
 PartitionName=all Nodes=ALL Default=YES
 CONF
   for node in "$@"; do

@@ -1,11 +1,11 @@
-"""The files that Squall's Python tools read and write. It needs only Python 3.6."""
+"""The files that Squall's Python tools read and write."""
 
 import contextlib
 import os
 import shutil
 import tempfile
+from collections.abc import Iterator
 from pathlib import Path
-from typing import Iterator, List
 
 
 class InputError(Exception):
@@ -22,7 +22,7 @@ def kind_of_result(path: Path) -> str:
     return "a report" if is_json or path.suffix.lower() == ".json" else ""
 
 
-def check_outputs(outputs: List[Path], inputs: List[Path]) -> None:
+def check_outputs(outputs: list[Path], inputs: list[Path]) -> None:
     """Refuse, before any work, an output that cannot be written or would destroy a result."""
     for number, path in enumerate(outputs):
         real = Path(os.path.realpath(path))

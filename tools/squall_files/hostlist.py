@@ -3,13 +3,16 @@
 import itertools
 import os
 import re
+from collections import defaultdict
 from pathlib import Path
-from typing import List, Tuple
 
 from . import InputError
 
 MOST_NODES = 1_000_000
 LARGEST_FILE = 64 << 20
+LONGEST_NAME = 253  # as in DNS
+HEADING = r"(?i)(node|host)s?[ _-]?(list|names?)?|names?"
+FILE_ENDINGS = (".txt", ".lst", ".list", ".csv", ".hosts", ".nodes")
 TERM = r"(?:[\w.-]|\[\d{1,9}(?:-\d{1,9})?(?:,\d{1,9}(?:-\d{1,9})?)*\])+"
 
 
@@ -17,9 +20,9 @@ def too_many(text: str) -> InputError:
     return InputError(f'the node list has more than {MOST_NODES} names, at "{text[:60]}"')
 
 
-def numbers(ranges: str) -> List[str]:
+def numbers(ranges: str) -> list[str]:
     """The numbers inside one pair of brackets. They keep the width of their range's first."""
-    found: List[str] = []
+    found: list[str] = []
     for part in ranges.split(","):
         first, _, last = part.partition("-")
         span = range(int(first), int(last or first) + 1)
@@ -31,13 +34,20 @@ def numbers(ranges: str) -> List[str]:
     return found
 
 
-def expand(text: str) -> List[str]:
-    """Every name in a list. Commas or white space part them, and # begins a comment."""
-    names: List[str] = []
-    for term in re.findall(r"(?:\[[^][\s]*\]|[^,\s])+", re.sub(r"#.*", "", text)):
-        if not re.fullmatch(TERM, term):
+def terms_of(text: str) -> list[str]:
+    """Commas or white space part them, and # begins a comment."""
+    return re.findall(r"(?:\[[^][\s]*\]|[^,\s])+", re.sub(r"#.*", "", text))
+
+
+def expand(text: str) -> list[str]:
+    """Every name in a list."""
+    names: list[str] = []
+    for term in terms_of(text):
+        if not re.fullmatch(TERM, term) or term.isdigit():
             raise InputError(f'{term[:60]!r} in the node list is not like "nid[001-128]"')
         pieces = re.split(r"[][]", term)
+        if len(re.sub(r"\[(\d+)[^]]*\]", r"\1", term)) > LONGEST_NAME:
+            raise InputError(f"{term[:60]!r}... is longer than a host's {LONGEST_NAME} characters")
         choices, count = [], 1
         for n, piece in enumerate(pieces):
             choices.append(numbers(piece) if n % 2 else [piece])
@@ -48,10 +58,20 @@ def expand(text: str) -> List[str]:
     return names
 
 
-def compress(names: List[str]) -> str:
+def short_names(names: set[str]) -> dict[str, str]:
+    """Slurm knows a host without its domain. That is kept only where it tells two hosts apart."""
+    short = {name: name if re.fullmatch(r"[\d.]+", name) else name.split(".")[0] for name in names}
+    domains = defaultdict(set)
+    for name in names:
+        if name != short[name]:
+            domains[short[name].lower()].add(name.lower())
+    return {name: name if len(domains[short[name].lower()]) > 1 else short[name] for name in names}
+
+
+def compress(names: list[str]) -> str:
     """A short list that expands to these names, in their order."""
 
-    def parts(name: str) -> Tuple[str, str]:
+    def parts(name: str) -> tuple[str, str]:
         match = re.fullmatch(r"(.*?)([0-9]{0,9})", name)
         return (match[1], match[2]) if match else (name, "")
 
@@ -69,18 +89,32 @@ def compress(names: List[str]) -> str:
     return ",".join(terms)
 
 
-def read(list_or_file: str) -> List[str]:
+def without_heading(text: str, file: str) -> str:
+    """sinfo and spreadsheets put a title above the names."""
+    first, _, rest = re.sub(r"#.*", "", text).strip().partition("\n")
+    if re.fullmatch(HEADING, first.strip(" \t,")):
+        return rest
+    is_title = not re.search(r"\d", first) and not first.islower() and rest.islower()
+    if is_title and re.search(r"\d", rest):
+        raise InputError(
+            f"{file} begins with {first[:60]!r}; if that is a heading, put # before it"
+        )
+    return text
+
+
+def read(list_or_file: str, may_be_empty: bool = False) -> list[str]:
     if os.path.isfile(list_or_file):
         if os.path.getsize(list_or_file) > LARGEST_FILE:
             raise InputError(f"{list_or_file} is larger than the limit of 64 MiB")
         try:
-            names = expand(Path(list_or_file).read_text(encoding="utf-8-sig"))
+            text = Path(list_or_file).read_text(encoding="utf-8-sig")
         except UnicodeDecodeError as error:
             raise InputError(f"{list_or_file} is not in UTF-8; save it as that") from error
-    elif "/" in list_or_file or list_or_file.lower().endswith(".txt"):
-        raise InputError(f"there is no file {list_or_file}")
+        names = expand(without_heading(text, list_or_file))
+    elif "/" in list_or_file or list_or_file.lower().endswith(FILE_ENDINGS):
+        raise InputError(f"there is no file {list_or_file[:300]}, and it is no node's name")
     else:
         names = expand(list_or_file)
-    if not names:
+    if not names and not may_be_empty:
         raise InputError(f'the node list "{list_or_file}" is empty')
     return names

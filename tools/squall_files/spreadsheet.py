@@ -2,7 +2,8 @@
 
 import csv
 import re
-from typing import Iterable, TextIO
+from collections.abc import Iterable
+from typing import TextIO
 
 # What a spreadsheet would run as a formula, or would turn into a number, a date or a truth value.
 MISREAD = re.compile(

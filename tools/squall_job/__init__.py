@@ -1,4 +1,4 @@
-"""Writes job scripts from a site's file and its scheduler's template. It needs only Python 3.6."""
+"""Writes job scripts from a site's file and its scheduler's template."""
 
 import os
 import sys
@@ -6,7 +6,7 @@ from pathlib import Path
 
 from squall_files import InputError
 
-__all__ = ["BIN", "SHARE", "InputError", "warn"]
+__all__ = ["BIN", "SHARE", "InputError", "ignored", "warn"]
 
 SHARE = Path(os.path.abspath(__file__)).parents[2]
 BIN = SHARE.parent.parent / "bin"
@@ -14,3 +14,7 @@ BIN = SHARE.parent.parent / "bin"
 
 def warn(message: str) -> None:
     print(f"squall-job: warning: {message}", file=sys.stderr)
+
+
+def ignored(what: str) -> None:
+    print(f"squall-job: ignored: {what}", file=sys.stderr)

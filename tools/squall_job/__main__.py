@@ -6,11 +6,10 @@ import shutil
 import subprocess
 import sys
 from pathlib import Path
-from typing import Dict
 
 from squall_files import replacing
 
-from . import InputError, flags
+from . import InputError, flags, sbatch
 from .plan import plan, site_for
 from .script import script
 from .site import site_names
@@ -22,14 +21,14 @@ def show(text: str) -> None:
     sys.stdout.buffer.flush()
 
 
-def hand_over_series(scripts: Dict[str, str], submit: str) -> None:
+def hand_over_series(scripts: dict[str, str], submit: str, env: dict[str, str] | None) -> None:
     for file, text in scripts.items():
         with replacing(Path(file)) as partial:
             partial.write_bytes(os.fsencode(text))
     for number, file in enumerate(scripts):
         if not submit:
             show(file + "\n")
-        elif subprocess.call([submit, file]) != 0:
+        elif subprocess.call([submit, file], env=env) != 0:
             raise InputError(
                 f"{submit} has refused {file}. Of the {len(scripts)} scripts, "
                 f"the {number} before it are submitted, and the others are only written"
@@ -49,13 +48,16 @@ def run(args: argparse.Namespace) -> None:
     submit = jobs[0].site.submit if args.submit else ""
     if submit and not shutil.which(submit):
         raise InputError(f"--submit needs {submit}, which is not on the PATH")
+    env = None
+    if jobs[0].site.scheduler == "slurm":
+        env = sbatch.environment_for("".join(scripts.values()), bool(submit))
     if args.strong or args.weak or args.sweep:
-        hand_over_series(scripts, submit)
+        hand_over_series(scripts, submit, env)
         return
     (text,) = scripts.values()
     if not submit:
         show(text)
-    elif subprocess.run([submit], input=os.fsencode(text)).returncode != 0:
+    elif subprocess.run([submit], input=os.fsencode(text), env=env).returncode != 0:
         raise InputError(f"{submit} has refused the job")
 
 

@@ -2,15 +2,13 @@
 
 import argparse
 import re
-from typing import TYPE_CHECKING, List
+from typing import NoReturn
 
 from . import InputError
 
-if TYPE_CHECKING:
-    from typing import NoReturn
-
 COUNT = r"[1-9][0-9]{0,5}"
 WORD = (r"[A-Za-z0-9_][A-Za-z0-9_.@:+-]*", "one word")
+WORDS = (f"{WORD[0]}(,{WORD[0]})*", "one word, or several with commas between them")
 POSITIVE = (COUNT, "a positive whole number")
 COUNTS = (f"{COUNT}(,{COUNT})*", "node counts, as in 1,2,4")
 WHOLE = (f"0|{COUNT}", "a whole number")
@@ -27,13 +25,13 @@ FLAGS = [
     ("nodes", "N", POSITIVE, "of each job (1, or all of --nodelist)"),
     ("account", "A", WORD, "needed at every named site"),
     ("time", "T", TIME, f"{TIME[1]} (30, or enough for a soak)"),
-    ("queue", "NAME", WORD, "the partition, queue or QOS (one whose limits the job fits)"),
+    ("queue", "NAME", WORDS, "the partition, queue or QOS (one whose limits the job fits)"),
     ("name", "NAME", WORD, "of the job (squall)"),
     ("ranks-per-node", "N", POSITIVE, "for the generic sites (1)"),
     ("cores-per-rank", "N", POSITIVE, "for the generic sites (1)"),
     ("gpus-per-node", "N", WHOLE, "for the generic sites (0)"),
     ("nodelist", "LIST|FILE", ANY, "run on these nodes, as in nid[001-004]"),
-    ("exclude", "LIST|FILE", ANY, "keep off these nodes"),
+    ("exclude", "LIST|FILE", (r"(?s).*", "given"), "keep off these nodes"),
     ("reservation", "NAME", WORD, "run in this reservation"),
     ("dependency", "SPEC", DEPENDENCY, "wait for other jobs, as in afterok:1234"),
     ("strong", "N,N,...", COUNTS, "write NAME-strong-N.sh for each count, each with its own files"),
@@ -50,7 +48,7 @@ SWITCHES = [
 
 
 class Parser(argparse.ArgumentParser):
-    def error(self, message: str) -> "NoReturn":
+    def error(self, message: str) -> NoReturn:
         raise InputError(re.sub(r"argument (\S+): expected one.*", r"\1 needs a value", message))
 
 
@@ -65,10 +63,24 @@ def seconds_of(time: str) -> int:
     days, _, clock = time.rpartition("-")
     parts = [int(part) for part in clock.split(":")]
     units = [3600, 60, 1] if days or len(parts) == 3 else [60, 1]
-    return 86400 * int(days or 0) + sum(part * unit for part, unit in zip(parts, units))
+    return 86400 * int(days or 0) + sum(
+        part * unit for part, unit in zip(parts, units, strict=False)
+    )
 
 
-def parse(words: List[str]) -> argparse.Namespace:
+def require_all_used(args: argparse.Namespace) -> None:
+    names = [name for name, *_ in FLAGS + SWITCHES if getattr(args, name.replace("-", "_"))]
+    given = [f"--{name}" for name in names] + (["a command"] if args.command else [])
+    counts = ["--nodes", "--time", "--ranks-per-node", "--cores-per-rank", "--gpus-per-node"]
+    for mode, used in {"--list-sites": [], "--build": ["--site", *counts]}.items():
+        unused = [name for name in given if name not in (mode, *used)]
+        if mode in given and unused:
+            raise InputError(f"{mode} has no use for {unused[0]}")
+    if args.nodes and (args.strong or args.weak):
+        raise InputError("--nodes has no use in a series, whose counts say how many nodes it takes")
+
+
+def parse(words: list[str]) -> argparse.Namespace:
     """The flags, as text that has passed their rules, and the `command` after them."""
     parser = Parser(
         prog="squall-job",
@@ -90,6 +102,8 @@ def parse(words: List[str]) -> argparse.Namespace:
             check(f"--{name}", given, *rule)
 
     args.command = words[end + 1 :]
+    require_all_used(args)
+    args.is_named = bool(args.name)
     args.name = args.name or "squall"
     args.checkpoint = getattr(args, "continue")
     if sum(map(bool, [args.strong, args.weak, args.sweep, args.checkpoint])) > 1:

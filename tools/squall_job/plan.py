@@ -4,19 +4,22 @@ import argparse
 import copy
 import math
 import os
-from typing import Dict, Iterator, List, NamedTuple, Tuple
+from collections.abc import Iterator
+from typing import NamedTuple
 
 from squall_files import hostlist
+from squall_files.command import Command, Description, grown_settings
 
-from . import InputError, warn
-from .command import Command
+from . import InputError, ignored, warn
 from .flags import seconds_of
-from .growth import grow
+from .nodes import choose_nodes
+from .program import Program, find_program
 from .queues import Queues
 from .site import COUNTS, Site, find_site
 
-WRITTEN = ["output", "checkpoint", "html", "junit", "metrics", "nodecheck", "save-baseline"]
-AROUND_A_SOAK = 15 * 60  # seconds for an acceptance run's other phases
+AROUND_A_SOAK = 15 * 60  # seconds for the rest of a run that is known to take a while
+# Sizes are whole numbers, so a small problem cannot grow by just any factor.
+LARGEST_ERROR = 0.1
 MOST_JOBS = 100_000
 
 
@@ -24,15 +27,15 @@ class Job(NamedTuple):
     name: str
     site: Site
     nodes: int
-    hosts: List[str]  # that must be among its nodes
-    excluded: List[str]
+    hosts: list[str]  # that must be among its nodes
+    excluded: list[str]
     queue: str
     seconds: int
     command: Command
+    description: Description
 
 
-def time_limit(args: argparse.Namespace, command: Command) -> int:
-    soak = command.number("duration", 0) if command.app == "accept" else 0
+def time_limit(args: argparse.Namespace, soak: float) -> int:
     if not args.time:
         return 60 * max(30, math.ceil((soak + AROUND_A_SOAK) / 60))
     seconds = seconds_of(args.time)
@@ -50,7 +53,7 @@ def site_for(args: argparse.Namespace, nodes: int, seconds: int) -> Site:
     return Site(find_site(args.site), nodes, seconds, changes)
 
 
-def sweep(hosts: List[str], size: int) -> List[List[str]]:
+def sweep(hosts: list[str], size: int) -> list[list[str]]:
     """Groups that cover the hosts. The last reaches back into the one before, to be as large."""
     if size > len(hosts):
         raise InputError(f"--sweep has {len(hosts)} nodes, which is fewer than --nodes {size}")
@@ -60,15 +63,8 @@ def sweep(hosts: List[str], size: int) -> List[List[str]]:
     return [hosts[start : start + size] for start in starts]
 
 
-def shapes(args: argparse.Namespace, excluded: List[str]) -> Iterator[Tuple[str, int, List[str]]]:
+def shapes(args: argparse.Namespace, hosts: list[str]) -> Iterator[tuple[str, int, list[str]]]:
     """The name, the number of nodes and the named nodes of each job."""
-    listed = args.sweep or args.nodelist
-    off = set(excluded)
-    hosts = (
-        [host for host in dict.fromkeys(hostlist.read(listed)) if host not in off] if listed else []
-    )
-    if listed and not hosts:
-        raise InputError("--exclude leaves none of the listed nodes")
     if args.sweep:
         groups = sweep(hosts, int(args.nodes or 1))
         for number, group in enumerate(groups, 1):
@@ -82,7 +78,7 @@ def shapes(args: argparse.Namespace, excluded: List[str]) -> Iterator[Tuple[str,
         yield args.name, nodes, hosts[:nodes]
 
 
-def give_own_files(command: Command, name: str) -> None:
+def give_own_files(command: Command, description: Description, name: str) -> None:
     """The jobs of a series may run at the same time, so out/run.nc becomes out/run-NAME.nc."""
 
     def tagged(path: str) -> str:
@@ -91,52 +87,90 @@ def give_own_files(command: Command, name: str) -> None:
 
     report = command.flag("report")
     command.set("report", tagged(report) if report else f"{name}.json")
-    for key in WRITTEN:
-        path = command.setting(key)
-        if path:
+    for key, path in description.writes.items():
+        if key != "report":
             command.set(key, tagged(path))
 
 
-def check_command(args: argparse.Namespace, command: Command) -> None:
-    if args.checkpoint and command.app not in ("", "weather"):
+def grow(command: Command, description: Description, ratio: float) -> None:
+    settings, growth = grown_settings(description, ratio)
+    if abs(growth / ratio - 1) > LARGEST_ERROR:
         raise InputError(
-            f"--continue needs squall-weather, since squall-{command.app} writes no checkpoint"
+            f"--weak cannot grow so small a problem {ratio:.3g} times: "
+            f"the work of a rank would change by {growth / ratio - 1:+.0%}"
         )
-    if args.strong and command.app == "suite":
-        raise InputError("squall-suite gives each rank the same work, so its series is --weak")
-    if command.deck_name and not command.deck_path and not args.weak:
-        warn(
-            f"the deck {command.deck_name} is not here, so its settings are not taken into account"
-        )
+    for key, value in settings.items():
+        command.set(key, value)
 
 
-def plan(args: argparse.Namespace) -> List[Job]:
+def check_continuation(args: argparse.Namespace, program: Program) -> None:
+    command, description = program.command, program.description
+    if description.program and "checkpoint" not in description.sources:
+        raise InputError(
+            f"--continue cannot work, since {description.program} writes no checkpoint"
+        )
+    if command.flag("wall-time") or command.flag("checkpoint") not in (None, args.checkpoint):
+        raise InputError("--continue sets --checkpoint and --wall-time, so the command must not")
+    for key, value in {"checkpoint": args.checkpoint, "wall-time": None}.items():
+        if description.sources.get(key) == "deck" and description.settings.get(key) != value:
+            ignored(f"the deck's {key}, since --continue sets it")
+
+
+def check_program(args: argparse.Namespace, program: Program) -> None:
+    description = program.description
+    if program.trouble and (args.strong or args.weak or args.sweep):
+        raise InputError(f"a series must know the files of its program, but {program.trouble}")
+    if program.trouble:
+        warn(f"the command's settings are not taken into account, since {program.trouble}")
+    if args.weak and not description.program:
+        raise InputError("--weak needs a program that is built on Squall, to ask it for its sizes")
+    if args.strong and description.scaling.get("by_itself") and description.figure_of_merit:
+        raise InputError(
+            f"{description.program} gives each rank the same work, so its series is --weak"
+        )
+    if args.checkpoint:
+        check_continuation(args, program)
+
+
+def queue_for(args: argparse.Namespace, site: Site, nodes: int, queues: Queues) -> str:
+    if args.reservation and site.scheduler == "pbs":
+        if args.queue:
+            raise InputError("--queue and --reservation exclude each other under PBS")
+        return str(args.reservation)  # There a reservation is a queue.
+    wanted = args.queue or site.text["queue"]
+    if "," in wanted and (site.scheduler, site.text["queue_flag"]) != ("slurm", "--partition"):
+        raise InputError(f'--queue "{wanted}" must be one word: only partitions come in lists')
+    return queues.choose(site.limits, nodes, wanted, site.most_jobs)
+
+
+def plan(args: argparse.Namespace) -> list[Job]:
     if not args.command:
         raise InputError("no command is given after --")
-    given = Command(args.command)
-    check_command(args, given)
-    seconds = time_limit(args, given)
-    excluded = hostlist.read(args.exclude) if args.exclude else []
+    program = find_program(args.command)
+    description = program.description
+    check_program(args, program)
+    seconds = time_limit(args, description.least_seconds)
+    chosen = choose_nodes(args.sweep or args.nodelist, args.exclude)
     queues = Queues(seconds, continues=bool(args.checkpoint))
-    sites: Dict[int, Site] = {}
-    jobs: List[Job] = []
-    for name, nodes, hosts in shapes(args, excluded):
+    sites: dict[int, Site] = {}
+    jobs: list[Job] = []
+    for name, nodes, hosts in shapes(args, chosen.listed):
         site = sites[nodes] = sites.get(nodes) or site_for(args, nodes, seconds)
         if not (site.is_generic or args.account):
             raise InputError(f"--account is needed at {site.name}")
-        command = copy.deepcopy(given)
+        command = copy.deepcopy(program.command)
         if args.weak:
             first_ranks = jobs[0].nodes * jobs[0].site.ranks_per_node if jobs else 0
-            grow(command, nodes * site.ranks_per_node / first_ranks if jobs else 1)
+            grow(command, description, nodes * site.ranks_per_node / first_ranks if jobs else 1)
         if name != args.name:
-            give_own_files(command, name)
-        if args.reservation and site.scheduler == "pbs":
-            if args.queue:
-                raise InputError("--queue and --reservation exclude each other under PBS")
-            queue = args.reservation  # There a reservation is a queue.
-        else:
-            queue = queues.choose(site.limits, nodes, args.queue or site.text["queue"])
-        jobs.append(Job(name, site, nodes, hosts, excluded, queue, seconds, command))
+            give_own_files(command, description, name)
+        queue = queue_for(args, site, nodes, queues)
+        job = Job(name, site, nodes, hosts, chosen.excluded, queue, seconds, command, description)
+        jobs.append(job)
+    if all(len(job.hosts) == job.nodes for job in jobs):
+        chosen.require_exclusions_used()
+    if spare := [] if args.sweep else chosen.listed[max(job.nodes for job in jobs) :]:
+        ignored(f"{hostlist.compress(spare)[:200]} in --nodelist, since no job needs so many nodes")
     if any(
         not job.site.text["launcher"] and job.nodes * job.site.ranks_per_node > 1 for job in jobs
     ):

@@ -2,12 +2,12 @@
 
 import argparse
 import re
-from typing import Dict, List
 
 from squall_files import hostlist
 
-from . import SHARE, InputError
+from . import SHARE, InputError, sbatch
 from .plan import Job
+from .site import FILLED
 
 CONTINUE = """
 # Stop in time to write a checkpoint, and carry on from it in another job.
@@ -18,7 +18,7 @@ seconds_left=$(({seconds} - SECONDS))
 program+=(--wall-time $((seconds_left > 1 ? seconds_left : 1)))
 if [ -e "$checkpoint" ]; then program+=(--restart "$checkpoint"); fi
 {run}
-if grep -q '"finished": false' "$report"; then {submit} "$0"; fi
+{unset}if grep -q '"finished": false' "$report"; then {submit} "$0"; fi
 """
 # The scheduler forgets an ended job, so a continued one must not wait for the first's dependency.
 AFTER_THIS_JOB = {
@@ -32,14 +32,14 @@ def quote(word: str) -> str:
     return word if is_plain else "'" + word.replace("'", "'\\''") + "'"
 
 
-def fill(text: str, values: Dict[str, str]) -> str:
+def fill(text: str, values: dict[str, str]) -> str:
     """Replaces each @NAME@. A line in which one has no value is left out."""
     name = re.compile("@(" + "|".join(values) + ")@")
     kept = [line for line in text.split("\n") if all(map(values.get, name.findall(line)))]
     return name.sub(lambda match: values[match[1]], "\n".join(kept))
 
 
-def values_of(job: Job, args: argparse.Namespace) -> Dict[str, str]:
+def values_of(job: Job, args: argparse.Namespace) -> dict[str, str]:
     site, tested = job.site, job.site.text["tested"]
     untested = "This site file is untested: it is written from documentation."
     values = {
@@ -61,7 +61,7 @@ def values_of(job: Job, args: argparse.Namespace) -> Dict[str, str]:
     return {name: str(value) for name, value in values.items()}
 
 
-def slurm_directives(own: List[str], job: Job, args: argparse.Namespace) -> List[str]:
+def slurm_directives(own: list[str], job: Job, args: argparse.Namespace) -> list[str]:
     wishes = {
         "nodelist": hostlist.compress(job.hosts),
         # Slurm picks no node of its own for a job whose nodes are all named.
@@ -72,7 +72,7 @@ def slurm_directives(own: List[str], job: Job, args: argparse.Namespace) -> List
     return [f"#SBATCH {line}" for line in own + [f"--{k}={v}" for k, v in wishes.items() if v]]
 
 
-def pbs_directives(own: List[str], job: Job, args: argparse.Namespace) -> List[str]:
+def pbs_directives(own: list[str], job: Job, args: argparse.Namespace) -> list[str]:
     unnamed = job.nodes - len(job.hosts)
     if job.excluded and unnamed:
         raise InputError("PBS cannot exclude nodes; name all of a job's with --nodelist or --sweep")
@@ -90,40 +90,66 @@ def pbs_directives(own: List[str], job: Job, args: argparse.Namespace) -> List[s
     return [f"#PBS {line}" for line in lines]
 
 
-def continuation(job: Job, args: argparse.Namespace, run: str) -> str:
+def continuation(job: Job, args: argparse.Namespace, run: str, head: str) -> str:
     margin = int(args.margin or min(max(job.seconds // 10, 30), 600))
     if margin >= job.seconds:
         raise InputError(f"--margin {margin} leaves nothing of a --time of {job.seconds} seconds")
+    rivals = " ".join(sbatch.outranking(head))
     return CONTINUE.format(
+        unset=f"unset {rivals} # They would outrank this script.\n" if rivals else "",
         checkpoint=quote(args.checkpoint),
-        report=quote(job.command.flag("report") or f"{args.checkpoint}.json"),
+        report=quote(job.description.writes.get("report") or f"{args.checkpoint}.json"),
         seconds=job.seconds - margin,
         run=run,
         submit=job.site.submit + (AFTER_THIS_JOB[job.site.scheduler] if args.dependency else ""),
     )
 
 
-def body(job: Job, args: argparse.Namespace, launcher: str) -> str:
+def body(job: Job, args: argparse.Namespace, values: dict[str, str], head: str) -> str:
+    launcher, gpu_choice = (fill(job.site.text[key], values) for key in ("launcher", "gpu_choice"))
+    if job.site.text["launcher"].strip() and not launcher.strip():
+        raise InputError(f"the launcher of {job.site.name} has an @NAME@ that has no value here")
+    launcher = launcher.rstrip("\n")
     lines = [
         "# shellcheck disable=SC1003,SC1112,SC2016,SC2054,SC2088 # The arguments are literal.",
         f"program=({' '.join(map(quote, job.command.words))})",
     ]
-    if job.site.text["gpu_choice"]:
+    if gpu_choice:
         lines += [
             "# shellcheck disable=SC2016 # Each rank expands this itself.",
-            f"own_gpu=(bash -c 'export {job.site.text['gpu_choice']}; exec \"$@\"' bash)",
+            f"own_gpu=(bash -c 'export {gpu_choice}; exec \"$@\"' bash)",
         ]
         launcher += ' "${own_gpu[@]}"'
     run = launcher + ' "${program[@]}"'
-    return "\n".join([*lines, continuation(job, args, run) if args.checkpoint else run + "\n"])
+    return "\n".join(
+        [*lines, continuation(job, args, run, head) if args.checkpoint else run + "\n"]
+    )
+
+
+def require_no_override(job: Job, args: argparse.Namespace, head: str) -> None:
+    """The last of two equal options wins, and a site's directives come after those of the flags."""
+    options = sbatch.options_in(head)
+    fixed = ["time", "nodes", "ntasks-per-node"]
+    fixed += ["account"] * bool(args.account) + ["job-name"] * args.is_named
+    fixed += [job.site.text["queue_flag"].lstrip("-")] * bool(args.queue)
+    rivals = [name for name in fixed if len({value for n, value in options if n == name}) > 1]
+    if len(set(re.findall(r"(?m)^#PBS .*\bwalltime=(\S+)", head))) > 1:
+        rivals.append("walltime")
+    if rivals:
+        raise InputError(f"the directives of {job.site.name} would override the job's {rivals[0]}")
 
 
 def script(job: Job, args: argparse.Namespace) -> str:
     site, values = job.site, values_of(job, args)
-    own = [line for line in fill(site.text["directives"], values).splitlines() if line.strip()]
+    for key in FILLED:
+        if unknown := set(re.findall(r"@([A-Z_]+)@", site.text[key])) - set(values):
+            raise InputError(f"@{min(unknown)}@ in {key} of {site.name} means nothing")
+    lines = fill(site.text["directives"], values).splitlines()
+    own = [re.sub(r"^\s*#(SBATCH|PBS)\s+", "", line) for line in lines if line.strip()]
     directives = (slurm_directives if site.scheduler == "slurm" else pbs_directives)(own, job, args)
     values["DIRECTIVES"] = "\n".join(directives)
     values["ENVIRONMENT"] = fill(site.text["environment"], values)
     template = SHARE / f"job_scripts/templates/{site.scheduler}.template"
     head = fill(template.read_text(encoding="utf-8"), values)
-    return head + body(job, args, fill(site.text["launcher"], values).rstrip("\n"))
+    require_no_override(job, args, head)
+    return head + body(job, args, values, head)

@@ -5,15 +5,16 @@ import os
 import re
 import subprocess
 from pathlib import Path
-from typing import Dict, List
 
-from . import SHARE, InputError
+from . import SHARE, InputError, ignored
 from .flags import POSITIVE, WHOLE, check
 from .queues import parse_limits
 
 SITES = SHARE / "job_scripts/sites"
 LARGEST_FILE = 1 << 16
 COUNTS = {"ranks_per_node": POSITIVE, "cores_per_rank": POSITIVE, "gpus_per_node": WHOLE}
+FILLED = ["directives", "environment", "launcher", "gpu_choice"]
+COUNT_NAMES = {"cores_per_rank": "CORES|NODE_CORES", "gpus_per_node": "GPUS|GPU_COUNT"}
 DEFAULTS = {
     "scheduler": "",
     "generic": "no",
@@ -24,6 +25,7 @@ DEFAULTS = {
     "queue": "",
     "queue_flag": "--partition",
     "queue_limits": "",
+    "most_jobs": "",
     "directives": "",
     "environment": "",
     "launcher": "",
@@ -39,7 +41,7 @@ EVALUATE = (
 )
 
 
-def site_names() -> List[str]:
+def site_names() -> list[str]:
     return sorted(path.stem for path in SITES.glob("*.conf"))
 
 
@@ -61,7 +63,7 @@ def read_text(file: str) -> str:
     return os.fsdecode(text.encode("utf-8", "surrogateescape"))
 
 
-def evaluate(file: str, text: str, given: Dict[str, str], names: List[str]) -> Dict[str, str]:
+def evaluate(file: str, text: str, given: dict[str, str], names: list[str]) -> dict[str, str]:
     """Those of the named variables that are set once the file has run."""
     before = " ".join(f"{name}='{value}'" for name, value in given.items())
     # A false test on the file's last line is no error.
@@ -72,23 +74,23 @@ def evaluate(file: str, text: str, given: Dict[str, str], names: List[str]) -> D
         complaint = done.stderr.decode(errors="replace").strip().split("\n")[0]
         raise InputError(f"{file} is not valid shell: {complaint or 'it stops before its end'}")
     fields = os.fsdecode(done.stdout).split("\0")
-    return dict(zip(fields[::2], fields[1::2]))
+    return dict(zip(fields[::2], fields[1::2], strict=False))
 
 
-def settings_of(file: str, nodes: int, seconds: int) -> Dict[str, str]:
-    """A file may have variables of its own, but one that it never uses may be a misspelling."""
+def settings_of(file: str, nodes: int, seconds: int) -> dict[str, str]:
+    """A file may have variables of its own, but each must be used."""
     text = read_text(file)
     code = re.sub(r"(?m)^\s*#.*", "", text)
     assigned = set(re.findall(r"(?<![^\s;&|(])([A-Za-z_][A-Za-z0-9_]*)\+?=", code))
-    used = set(re.findall(r"(?:\$\{?|\bexport\s+)(\w+)", code))
+    used = set(re.findall(r"\$\{?[#!]?(\w+)", code))
     used.update(re.findall(r"\w+", " ".join(re.findall(r"\(\((.*?)\)\)", code))))
-    unused = sorted(assigned - used - set(DEFAULTS) - set(os.environ) - {"nodes", "seconds"})
+    unused = sorted(assigned - used - set(DEFAULTS) - {"nodes", "seconds"})
     given = dict(DEFAULTS, nodes=str(nodes), seconds=str(seconds))
     values = evaluate(file, text, given, [*DEFAULTS, *unused])
 
     settings = {name: values.get(name, "") for name in DEFAULTS}
     unset = [name for name in DEFAULTS if name not in assigned and settings[name] == DEFAULTS[name]]
-    strays = [name for name in unused if name in values]
+    strays = [name for name in unused if values.get(name) != os.environ.get(name)]
     for name in sorted(strays, key=lambda stray: stray.lower() not in unset):
         if name.lower() in unset:
             settings[name.lower()] = values[name]
@@ -99,18 +101,25 @@ def settings_of(file: str, nodes: int, seconds: int) -> Dict[str, str]:
             meant = ["launcher"]
         if meant:
             raise InputError(f"{file} sets {name}, which means nothing; did you mean {meant[0]}?")
+        if re.search(r"(?m)(^|[;&|]\s*|\bthen\s+)\s*(source|\.)\s", code):
+            ignored(f"{name} in {file}, unless a file that it sources uses that")
+            continue
+        raise InputError(
+            f"{file} sets {name}, but never uses it; a variable for the job belongs in environment"
+        )
     return settings
 
 
 class Site:
     """A site's settings for a job of one size. `changes` are counts that flags have given."""
 
-    def __init__(self, file: str, nodes: int, seconds: int, changes: Dict[str, str]) -> None:
+    def __init__(self, file: str, nodes: int, seconds: int, changes: dict[str, str]) -> None:
         settings = settings_of(file, nodes, seconds)
         self.name = re.sub(r"[^A-Za-z0-9_.-]", "_", re.sub(r"\.conf$", "", os.path.basename(file)))
         self.scheduler = settings["scheduler"].lower()
         if self.scheduler not in ("slurm", "pbs"):
             raise InputError(f"{file} must set scheduler to slurm or pbs")
+        check(f"{file}: generic", settings["generic"], "(?i)yes|no", "yes or no")
         self.is_generic = settings["generic"].lower() == "yes"
         settings["gpus_per_node"] = settings["gpus_per_node"] or "0"
         for key, rule in COUNTS.items():
@@ -125,7 +134,13 @@ class Site:
             int(settings[key]) for key in COUNTS
         )
         self.limits = parse_limits(settings["queue_limits"], file)
+        check(f"{file}: most_jobs", settings["most_jobs"] or "1", *POSITIVE)
+        self.most_jobs = int(settings["most_jobs"]) if settings["most_jobs"] else None
         self.text = settings
+        texts = " ".join(settings[key] for key in FILLED)
+        for key, names in COUNT_NAMES.items():
+            if changes.get(key, "0") != "0" and not re.search(f"@({names})@", texts):
+                raise InputError(f"{file} has no use for --{key.replace('_', '-')}")
 
     @property
     def submit(self) -> str:

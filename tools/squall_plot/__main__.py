@@ -11,7 +11,7 @@ import matplotlib
 
 from squall_files import check_outputs, replacing
 
-from . import InputError, charts, field_file, fields, overlays, portability, reports, series
+from . import InputError, charts, field_file, fields, overlays, portability, problems, series
 from .quantity import Quantity
 
 EXAMPLES = """examples:
@@ -43,7 +43,7 @@ def numbers(words: str) -> list[float]:
 def parse() -> argparse.Namespace:
     parser = Parser(
         prog="squall-plot",
-        description="Draws a field of a weather output file, or compares JSON reports.",
+        description="Draws a field of a NetCDF file, or compares JSON reports.",
         epilog=EXAMPLES,
         formatter_class=argparse.RawDescriptionHelpFormatter,
     )
@@ -52,10 +52,8 @@ def parse() -> argparse.Namespace:
     add = parser.add_argument
     add("files", nargs="+", type=Path, metavar="FILE", help="one output file, or reports")
     add("-o", "--output", type=Path, help="the picture; .gif or .mp4 animates every record")
-    add(
-        "--variable", "--field", default="theta", help="dens, uwnd, wwnd, pressure or theta (theta)"
-    )
-    add("--record", type=int, default=-1, help="from 0, or from the end if negative (-1)")
+    add("--variable", "--field", help="such as dens, uwnd, wwnd, pressure or theta (theta)")
+    add("--record", type=int, help="from 0, or from the end if negative (-1)")
     add("--range", nargs=2, type=number, metavar=("LOW", "HIGH"), help="of the colours")
     add("--departure", action="store_true", help="subtract the mean at each height")
     add("--minus", type=Path, metavar="FILE", help="subtract another run, at the same time")
@@ -75,11 +73,12 @@ def parse() -> argparse.Namespace:
 def picture_of(args: argparse.Namespace) -> fields.FieldPicture:
     if args.range and args.range[0] >= args.range[1]:
         raise InputError("--range must be a low value and then a higher one")
-    minus = field_file.read_field(args.minus, args.variable) if args.minus else None
-    shown = Quantity(field_file.read_field(args.files[0], args.variable), minus, args.departure)
+    name = args.variable or "theta"
+    minus = field_file.read_field(args.minus, name) if args.minus else None
+    shown = Quantity(field_file.read_field(args.files[0], name), minus, args.departure)
     on_top: list[overlays.Overlay] = []
     if args.contours or args.levels:
-        lined = shown if args.contours in (None, args.variable) else shown.sibling(args.contours)
+        lined = shown if args.contours in (None, name) else shown.sibling(args.contours)
         on_top.append(overlays.Contours(lined, args.levels))
     if args.arrows:
         on_top.append(overlays.Arrows(shown))
@@ -98,6 +97,8 @@ def draw_field(args: argparse.Namespace) -> None:
     check_outputs([output], [path for path in (*args.files, args.minus) if path])
     picture = picture_of(args)
     if args.animate or output.suffix.lower() in (".gif", ".mp4"):
+        if args.record is not None:
+            raise InputError("--record is not for an animation, which shows every record")
         picture.animate(output)
     else:
         picture.draw(args.record, output)
@@ -121,7 +122,7 @@ def compare_reports(args: argparse.Namespace) -> None:
     chart = charts.roofline if args.roofline else charts.scaling if args.scaling else None
     output = picture_name(args.output or Path(f"{chart.__name__}.png")) if chart else None
     check_outputs([path for path in (output, args.csv) if path], args.files)
-    runs = reports.read_runs(args.files)
+    runs = problems.read_runs(args.files)
     if chart and output:
         with replacing(output) as partial:
             chart(runs, partial)
@@ -135,9 +136,14 @@ def compare_reports(args: argparse.Namespace) -> None:
 
 def run(args: argparse.Namespace) -> None:
     compares = args.roofline or args.scaling or args.portability or args.csv
-    for flag in ("range", "departure", "minus", "contours", "levels", "arrows"):
-        if getattr(args, flag) and (compares or args.series):
+    for flag in "variable record range departure minus contours levels arrows animate".split():
+        is_given = getattr(args, flag) is not None and getattr(args, flag) is not False
+        if is_given and (compares or args.series):
             raise InputError(f"--{flag} is only for the picture of a field")
+    if args.series and args.csv:
+        raise InputError("--csv is only for reports")
+    if args.output and compares and not (args.roofline or args.scaling):
+        raise InputError("--output is for a picture, and a table has none; use --csv")
     if args.series:
         draw_series(args)
     elif compares:

@@ -4,11 +4,10 @@ from pathlib import Path
 
 from matplotlib.figure import Figure
 
-from . import InputError
-from .reports import Run
-from .scaling_series import all_series, series_of
+from squall_files.runs import Run
 
-__all__ = ["intensity", "roofline", "scaling", "series_of"]
+from . import InputError
+from .scaling_series import all_series
 
 
 def intensity(run: Run) -> float:
@@ -17,9 +16,10 @@ def intensity(run: Run) -> float:
 
 def roofline(runs: list[Run], output: Path) -> None:
     """Each run's arithmetic rate against its intensity, under its platform's measured limits."""
-    runs = [run for run in runs if run.metrics.get("copy_bytes_per_second")]
+    needed = ["copy_bytes_per_second", "bytes_per_second", "flops_per_second"]
+    runs = [run for run in runs if all(map(run.metrics.get, needed))]
     if not runs:
-        raise InputError("a roofline needs runs that move memory")
+        raise InputError("a roofline needs runs that count their bytes and their operations")
     figure = Figure(figsize=(9, 6), layout="constrained")
     axes = figure.add_subplot(xscale="log", yscale="log", title="Roofline")
     axes.set(xlabel="operations a byte", ylabel="GFLOP/s")

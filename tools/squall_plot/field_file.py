@@ -1,21 +1,22 @@
-"""Reads a field of a weather output file, which another tool may have changed."""
+"""Reads a field in a vertical plane from a NetCDF file that any tool has written."""
 
 import mmap
-from dataclasses import dataclass, replace
+import sys
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
 import netCDF4
 import numpy as np
 
-from . import InputError
+from . import InputError, axes, units
 
 MOST_PIXELS = 2048  # across; a finer grid is sampled
-KILOMETRES = {"m": 1e-3, "meter": 1e-3, "metre": 1e-3, "km": 1, "kilometer": 1, "kilometre": 1}
 
 
 @dataclass(frozen=True)
 class Axis:
+    dimension: str
     cells: np.ndarray  # which cells of the file are shown, from the least coordinate to the most
     edges: np.ndarray  # of those cells, in kilometres
 
@@ -25,28 +26,56 @@ class Axis:
 
 
 @dataclass(frozen=True)
+class Records:
+    dimension: str = ""  # none if the file has one state, and no time
+    origin: Any = None  # the date from which the times count, if they have one
+    times: dict[int, float] = field(default_factory=lambda: {0: 0.0})  # of the whole records
+    are_timed: bool = False  # or else only numbered
+
+
+@dataclass(frozen=True)
 class Field:
     path: Path
     data: Any
     variable: Any
     x: Axis
     z: Axis
-    times: dict[int, float]  # of the whole records
+    records: Records
+
+    @property
+    def times(self) -> dict[int, float]:
+        return self.records.times
 
     def values(self, record: int) -> np.ma.MaskedArray:
         """One record over (z, x). Missing values are masked."""
         names = self.variable.dimensions
         index = tuple(
-            record if name == "t" else slice(None, None, stride(len(self.data.dimensions[name])))
+            slice(None, None, stride(len(self.data.dimensions[name])))
+            if name in (self.x.dimension, self.z.dimension)
+            else record * (name == self.records.dimension)
             for name in names
         )
         plane = np.ma.masked_invalid(self.variable[index])
-        plane = plane if names.index("z") < names.index("x") else plane.T
+        plane = plane if names.index(self.z.dimension) < names.index(self.x.dimension) else plane.T
         return plane[np.ix_(self.z.cells, self.x.cells)]
 
     def sibling(self, name: str) -> "Field":
-        """Another field of the same file."""
-        return replace(self, variable=field_variable(self.path, self.data, name))
+        """Another field of the same file, on the same cells."""
+        other = field_of(self.path, self.data, name)
+        if (other.x.dimension, other.z.dimension) != (self.x.dimension, self.z.dimension):
+            raise InputError(f"{name} and {self.variable.name} in {self.path} have other cells")
+        return replace(other, records=self.records)
+
+    def factor_to(self, other: "Field") -> float:
+        """What turns this field's values into the units of the other."""
+        own, wanted = units.units_of(self.variable), units.units_of(other.variable)
+        scale = units.factor(own, wanted) if own and wanted else 1
+        if scale is None:
+            raise InputError(
+                f"{self.path} has {self.variable.name} in {own!r}, "
+                f"which cannot be converted to {wanted!r}"
+            )
+        return scale
 
 
 def stride(cells: int) -> int:
@@ -73,19 +102,21 @@ def is_truncated(path: Path) -> bool:
     return False
 
 
-def coordinate(path: Path, data: Any, name: str) -> np.ndarray:
-    if name not in data.variables or data[name].dimensions != (name,):
-        raise InputError(f"{path} has no coordinate {name}")
-    return np.ma.filled(data[name][:].astype(float), np.nan)
+def values_of(variable: Any) -> np.ndarray:
+    return np.ma.filled(variable[:].astype(float), np.nan)
 
 
 def read_axis(path: Path, data: Any, name: str) -> Axis:
-    centres = coordinate(path, data, name)
-    units = str(getattr(data[name], "units", "m"))
-    scale = KILOMETRES.get(units.strip().lower().removesuffix("s"))
+    coordinate = axes.coordinate_of(data, name)
+    if coordinate is None:
+        raise InputError(f"{path} has no coordinate {name}")
+    given = units.units_of(coordinate)
+    if not given:
+        print(f"squall-plot: assumed: {name} in {path} has no units, and is in m", file=sys.stderr)
+    scale = 1000 if given == "km" else units.factor(given or "m", "m")
     if not scale:
-        raise InputError(f"{path} has {name} in {units!r}, and not in m or km")
-    centres = centres * scale
+        raise InputError(f"{path} has {name} in {given!r}, which is no length")
+    centres = values_of(coordinate) * (scale / 1000) * (-1 if axes.points_down(coordinate) else 1)
     if not len(centres) or not np.isfinite(centres).all() or len(set(centres)) < len(centres):
         raise InputError(f"{path} has missing or repeated values of {name}")
     ordered = np.sort(centres)
@@ -93,7 +124,7 @@ def read_axis(path: Path, data: Any, name: str) -> Axis:
     cells = np.argsort(centres[:: stride(len(centres))])
     shown = centres[:: stride(len(centres))][cells]
     between = (shown[1:] + shown[:-1]) / 2
-    return Axis(cells, np.r_[ordered[0] - gaps[0] / 2, between, ordered[-1] + gaps[-1] / 2])
+    return Axis(name, cells, np.r_[ordered[0] - gaps[0] / 2, between, ordered[-1] + gaps[-1] / 2])
 
 
 def open_output(path: Path) -> Any:
@@ -105,24 +136,44 @@ def open_output(path: Path) -> Any:
     return data
 
 
-def whole_records(path: Path, data: Any) -> dict[int, float]:
-    """The time of each record, but for one that a killed run did not finish, which has NaN."""
-    times = {n: float(t) for n, t in enumerate(coordinate(path, data, "t")) if np.isfinite(t)}
-    if not times:
+def read_records(path: Path, data: Any, dimension: str) -> Records:
+    """A record that a killed run did not finish has the time NaN, and is left out."""
+    coordinate = axes.coordinate_of(data, dimension)
+    if coordinate is None:
+        numbers = range(len(data.dimensions[dimension]))
+        records = Records(dimension, None, {n: float(n) for n in numbers})
+    else:
+        seconds = units.seconds_of(coordinate, values_of(coordinate))
+        if seconds is None:
+            raise InputError(f"{path} has {dimension} in {coordinate.units!r}, which is no time")
+        times = {n: float(t) for n, t in enumerate(seconds) if np.isfinite(t)}
+        records = Records(dimension, units.origin_of(coordinate), times, are_timed=True)
+    if not records.times:
         raise InputError(f"{path} has no whole record")
-    return times
+    return records
 
 
-def field_variable(path: Path, data: Any, name: str) -> Any:
-    known = [n for n, v in data.variables.items() if sorted(v.dimensions) == ["t", "x", "z"]]
+def field_of(path: Path, data: Any, name: str) -> Field:
+    role = {dimension: axes.role_of(data, dimension) for dimension in data.dimensions}
+
+    def is_field(variable: Any) -> bool:
+        roles = [role[dimension] for dimension in variable.dimensions]
+        return roles.count("X") == roles.count("Z") == 1
+
+    known = [known for known, variable in data.variables.items() if is_field(variable)]
     if name not in known:
         raise InputError(f"{path} has no field {name}; it has: {', '.join(known) or 'none'}")
-    return data[name]
+    dimensions = data[name].dimensions
+    by_role = {role[dimension]: dimension for dimension in dimensions}
+    longer = [d for d in dimensions if role[d] not in ("X", "Z") and len(data.dimensions[d]) != 1]
+    along = by_role.get("T") or next((d for d in longer if not role[d]), "")
+    if slices := [dimension for dimension in longer if dimension != along]:
+        raise InputError(f"{name} in {path} has several slices along {slices[0]}; keep one")
+    x, z = (read_axis(path, data, by_role[letter]) for letter in "XZ")
+    return Field(
+        path, data, data[name], x, z, read_records(path, data, along) if along else Records()
+    )
 
 
 def read_field(path: Path, name: str) -> Field:
-    data = open_output(path)
-    variable, times = field_variable(path, data, name), whole_records(path, data)
-    return Field(
-        path, data, variable, read_axis(path, data, "x"), read_axis(path, data, "z"), times
-    )
+    return field_of(path, open_output(path), name)

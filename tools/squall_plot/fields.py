@@ -68,7 +68,8 @@ class FieldPicture:
         self.axes.set_facecolor("0.6")
         self.axes.set_title(self.quantity.title(record), fontsize="medium", wrap=True)
 
-    def draw(self, number: int, output: Path) -> None:
+    def draw(self, number: int | None, output: Path) -> None:
+        number = -1 if number is None else number
         count = len(self.records)
         if not -count <= number < count:
             which = " at the times of the other run" if self.quantity.minus else ""

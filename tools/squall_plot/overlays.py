@@ -5,7 +5,9 @@ from typing import Any, Protocol
 import numpy as np
 from matplotlib import ticker
 
+from . import InputError
 from .quantity import Quantity
+from .units import factor, units_of
 
 ARROWS_ACROSS = 32
 
@@ -19,6 +21,16 @@ class Overlay(Protocol):
 def extremes(quantity: Quantity, records: list[int]) -> tuple[float, float]:
     ends = [(v.min(), v.max()) for v in map(quantity.values, records) if v.count()]
     return (float(np.min(ends)), float(np.max(ends))) if ends else (0, 0)
+
+
+def to_metres_a_second(wind: Quantity) -> float:
+    variable = wind.field.variable
+    scale = factor(units_of(variable, "m s-1"), "m s-1")
+    if scale is None:
+        raise InputError(
+            f"{wind.field.path} has {variable.name} in {variable.units!r}, which is no speed"
+        )
+    return scale
 
 
 class Contours:
@@ -54,7 +66,8 @@ class Arrows:
         self.fastest = 1.0
 
     def wind(self, record: int) -> tuple[np.ma.MaskedArray, np.ma.MaskedArray]:
-        return self.u.values(record)[self.cells], self.w.values(record)[self.cells]
+        u, w = (q.values(record)[self.cells] * to_metres_a_second(q) for q in (self.u, self.w))
+        return u, w
 
     def fit(self, records: list[int]) -> None:
         speeds = (np.ma.hypot(*self.wind(record)).filled(0).max(initial=0) for record in records)

@@ -4,15 +4,17 @@ from pathlib import Path
 from statistics import harmonic_mean
 
 from squall_files import spreadsheet
+from squall_files.runs import Run
 
-from .reports import Run
+from .problems import name_among
 
 
 def table(runs: list[Run]) -> str:
     """A Markdown table for each problem. A variant that lacks a platform has the metric zero."""
     lines = []
-    for problem in sorted({run.problem for run in runs}):
-        own = [run for run in runs if run.problem == problem]
+    names = [name_among(run, runs) for run in runs]
+    for problem in sorted(set(names)):
+        own = [run for run, name in zip(runs, names, strict=True) if name == problem]
         platforms = sorted({run.platform for run in own})
         best = {p: max(run.rate for run in own if run.platform == p) for p in platforms}
         lines += [f"| {problem} | {' | '.join(platforms)} | portability |"]
@@ -31,6 +33,6 @@ def table(runs: list[Run]) -> str:
 
 def write_csv(runs: list[Run], path: Path) -> None:
     """The columns that the P3 analysis library reads. The figure of merit is a rate."""
-    rows = [[run.problem, run.platform, run.kernels, run.rate] for run in runs]
+    rows = [[name_among(run, runs), run.platform, run.kernels, run.rate] for run in runs]
     with path.open("w", newline="", encoding="utf-8") as file:
         spreadsheet.write_rows(file, [["problem", "platform", "application", "fom"], *rows])

@@ -1,9 +1,12 @@
 """What a picture shows: a field, less that of another run, or less its mean at each height."""
 
+import bisect
+
 import numpy as np
 
 from . import InputError
 from .field_file import Field
+from .units import seconds_between
 
 
 def shared_records(field: Field, other: Field) -> dict[int, int]:
@@ -13,10 +16,19 @@ def shared_records(field: Field, other: Field) -> dict[int, int]:
             raise InputError(f"{field.path} and {other.path} have different cells in {name}")
     # A record comes at the first step that reaches its time, and two runs' steps may differ.
     shorter, longer = sorted(float(getattr(run.data, "dt", 0)) for run in (field, other))
-    slack = 1e-6 + (longer if longer > shorter else 0)
+    slack = 1e-3 * min(longer or 1, 1) + (longer if longer > shorter else 0)
+    if not field.records.dimension or not other.records.dimension:
+        if len(other.times) > 1:
+            raise InputError(f"{field.path} has no time, so it cannot be matched with {other.path}")
+        return dict.fromkeys(field.times, next(iter(other.times)))
+    shift = seconds_between(field.records.origin, other.records.origin)
+    theirs_by_time = sorted((time + shift, record) for record, time in other.times.items())
     pairs = {}
     for record, time in field.times.items():
-        gap, nearest = min((abs(time - t), n) for n, t in other.times.items())
+        place = bisect.bisect(theirs_by_time, (time, -1))
+        gap, nearest = min(
+            (abs(time - t), n) for t, n in theirs_by_time[max(place - 1, 0) : place + 1]
+        )
         if gap <= slack:
             pairs[record] = nearest
     if not pairs:
@@ -41,15 +53,22 @@ class Quantity:
     def values(self, record: int) -> np.ma.MaskedArray:
         values = self.field.values(record)
         if self.minus:
-            values = values - self.minus.values(self.pairs[record])
+            values = values - self.minus.values(self.pairs[record]) * self.minus.factor_to(
+                self.field
+            )
         return values - values.mean(axis=1, keepdims=True) if self.departure else values
 
     def title(self, record: int) -> str:
         field = self.field
-        subject = getattr(field.data, "case", "weather")
+        subject = getattr(field.data, "case", field.path.name)
         if self.minus:
             subject = f"{field.path.name} minus {self.minus.path.name}"
         what = getattr(field.variable, "long_name", field.variable.name)
         mean = ", less its mean," if self.departure else ""
-        units = str(getattr(field.data["t"], "units", "s")).replace(" since", "\nsince")
-        return f"{subject}: {what}{mean} at {field.times[record]:g} {units}"
+        records = field.records
+        when = f" in record {record}" if records.dimension else ""
+        if records.are_timed:
+            when = f" at {field.times[record]:g} s" + (
+                f"\nsince {records.origin}" if records.origin else ""
+            )
+        return f"{subject}: {what}{mean}{when}"

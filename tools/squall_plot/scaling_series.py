@@ -2,15 +2,17 @@
 
 import sys
 
+from squall_files.runs import Run
+
 from . import InputError
-from .reports import Run
+from .problems import family_of, short_name
 
 # squall-job keeps the work of a rank within a tenth, and a matrix has fewer entries at its edges.
 WORK_TOLERANCE = 0.15
 
 
 def problem_key(run: Run) -> tuple[str, str, int]:
-    return run.problem, run.family, round(run.work_a_rank * run.ranks)
+    return short_name(run), family_of(run), round(run.work_a_rank * run.ranks)
 
 
 def fastest(runs: list[Run]) -> list[Run]:
@@ -21,7 +23,7 @@ def fastest(runs: list[Run]) -> list[Run]:
 def extends(series: list[Run], run: Run) -> bool:
     first, last = series[0], series[-1]
     return (
-        run.family == first.family
+        family_of(run) == family_of(first)
         and abs(run.work_a_rank - first.work_a_rank) <= WORK_TOLERANCE * first.work_a_rank
         and run.ranks > last.ranks
         and problem_key(run) != problem_key(last)
@@ -34,7 +36,7 @@ def series_of(runs: list[Run]) -> list[tuple[str, list[Run]]]:
     keys = sorted(set(map(problem_key, runs)))
     strong = [fastest([run for run in runs if problem_key(run) == key]) for key in keys]
     if len(strong) == 1:
-        return [(f"{runs[0].problem}, strong", strong[0])]
+        return [(f"{short_name(runs[0])}, strong", strong[0])]
     weak: list[list[Run]] = []
     for run in sorted((run for own in strong for run in own), key=lambda run: run.ranks):
         if own := next((own for own in weak if extends(own, run)), None):
@@ -42,7 +44,7 @@ def series_of(runs: list[Run]) -> list[tuple[str, list[Run]]]:
         else:
             weak.append([run])
     kinds = [("strong", own) for own in strong] + [("weak", own) for own in weak]
-    found = [(f"{own[0].problem}, {kind}", own) for kind, own in kinds if len(own) > 1]
+    found = [(f"{short_name(own[0])}, {kind}", own) for kind, own in kinds if len(own) > 1]
     if found:
         return found
     a, b = strong[0][0], strong[1][0]
@@ -50,10 +52,10 @@ def series_of(runs: list[Run]) -> list[tuple[str, list[Run]]]:
         "they have equal ranks"
         if a.ranks == b.ranks
         else "their settings differ in more than the size"
-        if a.family != b.family
+        if family_of(a) != family_of(b)
         else f"the work a rank is {a.work_a_rank:.3g} in one and {b.work_a_rank:.3g} in the other"
     )
-    raise InputError(f"{a.problem} and {b.problem} make no series, since {cause}")
+    raise InputError(f"{short_name(a)} and {short_name(b)} make no series, since {cause}")
 
 
 def all_series(runs: list[Run]) -> list[tuple[str, list[Run]]]:
@@ -66,7 +68,7 @@ def all_series(runs: list[Run]) -> list[tuple[str, list[Run]]]:
         for run in own:
             if (problem_key(run), run.ranks) not in drawn:
                 print(
-                    f"squall-plot: {run.problem} on {run.platform} is left out: "
+                    f"squall-plot: {short_name(run)} on {run.platform} is left out: "
                     "no other run has its problem, or its work a rank",
                     file=sys.stderr,
                 )

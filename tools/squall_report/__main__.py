@@ -1,7 +1,5 @@
 """The command line of squall-report."""
 
-from __future__ import annotations
-
 import argparse
 import functools
 import math
@@ -11,11 +9,11 @@ from pathlib import Path
 from typing import NoReturn
 
 from squall_files import check_outputs, hostlist, replacing, spreadsheet
+from squall_files.reports import find_report, read_report
+from squall_files.runs import Run, read_run
 
 from . import InputError, compare, fleet, page, table
 from .jobs import Job, read_job
-from .reading import find_report, read_report
-from .runs import read_run
 
 TOO_SLOW = 5
 
@@ -75,8 +73,18 @@ def read_jobs(paths: list[Path]) -> list[Job]:
     return sorted(jobs, key=lambda job: job.date)
 
 
+def timed_run(name: str) -> Run:
+    path = find_report(name)
+    run = read_run(path)
+    if run.verdict not in ("pass", "slow"):
+        raise InputError(f"{path} has no speed to compare, since its verdict is {run.verdict}")
+    if not run.figures:
+        raise InputError(f"{path} has no speed to compare, since it timed no work")
+    return run
+
+
 def compare_runs(args: argparse.Namespace) -> int:
-    a, b = read_run(find_report(args.a)), read_run(find_report(args.b))
+    a, b = timed_run(args.a), timed_run(args.b)
     print(compare.text([args.a, args.b], a, b), flush=True)
     slow = [pair for pair in compare.pairs_of(a, b) if pair.ratio < (args.fail_below or 0)]
     if slow:
@@ -99,9 +107,11 @@ def tabulate(args: argparse.Namespace) -> int:
     if not args.csv:
         spreadsheet.write_rows(sys.stdout, table.table(rows))
         return 0
-    with replacing(args.csv) as partial:  # noqa: SIM117 (Python 3.8)
-        with partial.open("w", newline="", encoding="utf-8", errors="replace") as file:
-            spreadsheet.write_rows(file, table.table(rows))
+    with (
+        replacing(args.csv) as partial,
+        partial.open("w", newline="", encoding="utf-8", errors="replace") as file,
+    ):
+        spreadsheet.write_rows(file, table.table(rows))
     return 0
 
 

@@ -1,13 +1,12 @@
 """Two runs of one problem, side by side."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Mapping
 from dataclasses import dataclass
 
+from squall_files.runs import Figure, Run
+
 from . import InputError
-from .runs import Figure, Run
 
 # Repeats within a run share its memory's placement and its clock speeds, so they understate a
 # little how much two runs differ.

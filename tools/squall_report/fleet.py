@@ -1,11 +1,11 @@
 """Joins the jobs of a campaign into a history of each node."""
 
-from __future__ import annotations
-
 import re
 import statistics
 from collections import defaultdict
 from dataclasses import dataclass, field
+
+from squall_files.hostlist import short_names
 
 from .jobs import Job, Outcome
 
@@ -20,16 +20,6 @@ class Node:
     state: str = NEVER_TESTED
     reason: str = "it was in no job"
     speed: float | None = None  # its least rate in its latest job, as a share of the fleet's median
-
-
-def short_names(names: set[str]) -> dict[str, str]:
-    """Slurm knows a host without its domain. That is kept only where it tells two hosts apart."""
-    short = {name: name if re.fullmatch(r"[\d.]+", name) else name.split(".")[0] for name in names}
-    domains = defaultdict(set)
-    for name in names:
-        if name != short[name]:
-            domains[short[name].lower()].add(name.lower())
-    return {name: name if len(domains[short[name].lower()]) > 1 else short[name] for name in names}
 
 
 def judge(node: Node, jobs: list[Job], latest_only: bool) -> None:

@@ -1,13 +1,11 @@
 """Reads the report of one acceptance job."""
 
-from __future__ import annotations
-
 import time
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from .reading import read_report
+from squall_files.reports import read_report
 
 # The rates that are steady enough to be compared between jobs.
 COMPARED = ["weather_cell_steps_per_second", "copy_bytes_per_second", "spmv_flops_per_second"]
@@ -38,8 +36,8 @@ class Job:
     soak: list[list[float]]
 
 
-def outcomes_of_release_0_1(report: dict[str, Any]) -> dict[str, Outcome]:
-    """That release has no list of nodes, and a run that it was told to stop may blame anybody."""
+def outcomes_without_nodes(report: dict[str, Any]) -> dict[str, Outcome]:
+    """The oldest reports have no list of nodes, and those of a stopped run may blame anybody."""
     finished = report["metrics"].get("finished")
     verdict, reason = ("pass", "") if finished else ("incomplete", "the run did not finish")
     outcomes = {host: Outcome(host, verdict, False, reason) for host in report["machine"]["hosts"]}
@@ -58,7 +56,7 @@ def outcomes_of(report: dict[str, Any]) -> list[Outcome]:
             for n in report["nodes"]
         }
     else:
-        by_host = outcomes_of_release_0_1(report)
+        by_host = outcomes_without_nodes(report)
     machine, problem = report["machine"], report["problem"]
     for rank in [] if problem.get("allow_shared") else report["ranks"]:
         model = machine["devices"][rank["rank"]]["model"]
@@ -91,6 +89,4 @@ def job_of(path: Path, report: dict[str, Any]) -> Job:
 
 def read_job(path: Path) -> Job | None:
     """None for JSON of another kind, such as a baseline. A damaged report may hide a suspect."""
-    return read_report(
-        path, lambda found: job_of(path, found) if found["app"] == "accept" else None
-    )
+    return read_report(path, lambda found: job_of(path, found) if "suspects" in found else None)

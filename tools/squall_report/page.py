@@ -1,7 +1,5 @@
 """Fills fleet.html. Its script draws one page of nodes at a time, so any fleet stays usable."""
 
-from __future__ import annotations
-
 import html
 import json
 import re

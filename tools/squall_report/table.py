@@ -1,7 +1,5 @@
 """A table with a row for each run."""
 
-from __future__ import annotations
-
 from pathlib import Path
 from typing import Any
 

@@ -1,4 +1,4 @@
-"""Studies that run squall-weather several times: on finer grids, and on more ranks."""
+"""Studies that run a mini-app several times: on finer grids, and on more ranks."""
 
 from squall_files import InputError
 

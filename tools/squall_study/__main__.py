@@ -14,7 +14,7 @@ from .table import Row, print_row
 
 EXAMPLES = """examples:
   squall-study convergence "squall-weather --case exact-wave --walls linear" --grids 40 80 160
-  squall-study scaling "mpiexec -n {} squall-weather" --ranks 1 2 4 --weak"""
+  squall-study scaling "mpiexec -n {} squall-weather" --nx 2048 --steps 60 --weak"""
 
 
 class Parser(argparse.ArgumentParser):
@@ -37,7 +37,7 @@ def ratio(word: str) -> float:
 def parse() -> argparse.Namespace:
     parser = Parser(
         prog="squall-study",
-        description="Runs squall-weather on finer grids or on more ranks, and prints a table.",
+        description="Runs a mini-app on finer grids or on more ranks, and prints a table.",
         epilog=EXAMPLES,
         formatter_class=argparse.RawDescriptionHelpFormatter,
     )
@@ -45,20 +45,19 @@ def parse() -> argparse.Namespace:
     by_grid = studies.add_parser("convergence", help=convergence.__doc__)
     by_ranks = studies.add_parser("scaling", help=scaling.__doc__)
     for study in (by_grid, by_ranks):
-        study.add_argument("command", help="how to start squall-weather, in quotes")
+        study.add_argument("command", help="how to start the program, in quotes")
         study.add_argument("--csv", type=Path, metavar="FILE", help="also write the table there")
 
     add = by_grid.add_argument
     add("--grids", type=count, nargs="+", required=True, metavar="NX", help="each twice the last")
     add("--aspect", type=ratio, help="nx / nz (that of the command)")
-    fields = ["theta", "dens", "uwnd", "wwnd", "pressure"]
-    add("--variable", choices=fields, default="theta", help="the field to compare (theta)")
+    add("--variable", help="the field to compare (theta)")
 
     add = by_ranks.add_argument
     add("--ranks", type=count, nargs="+", default=[1, 2, 4, 8, 16], help="(1 2 4 8 16)")
-    add("--nx", type=count, default=2048, help="of the grid, whose nz is nx / 2 (2048)")
-    add("--steps", type=count, default=60, help="of each run (60)")
-    add("--weak", action="store_true", help="give each rank a quarter of that grid")
+    add("--nx", type=count, help="cells across; the grid keeps its shape (the command's)")
+    add("--steps", type=count, help="of each run (the command's)")
+    add("--weak", action="store_true", help="grow the problem with the ranks; --nx is for four")
     add("--independent", metavar="COMMAND", help="also run as many copies of this, each one rank")
     return parser.parse_args()
 

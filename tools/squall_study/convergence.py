@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from . import InputError
-from .runs import report_of, reports_of, scratch_folder
+from .runs import describe, reports_of, scratch_folder
 from .table import Row
 
 EXACT_ERRORS = ("error_dens", "error_wmom", "error_rhot")
@@ -20,6 +20,8 @@ def last_field(path: Path, variable: str) -> Any:
     except ImportError as error:
         raise InputError("comparing fields needs the Python package netCDF4") from error
     with netCDF4.Dataset(path.resolve()) as data:
+        if variable not in data.variables:
+            raise InputError(f"the output has no {variable}; it has: {', '.join(data.variables)}")
         return data[variable][-1]
 
 
@@ -36,19 +38,17 @@ def order(coarse_error: float | None, fine_error: float | None) -> float | None:
     return math.log2(coarse_error / fine_error)
 
 
-def aspect_of(command: str) -> float:
-    """nx / nz of the command's own grid, from a run that stops as soon as it can."""
-    with scratch_folder() as folder:
-        flags = ["--wall-time", 1e-9, "--output", Path(folder, "output.nc")]
-        (report,) = reports_of([command], *flags, must_finish=False)
-    return float(report["problem"]["nx"] / report["problem"]["nz"])
-
-
-def study(command: str, grids: list[int], aspect: float | None, variable: str) -> Iterator[Row]:
+def study(
+    command: str, grids: list[int], aspect: float | None, variable: str | None
+) -> Iterator[Row]:
     """A row for each grid. With no exact solution, the error is the change from the grid before."""
     if len(grids) < 2 or any(fine != 2 * coarse for coarse, fine in itertools.pairwise(grids)):
         raise InputError("--grids must be two or more values of nx, each twice the one before")
-    first_nz = max(1, round(grids[0] / (aspect or aspect_of(command))))
+    description = describe(command, {})
+    own = description.settings
+    if not own.get("nx") or not own.get("nz") or own.get("ny", 1) != 1:
+        raise InputError(f"{description.program} has no grid of --nx by --nz cells to refine")
+    first_nz = max(1, round(grids[0] / (aspect or own["nx"] / own["nz"])))
 
     errors_before: dict[str, float | None] = {}
     field_before = time_before = None
@@ -56,18 +56,18 @@ def study(command: str, grids: list[int], aspect: float | None, variable: str) -
         nz = first_nz * nx // grids[0]
         with scratch_folder() as folder:
             path = Path(folder, "output.nc")
-            flags = ["--nx", nx, "--nz", nz, "--output", path, "--output-every", 0]
-            metrics = report_of(command, *flags)["metrics"]
+            settings = {"nx": nx, "nz": nz, "output": path, "output-every": 0}
+            metrics = reports_of([command], description, settings)[0]["metrics"]
             if time_before not in (None, metrics["time"]):
                 raise InputError("the runs end at different times; give --time, and not --steps")
             time_before = metrics["time"]
             row: Row = {"nx": nx, "nz": nz}
             errors = {name: metrics[name] for name in EXACT_ERRORS if name in metrics}
-            if not errors:
+            if variable or not errors:
                 row |= {name: metrics[name] for name in FEATURES if name in metrics}
-                field = last_field(path, variable)
+                field = last_field(path, variable or "theta")
                 change = None if field_before is None else distance(field_before, field)
-                errors, field_before = {f"change_{variable}": change}, field
+                errors[f"change_{variable or 'theta'}"], field_before = change, field
         for name, error in errors.items():
             row[name] = error
             row[f"order_{name.partition('_')[2]}"] = order(errors_before.get(name), error)

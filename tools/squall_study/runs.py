@@ -1,16 +1,18 @@
-"""Runs the user's command, and reads its reports."""
+"""Runs the user's command with files of the study's own, and reads its reports."""
 
 import contextlib
-import json
+import os
 import shlex
 import subprocess
 import tempfile
+from collections.abc import Mapping
 from pathlib import Path
-from typing import Any
+
+from squall_files.command import Description, parse_description
+from squall_files.reports import read_report
+from squall_files.runs import Report
 
 from . import InputError
-
-Report = dict[str, Any]
 
 
 def scratch_folder() -> "tempfile.TemporaryDirectory[str]":
@@ -18,28 +20,40 @@ def scratch_folder() -> "tempfile.TemporaryDirectory[str]":
     return tempfile.TemporaryDirectory(prefix=".squall-study-", dir=".")
 
 
-def reports_of(commands: list[str], *flags: object, must_finish: bool = True) -> list[Report]:
-    """Run the commands at the same time, each with these flags after it."""
+def words_of(command: str, settings: Mapping[str, object]) -> list[str]:
+    return [*shlex.split(command), *(f"--{key}={value}" for key, value in settings.items())]
+
+
+def describe(command: str, settings: Mapping[str, object]) -> Description:
+    words = [*words_of(command, settings), "--describe"]
+    done = subprocess.run(words, stdin=subprocess.DEVNULL, capture_output=True)
+    description = parse_description(os.fsdecode(done.stdout))
+    if not description:
+        complaint = os.fsdecode(done.stderr).strip().split("\n")[0]
+        raise InputError(f"{command} does not describe a run: {complaint or 'it gives no answer'}")
+    return description
+
+
+def reports_of(
+    commands: list[str], description: Description, settings: Mapping[str, object]
+) -> list[Report]:
+    """Run the commands at the same time. No file that their flags or decks name is written."""
     with scratch_folder() as folder, contextlib.ExitStack() as stack:
         started = []
         for number, command in enumerate(commands):
-            path = Path(folder, f"{number}.json")
-            words = [*shlex.split(command), *map(str, flags), "--quiet", "--report", str(path)]
+            files = {
+                key: Path(folder, f"{number}-{key}") for key in [*description.writes, "report"]
+            }
+            words = [*words_of(command, {**files, **settings}), "--quiet"]
             process = stack.enter_context(subprocess.Popen(words, stdin=subprocess.DEVNULL))
             stack.callback(process.terminate)
-            started.append((words, process, path))
+            started.append((shlex.join(words_of(command, settings)), process, files["report"]))
         reports = []
-        for words, process, path in started:
-            shown = shlex.join(words[:-3])
+        for shown, process, path in started:
             if process.wait() != 0:
                 raise InputError(f"{shown} has failed, with the exit code {process.returncode}")
-            report = json.loads(path.read_text()) if path.exists() else {}
-            far_enough = report.get("metrics", {}).get("finished") or not must_finish
-            if report.get("app") != "weather" or not far_enough:
-                raise InputError(f"{shown} has not finished a run of squall-weather")
+            report = read_report(path, dict) if path.exists() else None
+            if not report or report["metrics"].get("finished") is False:
+                raise InputError(f"{shown} has not finished its run")
             reports.append(report)
         return reports
-
-
-def report_of(command: str, *flags: object) -> Report:
-    return reports_of([command], *flags)[0]

@@ -1,11 +1,10 @@
 """Opens a report, and turns whatever is amiss in it into one message."""
 
-from __future__ import annotations
-
 import json
 import os
+from collections.abc import Callable
 from pathlib import Path
-from typing import Any, Callable, TypeVar  # noqa: UP035 (Python 3.8)
+from typing import Any, TypeVar
 
 from . import InputError
 
@@ -45,7 +44,7 @@ def read_report(path: Path, interpret: Callable[[dict[str, Any]], Content]) -> C
         TypeError,
         AttributeError,
         RecursionError,
-        OverflowError,
+        ArithmeticError,
     ) as error:
         cause = f"it has no {error}" if isinstance(error, KeyError) else error
         raise InputError(f"{path} is not a whole report: {cause}") from error

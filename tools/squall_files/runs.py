@@ -1,0 +1,151 @@
+"""What a comparison or a chart needs to know of one run, from the report of any program."""
+
+import math
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from . import InputError
+from .reports import read_report
+
+Report = dict[str, Any]
+
+LIMITS = ["copy_bytes_per_second", "peak_flops_per_second"]
+SOFTWARE = "version commit compiler flags kokkos backend mpi pnetcdf mpi_mode".split()
+# What the reports of release 0.1 do not say of themselves: the figure of merit, and the sizes.
+UNSAID = {
+    "weather": ("cell_steps_per_second", ["nx", "nz"]),
+    "project": ("cell_steps_per_second", ["nx"]),
+    "squaresum": ("terms_per_second", ["n"]),
+    "spmv": ("flops_per_second", ["generate"]),
+    "suite": ("score", []),
+}
+
+
+@dataclass
+class Figure:
+    rate: float
+    unit: str
+    spread: float | None  # as a share of the rate
+
+
+@dataclass
+class Run:
+    app: str
+    problem: dict[str, Any]  # the settings that decide the work
+    kernels: str = ""
+    device: str = ""  # with its backend and threads
+    ranks: int = 1
+    rate: float = 0  # the figure of merit, if it has one
+    sizes: list[str] = field(default_factory=list)  # the keys of `problem` that scale the work
+    work_a_rank: float = 0
+    verdict: str = "pass"
+    date: str = ""
+    metrics: dict[str, Any] = field(default_factory=dict)
+    figures: dict[str, Figure] = field(default_factory=dict)
+    software: dict[str, str] = field(default_factory=dict)
+    hardware: dict[str, str] = field(default_factory=dict)
+
+    @property
+    def platform(self) -> str:
+        return self.device if self.ranks == 1 else f"{self.ranks} x {self.device}"
+
+
+def is_number(value: object) -> bool:
+    return isinstance(value, (int, float)) and math.isfinite(value)
+
+
+def merit_of(report: Report) -> tuple[str, list[str]]:
+    """The names of the figure of merit, if the report has that metric, and of the sizes."""
+    if "figure_of_merit" in report:
+        name, sizes = report["figure_of_merit"], report["scaling"]["sizes"]
+    else:
+        name, sizes = UNSAID.get(report["app"], ("", []))
+    return name if name in report["metrics"] else "", [size.replace("-", "_") for size in sizes]
+
+
+def figure_of(rate: Any, unit: str, spread: Any) -> Figure:
+    known = is_number(spread) and spread >= 0
+    unit = unit.replace("_per_second", "/s").replace("_", " ")
+    return Figure(float(rate), unit, spread if known else None)
+
+
+def figures_of(report: Report) -> dict[str, Figure]:
+    metrics, (merit, _) = report["metrics"], merit_of(report)
+    spread = metrics.get("spread")
+    if "figures" in report:
+        found = {f["name"]: figure_of(f["rate"], f["unit"], f["spread"]) for f in report["figures"]}
+        if found:
+            found[merit] = figure_of(metrics[merit], "", spread)
+    elif merit:
+        found = {report["app"]: figure_of(metrics[merit], merit, spread)}
+    else:
+        # A run that lists each rank's rates gives the spread of its copy alone, under two names.
+        by_rank = "ranks" in report
+        left_out = ["bytes_per_second"] if by_rank else LIMITS
+        found = {
+            name.removesuffix("_per_second"): figure_of(
+                rate, "/s", spread if not by_rank or name == LIMITS[0] else None
+            )
+            for name, rate in metrics.items()
+            if name.endswith("_per_second") and is_number(rate) and name not in left_out
+        }
+    return {str(name): f for name, f in found.items() if is_number(f.rate) and f.rate > 0}
+
+
+def problem_of(report: Report) -> dict[str, Any]:
+    """The settings that decide the work. A file may lie in another folder on another machine."""
+    problem = {key: value for key, value in report["problem"].items() if key != "kernels"}
+    for key in {"matrix", "input"} & set(problem):
+        problem[key] = Path(problem[key]).name
+    for key in ("rows", "cols", "nnz", "first_step", "finished"):
+        if key in report["metrics"]:
+            problem[key] = report["metrics"][key]
+    return problem
+
+
+def work_a_rank(report: Report, rate: float) -> float:
+    scaling, metrics = report.get("scaling", {}), report["metrics"]
+    if scaling.get("by_itself", "figures" in report):
+        return 1
+    work = scaling.get("work", metrics.get("nnz", rate * metrics.get("seconds", 0)))
+    return float(f"{work:.9g}") / int(report["machine"]["ranks"])
+
+
+def run_of(report: Report) -> Run:
+    machine, metrics, verdict = report["machine"], report["metrics"], str(report["verdict"])
+    kernels = str(report["problem"].get("kernels", ""))
+    software = {key: str(machine[key]) for key in SOFTWARE if key in machine}
+    models = ", ".join(sorted({device["model"] for device in machine["devices"]}))
+    on_gpus = any(device["bus_id"] for device in machine["devices"])
+    threads = "" if on_gpus else f", {machine['threads']} threads"
+    merit, sizes = merit_of(report)
+    rate = float(metrics[merit]) if merit and is_number(metrics[merit]) else 0
+    return Run(
+        app=str(report["app"]),
+        problem=problem_of(report),
+        kernels=kernels or "default",
+        device=f"{models} ({machine['backend']}{threads})",
+        ranks=machine["ranks"],
+        rate=rate,
+        sizes=sizes,
+        work_a_rank=work_a_rank(report, rate) if rate else 0,
+        verdict=verdict,
+        date=str(report.get("run", {}).get("date", "")),
+        metrics=metrics,
+        figures={} if verdict == "wrong" else figures_of(report),
+        software=software | ({"kernels": kernels} if kernels else {}),
+        hardware={
+            "device": models,
+            "hosts": str(len(machine["hosts"])),
+            "ranks": str(machine["ranks"]),
+            "threads": str(machine["threads"]),
+        },
+    )
+
+
+def read_run(path: Path) -> Run:
+    run = read_report(path, run_of)
+    if not run:
+        raise InputError(f"{path} is not a report of a run")
+    return run
