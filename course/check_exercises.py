@@ -15,7 +15,7 @@ import subprocess
 import sys
 import time
 from dataclasses import asdict, dataclass
-from datetime import datetime, timezone
+from datetime import UTC, datetime
 from pathlib import Path
 from typing import NoReturn
 
@@ -140,7 +140,7 @@ def write_results(arguments: argparse.Namespace, outcomes: list[Outcome]) -> Non
     results = {
         "schema": 1,
         "student": arguments.student or arguments.answers.name,
-        "date": datetime.now(timezone.utc).isoformat(timespec="seconds"),
+        "date": datetime.now(UTC).isoformat(timespec="seconds"),
         "seed": arguments.seed,
         "solved": sum(outcome.state == "solved" for outcome in outcomes),
         "checked": len(outcomes),

@@ -10,6 +10,8 @@ dependencies:
   - libpnetcdf * mpi_openmpi_*
   - libnetcdf
   - libarchive
+  - udunits2
+  - python >=3.11
   - zlib
   - fmt
   - nlohmann_json
@@ -20,5 +22,7 @@ dependencies:
   - gtest
   - gmock
   - pytest
+  - scipy
   - xarray
+  - lz4-c
   - shellcheck

@@ -132,6 +132,7 @@ add_library(scripted_sources OBJECT EXCLUDE_FROM_ALL consumer/main.cpp installed
             miniapps/market_fuzzer.cpp yakl/every_name.cpp ../yakl/example/kernels.cpp)
 set_target_properties(scripted_sources PROPERTIES UNITY_BUILD OFF)
 target_link_libraries(scripted_sources PRIVATE squall::spmv squall::yakl)
+target_compile_definitions(scripted_sources PRIVATE HAVE_MPI)
 
 # The same goes for what only a build for GPUs compiles.
 add_library(gpu_sources OBJECT EXCLUDE_FROM_ALL ../miniapps/weather/tuned/tuned_gpu.cpp
@@ -162,7 +163,7 @@ squall_test_doc_examples(${PROJECT_SOURCE_DIR}/docs/library.md ${PROJECT_SOURCE_
 
 # The programs as users run them.
 function(squall_has_python_libraries found python)
-  execute_process(COMMAND ${python} -c "import matplotlib, netCDF4, pytest, xarray"
+  execute_process(COMMAND ${python} -c "import matplotlib, netCDF4, pytest, scipy, xarray"
                   RESULT_VARIABLE missing OUTPUT_QUIET ERROR_QUIET)
   if(missing)
     set(${found} FALSE PARENT_SCOPE)
@@ -174,10 +175,10 @@ target_compile_options(failing_writes PRIVATE -Wall -Wextra)
 target_link_libraries(failing_writes PRIVATE ${CMAKE_DL_LIBS})
 list(APPEND environment SQUALL_FAILING_WRITES=$<TARGET_FILE:failing_writes>
      SQUALL_NETCDF4=${NetCDFC_FOUND} SQUALL_LIBARCHIVE=${LibArchive_FOUND}
-     SQUALL_SYCL=${Kokkos_ENABLE_SYCL})
-foreach(topic accept accept_ending changed_files commands compare course digests failing_writes files
-              installed job job_series known_answers launcher layout manual matrix_input netcdf_input
-              packaging plot report restart solve starts study suite)
+     SQUALL_UDUNITS=${UDUNITS2_FOUND} SQUALL_SYCL=${Kokkos_ENABLE_SYCL})
+file(GLOB topics CONFIGURE_DEPENDS cli/test_*.py)
+list(TRANSFORM topics REPLACE ".*/test_(.*)\\.py" "\\1")
+foreach(topic IN LISTS topics)
   add_test(NAME cli.${topic} COMMAND ${SQUALL_PYTHON} -B -m pytest -q -p no:cacheprovider
            ${CMAKE_CURRENT_SOURCE_DIR}/cli/test_${topic}.py)
   set_tests_properties(cli.${topic} PROPERTIES TIMEOUT 1200 ENVIRONMENT

@@ -81,6 +81,8 @@ int main(int argc, char** argv) {
                               .kernels = {},
                               .reads = {},
                               .writes = {},
-                              .prepare = squall::project::prepare},
+                              .prepare = squall::project::prepare,
+                              .figure_of_merit = "cell_steps_per_second",
+                              .scaling = {.sizes = {{"nx", 2}}}},
                              argc, argv);
 }

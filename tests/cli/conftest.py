@@ -2,6 +2,7 @@ import contextlib
 import json
 import os
 import subprocess
+import sys
 import tempfile
 import time
 from pathlib import Path
@@ -35,6 +36,16 @@ class Squall:
     def report(self, app, *flags, **options):
         self.run(app, *flags, "--report", "report.json", **options)
         return json.loads(Path("report.json").read_text())
+
+    def describe(self, app, *flags, **options):
+        return json.loads(self.run(app, *flags, "--describe", **options).stdout)
+
+    def harmless_refusal(self, app, *flags, **options):
+        """The message of a refused run, which has left every file as it was."""
+        before = snapshot()
+        message = self.refusal(app, *flags, **options)
+        assert snapshot() == before
+        return message
 
     def refusal(self, app, *flags, **options):
         """The one message of a run that exits with 1."""
@@ -80,8 +91,42 @@ def running(command, until):
             process.kill()
 
 
+@pytest.fixture
+def tools(monkeypatch):
+    """Lets a test import the Python tools."""
+    monkeypatch.setattr(sys, "path", [str(ROOT / "tools"), *sys.path])
+
+
+@pytest.fixture
+def draw(monkeypatch, tools):
+    """Draws as squall-plot does, and returns the picture."""
+    from squall_plot import __main__ as plot
+
+    def picture(*words):
+        monkeypatch.setattr(sys, "argv", ["squall-plot", *words])
+        args = plot.parse()
+        drawn = plot.picture_of(args)
+        drawn.draw(args.record, Path("p.png"))
+        return drawn
+
+    return picture
+
+
+def fake(name, script):
+    """An environment in which this shell script stands in for a program."""
+    Path("fakes").mkdir(exist_ok=True)
+    Path("fakes", name).write_text(f"#!/bin/sh\n{script}\n")
+    Path("fakes", name).chmod(0o755)
+    return {**os.environ, "PATH": f"{Path('fakes').resolve()}:{os.environ['PATH']}"}
+
+
+def notes(report, kind):
+    """What a run has said that it assumed, or that it ignored."""
+    return "\n".join(each["note"] for each in report.get("inputs", []) if each["kind"] == kind)
+
+
 def snapshot():
-    return {path: path.read_bytes() for path in Path().iterdir()}
+    return {path: path.read_bytes() for path in Path().iterdir() if path.is_file()}
 
 
 def checks(report):

@@ -108,3 +108,13 @@ def test_a_baseline_of_release_0_1_catches_a_slow_machine(squall):
 @pytest.mark.parametrize("fault", ["slow", "slow:0:0", "slow:0:100", "flip:0:10", "slow:0:5:", ":"])
 def test_a_malformed_injection_is_refused(squall, fault):
     assert "FAULT:RANK" in squall.refusal("accept", "--inject", fault)
+
+
+@pytest.mark.parametrize("ranks", [1, 2])
+def test_a_latin_1_byte_on_the_command_line_leaves_the_documents_valid(squall, ranks):
+    name = os.fsdecode(b"caf\xe9.html")
+    flags = ["--allow-shared", "--quiet", "--junit", "j.xml", "--html", name]
+    assert "caf\ufffd" in squall.report("accept", *flags, ranks=ranks)["run"]["command_line"]
+    assert ElementTree.parse("j.xml").findall(".//testcase") and "caf" in Path(name).read_text(
+        "utf-8"
+    )

@@ -88,7 +88,7 @@ def test_a_stop_signal_never_passes_and_blames_nobody(squall, seed):
     assert checks(report)["soak_answers"]["skipped"] and process.returncode != 0
     if process.pid not in targets:
         assert process.returncode == 1 and "signal" in checks(report)["complete"]["note"]
-        assert sorted(os.listdir()) == sorted([*FILES.values(), "pid0", "pid1"])
+        assert sorted(os.listdir()) == sorted([*FILES.values(), "r.json.earlier", "pid0", "pid1"])
 
 
 def test_a_wrong_answer_outlasts_the_death_of_the_whole_job(squall):

@@ -108,13 +108,14 @@ def test_a_deck_reads_the_same_as_windows_saves_it(squall):
 
 
 def test_a_run_that_blows_up_stops_early_and_names_the_step(squall):
-    flags = ["--nx", 50, "--cfl", 4]
+    flags = ["--nx", 50, "--cfl", 1.5, "--updraft", 100]
     done = squall.run("weather", *flags, "--steps", 10**6, "--report", "r.json", code=2, ranks=2)
     step = int(re.search(r"blew up at step (\d+)", done.stderr).group(1))
     report = json.loads(Path("r.json").read_text())
     assert report["verdict"] == "wrong" and report["metrics"]["steps"] < 1000
     assert report["metrics"]["d_te"] == "nan"
-    assert checks(squall.report("weather", *flags, "--steps", step - 1))["finite"]["passed"]
+    before = squall.report("weather", *flags, "--steps", step - 1, code=2)
+    assert checks(before)["finite"]["passed"]
 
 
 def test_squaresum_sums_a_weather_field(squall):

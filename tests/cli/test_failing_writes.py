@@ -111,7 +111,7 @@ def test_a_write_that_goes_wrong_is_noticed_and_harms_nothing(squall, run, ranks
         kept = {path.read_bytes() for path in Path().glob("*.earlier")}
         for path, stored in old.items():
             if not path.exists():
-                assert run == "accept" and stored in kept, case
+                assert (run == "accept" or path.name == "r.json") and stored in kept, case
             elif path.read_bytes() != stored and path.name != "c.nc":
                 assert content(path) <= whole[path] and content(path), case
         if run == "weather" and Path("o.nc").read_bytes() != old[Path("o.nc")]:

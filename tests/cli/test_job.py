@@ -1,4 +1,3 @@
-import ast
 import json
 import os
 import shutil
@@ -6,7 +5,7 @@ import subprocess
 from pathlib import Path
 
 import pytest
-from conftest import MPIEXEC, ROOT
+from conftest import MPIEXEC, fake
 
 AWKWARD = ["two words", "it's", '"$HOME"', "`id`", "a\\", "@NODES@ & ;", "", "line\nbreak", "*"]
 ON_THREE_NODES = {
@@ -67,7 +66,7 @@ def test_a_continued_job_stops_its_margin_before_the_limit(squall, flags, limit,
         (["--site", "slurm", "--account", "a\n#SBATCH"], "--account"),
         (["--site", "slurm", "--time", "soon"], "HH:MM:SS"),
         (["--site", "slurm", "--weak", "1,2"], "--weak needs"),
-        (["--site", "slurm", "--weak", "1,2", "--", "app", "--nx", "big"], '--nx "big"'),
+        (["--site", "slurm", "--weak", "1,2", "--", "squall-weather", "--nx", "big"], '--nx "big"'),
         (["--site", "slurm", "--margin", "60"], "--margin needs --continue"),
         (["--site", "slurm", "--continue", "c", "--margin", "1800"], "leaves nothing"),
         (["--site", "slurm", "--continue", "c", "--", "squall-spmv"], "writes no checkpoint"),
@@ -76,7 +75,7 @@ def test_a_continued_job_stops_its_margin_before_the_limit(squall, flags, limit,
         (["--site", "slurm", "--weak", "1,2", "--", "squall-spmv", "spmv-file"], "--matrix"),
         (["--site", "slurm", "--weak", "1,2", "--", "squall-weather", "straka"], "--benchmark"),
         (["--site", "slurm", "--weak", "1,2", "--", "squall-weather", "no.toml"], "no.toml"),
-        (["--site", "slurm", "--weak", "1,2", "--", "app", "--generate", "mesh:3"], "+19%"),
+        (["--site", "slurm", "--weak", "1,2", "--", "squall-spmv", "--generate", "mesh:3"], "+19%"),
         (["--site", "slurm", "--sweep", "n[1-3]", "--nodes", "4"], "fewer than --nodes 4"),
         (["--site", "slurm", "--nodelist", "n1;id"], "in the node list"),
         (["--site", "slurm", "--nodelist", "n1", "--exclude", "n[1-2]"], "leaves none"),
@@ -86,7 +85,7 @@ def test_a_continued_job_stops_its_margin_before_the_limit(squall, flags, limit,
     ],
 )
 def test_bad_flags_are_refused(squall, flags, cause):
-    assert cause in squall.refusal("job", *flags, "--", "true")
+    assert cause in squall.refusal("job", *flags, *([] if "--" in flags else ["--", "true"]))
     assert list(Path().iterdir()) == []
 
 
@@ -102,6 +101,9 @@ def test_bad_flags_are_refused(squall, flags, cause):
         ("scheduler=slurm\nlauncher=env rank_per_node=8\n", "did you mean ranks_per_node?"),
         ("scheduler=slurm\nqueue_limits='debug 2 60'\n", '"debug 2 60" in queue_limits'),
         ("scheduler=slurm\nexit\n", "stops before its end"),
+        ("scheduler=slurm\nOMP_PLACES=cores\n", "sets OMP_PLACES, but never uses it"),
+        ("scheduler=slurm\nlauncher='srun -n @TASKS@'\n", "@TASKS@ in launcher"),
+        ("scheduler=slurm\ndirectives='-t 5'\n", "would override the job's time"),
     ],
 )
 def test_a_bad_site_file_is_refused(squall, text, cause):
@@ -154,13 +156,6 @@ def test_nodes_reservations_and_dependencies_reach_the_scheduler(squall):
     }
 
 
-def fake(name, script):
-    Path("fakes").mkdir(exist_ok=True)
-    Path("fakes", name).write_text(f"#!/bin/sh\n{script}\n")
-    Path("fakes", name).chmod(0o755)
-    return {**os.environ, "PATH": f"{Path('fakes').resolve()}:{os.environ['PATH']}"}
-
-
 @pytest.mark.parametrize(
     ("mpi", "default", "chosen"),
     [("mpiexec (OpenRTE) 4.1", "(null)", "pmix"), ("HYDRA", "none", ""), ("Open MPI", "pmi2", "")],
@@ -191,11 +186,3 @@ def test_a_refused_submission_says_how_far_it_got(squall):
     flags = ["--site", "slurm", "--strong", "1,2,4,8", "--submit", "--", "app"]
     assert "the 2 before it are submitted" in squall.refusal("job", *flags, env=env)
     assert Path("submitted").read_text().split() == ["squall-strong-1.sh", "squall-strong-2.sh"]
-
-
-def test_it_needs_no_newer_syntax_than_that_of_python_3_6():
-    files = [*ROOT.glob("tools/squall_job/*.py"), *ROOT.glob("tools/squall_files/*.py")]
-    assert len(files) > 5
-    for file in files:
-        ast.parse(file.read_text(), feature_version=(3, 6))
-        assert "__future__" not in file.read_text()

@@ -28,14 +28,18 @@ def test_series_keep_or_grow_the_problem(squall):
 @pytest.mark.parametrize(
     ("given", "grown"),
     [
-        (["--nx=1_000", "--output=a.b/run"], "'--nx=2828' '--output=a.b/run-s-weak-8'"),
-        (["--n", "1e9", "--output", "my run.nc"], "--n 8000000000 --output 'my run-s-weak-8.nc'"),
-        (["--generate", "stencil7:50"], "--generate stencil7:100"),
-        (["--generate", "RMAT:20"], "--generate RMAT:23"),
+        (["weather", "--nx=1e3", "--output=a.b/run"], "'--nx=2828' '--output=a.b/run-s-weak-8'"),
+        (
+            ["squaresum", "--n", "1e9", "--output", "a b.nc"],
+            "8000000000 --output 'a b-s-weak-8.nc'",
+        ),
+        (["spmv", "--generate", "stencil7:50"], "--generate stencil7:100"),
+        (["spmv", "--generate", "RMAT:20"], "--generate rmat:23"),
     ],
 )
 def test_a_weak_series_grows_every_size_and_shares_no_file(squall, given, grown):
-    squall.run("job", "--site", "pbs", "--name", "s", "--weak", "1,8", "--", "app", *given)
+    command = [f"squall-{given[0]}", *given[1:]]
+    squall.run("job", "--site", "pbs", "--name", "s", "--weak", "1,8", "--", *command)
     assert grown in Path("s-weak-8.sh").read_text()
     subprocess.run(["shellcheck", "s-weak-1.sh", "s-weak-8.sh"], check=True)
 
@@ -44,7 +48,7 @@ def test_a_weak_series_grows_every_size_and_shares_no_file(squall, given, grown)
     ("site", "time", "queues"),
     [
         ("polaris", "60", {2: "debug", 9: "debug-scaling", 10: "prod"}),
-        ("polaris", "61", {4: "capacity", 9: "preemptable", 10: "prod"}),
+        ("polaris", "61", {4: "capacity", 10: "prod"}),
         ("aurora", "60", {2: "debug", 255: "debug-scaling", 256: "prod"}),
         ("aurora", "1-00:00:00", {16: "capacity", 256: "prod"}),
     ],
@@ -67,7 +71,7 @@ WORK = {
 @pytest.mark.parametrize(
     ("app", "deck", "flags"),
     [
-        ("weather", "", ["--nx", 60, "--time", 30]),
+        ("weather", "wind = 1", ["--nx", 60, "--time", 30]),
         ("weather", 'NX = 60 # cells\r\n"nz" = 20\r\ntime = 3e1\r\noutput = "o.nc"\r\n', []),
         ("weather", "nx = 600\ntime = 1\n", ["--nx=60", "--steps", 9]),
         ("squaresum", "n = 1_000\n", []),
@@ -124,6 +128,8 @@ def test_a_sweep_covers_its_nodes_with_jobs_of_one_size_and_their_own_files(squa
         (["polaris", "--nodes", 600], ["prod"], "no queue takes a job of 600 nodes"),
         (["frontier", "--nodes", 64, "--time", 121], ["extended"], ""),
         (["frontier", "--nodes", 65, "--time", 121], ["batch"], "1 to 120 minutes"),
+        (["polaris", "--nodes", 9, "--time", 61], ["debug-scaling"], "5 to 60 minutes"),
+        (["polaris", "--nodes", 9, "--time", 61, "--queue", "preemptable"], ["preemptable"], ""),
         (["lumi-g", "--time", "3-0"], ["standard-g"], "1 to 2880 minutes"),
     ],
 )

@@ -5,11 +5,15 @@ import gzip
 import io
 import lzma
 import os
+import subprocess
 import tarfile
 import zipfile
 from pathlib import Path
 
+import numpy as np
 import pytest
+import scipy.io
+import scipy.sparse
 
 needs_libarchive = pytest.mark.skipif(
     os.environ.get("SQUALL_LIBARCHIVE", "TRUE") != "TRUE", reason="this build lacks libarchive"
@@ -94,6 +98,56 @@ BAD = {
 def test_a_bad_archive_is_refused_in_plain_words(squall, cause):
     message = refusal(squall, BAD[cause]())
     assert cause in message and message.isprintable()
+
+
+def with_a_damaged_header():
+    data = bytearray(tar({"m/notes.txt": b"words", "m/m.mtx": MATRIX, "m/m_b.mtx": SIDE}))
+    data[data.index(b"m/m.mtx") + 140] ^= 1
+    return bytes(data)
+
+
+def with_a_changed_digit():
+    """lz4 stores text that does not repeat as it is, and has a checksum only at its end."""
+    text = MATRIX.replace(b"2.5", b"2.7182818")
+    padded = tar({"m.mtx": text}) + bytes(1 << 20)
+    packed = subprocess.run(["lz4", "-B4"], input=padded, capture_output=True, check=True).stdout
+    assert packed.count(b"7182818") == 1
+    return packed.replace(b"7182818", b"6182818")
+
+
+@needs_libarchive
+@pytest.mark.parametrize("ranks", [1, 2])
+@pytest.mark.parametrize("damaged", [with_a_damaged_header, with_a_changed_digit])
+def test_one_changed_bit_is_noticed(squall, damaged, ranks):
+    Path("m").write_bytes(damaged())
+    assert "cannot be unpacked" in squall.harmless_refusal(*READ, ranks=ranks)
+
+
+SQUARE = np.array([[4, 1, 0], [1, 5, 2], [0, 2, 6]])
+BY_SYMMETRY = {
+    "general": np.triu(SQUARE),
+    "symmetric": SQUARE,
+    "skew-symmetric": np.triu(SQUARE, 1) - np.tril(SQUARE, -1),
+    "hermitian": SQUARE + 1j * (np.triu(SQUARE, 1) - np.tril(SQUARE, -1)),
+}
+
+
+@pytest.mark.parametrize(
+    "layout", [np.asarray, scipy.sparse.coo_matrix], ids=["array", "coordinate"]
+)
+@pytest.mark.parametrize(
+    ("symmetry", "kind"),
+    [(symmetry, kind) for symmetry in ("general", "symmetric") for kind in ("u8", "i4", "f4")]
+    + [("skew-symmetric", "i8"), ("hermitian", "c16")],
+)
+def test_what_scipy_writes_is_read(squall, layout, symmetry, kind):
+    a = BY_SYMMETRY[symmetry].astype(kind)
+    scipy.io.mmwrite("m.mtx", layout(a), symmetry=symmetry)
+    y = a @ (1 + np.arange(3) / 8)
+    found = metrics(squall, Path("m.mtx").read_bytes())
+    assert (found["y_sum_real"], found["y_norm2"]) == pytest.approx(
+        (y.real.sum(), np.linalg.norm(y))
+    )
 
 
 @pytest.mark.parametrize(

@@ -1,8 +1,11 @@
 """The values that squall-squaresum takes from a NetCDF file are those that its attributes mean."""
 
+import json
 import math
 import os
 import random
+import subprocess
+import sys
 from pathlib import Path
 
 import netCDF4
@@ -97,3 +100,23 @@ def test_a_variable_may_be_in_a_group(squall):
         file.createVariable("a/b/v", "f8", ["i"])[1:3] = [3, 4]
     assert summed(squall, "a/b/v", ranks=2) == (25, 1)
     assert "it has: a/b/v" in squall.refusal(*READ, "v")
+
+
+@needs_netcdf4
+@pytest.mark.parametrize("ranks", [1, 2])
+def test_memory_does_not_grow_with_the_number_of_chunks(squall, ranks):
+    def peak_kilobytes(records):
+        with netCDF4.Dataset("v.nc", "w") as file:
+            file.createDimension("t", None)
+            file.createDimension("c", 3)
+            v = file.createVariable("v", "f8", ("t", "c"))
+            for first in range(0, records, 2000):
+                v[first : first + 2000] = 1
+        command = squall.command(*READ, "v", "--report", "r.json", ranks=ranks)
+        measure = "import resource as r, subprocess as s, sys; s.check_output(sys.argv[1:]);"
+        measure += "print(r.getrusage(r.RUSAGE_CHILDREN).ru_maxrss)"
+        peak = int(subprocess.check_output([sys.executable, "-c", measure, *command]))
+        assert float(json.loads(Path("r.json").read_text())["metrics"]["result"]) == 3 * records
+        return peak
+
+    assert peak_kilobytes(60_000) - peak_kilobytes(2000) < 50_000

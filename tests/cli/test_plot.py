@@ -1,12 +1,12 @@
 import csv
 import json
 import subprocess
-import sys
 from pathlib import Path
 
+import numpy as np
 import pytest
 import xarray
-from conftest import ROOT
+from inputs import KELVIN, WARM, write_fields
 from PIL import Image
 
 
@@ -44,15 +44,20 @@ def test_reports_become_tables_and_charts(squall):
     for chart in ("roofline", "scaling"):
         squall.run("plot", f"--{chart}", *files)
         assert Image.open(f"{chart}.png").width > 500
-    assert "not a Squall report" in squall.refusal("plot", "--scaling", "p.csv")
+    assert "p.csv is not a whole report" in squall.refusal("plot", "--scaling", "p.csv")
 
 
-def test_strong_and_weak_series_are_told_apart(monkeypatch):
-    monkeypatch.setattr(sys, "path", [str(ROOT / "tools"), *sys.path])
-    from squall_plot import InputError, charts, reports
+def test_strong_and_weak_series_are_told_apart(tools):
+    from squall_files.runs import Run
+    from squall_plot import InputError
+    from squall_plot.scaling_series import series_of
+
+    def run(size, ranks, rate):
+        work = {"a": 1, "b": 4}[size] / ranks
+        return Run("", {"n": size}, ranks=ranks, rate=rate, sizes=["n"], work_a_rank=work)
 
     def series(*runs):
-        found = charts.series_of([reports.Run("app", p, "k", "d", n, r, {}) for p, n, r in runs])
+        found = series_of([run(*each) for each in runs])
         return {name: [(run.ranks, run.rate) for run in own] for name, own in found}
 
     strong = [("a", 4, 30), ("a", 1, 10)]
@@ -79,3 +84,50 @@ def test_unrelated_runs_make_no_weak_series(squall):
     assert "more than the size" in squall.refusal("plot", "--scaling", one, other)
     done = squall.run("plot", "--scaling", one, longer, run("two.json", *wide, "--steps", 4))
     assert done.stderr.count("is left out") == 1
+
+
+def test_runs_with_other_physics_are_not_ranked_as_one_problem(squall):
+    for viscosity, kernels in ((0, "tuned"), (50, "staged")):
+        flags = ["--nx", 24, "--steps", 2, "--viscosity", viscosity, "--kernels", kernels]
+        squall.run("weather", *flags, "--report", f"{kernels}.json")
+    table = squall.run("plot", "--portability", "tuned.json", "staged.json").stdout
+    assert table.count("| portability |") == 2 and table.count("| 100.0% | 100.0% |") == 2
+    assert "viscosity=50" in table
+
+
+def write_history(name, times, since, growth):
+    """A bubble that grows by `growth` of itself from the first record to the last."""
+    theta = WARM * (1 + growth * np.linspace(0, 1, len(times))[:, None, None])
+    write_fields(name, t=("t", times, {"units": since}), theta=("t z x", theta, KELVIN), uwnd=None)
+
+
+@pytest.mark.parametrize(
+    ("times", "since"),
+    [
+        ([0, 1, 2, 3, 4], "minutes since 2020-06-01 00:00:00"),
+        ([3600, 3660, 3720, 3780, 3840], "seconds since 2020-05-31 23:00:00"),
+    ],
+)
+def test_records_are_matched_by_their_times_in_any_units(squall, draw, times, since):
+    write_history("a.nc", [0, 60, 120, 180, 240], "seconds since 2020-06-01 00:00:00", 0)
+    write_history("b.nc", times, since, 0.5)
+    picture = draw("a.nc", "--minus", "b.nc")
+    assert np.allclose(picture.image.get_array(), -WARM / 2) and "240 s" in picture.axes.get_title()
+
+
+def test_fields_without_records_and_with_other_axes_are_drawn(squall, draw):
+    write_fields("plain.nc")
+    assert np.array_equal(draw("plain.nc").image.get_array(), WARM)
+    turned = {"x": None, "z": None, "uwnd": None, "theta": ("a b", WARM.T, KELVIN)}
+    axes = {
+        name: (name, np.arange(n) + 0.5, {"units": "kilometers", "axis": axis})
+        for name, n, axis in (("a", 24, "X"), ("b", 12, "Z"))
+    }
+    write_fields("turned.nc", **turned, **axes)
+    assert np.array_equal(draw("turned.nc").image.get_array(), WARM)
+
+
+def test_fifteen_thousand_records_are_matched(squall, draw):
+    for name, growth in (("a.nc", 0), ("b.nc", 1)):
+        write_history(name, np.arange(15000.0), "s", growth)
+    assert np.allclose(draw("a.nc", "--minus", "b.nc").image.get_array(), -WARM)

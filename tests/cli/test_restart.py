@@ -101,8 +101,8 @@ def test_a_checkpoint_of_a_later_format_is_refused(squall):
 
 
 def test_a_state_that_has_blown_up_is_stored_nowhere(squall):
-    flags = ["--nx", 50, "--cfl", 4, "--checkpoint", "c.nc", "--output", "o.nc"]
-    squall.run("weather", *flags, "--steps", 1)
+    flags = ["--nx", 50, "--cfl", 1.5, "--updraft", 100, "--checkpoint", "c.nc", "--output", "o.nc"]
+    squall.run("weather", *flags, "--steps", 0)
     before = Path("c.nc").read_bytes(), records("o.nc")
     squall.run("weather", *flags, "--steps", 1000, "--restart", "c.nc", code=2)
     assert (Path("c.nc").read_bytes(), records("o.nc")) == before
@@ -140,3 +140,25 @@ def test_a_bubble_that_release_0_1_cut_at_the_edge_stays_cut(squall):
         files = ["--restart", "c.nc", "--checkpoint", "c.nc"]
         report = squall.report("weather", *flags, "--steps", steps, *files)
     assert report["digest"] == "b9d71d3ad86fd622" and abs(report["metrics"]["d_mass"]) < 1e-13
+
+
+def test_a_stored_run_with_a_sounding_restarts_appends_and_is_drawn(squall):
+    shutil.copy(ROOT / "tests/stored/output-1-sounding.nc", "o.nc")
+    stored = ["--restart", ROOT / "tests/stored/checkpoint-1-sounding.nc", "--steps", 9]
+    squall.run("weather", *stored, "--output", "o.nc", "--digest", "4edbba15e7225693")
+    assert len(records("o.nc")) == 3
+    squall.run("weather", "--initial", ROOT / "tests/stored/output-1-sounding.nc", "--steps", 1)
+    squall.run("plot", "o.nc", "--minus", ROOT / "tests/stored/output-1-sounding.nc")
+
+
+def test_a_stored_report_compares_with_a_new_one(squall):
+    flags = ["--nx", 12, "--wind", 60, "--steps", 9, "--cfl", 1.5]
+    squall.report("weather", *flags, "--digest", "881fd575699a5b46")
+    squall.run("report", "compare", ROOT / "tests/stored/weather-1.json", "report.json")
+
+
+@pytest.mark.parametrize("flags", [[], ["--nx", 12, "--wind", 60]])
+def test_a_stored_run_keeps_a_step_that_is_no_longer_the_default(squall, flags):
+    assert squall.describe("weather", "--nx", 12, "--wind", 60)["settings"]["cfl"] < 1.5
+    stored = ["--restart", ROOT / "tests/stored/checkpoint-1-windy.nc", "--steps", 9]
+    squall.run("weather", *flags, *stored, "--digest", "881fd575699a5b46")

@@ -55,7 +55,8 @@ def textbook(a, b, tolerance):
     x, r = np.zeros_like(b), b
     p = z = r / np.diag(a)
     iterations = 0
-    while np.linalg.norm(r) > tolerance * np.linalg.norm(b):
+    norm, d = np.linalg.norm, np.diag(a)
+    while norm(r) > tolerance * norm(b) or norm(r / d) > tolerance * norm(b / d):
         rz, q = r @ z, a @ p
         alpha = rz / (p @ q)
         x, r = x + alpha * p, r - alpha * q
@@ -114,6 +115,24 @@ def test_the_scale_of_a_matrix_does_not_matter(squall, scale):
 )
 def test_a_matrix_that_it_cannot_take_is_refused_with_the_cause(squall, rows, ranks, cause):
     assert cause in squall.refusal(*SOLVE, *write(rows), ranks=ranks)
+
+
+@pytest.mark.parametrize("ranks", [1, 3])
+@pytest.mark.parametrize("penalty", [1e10, 1e30])
+def test_penalty_rows_do_not_hide_the_rest(squall, penalty, ranks):
+    a = 2 * np.eye(12) - np.eye(12, k=1) - np.eye(12, k=-1)
+    a[0, 0] = a[-1, -1] = penalty
+    metrics = squall.report(*SOLVE, *write(a.tolist()), ranks=ranks)["metrics"]
+    assert metrics["solution_error"] < 1e-9 and metrics["scaled_residual"] <= 1e-8
+
+
+@pytest.mark.parametrize("ranks", [1, 2])
+def test_symmetry_depends_neither_on_the_order_of_entries_nor_on_the_last_bit(squall, ranks):
+    parts = ["1 2 0.1", "1 2 0.2", "1 2 0.3", "2 1 0.3", "2 1 0.2", "2 1 0.1"]
+    for entries in (["1 1 1e-6", "2 2 1e9", *parts], [*reversed(parts), "2 2 1e-6", "1 1 1e9"]):
+        lines = ["%%MatrixMarket matrix coordinate real general", "2 2 8", *entries]
+        Path("a.mtx").write_text("\n".join(lines))
+        squall.run(*SOLVE, "--matrix", "a.mtx", ranks=ranks)
 
 
 def test_other_misuses_are_refused(squall):

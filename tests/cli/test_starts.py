@@ -44,35 +44,6 @@ def test_a_sounding_gives_the_background_and_the_output_describes_the_state(squa
         assert o[f"{name}_max"].equals(field.max(("x", "z")))
 
 
-def test_a_sounding_reads_as_people_save_it(squall):
-    Path("clean").write_text(SOUNDING)
-    untidy = "\ufeff! Norman\n\n" + SOUNDING.replace("950 295", " +9.5D2,\t295.").replace(
-        " 3\n", " 3"
-    )
-    Path("untidy").write_text(untidy.replace(" 14", " 0 ! dry"), newline="\r\n")
-    clean, other = (
-        squall.report("weather", *GRID, "--steps", 2, "--sounding", name, ranks=ranks)
-        for name, ranks in (("clean", 1), ("untidy", 2))
-    )
-    assert (clean["digest"], clean["problem"]) == (other["digest"], other["problem"])
-
-
-@pytest.mark.parametrize(
-    ("old", "new", "flags", "cause"),
-    [
-        ("950", "95000", [], "s:1: the pressure at the ground is 95000"),
-        ("296", "23", [], "s:2: theta is 23"),
-        ("3000", "200", [], "s:3: the height 200 is not above"),
-        (" 9 2", "", [], "s:3: it has only 3 numbers"),
-        ("11000", "9000", [], "the sounding ends at 9000 m"),
-        ("", "", ["--theta", 300], "cannot be used with a sounding"),
-    ],
-)
-def test_a_bad_sounding_is_refused(squall, old, new, flags, cause):
-    Path("s").write_text(SOUNDING.replace(old, new))
-    assert cause in squall.refusal("weather", *GRID, "--sounding", "s", *flags)
-
-
 @pytest.fixture
 def fields():
     """Random fields on 14 x 12 cells, in a domain of 7 x 3 km."""
@@ -117,8 +88,8 @@ BAD_FIELDS = {
     "too large for a potential temperature departure": lambda d: d.assign(theta=d.theta + 300),
     "wwnd in row 11 and column 0 is missing": lambda d: d.assign(wwnd=d.wwnd.where(d.z < 2800)),
     "lowest lies on the ground": lambda d: d.assign_coords(z=np.linspace(0, 3000, 12)),
-    "the units of uwnd": lambda d: d.assign(uwnd=d.uwnd.assign_attrs(units="knots")),
-    "dimensions (y, x)": lambda d: d.rename(z="y"),
+    "the units of uwnd": lambda d: d.assign(uwnd=d.uwnd.assign_attrs(units="kg")),
+    "y": lambda d: d.rename(z="y"),
     "none of the fields": lambda d: d[["theta"]].rename(theta="T"),
     "it has nx=14, but this run has nx=28": lambda d: d,
 }

@@ -1,7 +1,6 @@
 """squall-study, and the pictures of a study."""
 
 import csv
-import sys
 from pathlib import Path
 
 import numpy as np
@@ -57,22 +56,6 @@ def test_a_weak_series_keeps_the_work_of_a_rank(squall):
 )
 def test_a_study_that_would_mislead_is_refused(squall, flags, cause):
     assert cause in squall.refusal("study", *flags)
-
-
-@pytest.fixture
-def draw(monkeypatch):
-    """Draws as squall-plot does, and returns the picture."""
-    monkeypatch.setattr(sys, "path", [str(ROOT / "tools"), *sys.path])
-    from squall_plot import __main__ as plot
-
-    def picture(*words):
-        monkeypatch.setattr(sys, "argv", ["squall-plot", *words])
-        args = plot.parse()
-        drawn = plot.picture_of(args)
-        drawn.draw(args.record, Path("p.png"))
-        return drawn
-
-    return picture
 
 
 def test_a_picture_shows_what_its_flags_ask_for(squall, draw):

@@ -24,13 +24,15 @@ class Squall(CMakePackage):
         "parallel-netcdf@1.12:",
         "netcdf-c",
         "libarchive",
+        "udunits",
         "zlib-api",
         "fmt",
         "nlohmann-json",
         "tomlplusplus",
     ):
         depends_on(name, when="+apps")
-    for name in ("python@3.10:", "py-matplotlib@3.6:", "py-netcdf4"):
+    depends_on("python@3.11:", when="+apps", type="run")
+    for name in ("py-matplotlib@3.6:", "py-netcdf4"):
         depends_on(name, when="+plot", type="run")
     depends_on("googletest +gmock", when="+apps", type="test")
 
