@@ -8,7 +8,7 @@
 #include <spmv/verify.hpp>
 
 #include <squall/comm/scope_guard.hpp>
-#include <squall/sparse/ghosts.hpp>
+#include <squall/sparse/detail/ghosts.hpp>
 
 #include <petscmat.h>
 
@@ -21,7 +21,7 @@ void check(PetscErrorCode status) { require(status == 0, "PETSc has failed with 
 /// Prints a row of the table, and returns the ratio.
 double products(const std::string& name, const Communicator& comm) {
   const spmv::Matrix matrix = matrix_named(name, comm);
-  spmv::Product tuned(matrix, "tuned", comm, HaloPath::direct);
+  spmv::Product tuned(matrix, "tuned", comm.with_halo_path(HaloPath::direct));
 
   const Interval columns = sparse::find_ghosts(matrix, comm).own;
   const std::vector<PetscInt> starts(matrix.starts.begin(), matrix.starts.end());

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <squall/math/median.hpp>
+#include <squall/math/detail/median.hpp>
 #include <squall/timer/timer.hpp>
 
 #include <Kokkos_Core.hpp>

@@ -6,11 +6,11 @@ function(squall_layer name)
 endfunction()
 
 squall_layer(core
-  KERNELS squall/runtime/device.cpp squall/runtime/lifecycle.cpp squall/runtime/host_threads.cpp
-          squall/pool/device_pool.cpp squall/array/upload.cpp
+  KERNELS squall/runtime/device.cpp squall/runtime/lifecycle.cpp squall/runtime/detail/host_threads.cpp
+          squall/pool/device_pool.cpp squall/array/detail/upload.cpp
           squall/pool/device_space.cpp squall/timer/timer.cpp squall/math/reproducible_sum.cpp
-  HOST squall/runtime/error.cpp squall/runtime/host_memory.cpp squall/pool/block_allocator.cpp
-       squall/pool/pool.cpp squall/launch/tuner.cpp)
+  HOST squall/runtime/error.cpp squall/runtime/host_memory.cpp squall/pool/detail/block_allocator.cpp
+       squall/pool/detail/pool.cpp squall/launch/detail/tuner.cpp)
 target_include_directories(squall_core PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}>
                            $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
 target_compile_features(squall_core PUBLIC cxx_std_20)
@@ -24,18 +24,18 @@ if(SQUALL_PARALLEL)
   squall_layer(parallel
     KERNELS squall/comm/halo.cpp
     HOST squall/comm/communicator.cpp squall/comm/decomposition.cpp squall/comm/gpu_aware.cpp
-         squall/comm/launcher.cpp squall/comm/scope_guard.cpp squall/comm/timer_summary.cpp
-         squall/io/claim.cpp squall/io/encoding.cpp squall/io/files.cpp squall/io/mpi_name.cpp
-         squall/io/netcdf.cpp squall/io/netcdf_data.cpp squall/io/paths.cpp squall/io/replace.cpp
-         squall/io/cf_axes.cpp squall/io/room.cpp squall/io/slab.cpp squall/io/units.cpp
+         squall/comm/detail/launcher.cpp squall/comm/scope_guard.cpp squall/comm/timer_summary.cpp
+         squall/io/detail/claim.cpp squall/io/detail/encoding.cpp squall/io/detail/files.cpp squall/io/detail/mpi_name.cpp
+         squall/io/netcdf.cpp squall/io/netcdf_data.cpp squall/io/detail/paths.cpp squall/io/detail/replace.cpp
+         squall/io/detail/cf_axes.cpp squall/io/detail/room.cpp squall/io/slab.cpp squall/io/detail/units.cpp
          squall/io/variable_reader.cpp
-         squall/io/simple/simple_file.cpp squall/io/simple/simple_pnetcdf.cpp
+         squall/io/detail/simple_file.cpp squall/io/simple/simple_pnetcdf.cpp
     HOST_USES MPI::MPI_CXX PnetCDF::PnetCDF)
   target_link_libraries(squall_parallel PUBLIC squall::core PnetCDF::PnetCDF MPI::MPI_CXX)
   target_compile_definitions(squall_parallel PUBLIC SQUALL_WITH_MPI)
   # As units of their own, these bring netCDF-C and UDUNITS-2 only into the programs that use them.
   set_source_files_properties(squall/io/netcdf4.cpp squall/io/variable_reader.cpp
-                              squall/io/cf_axes.cpp squall/io/units.cpp
+                              squall/io/detail/cf_axes.cpp squall/io/detail/units.cpp
                               squall/io/simple/simple_netcdf.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
   if(UDUNITS2_FOUND)
     target_compile_definitions(squall_parallel_host PRIVATE SQUALL_WITH_UDUNITS)
@@ -49,12 +49,18 @@ if(SQUALL_PARALLEL)
     target_link_libraries(squall_parallel PRIVATE ${NetCDFC_LIBRARY})
   endif()
 
+  squall_layer(grid
+    KERNELS squall/grid/field_view.cpp squall/grid/ghost_exchange.cpp
+    HOST squall/grid/field_io.cpp squall/grid/grid.cpp squall/grid/detail/exchange_plan.cpp
+    HOST_USES MPI::MPI_CXX)
+  target_link_libraries(squall_grid PUBLIC squall::parallel)
+
   squall_layer(sparse
     KERNELS squall/sparse/conjugate_gradient.cpp squall/sparse/distributed_matrix.cpp
-            squall/sparse/formats/compressed.cpp
-            squall/sparse/formats/sell.cpp squall/sparse/tuned/chunks.cpp
-            squall/sparse/tuned/diagonals.cpp squall/sparse/tuned/tuned.cpp
-    HOST squall/sparse/definite.cpp squall/sparse/ghosts.cpp squall/sparse/matrix.cpp
+            squall/sparse/detail/formats/compressed.cpp
+            squall/sparse/detail/formats/sell.cpp squall/sparse/detail/tuned/chunks.cpp
+            squall/sparse/detail/tuned/diagonals.cpp squall/sparse/detail/tuned/tuned.cpp
+    HOST squall/sparse/detail/definite.cpp squall/sparse/detail/ghosts.cpp squall/sparse/matrix.cpp
          squall/sparse/variants.cpp
     HOST_USES MPI::MPI_CXX)
   target_link_libraries(squall_sparse PUBLIC squall::parallel)
@@ -63,14 +69,14 @@ endif()
 if(SQUALL_APPS)
   squall_layer(app
     KERNELS squall/app/probe/limits.cpp
-    HOST squall/app/cli/deck.cpp squall/app/cli/kokkos_settings.cpp squall/app/cli/options.cpp
+    HOST squall/app/cli/deck.cpp squall/app/detail/kokkos_start.cpp squall/app/cli/options.cpp
          squall/app/cli/installed_decks.cpp squall/app/cli/settings.cpp
          squall/app/report/console.cpp squall/app/report/launch.cpp squall/app/report/machine.cpp
          squall/app/report/output.cpp squall/app/report/report.cpp squall/app/report/result.cpp
-         squall/app/report/earlier_report.cpp squall/app/report/spread.cpp
-         squall/app/probe/memory.cpp squall/app/probe/nvml.cpp squall/app/probe/roofline.cpp
-         squall/app/probe/sysfs.cpp squall/app/describe.cpp squall/app/job.cpp squall/app/program.cpp
-         squall/app/run_files.cpp squall/app/stop_signal.cpp squall/app/usage.cpp
+         squall/app/detail/earlier_report.cpp squall/app/report/spread.cpp
+         squall/app/probe/memory.cpp squall/app/detail/nvml.cpp squall/app/detail/roofline.cpp
+         squall/app/detail/sysfs.cpp squall/app/detail/describe.cpp squall/app/job.cpp squall/app/program.cpp
+         squall/app/detail/run_files.cpp squall/app/detail/stop_signal.cpp squall/app/detail/usage.cpp
     HOST_USES MPI::MPI_CXX fmt::fmt nlohmann_json::nlohmann_json)
   target_link_libraries(squall_app PUBLIC squall::parallel INTERFACE $<LINK_ONLY:fmt::fmt> ${CMAKE_DL_LIBS})
   # This code only parses and reports, and takes longer to optimise than to run.
@@ -97,6 +103,17 @@ if(SQUALL_APPS)
   string(JOIN " " flags ${CMAKE_CXX_FLAGS} ${CMAKE_CXX_FLAGS_${type}} ${SQUALL_FLAGS} ${SQUALL_KERNEL_FLAGS})
   configure_file(${PROJECT_SOURCE_DIR}/cmake/build_info.hpp.in generated/squall_build_info.hpp @ONLY)
   target_include_directories(squall_app_host PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/generated)
+
+  squall_layer(simulation
+    HOST squall/simulation/checkpoint.cpp squall/simulation/identity.cpp squall/simulation/plan.cpp
+         squall/simulation/simulation.cpp squall/simulation/time_loop_program.cpp
+         squall/simulation/detail/defaults.cpp squall/simulation/detail/integrator.cpp
+         squall/simulation/detail/output.cpp
+         squall/simulation/detail/output_layout.cpp squall/simulation/detail/recorder.cpp
+         squall/simulation/detail/start.cpp squall/simulation/detail/start_date.cpp
+    HOST_USES MPI::MPI_CXX fmt::fmt)
+  target_link_libraries(squall_simulation PUBLIC squall::app squall::grid)
+  target_compile_options(squall_simulation_host PRIVATE $<$<CONFIG:Release>:-O1>)
 endif()
 
 # The target all_verify_interface_header_sets compiles each header alone.
@@ -104,6 +121,6 @@ if(SQUALL_TESTS)
   file(GLOB_RECURSE headers CONFIGURE_DEPENDS squall/*.hpp)
   add_library(squall_headers INTERFACE)
   target_sources(squall_headers INTERFACE FILE_SET HEADERS FILES ${headers})
-  target_link_libraries(squall_headers INTERFACE squall::app squall::sparse)
+  target_link_libraries(squall_headers INTERFACE squall::simulation squall::sparse)
   set_target_properties(squall_headers PROPERTIES VERIFY_INTERFACE_HEADER_SETS ON)
 endif()

@@ -16,21 +16,28 @@ function(squall_miniapp name)
   target_link_libraries(squall-${name} PRIVATE squall::${name})
 endfunction()
 
+add_library(squall_atmosphere STATIC)
+add_library(squall::atmosphere ALIAS squall_atmosphere)
+squall_sources(squall_atmosphere KERNELS atmosphere/sounding.cpp
+               HOST atmosphere/bubbles.cpp atmosphere/sounding_file.cpp HOST_USES MPI::MPI_CXX fmt::fmt)
+target_include_directories(squall_atmosphere PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
+target_link_libraries(squall_atmosphere PUBLIC squall::app)
+
 if(SQUALL_GPU_BUILD)
   set(tuned_weather tuned/tuned_gpu.cpp)
 else()
   set(tuned_weather tuned/tuned_cpu.cpp)
 endif()
 squall_miniapp(weather
-  KERNELS ${tuned_weather} tuned/staged.cpp reference/stepper.cpp physics/background.cpp
-          physics/domain.cpp physics/exact_wave.cpp physics/sounding.cpp kernels/initial_state.cpp
-          kernels/solver.cpp
-  HOST bubbles.cpp cases.cpp checks.cpp config.cpp health.cpp integrator.cpp outlook.cpp problem.cpp
-       problem_settings.cpp program.cpp run.cpp stability.cpp start.cpp unused_settings.cpp
-       variants.cpp wave_check.cpp
-       io/checkpoint.cpp io/field_io.cpp io/initial_file.cpp io/initial_layout.cpp
-       io/initial_names.cpp io/output.cpp io/output_layout.cpp
-       io/recorder.cpp io/sounding_file.cpp io/start_date.cpp io/stored_problem.cpp)
+  KERNELS ${tuned_weather} tuned/staged.cpp reference/stepper.cpp physics/domain.cpp
+          problem/background.cpp problem/exact_wave.cpp solver/initial_state.cpp solver/solver.cpp
+  HOST config.cpp program.cpp run.cpp unused_settings.cpp solver/variants.cpp
+       problem/cases.cpp problem/outlook.cpp problem/problem.cpp problem/problem_settings.cpp
+       problem/stability.cpp
+       checks/checks.cpp checks/lineage.cpp checks/stability_watch.cpp checks/wave_check.cpp
+       io/initial_file.cpp io/initial_layout.cpp io/initial_names.cpp io/output_variables.cpp
+       io/stored_problem.cpp)
+target_link_libraries(squall_weather PUBLIC squall::atmosphere squall::simulation)
 
 squall_miniapp(squaresum KERNELS kernels/sums.cpp HOST config.cpp exact_sum.cpp run.cpp)
 
@@ -50,7 +57,7 @@ endif()
 squall_miniapp(accept
   KERNELS kernels/burn.cpp kernels/fault.cpp kernels/probes.cpp
   HOST config.cpp findings.cpp reports.cpp run.cpp
-       watch/keeper.cpp watch/roll.cpp watch/watchdog.cpp
+       watch/heartbeat_folder.cpp watch/socket_holder.cpp watch/watchdog.cpp
        workloads/burn.cpp workloads/copy.cpp workloads/host_latency.cpp workloads/spmv.cpp
        workloads/squaresum.cpp workloads/table.cpp workloads/weather.cpp
        phases/collectives.cpp phases/coupled.cpp phases/links.cpp phases/memory.cpp

@@ -7,18 +7,15 @@ cd "$SQUALL_ROOT"
 install_packages libgtest-dev libgmock-dev
 # clang-tidy 22 does not search system headers, and so takes a third of the time of 19.
 if is_debian; then
-  apt_install clang-format-19 libeigen3-dev shellcheck python3-venv git
+  apt_install clang-format-19 libeigen3-dev shellcheck git
   install_llvm clang-tidy
 fi
 tidy=$(command -v clang-tidy-22 || echo clang-tidy-19)
+provide_python_tools lint-tools ruff==0.8.6 mypy==1.14.1
 tools=$SQUALL_CACHE/lint-tools
-if [ ! -x "$tools/bin/mypy" ]; then
-  /usr/bin/python3 -m venv "$tools"
-  "$tools/bin/pip" -q install ruff==0.8.6 mypy==1.14.1
-fi
 
 say "clang-format, shellcheck, ruff and mypy"
-git ls-files -z '*.cpp' '*.hpp' '*.h' | xargs -0 clang-format-19 --dry-run --Werror
+git ls-files -z '*.cpp' '*.hpp' '*.h' '*.inl' | xargs -0 clang-format-19 --dry-run --Werror
 git ls-files -z '*.sh' .ci/run 'tools/squall-*' | xargs -0 shellcheck -x
 "$tools/bin/ruff" check --quiet
 "$tools/bin/ruff" format --quiet --check

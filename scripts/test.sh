@@ -1,5 +1,6 @@
 #!/usr/bin/env bash
-# From a fresh machine to the test results. Arguments go to ctest, as in `scripts/test.sh -R weather`.
+# From a fresh machine to the test results: scripts/test.sh [--all] [CTEST ARGUMENT...]
+# Without --all, the longest tests of the command line are left out, unless an argument chooses tests.
 #   SQUALL_PRESET         the CMake preset (release)
 #   SQUALL_REFERENCE_DIR  a folder with weather/reference and matrices; without it, those tests are skipped
 #   SQUALL_FULL_SIZE      1 to run the slowest problems at the sizes of their decks and of the manual
@@ -10,8 +11,17 @@ preset=${SQUALL_PRESET:-release}
 options=(-DSQUALL_TESTS=ON "${reference_option[@]}")
 cd "$SQUALL_ROOT"
 
-install_packages python3-matplotlib python3-netcdf4 \
-  libgtest-dev libgmock-dev python3-pytest python3-scipy python3-xarray lz4 netcdf-bin shellcheck gfortran
+install_packages python3-matplotlib python3-netcdf4 libgtest-dev libgmock-dev python3-pytest \
+  python3-scipy python3-xarray lz4 netcdf-bin shellcheck gfortran
+if [ "${1:-}" = --all ]; then
+  shift
+  if is_debian; then
+    provide_python_tools cf-checker compliance-checker==6.1.0
+    export SQUALL_CF_CHECKER=$SQUALL_CACHE/cf-checker/bin/compliance-checker
+  fi
+elif [[ ! " $* " =~ \ (-R|-L|--tests-regex|--label-regex|--rerun-failed) ]]; then
+  set -- --label-exclude long "$@"
+fi
 if have gfortran; then options+=(-DSQUALL_FORTRAN=ON); fi
 configure "$preset" "${options[@]}"
 build "$preset"

@@ -57,11 +57,11 @@ function(squall_test name program filter)
   endforeach()
 endfunction()
 
-squall_test_program(common_test USES squall::app squall::sparse
+squall_test_program(common_test USES squall::simulation squall::sparse
   KERNELS common/array_io_test.cpp common/array_test.cpp common/device_pool_test.cpp
           common/intrinsics_test.cpp common/launch_test.cpp common/numerics_test.cpp
           common/dot_test.cpp common/solver_test.cpp common/sparse_test.cpp common/tuned_test.cpp
-          common/autotune_test.cpp common/simple_files_test.cpp
+          common/autotune_test.cpp common/grid_test.cpp common/simple_files_test.cpp
   HOST common/app_test.cpp common/comm_test.cpp common/counters_test.cpp common/options_test.cpp
        common/pool_model_test.cpp common/timer_test.cpp)
 target_compile_definitions(common_test PRIVATE $<$<BOOL:${NetCDFC_FOUND}>:SQUALL_WITH_NETCDF4>)
@@ -76,21 +76,25 @@ endif()
 squall_test(common.all common_test * THREADS 2)
 squall_test(common.parallel common_test App.*:Communicator.*:GpuAware.*:ArrayIo.*:SimplePNetCDF.*:Solver.*:Sparse.*:Timer.*
             RANKS 4)
+squall_test(common.grid common_test Grid.* RANKS 6 2 3 8)
 
 add_executable(lifecycle_probe)
 squall_sources(lifecycle_probe KERNELS common/lifecycle_probe.cpp)
 target_link_libraries(lifecycle_probe PRIVATE squall::core)
 target_compile_definitions(lifecycle_probe PRIVATE SQUALL_BOUNDS_CHECK)
 set_target_properties(lifecycle_probe PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
-function(squall_misuse_test what message)
-  add_test(NAME common.misuse.${what} COMMAND sh -c "\"$0\" ${what} 2>&1 || true" $<TARGET_FILE:lifecycle_probe>)
-  set_tests_properties(common.misuse.${what} PROPERTIES PASS_REGULAR_EXPRESSION "${message}" ENVIRONMENT "${environment}")
+# The probe must print the message, and end with the status, where 134 is that of an abort.
+function(squall_misuse_test what status message)
+  add_test(NAME common.misuse.${what}
+           COMMAND sh -c "\"$0\" ${what} 2>&1; echo \"status $?\"" $<TARGET_FILE:lifecycle_probe>)
+  set_tests_properties(common.misuse.${what} PROPERTIES ENVIRONMENT "${environment}"
+                       PASS_REGULAR_EXPRESSION "${message}.*status ${status}\n")
 endfunction()
-squall_misuse_test(nothing "after the inner guard +1 ")
-squall_misuse_test(before "\"early\" is used before Kokkos::initialize")
-squall_misuse_test(after "\"late\" is used after Kokkos::finalize")
-squall_misuse_test(outlives "outlives Kokkos::finalize..: \"survivor\"")
-squall_misuse_test(bounds "array \"grid\": index 3 of dimension 2 is outside -2 to 2")
+squall_misuse_test(nothing 0 "after the inner guard +1 ")
+squall_misuse_test(before 1 "\"early\" is used before Kokkos::initialize")
+squall_misuse_test(after 1 "\"late\" is used after Kokkos::finalize")
+squall_misuse_test(outlives "(0|134)" "outlives Kokkos::finalize..: \"survivor\"") # Kokkos 5 aborts.
+squall_misuse_test(bounds 134 "array \"grid\": index 3 of dimension 2 is outside -2 to 2")
 
 squall_test_program(weather_test USES squall::weather
   KERNELS miniapps/weather_kernels_test.cpp
@@ -128,7 +132,7 @@ squall_test(suite.long miniapps_test SuiteLong.* LONG)
 squall_test(spmv.files miniapps_test MatrixFiles.* RANKS 1 3)
 
 # Scripts and tests build these themselves. This target only gives clang-tidy their flags.
-add_library(scripted_sources OBJECT EXCLUDE_FROM_ALL consumer/main.cpp installed/release_0_1.cpp
+add_library(scripted_sources OBJECT EXCLUDE_FROM_ALL consumer/main.cpp rod/main.cpp rod/run.cpp
             miniapps/market_fuzzer.cpp yakl/every_name.cpp ../yakl/example/kernels.cpp)
 set_target_properties(scripted_sources PROPERTIES UNITY_BUILD OFF)
 target_link_libraries(scripted_sources PRIVATE squall::spmv squall::yakl)
@@ -158,6 +162,7 @@ set_tests_properties(course.solutions course.ranks PROPERTIES ENVIRONMENT "${env
 
 include(doc_examples.cmake)
 squall_test_doc_examples(${PROJECT_SOURCE_DIR}/docs/library.md ${PROJECT_SOURCE_DIR}/docs/porting.md
+                         ${PROJECT_SOURCE_DIR}/docs/simulation.md
                          ${PROJECT_SOURCE_DIR}/docs/course/0-views.md
                          ${PROJECT_SOURCE_DIR}/docs/course/1-reduction.md)
 
@@ -189,6 +194,6 @@ foreach(topic IN LISTS topics)
 endforeach()
 set_tests_properties(cli.digests PROPERTIES LABELS digests)
 set_tests_properties(cli.launcher PROPERTIES LABELS mpi)
-# The long ones start first, so that the short ones fill the gaps beside them.
-set_tests_properties(cli.accept cli.accept_ending cli.course cli.failing_writes cli.installed cli.known_answers cli.manual
-                     cli.restart PROPERTIES COST 100)
+# scripts/test.sh runs these only with --all. They start first, so that short ones fill the gaps.
+set_tests_properties(cli.accept_ending cli.conventions cli.course cli.failing_writes cli.installed
+                     cli.known_answers cli.manual cli.settings PROPERTIES LABELS long COST 100)

@@ -1,6 +1,8 @@
 # Makes a program of the C++ examples in the given pages, each as a function, and tests it.
 function(squall_test_doc_examples)
-  set(source "#include <squall/io/array_io.hpp>\n#include <squall/sparse/conjugate_gradient.hpp>
+  set(source "#include <squall/grid/field.hpp>
+#include <squall/grid/ghost_exchange.hpp>
+#include <squall/io/array_io.hpp>\n#include <squall/sparse/conjugate_gradient.hpp>
 #include <squall/sparse/distributed_matrix.hpp>\n#include <squall/squall.hpp>\nusing namespace squall;\n")
   set(calls "")
   set(count 0)
@@ -22,7 +24,7 @@ function(squall_test_doc_examples)
 
   add_executable(doc_examples)
   squall_sources(doc_examples KERNELS ${CMAKE_CURRENT_BINARY_DIR}/doc_examples.cpp)
-  target_link_libraries(doc_examples PRIVATE squall::sparse)
+  target_link_libraries(doc_examples PRIVATE squall::grid squall::sparse)
   set_target_properties(doc_examples PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
   add_test(NAME docs.examples COMMAND doc_examples)
   set_tests_properties(docs.examples PROPERTIES ENVIRONMENT "${environment}")

@@ -36,9 +36,6 @@ struct Config : RunOptions {
 /// it writes the reports and ends the process.
 Result run(const Config& config, const Context& context);
 
-/// Collective. Runs as the program does, and prints unless `config.quiet` is set.
-Result run(const Config& config, const Communicator& comm);
-
 Program program();
 
 }  // namespace squall::accept

@@ -60,10 +60,6 @@ Job job_of(const Config& config) {
 
 }  // namespace
 
-Result run(const Config& config, const Communicator& comm) {
-  return job_of(config)(comm, config.quiet);
-}
-
 Program program() {
   Program accept{
       .app = "accept",

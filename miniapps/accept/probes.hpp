@@ -2,7 +2,7 @@
 
 // The direct tests of memory, links and cores. No Kokkos shows through here.
 
-#include <squall/comm/gpu_aware.hpp>
+#include <squall/comm/communicator.hpp>
 
 #include <functional>
 
@@ -29,8 +29,7 @@ std::function<Copied(std::uint64_t seed)> make_copier(Route route, double bytes)
 
 /// Collective over the two ranks. They trade `words` 64-bit words through the halo exchange. Gives
 /// the best time of one exchange, and the wrong words that have arrived here in all of them.
-Copied test_link(const Communicator& comm, HaloPath path, int partner, std::int64_t words,
-                 int repeats);
+Copied test_link(const Communicator& comm, int partner, std::int64_t words, int repeats);
 
 /// The share of a short time in which the threads that this rank needs really had a core.
 double core_share();

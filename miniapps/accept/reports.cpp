@@ -6,9 +6,9 @@
 
 #include <squall/app/report/output.hpp>
 #include <squall/app/report/report.hpp>
-#include <squall/io/claim.hpp>
-#include <squall/io/files.hpp>
-#include <squall/math/median.hpp>
+#include <squall/io/detail/claim.hpp>
+#include <squall/io/detail/files.hpp>
+#include <squall/math/detail/median.hpp>
 
 #include <unistd.h>
 

@@ -5,8 +5,8 @@
 #include <accept/writers/writers.hpp>
 
 #include <squall/app/report/machine.hpp>
-#include <squall/io/files.hpp>
-#include <squall/math/median.hpp>
+#include <squall/io/detail/files.hpp>
+#include <squall/math/detail/median.hpp>
 
 #include <fmt/format.h>
 
@@ -119,7 +119,6 @@ void run_phases(const Config& config, const Plan& plan, const Context& context, 
   };
   const Floors floors = choose_floors(config.tolerance, config.link_tolerance, plan.gpu, crowded);
   const PhaseContext shared{context,
-                            config.halo_path,
                             plan,
                             memory_share(0.8),
                             memory_share(0.25),

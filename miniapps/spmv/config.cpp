@@ -50,10 +50,6 @@ Job job_of(const Config& config) {
 
 }  // namespace
 
-Result run(const Config& config, const Communicator& comm) {
-  return job_of(config)(comm, config.quiet);
-}
-
 Program program() {
   return {
       .app = "spmv",

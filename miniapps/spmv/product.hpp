@@ -2,7 +2,7 @@
 
 #include <spmv/matrix.hpp>
 
-#include <squall/comm/gpu_aware.hpp>
+#include <squall/comm/communicator.hpp>
 #include <squall/runtime/exec_instance.hpp>
 
 #include <memory>
@@ -13,7 +13,7 @@ namespace squall::spmv {
 class Product {
 public:
   /// Collective. y starts as NaN, so a row that no kernel writes cannot pass.
-  Product(const Matrix& matrix, const std::string& kernels, const Communicator& comm, HaloPath path,
+  Product(const Matrix& matrix, const std::string& kernels, const Communicator& comm,
           const ExecInstance& instance = {});
   ~Product();
 

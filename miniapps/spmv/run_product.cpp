@@ -11,8 +11,8 @@ std::vector<double> run_product(const Matrix& matrix, const Config& config, cons
                                 Result& result) {
   const Communicator& comm = context.comm;
   std::optional<Product> product;
-  const double setup_seconds = comm.max(
-      timed("set-up", [&] { product.emplace(matrix, config.kernels, comm, config.halo_path); }));
+  const double setup_seconds =
+      comm.max(timed("set-up", [&] { product.emplace(matrix, config.kernels, comm); }));
   announce_format(product->description(), config, context, result);
   const Batches timing =
       time_batches(comm, "product", config.repeats, [&] { product->multiply(); });

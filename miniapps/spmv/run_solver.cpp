@@ -26,8 +26,8 @@ std::vector<double> run_solver(const Matrix& matrix, const Config& config, const
                                Result& result) {
   const Communicator& comm = context.comm;
   std::optional<Solution> solution;
-  const double setup_seconds = comm.max(
-      timed("set-up", [&] { solution.emplace(matrix, config.kernels, comm, config.halo_path); }));
+  const double setup_seconds =
+      comm.max(timed("set-up", [&] { solution.emplace(matrix, config.kernels, comm); }));
   announce_format(solution->description(), config, context, result);
   const std::vector<double> b = solution->b();
   const bool b_is_zero =

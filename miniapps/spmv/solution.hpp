@@ -2,8 +2,8 @@
 
 #include <spmv/matrix.hpp>
 
-#include <squall/comm/gpu_aware.hpp>
-#include <squall/sparse/cg_limits.hpp>
+#include <squall/comm/communicator.hpp>
+#include <squall/sparse/detail/cg_limits.hpp>
 
 #include <memory>
 
@@ -19,8 +19,7 @@ inline double flops_an_iteration(const Matrix& matrix) {
 class Solution {
 public:
   /// Collective. It throws on every rank for a matrix that conjugate gradients cannot take.
-  Solution(const Matrix& matrix, const std::string& kernels, const Communicator& comm,
-           HaloPath path);
+  Solution(const Matrix& matrix, const std::string& kernels, const Communicator& comm);
   ~Solution();
 
   /// Collective. Solves from x = 0.

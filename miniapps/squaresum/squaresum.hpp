@@ -18,9 +18,6 @@ struct Config : RunOptions {
 /// Collective.
 Result run(const Config& config, const Context& context);
 
-/// Collective. Runs as the program does, and prints unless `config.quiet` is set.
-Result run(const Config& config, const Communicator& comm);
-
 Program program();
 
 }  // namespace squall::squaresum

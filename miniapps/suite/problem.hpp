@@ -1,7 +1,7 @@
 #pragma once
 
 #include <squall/app/report/result.hpp>
-#include <squall/comm/gpu_aware.hpp>
+#include <squall/comm/communicator.hpp>
 
 #include <array>
 #include <functional>
@@ -14,7 +14,6 @@ inline constexpr std::array size_names{"small", "medium", "large"};
 struct Plan {
   std::size_t size;  ///< a place in `size_names`
   Communicator comm;
-  HaloPath halo_path;
 };
 
 /// What one run of a task amounts to, on all ranks together.

@@ -26,7 +26,7 @@ struct Entrant {
 Plan plan_of(const Config& config, const Communicator& comm) {
   const auto* const name = std::find(size_names.begin(), size_names.end(), config.size);
   require(name != size_names.end(), "there is no size called \"", config.size, "\"");
-  return {static_cast<std::size_t>(name - size_names.begin()), comm, config.halo_path};
+  return {static_cast<std::size_t>(name - size_names.begin()), comm};
 }
 
 Entrant enter(const Problem& problem, const Plan& plan, const CounterSource& counters,

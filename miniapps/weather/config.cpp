@@ -1,31 +1,20 @@
-#include <weather/checks.hpp>
-#include <weather/io/checkpoint.hpp>
+#include <atmosphere/sounding_file.hpp>
+#include <weather/checks/checks.hpp>
 #include <weather/io/initial_file.hpp>
-#include <weather/io/sounding_file.hpp>
-#include <weather/io/start_date.hpp>
-#include <weather/problem_settings.hpp>
-#include <weather/schedule.hpp>
+#include <weather/io/stored_problem.hpp>
+#include <weather/problem/problem_settings.hpp>
+#include <weather/solver/variants.hpp>
 #include <weather/unused_settings.hpp>
-#include <weather/variants.hpp>
 #include <weather/weather.hpp>
 
-#include <squall/io/files.hpp>
 #include <squall/runtime/table.hpp>
 
 namespace squall::weather {
 namespace {
 
-Communicator readers(const Ranks& ranks) { return ranks ? *ranks : Communicator(MPI_COMM_SELF); }
+using atmosphere::read_sounding;
 
-Sounding read_sounding(const Settings& settings, const Ranks& ranks) {
-  constexpr std::size_t most_bytes = std::size_t{4} << 20;
-  const std::string path = settings.input_path("sounding");
-  if (path.empty()) return {};
-  const Communicator comm = readers(ranks);
-  std::string content;
-  comm.on_root([&] { content = read_text("sounding", path, most_bytes); });
-  return parse_sounding(comm.broadcast(content), path, settings.notes());
-}
+Communicator readers(const Ranks& ranks) { return ranks ? *ranks : Communicator(MPI_COMM_SELF); }
 
 /// The problem of the run that wrote the initial file, or else that of the case, on its grid.
 Problem problem_of_initial_file(const Settings& settings, const InitialFile& file) {
@@ -37,22 +26,6 @@ Problem problem_of_initial_file(const Settings& settings, const InitialFile& fil
   problem.bubbles.clear();
   problem.time_offset = 0;
   return problem;
-}
-
-void read_duration(const Settings& settings, Config& config) {
-  if (settings.one_of({"time", "steps"}) == "steps") {
-    config.steps = settings.integer("steps", 0, 0, Schedule::most_steps);
-    return;
-  }
-  config.time = settings.real("time", config.time, 0, 1e15);
-  if (Schedule(config).steps() > Schedule::most_steps) {
-    settings.reject("time",
-                    text("would take more than the limit of ", Schedule::most_steps, " steps"));
-  }
-}
-
-void read_output_period(const Settings& settings, Config& config) {
-  config.output_every = settings.real("output-every", config.output_every, 0, 1e15);
 }
 
 /// Notes the settings that a checkpoint supplies, and that are not the usual ones of its case.
@@ -71,17 +44,16 @@ void note_inherited(const Settings& settings, const Problem& stored, const std::
 
 /// The problem that a checkpoint is of. A restart that repeats nothing also keeps to its plan.
 Problem problem_of_checkpoint(const Settings& settings, Config& config, const Ranks& ranks) {
-  const bool restarts = !config.restart.empty();
-  const std::string& path = restarts ? config.restart : config.branch;
-  const CheckpointHeader header = read_checkpoint_header(path, readers(ranks));
-  note_inherited(settings, header.problem, path);
+  const std::string& path = config.continued();
+  CheckpointHeader header = read_checkpoint_header(path, app_name, readers(ranks));
+  Problem problem = checkpoint_problem(header, path);
+  note_inherited(settings, problem, path);
   const auto is_given = [&](const Option& option) { return settings.has(option.name); };
-  if (restarts && std::ranges::none_of(problem_options(), is_given)) {
-    config.problem = header.problem;
-    if (settings.one_of({"time", "steps"}).empty()) read_duration(header.plan, config);
-    read_output_period(header.plan, config);
+  if (!config.restart.empty() && std::ranges::none_of(problem_options(), is_given)) {
+    read_end(header.run, config);
+    read_period(header.run, config);
   }
-  return header.problem;
+  return problem;
 }
 
 /// Without a `cfl` from the user, lowers the problem's to `safe`.
@@ -128,13 +100,15 @@ void read_simulation(const Settings& settings, Config& config, const Ranks& rank
     (source == "branch" ? config.branch : config.initial) = settings.input_path(source);
   config.initial_record = settings.integer("initial-record", -1, -most_cells, most_cells);
   if (config.initial.empty()) settings.unused("initial-record", {"branch"}, "needs --initial FILE");
-  const bool continues = !config.restart.empty() || !config.branch.empty();
+  const bool continues = !config.continued().empty();
   config.problem =
       continues ? continued_problem(settings, config, ranks) : new_problem(settings, config, ranks);
-  read_duration(settings, config);
+  read_end(settings, config);
+  if (config.schedule().steps() > Schedule::most_steps)
+    settings.reject("time",
+                    text("would take more than the limit of ", Schedule::most_steps, " steps"));
   if (continues && !settings.has("time") && !settings.has("steps")) {
-    const Schedule schedule(config);
-    settings.notes().assumed("the run ends at ", schedule.time_after(schedule.steps()), " s");
+    settings.notes().assumed("the run ends at ", config.schedule().end(), " s");
   }
 }
 
@@ -150,12 +124,14 @@ bool keeps_to_deck(const Settings& settings, const Config& config, const Ranks& 
     deck.problem.origin = config.problem.origin;
     deck.problem.time_offset = config.problem.time_offset;
   }
-  return deck.problem.identity() == config.problem.identity() && Schedule(deck) == Schedule(config);
+  return deck.problem.identity() == config.problem.identity() &&
+         deck.schedule() == config.schedule();
 }
 
 /// A benchmark that was asked for must be checked, unless flags have changed its deck's problem.
 void check_benchmark_applies(const Settings& settings, const Config& config, const Ranks& ranks) {
-  const std::string obstacle = obstacle_to_benchmark(config);
+  const std::string obstacle =
+      obstacle_to_benchmark(config.benchmark, config.problem, config.schedule().end());
   if (!obstacle.empty() &&
       (settings.has_flag("benchmark") || keeps_to_deck(settings, config, ranks)))
     settings.reject("benchmark", "cannot be checked: it is " + obstacle);
@@ -186,13 +162,6 @@ Config read_config(const Settings& settings, const RunOptions& options, const Ra
   read_simulation(settings, config, ranks);
   if (!settings.has("kernels") && config.problem.reach() > find_variant(config.kernels).reach)
     config.kernels = "staged";
-  read_output_period(settings, config);
-  config.checkpoint = settings.string("checkpoint");
-  config.checkpoint_every = settings.real("checkpoint-every", 0, 0, 1e15);
-  config.start_date = settings.string("start-date");
-  if (settings.has("start-date") && !parse_date(config.start_date))
-    settings.reject("start-date", "must be a date in UTC, as in 2020-06-01 or 2020-06-01T12:30:00");
-  config.wall_time = settings.real("wall-time", 0, 0, 1e9);
   config.repeats = settings.integer("repeats", 1, 1, 1'000'000);
   for (const char* const key : {"restart", "wall-time"}) {
     if (config.repeats > 1 && settings.has(key))
@@ -201,7 +170,7 @@ Config read_config(const Settings& settings, const RunOptions& options, const Ra
   config.benchmark = settings.choice("benchmark", {"none", "straka", "bryan-fritsch"});
   check_benchmark_applies(settings, config, ranks);
   read_digest(settings, config, ranks);
-  account_for_files(settings, config);
+  read_files(settings, config);
   return config;
 }
 

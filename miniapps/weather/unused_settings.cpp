@@ -1,6 +1,6 @@
 #include <weather/unused_settings.hpp>
 
-#include <weather/bubbles.hpp>
+#include <atmosphere/bubbles.hpp>
 
 #include <cmath>
 
@@ -15,7 +15,7 @@ std::string grid_text(const Problem& p) {
 void account_for_bubbles(const Settings& settings, const Problem& p) {
   std::size_t missing = 0;
   for (std::size_t n = 0; n < p.bubbles.size(); ++n) {
-    if (touches_a_cell(p.bubbles[n], p)) continue;
+    if (touches_a_cell(p.bubbles[n], p.x_axis(), p.z_axis())) continue;
     if (settings.has("bubble")) {
       settings.reject("bubble",
                       text("cannot be used: bubble ", n + 1,
@@ -80,26 +80,6 @@ void account_for_forcing(const Settings& settings, const Problem& p) {
         settings.has("inflow") ? "inflow" : "case",
         text("needs an inflow of at least ", least, " m/s, since the jet is ", kelvin,
              " K from the air around it, which would drive a faster flow than the jet"));
-  }
-}
-
-void account_for_files(const Settings& settings, const Config& config) {
-  if (config.checkpoint_every > 0 && config.checkpoint.empty())
-    settings.reject("checkpoint-every", "needs --checkpoint FILE");
-  // With neither files nor an end of its own, a run with a wall time only measures the speed.
-  const bool has_files = !config.checkpoint.empty() || !config.output.empty();
-  const bool has_goal = settings.has("time") || settings.has("steps") || settings.has("restart");
-  if (config.wall_time > 0 && has_goal && !has_files)
-    settings.reject("wall-time", "needs --checkpoint or --output, or the work would be lost");
-
-  // A deck may describe an output that only some of its runs ask for. A checkpoint keeps the
-  // period.
-  for (const auto& [key, is_used] :
-       {std::pair{"output-every", has_files || config.output_every == 0},
-        {"start-date", !config.output.empty()}}) {
-    if (is_used || !settings.has(key)) continue;
-    if (settings.has_flag(key)) settings.reject(key, "needs --output FILE.nc");
-    settings.notes().ignored("the deck's ", key, ", since the run has no --output");
   }
 }
 

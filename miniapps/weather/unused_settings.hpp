@@ -3,7 +3,6 @@
 // Refuses the settings that would have no effect on a run, or notes them as ignored.
 
 #include <weather/io/initial_file.hpp>
-#include <weather/weather.hpp>
 
 namespace squall::weather {
 
@@ -14,8 +13,5 @@ void account_for_start(const Settings& settings, const Problem& base, const Prob
 
 /// For the updraft and the inflow of a new simulation or a branch.
 void account_for_forcing(const Settings& settings, const Problem& problem);
-
-/// For what says which files are written, and when.
-void account_for_files(const Settings& settings, const Config& config);
 
 }  // namespace squall::weather

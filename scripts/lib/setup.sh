@@ -58,6 +58,17 @@ install_missing() {
 # else of LLVM 19. The two versions of OpenMP's headers cannot both be installed.
 install_llvm() { apt_install "$1-22" libomp-22-dev || apt_install "$1-19" libomp-19-dev; }
 
+# provide_python_tools NAME REQUIREMENT...: installs them into the environment $SQUALL_CACHE/NAME.
+provide_python_tools() {
+  local place=$SQUALL_CACHE/$1
+  shift
+  [ "$(cat "$place/installed" 2>/dev/null)" != "$*" ] || return 0
+  if is_debian; then apt_install python3-venv; fi
+  /usr/bin/python3 -m venv "$place"
+  "$place/bin/pip" -q install "$@"
+  echo "$*" >"$place/installed"
+}
+
 install_slurm() {
   [ "$(id -u)" = 0 ] || die "slurmd needs root"
   if is_debian; then apt_install slurmctld slurmd slurm-client slurm-wlm-basic-plugins munge iproute2; fi

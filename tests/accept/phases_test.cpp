@@ -67,7 +67,6 @@ Findings with_phase_context(const Communicator& comm,
   Monitor monitor({}, {});
   Reports reports(config, comm, {});
   work({context,
-        HaloPath::staged,
         make_plan("quick", false),
         1e-4,
         1e-4,

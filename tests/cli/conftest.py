@@ -1,6 +1,7 @@
 import contextlib
 import json
 import os
+import re
 import subprocess
 import sys
 import tempfile
@@ -110,6 +111,12 @@ def draw(monkeypatch, tools):
         return drawn
 
     return picture
+
+
+def command_of(script):
+    line = re.search(r"^program=.*", Path(script).read_text(), re.M)[0]
+    shown = subprocess.check_output(["bash", "-c", line + '; printf "%s\\0" "${program[@]}"'])
+    return shown.decode().split("\0")[:-1]
 
 
 def fake(name, script):

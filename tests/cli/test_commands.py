@@ -49,6 +49,7 @@ def test_every_mini_app_keeps_the_contract(squall, app):
         ("weather", ["--report", "/dev/null"], "not a regular file"),
         ("weather", ["--output", "a", "--checkpoint", "a"], "same file"),
         ("weather", ["--kokkos-num-threads=many"], "many"),
+        ("weather", ["--kokkos-threads=2"], "unknown flag --kokkos-threads"),
         ("weather", ["--bubble", "3,10,2,2,2"], "touches no cell. Lengths are in metres"),
         ("weather", ["--bubble", "3,90000,2000,2000,2000"], "touches no cell"),
         ("weather", ["--bubble", "3,10000,-3000,2000,2000"], "touches no cell"),
@@ -69,7 +70,7 @@ def test_bad_input_gets_one_message(squall, app, flags, cause):
 def test_a_bad_variable_of_kokkos_is_named(squall, name):
     for value in ("abc", "", "-1"):
         environment = {**os.environ, f"KOKKOS_{name}": value}
-        assert f'KOKKOS_{name} "{value}"' in squall.refusal("weather", env=environment)
+        assert f"KOKKOS_{name}={value}" in squall.refusal("weather", env=environment)
 
 
 @pytest.mark.parametrize("value", ["thermal", "density-current # cold", "runs/1.nc\r", "true-ish"])
@@ -123,7 +124,7 @@ def test_squaresum_sums_a_weather_field(squall):
     expected = math.fsum(netCDF4.Dataset("w.nc")["theta"][:].ravel() ** 2)
     report = squall.report("squaresum", "--input", "w.nc", "--variable", "theta", ranks=3)
     assert abs(float(report["metrics"]["result"]) - expected) <= math.ulp(expected)
-    assert "it has: x, z" in squall.refusal("squaresum", "--input", "w.nc", "--variable", "rain")
+    assert "it has: z, x" in squall.refusal("squaresum", "--input", "w.nc", "--variable", "rain")
 
 
 def test_spmv_reads_gzip_and_writes_y(squall):

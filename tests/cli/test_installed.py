@@ -9,7 +9,7 @@ from pathlib import Path
 import netCDF4
 import numpy as np
 import pytest
-from conftest import BIN, ROOT, Squall, checks
+from conftest import BIN, MPIEXEC, ROOT, Squall, checks, command_of
 
 CMAKE = os.environ.get("SQUALL_CMAKE", "cmake")
 
@@ -19,9 +19,9 @@ def build(tmp_path_factory):
     """Installs Squall, and gives a function that builds a project with it and with its tools."""
     prefix = tmp_path_factory.mktemp("prefix")
     subprocess.run([CMAKE, "--install", BIN.parent, "--prefix", prefix], check=True)
-    tools = "CMAKE_TOOLCHAIN_FILE|CMAKE_CXX_COMPILER|CMAKE_CXX_FLAGS|MPI_CXX_COMPILER|PnetCDF_\\w+"
+    # A plain find_package finds the rest, but a GPU's compiler is always the project's own choice.
     cache = (BIN.parent / "CMakeCache.txt").read_text()
-    options = [f"-D{entry}" for entry in re.findall(rf"^(?:{tools}):\w+=.+", cache, re.M)]
+    options = [f"-D{entry}" for entry in re.findall(r"^CMAKE_CXX_COMPILER:\w+=.+", cache, re.M)]
 
     def build_project(source):
         folder = tmp_path_factory.mktemp("build")
@@ -33,14 +33,71 @@ def build(tmp_path_factory):
     return build_project
 
 
-def test_the_mini_app_of_the_manual(squall, build):
+@pytest.fixture(scope="module")
+def heat(build, tmp_path_factory):
     page = (ROOT / "docs/extending.md").read_text()
-    files = re.findall(r"^```(?:c\+\+|cmake)\n(?://|#) (\S+)\n(.*?)^```", page, re.M | re.S)
-    assert len(files) == 4
-    for name, content in files:
-        Path(name).write_text(content)
-    heat = build(Path.cwd())
+    files = dict(re.findall(r"^```(?:c\+\+|cmake)\n(?://|#) (\S+)\n(.*?)^```", page, re.M | re.S))
+    assert sum(text.count("\n") for text in files.values()) < 100 and "MPI" not in files["heat.cpp"]
+    source = tmp_path_factory.mktemp("heat")
+    for name, content in files.items():
+        (source / name).write_text(content)
+    return build(source)
 
+
+def test_the_manuals_heat_has_one_digest_on_any_ranks_and_after_a_restart(squall, heat):
+    flags = ["--n", 13, "--output-every", 0.004]
+    whole = heat.report("heat", *flags, "--output", "whole.nc")
+    assert whole["metrics"]["steps"] == 14 and checks(whole)["rms_error"]["passed"]
+    for ranks in (2, 3, 8):
+        assert heat.report("heat", "--n", 13, ranks=ranks)["digest"] == whole["digest"]
+
+    files = ["--output", "parts.nc", "--checkpoint", "c.nc"]
+    assert not heat.report("heat", *flags, *files, "--wall-time", 1e-9, ranks=3)["metrics"][
+        "finished"
+    ]
+    rest = heat.report("heat", "--restart", "c.nc", *files, ranks=2)
+    assert rest["digest"] == whole["digest"] and rest["metrics"]["first_step"] > 0
+    assert Path("parts.nc").read_bytes() == Path("whole.nc").read_bytes()
+    assert heat.report("heat", "--branch", "c.nc")["digest"] == whole["digest"]
+    assert "it has n=13" in heat.harmless_refusal("heat", "--restart", "c.nc", "--n", 14, ranks=2)
+    assert "not a checkpoint of squall-weather" in squall.refusal("weather", "--restart", "c.nc")
+
+    data = netCDF4.Dataset("whole.nc")
+    sine = np.sin(2 * np.pi * data["x"][:])
+    exact = np.einsum("k,j,i", sine, sine, sine) * np.exp(-12 * np.pi**2 * 0.01)
+    assert np.abs(data["u"][-1] - exact).max() < 0.03 * exact.max()
+    assert data["u_max"][:].tolist() == data["u"][:].max(axis=(1, 2, 3)).tolist()
+
+
+def test_the_tools_work_on_the_manuals_heat(squall, heat, draw):
+    program = heat.folder / "squall-heat"
+    assert heat.describe("heat", "--n", 10)["memory"]["bytes_a_rank"] == 16000
+    squall.run(
+        "job", "--site", "slurm", "--weak", "1,8", "--", program, "--n", 8, "--output", "u.nc"
+    )
+    for ranks in (1, 8):
+        heat.run("heat", *command_of(f"squall-weak-{ranks}.sh")[1:], ranks=ranks)
+    one, eight = (json.loads(Path(f"squall-weak-{n}.json").read_text()) for n in (1, 8))
+    assert eight["problem"]["n"] == 16 and eight["metrics"]["steps"] == one["metrics"]["steps"]
+    assert squall.run("plot", "--scaling", "squall-weak-1.json", "squall-weak-8.json").stderr == ""
+
+    heat.report("heat", "--n", 8, ranks=2)
+    compared = squall.run("report", "compare", "squall-weak-1.json", "report.json").stdout
+    assert "cell steps/s" in compared
+    command = f"{MPIEXEC} -n {{}} {program} --n 16"
+    table = squall.run("study", "scaling", command, "--ranks", 1, 2, "--weak").stdout
+    assert re.findall(r"^\| +(\d+) \| +(\d+) \|", table, re.M) == [("1", "16"), ("2", "20")]
+
+    output = "u-squall-weak-8.nc"
+    u = netCDF4.Dataset(output)["u"][-1]
+    assert np.array_equal(draw(output).image.get_array(), u[:, 8])
+    assert np.array_equal(draw(output, "--section", "z=0.2").image.get_array(), u[3])
+    squall.run("plot", "--series", output)
+    assert "only from" in squall.refusal("plot", output, "--section", "x=5")
+
+
+def test_a_mini_app_with_an_exchange_of_its_own(squall, build):
+    heat = build(ROOT / "tests/rod")
     flags = ["--n", 50, "--steps", 200]
     one = heat.report("heat", *flags, "--kernels", "reference")
     three = heat.report("heat", *flags, "--output", "u.nc", ranks=3)
@@ -51,15 +108,6 @@ def test_the_mini_app_of_the_manual(squall, build):
         u = np.convolve(u, [0.25, 0.5, 0.25], "same")
     assert np.abs(netCDF4.Dataset("u.nc")["u"][:] - u).max() < 1e-13
     assert '--steps "0"' in heat.refusal("heat", "--steps", 0, ranks=2)
-
-
-def test_a_program_of_release_0_1(squall, build):
-    old = build(ROOT / "tests/installed")
-    Path("state").write_text("2")
-    done = old.run("old", "--restart", "state", "--checkpoint", "state", "--report", "r", ranks=2)
-    assert "2 ranks" in done.stdout
-    assert all(check["passed"] for check in json.loads(Path("r").read_text())["checks"])
-    assert "same file" in old.refusal("old", "--restart", "state", "--report", "state")
 
 
 @pytest.mark.skipif(os.environ.get("SQUALL_NETCDF4") == "FALSE", reason="it needs netCDF-C")

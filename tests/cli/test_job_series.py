@@ -6,12 +6,7 @@ import subprocess
 from pathlib import Path
 
 import pytest
-
-
-def command_of(script):
-    line = re.search(r"^program=.*", Path(script).read_text(), re.M)[0]
-    shown = subprocess.check_output(["bash", "-c", line + '; printf "%s\\0" "${program[@]}"'])
-    return shown.decode().split("\0")[:-1]
+from conftest import command_of
 
 
 def test_series_keep_or_grow_the_problem(squall):

@@ -1,6 +1,5 @@
 """The rules of docs/development.md about which file may know of what."""
 
-import functools
 import re
 
 import pytest
@@ -32,14 +31,6 @@ def first_column(heading):
     return re.findall(r"`(.*?)`", "".join(row.split("|")[1] for row in table.splitlines()))
 
 
-@functools.cache
-def needs_kokkos(file):
-    own = [root / name for name in includes(file) for root in (LIBRARY.parent, MINIAPPS)]
-    return any(name.startswith("Kokkos_") for name in includes(file)) or any(
-        needs_kokkos(header) for header in own if header.is_file()
-    )
-
-
 def test_a_folder_of_the_library_includes_only_earlier_ones():
     order = first_column("folders")
     assert set(order) == {path.name for path in LIBRARY.iterdir() if path.is_dir()}
@@ -51,21 +42,30 @@ def test_a_folder_of_the_library_includes_only_earlier_ones():
 
 def test_only_accept_and_the_suite_know_of_other_mini_apps():
     apps = {path.name for path in MINIAPPS.iterdir() if path.is_dir()}
-    assert (
-        matching(r"(?i)weather|squaresum|spmv|squall-accept|checkpoint|\brestart", LIBRARY) == set()
-    )
+    assert matching(r"(?i)weather|squaresum|spmv|squall-accept", LIBRARY) == set()
     for app in apps - {"accept", "suite"}:
-        assert matching(f"^#include <({'|'.join(apps - {app})})/", MINIAPPS / app) == set()
+        others = "|".join(apps - {app, "atmosphere"})
+        assert matching(f"^#include <({others})/", MINIAPPS / app) == set()
+
+
+def test_the_top_of_weather_is_only_its_way_in():
+    top = {path.name for path in (MINIAPPS / "weather").iterdir() if path.is_file()}
+    assert len(top) <= 12 and matching(r"^#include <weather/[^/]*>", MINIAPPS / "weather") <= top
+
+
+def test_the_manual_names_every_public_header_and_no_other():
+    pages = "".join(page.read_text() for page in (ROOT / "docs").rglob("*.md"))
+    named = set(re.findall(r"(?:`|<squall/)([\w/]+\.hpp)", pages))
+    headers = {str(file.relative_to(LIBRARY)) for file in LIBRARY.rglob("*.hpp")}
+    public = {name for name in headers if "detail/" not in name}
+    assert public - named == set()
+    shown = re.findall(r"#include <squall/(.*)>", pages)
+    assert shown and set(shown) <= public
 
 
 @pytest.mark.parametrize("name", ["MPI_COMM_WORLD", "StopSignal", "std::cout"])
 def test_a_mini_app_reaches_the_process_only_through_its_context(name):
     assert matching(name, MINIAPPS) == set()
-
-
-def test_only_the_kernel_folders_of_a_mini_app_include_kokkos():
-    folders = {file.parent.name for file in sources(MINIAPPS) if needs_kokkos(file)}
-    assert folders == {"kernels", "reference", "physics", "tuned"}
 
 
 def test_only_the_listed_files_test_for_a_backend():

@@ -150,7 +150,7 @@ def test_a_restart_without_flags_goes_on_to_the_end_that_was_planned(squall):
     shutil.copy("c.nc", "early.nc")
     assert squall.report("weather", "--restart", "c.nc", *files)["metrics"]["time"] == 500
     assert np.allclose(load("o.nc").t, [0, 250, 500])
-    # A script for release 0.1 repeats the problem, and has always had the default time then.
+    # A script that repeats the problem has the default time.
     assert squall.report("weather", *GRID, "--restart", "early.nc")["metrics"]["time"] == 400
 
 
@@ -163,7 +163,7 @@ def test_a_decks_digest_is_not_demanded_after_steps_of_the_reference(squall):
     squall.run("weather", *restart, "--steps", 4)
     assert "platform" in checks(squall.report("weather", *restart))["digest"]["note"]
     old = squall.report("weather", "d.toml", "--restart", ROOT / "tests/stored/checkpoint-1.nc")
-    assert "release 0.1" in checks(old)["digest"]["note"]
+    assert "does not say" in checks(old)["digest"]["note"]
 
 
 def test_a_branch_keeps_the_state_and_the_clock_and_takes_new_physics(squall):

@@ -1,5 +1,5 @@
 #include <squall/array/transfer.hpp>
-#include <squall/math/vector_tiles.hpp>
+#include <squall/math/detail/vector_tiles.hpp>
 
 #include <support/testing.hpp>
 

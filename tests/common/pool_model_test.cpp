@@ -1,4 +1,4 @@
-#include <squall/pool/pool.hpp>
+#include <squall/pool/detail/pool.hpp>
 
 #include <support/testing.hpp>
 

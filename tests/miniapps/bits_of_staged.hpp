@@ -1,7 +1,7 @@
 #pragma once
 
-#include <weather/kernels/initial_state.hpp>
-#include <weather/solver.hpp>
+#include <weather/solver/initial_state.hpp>
+#include <weather/solver/solver.hpp>
 #include <weather/tuned/split_stepper.hpp>
 
 #include <squall/array/transfer.hpp>
@@ -18,10 +18,10 @@ void expect_bits_of_staged(weather::Problem problem, int nx, int nz, const Commu
   problem.nx = nx;
   problem.nz = nz;
   problem.single_precision = std::is_same_v<Real, float>;
-  Solver staged(problem, "staged", comm, HaloPath::staged);
+  Solver staged(problem, "staged", comm);
   staged.advance(0, 10, problem.dt());
 
-  const weather::Setup setup{problem, staged.block(), comm, HaloPath::staged};
+  const weather::Setup setup{problem, staged.block(), comm};
   SplitStepper<Real, Sweeps> stepper(setup);
   fill_initial_state(setup, stepper.state());
   // Single sweeps first, so that each axis both reads and writes the first copy of the state.

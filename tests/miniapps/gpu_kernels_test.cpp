@@ -4,8 +4,8 @@
 #include <squaresum/sums.hpp>
 
 #include <squall/array/transfer.hpp>
+#include <squall/math/detail/vector_tiles.hpp>
 #include <squall/math/digest.hpp>
-#include <squall/math/vector_tiles.hpp>
 
 #include <support/testing.hpp>
 

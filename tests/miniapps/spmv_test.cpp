@@ -4,7 +4,7 @@
 #include <spmv/spmv.hpp>
 #include <spmv/verify.hpp>
 
-#include <squall/io/files.hpp>
+#include <squall/io/detail/files.hpp>
 #include <squall/sparse/variants.hpp>
 
 #include <support/testing.hpp>
@@ -21,7 +21,7 @@ Result multiply(const Communicator& comm, const std::string& kernels, const std:
                 const std::string& recipe = "", bool staged = false) {
   const HaloPath path =
       choose_halo_path(comm, staged ? GpuAwareMode::off : GpuAwareMode::automatic).path;
-  return spmv::run({{kernels, "", path, true}, file, recipe, 0, 2}, comm);
+  return spmv::run({{kernels, ""}, file, recipe, 0, 2}, Context(comm.with_halo_path(path)));
 }
 
 void expect_row_of_table(const std::string& folder, const std::string& row) {
@@ -91,8 +91,7 @@ TEST(Spmv, AMatrixCanGrowByAnyWholeFactor) {
 
 TEST(Spmv, TunedChoosesFromTheStructure) {
   const auto chosen = [](const char* recipe) {
-    return spmv::Product(spmv::generate(recipe, 0, alone()), "tuned", alone(), HaloPath::staged)
-        .description();
+    return spmv::Product(spmv::generate(recipe, 0, alone()), "tuned", alone()).description();
   };
   EXPECT_THAT(chosen("stencil7:32"), HasSubstr("100% as diagonals"));
   EXPECT_THAT(chosen("mesh:16"), HasSubstr("100% streamed with 16-bit"));
@@ -121,7 +120,7 @@ TEST(Spmv, RandomMatricesWithEmptyAndLongRowsSurviveEveryFormat) {
     if (!world().is_root()) entries.clear();
     const spmv::Matrix matrix = assemble(shape, entries, world());
     for (const std::string& kernels : names_of(sparse::variants())) {
-      spmv::Product product(matrix, kernels, world(), HaloPath::staged);
+      spmv::Product product(matrix, kernels, world());
       product.multiply();
       EXPECT_EQ(spmv::verify_rows(matrix, product.y(), world()).state, Check::State::passed)
           << kernels << ", trial " << trial;
@@ -138,7 +137,7 @@ TEST(Spmv, TheCheckCanFail) {
 
 TEST(Spmv, AWrongRowOnTheLastRankFailsOnAll) {
   const spmv::Matrix matrix = spmv::generate("stencil7:4", 0, world());
-  spmv::Product product(matrix, "tuned", world(), HaloPath::staged);
+  spmv::Product product(matrix, "tuned", world());
   product.multiply();
   std::vector<double> y = product.y();
   if (world().rank() == world().size() - 1) y.back() += 1e-9;

@@ -11,7 +11,7 @@ namespace squall::test {
 namespace {
 
 Result sum(const Communicator& comm, const std::string& kernels, const char* data, std::int64_t n) {
-  return squaresum::run({{kernels, "", HaloPath::staged, true}, n, data, 0, "", "", 1}, comm);
+  return squaresum::run({{kernels, ""}, n, data, 0, "", "", 1}, Context(comm));
 }
 
 TEST(Squaresum, SumsIndicesExactly) {

@@ -1,9 +1,9 @@
 // The solver against exact answers.
 
-#include <weather/background.hpp>
-#include <weather/io/sounding_file.hpp>
-#include <weather/variants.hpp>
-#include <weather/wave_check.hpp>
+#include <atmosphere/sounding_file.hpp>
+#include <weather/checks/wave_check.hpp>
+#include <weather/problem/background.hpp>
+#include <weather/solver/variants.hpp>
 #include <weather/weather.hpp>
 
 #include <support/testing.hpp>
@@ -15,6 +15,7 @@ namespace squall::test {
 namespace {
 
 using namespace weather;
+using atmosphere::parse_sounding;
 
 constexpr std::array<const char*, 3> wave_errors{"error_dens", "error_wmom", "error_rhot"};
 
@@ -30,9 +31,9 @@ weather::Config wave_config(int nz, WallKind walls) {
 
 // The expected errors are those of an independent NumPy program.
 TEST(WeatherLong, TheExactWaveConvergesAtSecondOrderWithLinearWalls) {
-  const Result coarse = run(wave_config(40, WallKind::linear), alone());
-  const Result fine = run(wave_config(80, WallKind::linear), alone());
-  const Result copied = run(wave_config(80, WallKind::copy), alone());
+  const Result coarse = run(wave_config(40, WallKind::linear), Context(alone()));
+  const Result fine = run(wave_config(80, WallKind::linear), Context(alone()));
+  const Result copied = run(wave_config(80, WallKind::copy), Context(alone()));
   const std::array<std::array<double, 3>, 3> expected{
       {{3.265e-3, 7.92e-4, 3.70e-3}, {2.855e-3, 6.66e-4, 1.17e-3}, {1.727e-2, 4.25e-3, 4.98e-3}}};
   for (int n = 0; n < 3; ++n) {
@@ -48,7 +49,7 @@ TEST(WeatherLong, TheExactWaveConvergesAtSecondOrderWithLinearWalls) {
 
 TEST(Weather, AWaveThatIsASecondLateFailsItsChecks) {
   const Problem problem = wave_config(80, WallKind::linear).problem;
-  const Solver solver(problem, "tuned", alone(), HaloPath::staged);
+  const Solver solver(problem, "tuned", alone());
   for (const double time : {0.0, 1.0}) {
     Result result;
     result.metrics = {{"time", time}};
@@ -64,7 +65,7 @@ TEST(Weather, AWaveThatIsASecondLateFailsItsChecks) {
 double left_of_shortest_wave(Problem p, const std::string& kernels, double time) {
   p.nx = p.nz = 8;
   p.bubbles.clear();
-  Solver solver(p, kernels, alone(), HaloPath::staged);
+  Solver solver(p, kernels, alone());
   std::vector<double> signs(64, 1);
   for (std::size_t n = 1; n < signs.size(); n += 2) signs[n] = -1;
   solver.set_rows(rho_w, {0, 8}, signs);

@@ -1,6 +1,6 @@
 #include <weather/physics/pressure.hpp>
-#include <weather/solver.hpp>
-#include <weather/variants.hpp>
+#include <weather/solver/solver.hpp>
+#include <weather/solver/variants.hpp>
 
 #include <squall/array/array.hpp>
 
@@ -32,13 +32,13 @@ TEST(WeatherLarge, AStepAllocatesNothingAndLabelsItsKernels) {
     Problem problem = standard_case("injection");
     problem.nx = 600;
     problem.nz = 400;
-    Solver solver(problem, kernels, world(), HaloPath::staged);
+    Solver solver(problem, kernels, world());
     solver.advance(0, 2, problem.dt());
     const ToolLog log;
     solver.advance(2, 6, problem.dt());
     EXPECT_THAT(ToolLog::allocations, testing::IsEmpty());
     EXPECT_THAT(ToolLog::kernels, AllOf(testing::Not(testing::IsEmpty()),
-                                        testing::Each(testing::StartsWith("squall::weather::"))));
+                                        testing::Each(testing::StartsWith("squall::"))));
     if (kernels == "tuned") {
       EXPECT_LE(static_cast<Index>(pool_stats().live_bytes - before),
                 80 * solver.block().x.own.size * solver.block().z.own.size);
@@ -52,10 +52,10 @@ TEST(WeatherSplit, EveryKernelRunsOnTheGivenInstance) {
   problem.nz = 26;
   const DefaultExec exec = second_instance();
   for (const std::string& kernels : names_of(weather::variants())) {
-    Solver usual(problem, kernels, world(), HaloPath::staged);
+    Solver usual(problem, kernels, world());
     usual.advance(0, 8, problem.dt());
     const std::uint64_t expected = usual.digest();
-    Solver solver(problem, kernels, world(), HaloPath::staged, exec);
+    Solver solver(problem, kernels, world(), exec);
     const ToolLog log;
     solver.advance(0, 8, problem.dt());
     EXPECT_EQ(solver.digest(), expected) << kernels;

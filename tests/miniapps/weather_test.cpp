@@ -1,8 +1,8 @@
-#include <weather/solver.hpp>
-#include <weather/variants.hpp>
+#include <weather/solver/solver.hpp>
+#include <weather/solver/variants.hpp>
 #include <weather/weather.hpp>
 
-#include <squall/app/stop_signal.hpp>
+#include <squall/app/detail/stop_signal.hpp>
 #include <squall/io/netcdf.hpp>
 
 #include <support/testing.hpp>
@@ -26,13 +26,12 @@ weather::Config config_of(const std::string& name, int nx, int nz,
   config.problem.nz = nz;
   config.steps = steps;
   config.kernels = kernels;
-  config.halo_path = choose_halo_path(world(), GpuAwareMode::automatic).path;
   return config;
 }
 
 /// The four primitive fields after the config's steps, computed on this rank alone.
 std::vector<std::vector<double>> fields_of(const weather::Config& config) {
-  Solver solver(config.problem, config.kernels, alone(), HaloPath::staged);
+  Solver solver(config.problem, config.kernels, alone());
   solver.advance(0, 2 * config.steps.value_or(0), config.problem.dt());
   std::vector<std::vector<double>> fields;
   for (const Variable v : {rho, rho_u, rho_w, rho_theta})
@@ -75,7 +74,7 @@ TEST(MiniWeather, EveryVariantMatchesItsOutput) {
       weather::Config config = config_of(name, 100, 50, {}, kernels);
       config.time = 300.5;
       config.output = scratch / "out.nc";
-      EXPECT_EQ(run(config, world()).verdict(), Verdict::pass);
+      EXPECT_EQ(run(config, Context(world())).verdict(), Verdict::pass);
       for (const char* field : {"t", "dens", "uwnd", "wwnd", "theta"}) {
         EXPECT_LE(
             difference(read_all(config.output, field),
@@ -102,10 +101,11 @@ void expect_same_bits(const std::vector<std::string>& cases, const std::vector<S
       config.problem.single_precision = trial % 7 < 3;
       config.problem.walls = trial % 3 == 0 ? WallKind::linear : WallKind::copy;
       config.problem.bubbles.push_back({trial % 2 == 0 ? 60.0 : 2.0, 500, 9000, 3000, 3000});
-      const Result expected = run(config, alone());
+      const Result expected = run(config, Context(alone()));
       config.kernels = "tuned";
-      if (trial % 2 == 0) config.halo_path = HaloPath::staged;
-      const Result found = run(config, world());
+      const GpuAwareMode mode = trial % 2 == 0 ? GpuAwareMode::off : GpuAwareMode::automatic;
+      const Result found =
+          run(config, Context(world().with_halo_path(choose_halo_path(world(), mode).path)));
       EXPECT_EQ(found.digest, expected.digest) << name << ' ' << nx << 'x' << nz;
       EXPECT_EQ(found.metric("d_te"), expected.metric("d_te"));
       EXPECT_EQ(found.verdict(), Verdict::pass);
@@ -154,7 +154,7 @@ TEST(WeatherSplit, EveryVariantAgreesWithTheReferenceOnRandomProblems) {
       if (trial % 2 == 0)
         p.sounding = {draw(850, 1040), {ground, {draw(10, 3000), 305, 15}, {p.height, 340, -5}}};
     }
-    Solver oracle(p, "reference", world(), config.halo_path);
+    Solver oracle(p, "reference", world());
     oracle.advance(0, 18, p.dt());
     for (const std::string& kernels : variant_names()) {
       if (p.reach() > find_variant(kernels).reach) continue;
@@ -182,7 +182,8 @@ TEST(WeatherSplit, SixthOrderFacesHaveTheSameBitsOnAnySplit) {
     config.problem.cfl = 1;
     config.problem.bubbles = {{20, 500, 1000, 6000, 9000}};
     if (world().size() == 3 && nx == 13) continue;  // Its blocks would be too small.
-    EXPECT_EQ(run(config, world()).digest, run(config, alone()).digest) << nx << 'x' << nz;
+    EXPECT_EQ(run(config, Context(world())).digest, run(config, Context(alone())).digest)
+        << nx << 'x' << nz;
   }
 }
 
@@ -202,7 +203,7 @@ TEST(WeatherSplit, OnlyItsOwnContextStopsARun) {
 
 TEST(WeatherLong, PassesMiniWeathersConservationTest) {
   for (const std::string& kernels : variant_names()) {
-    const Result result = run(config_of("thermal", 100, 50, {}, kernels), alone());
+    const Result result = run(config_of("thermal", 100, 50, {}, kernels), Context(alone()));
     EXPECT_LT(std::abs(result.metric("d_mass")), 1e-13);
     EXPECT_NEAR(result.metric("d_te"), -4.141519e-05, 1e-11);
     using testing::Field;
@@ -218,7 +219,7 @@ TEST(Weather, CountsTheBytesThatTheManualLists) {
   for (const auto& [kernels, bytes] :
        {std::pair{"reference", 1368}, {"staged", 512}, {"tuned", 64}}) {
     const Problem problem = config_of("thermal", 24, 12, {}).problem;
-    Solver solver(problem, kernels, alone(), HaloPath::staged);
+    Solver solver(problem, kernels, alone());
     solver.advance(1, 4, problem.dt());  // Two steps' worth, from the start of a fused pass.
     EXPECT_EQ(solver.bytes_moved(), 2 * 24 * 12 * bytes) << kernels;
   }

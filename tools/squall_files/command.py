@@ -90,5 +90,5 @@ def grown_settings(description: Description, ratio: float) -> tuple[dict[str, st
         refinement = refinement or share
     for key in scaling["durations"]:
         if settings.get(key):
-            grown[key] = f"{settings[key] / refinement:.9g}"
+            grown[key] = f"{settings[key] / refinement ** scaling['step_power']:.9g}"
     return ({} if ratio == 1 else grown), growth

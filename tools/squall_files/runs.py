@@ -12,7 +12,7 @@ Report = dict[str, Any]
 
 LIMITS = ["copy_bytes_per_second", "peak_flops_per_second"]
 SOFTWARE = "version commit compiler flags kokkos backend mpi pnetcdf mpi_mode".split()
-# What the reports of release 0.1 do not say of themselves: the figure of merit, and the sizes.
+# What stored reports may not say of themselves: the figure of merit, and the sizes.
 UNSAID = {
     "weather": ("cell_steps_per_second", ["nx", "nz"]),
     "project": ("cell_steps_per_second", ["nx"]),

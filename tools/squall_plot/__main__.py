@@ -40,6 +40,13 @@ def numbers(words: str) -> list[float]:
     return [number(word) for word in words.split(",")]
 
 
+def section(words: str) -> field_file.Section:
+    letter, equals, metres = words.lower().partition("=")
+    if letter not in ("x", "y", "z"):
+        raise ValueError(words)
+    return field_file.Section(letter, number(metres) if equals else None)
+
+
 def parse() -> argparse.Namespace:
     parser = Parser(
         prog="squall-plot",
@@ -52,7 +59,12 @@ def parse() -> argparse.Namespace:
     add = parser.add_argument
     add("files", nargs="+", type=Path, metavar="FILE", help="one output file, or reports")
     add("-o", "--output", type=Path, help="the picture; .gif or .mp4 animates every record")
-    add("--variable", "--field", help="such as dens, uwnd, wwnd, pressure or theta (theta)")
+    add(
+        "--variable",
+        "--field",
+        help="such as dens, uwnd, wwnd, pressure or theta (theta, or the first)",
+    )
+    add("--section", type=section, metavar="AXIS=M", help="of a 3-D field (y, in the middle)")
     add("--record", type=int, help="from 0, or from the end if negative (-1)")
     add("--range", nargs=2, type=number, metavar=("LOW", "HIGH"), help="of the colours")
     add("--departure", action="store_true", help="subtract the mean at each height")
@@ -63,7 +75,7 @@ def parse() -> argparse.Namespace:
     add("--csv", type=Path, help="write problem, platform, application and fom, for P3")
     mode = parser.add_mutually_exclusive_group().add_argument
     mode("--animate", action="store_true", help="animate every record")
-    mode("--series", action="store_true", help="plot mass, energy and extremes against time")
+    mode("--series", action="store_true", help="plot totals and extremes against time")
     mode("--roofline", action="store_true", help="plot reports under their measured limits")
     mode("--scaling", action="store_true", help="plot speed and efficiency against ranks")
     mode("--portability", action="store_true", help="print efficiencies and Pennycook's metric")
@@ -73,9 +85,10 @@ def parse() -> argparse.Namespace:
 def picture_of(args: argparse.Namespace) -> fields.FieldPicture:
     if args.range and args.range[0] >= args.range[1]:
         raise InputError("--range must be a low value and then a higher one")
-    name = args.variable or "theta"
-    minus = field_file.read_field(args.minus, name) if args.minus else None
-    shown = Quantity(field_file.read_field(args.files[0], name), minus, args.departure)
+    field = field_file.read_field(args.files[0], args.variable, args.section)
+    name = field.variable.name
+    minus = field_file.read_field(args.minus, name, args.section) if args.minus else None
+    shown = Quantity(field, minus, args.departure)
     on_top: list[overlays.Overlay] = []
     if args.contours or args.levels:
         lined = shown if args.contours in (None, name) else shown.sibling(args.contours)
@@ -136,7 +149,9 @@ def compare_reports(args: argparse.Namespace) -> None:
 
 def run(args: argparse.Namespace) -> None:
     compares = args.roofline or args.scaling or args.portability or args.csv
-    for flag in "variable record range departure minus contours levels arrows animate".split():
+    for (
+        flag
+    ) in "variable section record range departure minus contours levels arrows animate".split():
         is_given = getattr(args, flag) is not None and getattr(args, flag) is not False
         if is_given and (compares or args.series):
             raise InputError(f"--{flag} is only for the picture of a field")

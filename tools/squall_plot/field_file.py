@@ -1,10 +1,10 @@
-"""Reads a field in a vertical plane from a NetCDF file that any tool has written."""
+"""Reads a field in a plane from a NetCDF file that any tool has written."""
 
 import mmap
 import sys
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import netCDF4
 import numpy as np
@@ -17,6 +17,7 @@ MOST_PIXELS = 2048  # across; a finer grid is sampled
 @dataclass(frozen=True)
 class Axis:
     dimension: str
+    letter: str  # x, y or z
     cells: np.ndarray  # which cells of the file are shown, from the least coordinate to the most
     edges: np.ndarray  # of those cells, in kilometres
 
@@ -33,14 +34,26 @@ class Records:
     are_timed: bool = False  # or else only numbered
 
 
+class Section(NamedTuple):
+    letter: str  # of the axis across which it cuts
+    metres: float | None = None  # or else the middle
+
+
+class Cut(NamedTuple):
+    dimension: str
+    layer: int
+    section: Section  # where that really lies
+
+
 @dataclass(frozen=True)
 class Field:
     path: Path
     data: Any
     variable: Any
-    x: Axis
-    z: Axis
+    x: Axis  # across the picture
+    z: Axis  # up it
     records: Records
+    cut: Cut | None = None  # of a field in three dimensions
 
     @property
     def times(self) -> dict[int, float]:
@@ -52,6 +65,8 @@ class Field:
         index = tuple(
             slice(None, None, stride(len(self.data.dimensions[name])))
             if name in (self.x.dimension, self.z.dimension)
+            else self.cut.layer
+            if self.cut and name == self.cut.dimension
             else record * (name == self.records.dimension)
             for name in names
         )
@@ -61,7 +76,7 @@ class Field:
 
     def sibling(self, name: str) -> "Field":
         """Another field of the same file, on the same cells."""
-        other = field_of(self.path, self.data, name)
+        other = field_of(self.path, self.data, name, self.cut.section if self.cut else None)
         if (other.x.dimension, other.z.dimension) != (self.x.dimension, self.z.dimension):
             raise InputError(f"{name} and {self.variable.name} in {self.path} have other cells")
         return replace(other, records=self.records)
@@ -106,7 +121,8 @@ def values_of(variable: Any) -> np.ndarray:
     return np.ma.filled(variable[:].astype(float), np.nan)
 
 
-def read_axis(path: Path, data: Any, name: str) -> Axis:
+def centres_of(path: Path, data: Any, name: str) -> np.ndarray:
+    """In kilometres."""
     coordinate = axes.coordinate_of(data, name)
     if coordinate is None:
         raise InputError(f"{path} has no coordinate {name}")
@@ -119,12 +135,30 @@ def read_axis(path: Path, data: Any, name: str) -> Axis:
     centres = values_of(coordinate) * (scale / 1000) * (-1 if axes.points_down(coordinate) else 1)
     if not len(centres) or not np.isfinite(centres).all() or len(set(centres)) < len(centres):
         raise InputError(f"{path} has missing or repeated values of {name}")
+    return centres
+
+
+def read_cut(path: Path, data: Any, name: str, section: Section) -> Cut:
+    """The layer of cells that is nearest to the section."""
+    metres = 1000 * centres_of(path, data, name)
+    index = int(np.argsort(metres)[len(metres) // 2])
+    if section.metres is not None:
+        index = int(np.abs(metres - section.metres).argmin())
+        if abs(metres[index] - section.metres) > np.diff(np.sort(metres)).max():
+            raise InputError(f"{path} has {name} only from {metres.min():g} to {metres.max():g} m")
+    return Cut(name, index, Section(section.letter, float(metres[index])))
+
+
+def read_axis(path: Path, data: Any, name: str, letter: str) -> Axis:
+    centres = centres_of(path, data, name)
     ordered = np.sort(centres)
     gaps = np.diff(ordered) if len(ordered) > 1 else [0.1]
     cells = np.argsort(centres[:: stride(len(centres))])
     shown = centres[:: stride(len(centres))][cells]
     between = (shown[1:] + shown[:-1]) / 2
-    return Axis(name, cells, np.r_[ordered[0] - gaps[0] / 2, between, ordered[-1] + gaps[-1] / 2])
+    return Axis(
+        name, letter, cells, np.r_[ordered[0] - gaps[0] / 2, between, ordered[-1] + gaps[-1] / 2]
+    )
 
 
 def open_output(path: Path) -> Any:
@@ -153,27 +187,44 @@ def read_records(path: Path, data: Any, dimension: str) -> Records:
     return records
 
 
-def field_of(path: Path, data: Any, name: str) -> Field:
-    role = {dimension: axes.role_of(data, dimension) for dimension in data.dimensions}
+def plane_of(sizes: dict[str, int], section: Section | None) -> str:
+    """The letters of a picture's axes, given the cells along each axis that the field has."""
+    if len(sizes) == 3 and not section:
+        return (
+            "xy" if sizes["z"] == 1 < sizes["y"] else "yz" if sizes["x"] == 1 < sizes["y"] else "xz"
+        )
+    return "".join(letter for letter in sorted(sizes) if not section or letter != section.letter)
+
+
+def field_of(path: Path, data: Any, name: str | None, section: Section | None) -> Field:
+    role = {dimension: axes.role_of(data, dimension).lower() for dimension in data.dimensions}
 
     def is_field(variable: Any) -> bool:
-        roles = [role[dimension] for dimension in variable.dimensions]
-        return roles.count("X") == roles.count("Z") == 1
+        letters = [role[each] for each in variable.dimensions if role[each] in ("x", "y", "z")]
+        return len(letters) == len(set(letters)) > 1
 
     known = [known for known, variable in data.variables.items() if is_field(variable)]
+    name = name or ("theta" if "theta" in known or not known else known[0])
     if name not in known:
         raise InputError(f"{path} has no field {name}; it has: {', '.join(known) or 'none'}")
     dimensions = data[name].dimensions
     by_role = {role[dimension]: dimension for dimension in dimensions}
-    longer = [d for d in dimensions if role[d] not in ("X", "Z") and len(data.dimensions[d]) != 1]
-    along = by_role.get("T") or next((d for d in longer if not role[d]), "")
+    sizes = {letter: len(data.dimensions[by_role[letter]]) for letter in "xyz" if letter in by_role}
+    plane = plane_of(sizes, section)
+    if len(plane) < 2:
+        raise InputError(f"{name} in {path} has two dimensions, so it has no such section")
+    cut = None
+    for letter in (letter for letter in sizes if letter not in plane and sizes[letter] > 1):
+        cut = read_cut(path, data, by_role[letter], section or Section(letter))
+    longer = [d for d in dimensions if role[d] not in sizes and len(data.dimensions[d]) != 1]
+    along = by_role.get("t") or next((d for d in longer if not role[d]), "")
     if slices := [dimension for dimension in longer if dimension != along]:
         raise InputError(f"{name} in {path} has several slices along {slices[0]}; keep one")
-    x, z = (read_axis(path, data, by_role[letter]) for letter in "XZ")
-    return Field(
-        path, data, data[name], x, z, read_records(path, data, along) if along else Records()
-    )
+    across, up = (read_axis(path, data, by_role[letter], letter) for letter in plane)
+    records = read_records(path, data, along) if along else Records()
+    return Field(path, data, data[name], across, up, records, cut)
 
 
-def read_field(path: Path, name: str) -> Field:
-    return field_of(path, open_output(path), name)
+def read_field(path: Path, name: str | None, section: Section | None) -> Field:
+    """Without a name, it is theta or else the file's first field."""
+    return field_of(path, open_output(path), name, section)

@@ -1,4 +1,4 @@
-"""Pictures and animations of a weather field."""
+"""Pictures and animations of a field."""
 
 import subprocess
 from collections.abc import Sequence
@@ -12,6 +12,7 @@ from matplotlib.figure import Figure
 from squall_files import replacing
 
 from . import InputError
+from .field_file import Axis
 from .overlays import Overlay, extremes
 from .quantity import Quantity
 
@@ -22,6 +23,13 @@ def colours_for(low: float, high: float) -> Any:
         return colormaps["viridis"]
     shades = 0.5 + np.linspace(low, high, 255) / (2 * max(-low, high))
     return colors.ListedColormap(colormaps["RdBu_r"](shades))
+
+
+def label(drawn: Any, axis: Axis) -> None:
+    is_short = np.ptp(axis.edges) < 1
+    drawn.set_label_text(f"{axis.letter} ({'m' if is_short else 'km'})")
+    if is_short:
+        drawn.set_major_formatter(lambda kilometres, _: f"{1000 * kilometres:g}")
 
 
 class FieldPicture:
@@ -51,9 +59,9 @@ class FieldPicture:
         self.scale = cm.ScalarMappable(colors.Normalize(low, high), colours_for(low, high))
         variable = self.quantity.field.variable
         units = getattr(variable, "units", "")
-        label = f"{variable.name} ({units})" if units else variable.name
+        caption = f"{variable.name} ({units})" if units else variable.name
         extend = "both" if self.limits else "neither"
-        self.figure.colorbar(self.scale, ax=self.axes, label=label, extend=extend)
+        self.figure.colorbar(self.scale, ax=self.axes, label=caption, extend=extend)
         for overlay in self.overlays:
             overlay.fit(records)
 
@@ -64,7 +72,9 @@ class FieldPicture:
         self.image = self.axes.pcolorfast(x, z, self.quantity.values(record), **shading)
         for overlay in self.overlays:
             overlay.draw(self.axes, record)
-        self.axes.set(xlabel="x (km)", ylabel="z (km)", xlim=x[[0, -1]], ylim=z[[0, -1]])
+        self.axes.set(xlim=x[[0, -1]], ylim=z[[0, -1]])
+        label(self.axes.xaxis, self.quantity.field.x)
+        label(self.axes.yaxis, self.quantity.field.z)
         self.axes.set_facecolor("0.6")
         self.axes.set_title(self.quantity.title(record), fontsize="medium", wrap=True)
 

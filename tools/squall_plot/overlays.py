@@ -10,6 +10,7 @@ from .quantity import Quantity
 from .units import factor, units_of
 
 ARROWS_ACROSS = 32
+WINDS = {"x": "uwnd", "y": "vwnd", "z": "wwnd"}
 
 
 class Overlay(Protocol):
@@ -58,8 +59,11 @@ class Arrows:
     """The wind at evenly spaced cells, with a key."""
 
     def __init__(self, quantity: Quantity) -> None:
-        self.u, self.w = quantity.sibling("uwnd", quantity.departure), quantity.sibling("wwnd")
         x, z = quantity.field.x, quantity.field.z
+        self.u, self.w = (
+            quantity.sibling(WINDS[axis.letter], quantity.departure and axis.letter != "z")
+            for axis in (x, z)
+        )
         self.spacing = np.ptp(x.edges) / ARROWS_ACROSS
         strides = (max(1, round(self.spacing / np.diff(axis.edges).mean())) for axis in (z, x))
         self.cells = tuple(slice(stride // 2, None, stride) for stride in strides)

@@ -11,9 +11,11 @@ from .units import seconds_between
 
 def shared_records(field: Field, other: Field) -> dict[int, int]:
     """For each record of `field`, the one of `other` at the same time, if there is one."""
-    for name, ours, theirs in (("x", field.x, other.x), ("z", field.z, other.z)):
+    if (field.cut and field.cut.section) != (other.cut and other.cut.section):
+        raise InputError(f"{field.path} and {other.path} have different cells across the section")
+    for ours, theirs in ((field.x, other.x), (field.z, other.z)):
         if ours.edges.shape != theirs.edges.shape or not np.allclose(ours.edges, theirs.edges):
-            raise InputError(f"{field.path} and {other.path} have different cells in {name}")
+            raise InputError(f"{field.path} and {other.path} have different cells in {ours.letter}")
     # A record comes at the first step that reaches its time, and two runs' steps may differ.
     shorter, longer = sorted(float(getattr(run.data, "dt", 0)) for run in (field, other))
     slack = 1e-3 * min(longer or 1, 1) + (longer if longer > shorter else 0)
@@ -56,7 +58,8 @@ class Quantity:
             values = values - self.minus.values(self.pairs[record]) * self.minus.factor_to(
                 self.field
             )
-        return values - values.mean(axis=1, keepdims=True) if self.departure else values
+        level = 1 if self.field.z.letter == "z" else None
+        return values - values.mean(axis=level, keepdims=True) if self.departure else values
 
     def title(self, record: int) -> str:
         field = self.field
@@ -71,4 +74,5 @@ class Quantity:
             when = f" at {field.times[record]:g} s" + (
                 f"\nsince {records.origin}" if records.origin else ""
             )
-        return f"{subject}: {what}{mean}{when}"
+        where = " on {} = {:g} m".format(*field.cut.section) if field.cut else ""
+        return f"{subject}: {what}{mean}{where}{when}"

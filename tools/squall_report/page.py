@@ -17,7 +17,7 @@ def thinned(soak: list[list[float]]) -> list[list[float]]:
     fastest = max((most for *_, most in soak), default=0) or 1
     points = []
     for first in range(0, len(soak), step):
-        _, ends, least, median, most = zip(*soak[first : first + step])  # noqa: B905 (Python 3.8)
+        _, ends, least, median, most = zip(*soak[first : first + step], strict=True)
         speeds = (min(least), min(median), max(most))
         points.append([round(ends[-1], 1), *(round(speed / fastest, 3) for speed in speeds)])
     return points

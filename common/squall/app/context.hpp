@@ -3,6 +3,7 @@
 #include <squall/app/cli/notes.hpp>
 #include <squall/app/report/console.hpp>
 #include <squall/comm/communicator.hpp>
+#include <squall/runtime/exec_instance.hpp>
 
 #include <functional>
 
@@ -14,8 +15,9 @@ struct Context {
   /// A run on these ranks that prints nothing and is never asked to stop.
   explicit Context(const Communicator& ranks) : comm(ranks), console(ranks, /*quiet=*/true) {}
 
-  Communicator comm;
+  Communicator comm;  ///< It also says how halos travel.
   Console console;
+  ExecInstance instance;  ///< on which the run queues its kernels
   /// Whether this rank has been asked to stop. A run may call it from a second thread.
   std::function<bool()> stop_requested = [] { return false; };
 

@@ -23,6 +23,7 @@ struct Scaling {
   std::vector<Size> sizes{};
   /// Spans of simulated time. They shrink as the first size grows, since the time step does.
   std::vector<std::string> durations{};
+  int step_power = 1;      ///< to which the time step shrinks: 1 for waves, and 2 for diffusion
   bool by_itself = false;  ///< whether the program gives every rank the same work anyway
   std::string obstacle{};  ///< why it cannot grow
 };

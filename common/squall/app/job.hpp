@@ -18,28 +18,17 @@ enum class OnSignal : std::uint8_t {
 /// The work that a program's settings describe.
 class Job {
 public:
-  /// `work(context)` returns a Result. In the form of release 0.1 it takes a Communicator instead.
+  /// `work(context)` returns a Result.
   template <class Work>
-    requires(!std::is_same_v<Work, Job>)
+    requires(!std::is_same_v<Work, Job> && std::is_invocable_v<Work&, const Context&>)
   Job(Work work, OnSignal on_signal = OnSignal::terminate)
-      : on_signal_(on_signal), takes_context_(!std::is_invocable_v<Work&, const Communicator&>) {
-    if constexpr (std::is_invocable_v<Work&, const Communicator&>) {
-      work_ = [old = std::move(work)](const Context& context) mutable { return old(context.comm); };
-    } else {
-      work_ = std::move(work);
-    }
-  }
+      : work_(std::move(work)), on_signal_(on_signal) {}
 
   /// Collective. Runs the work in the context that the caller chooses.
   Result operator()(const Context& context) const { return work_(context); }
 
-  /// Collective. Runs it as a program does, with the process's standard output and signals.
-  Result operator()(const Communicator& comm, bool quiet = true) const;
-
   /// Collective. Runs it in a context whose requests to stop are the process's signals.
   Result with_signals(Context context) const;
-
-  bool takes_context() const { return takes_context_; }
 
   /// What --describe says of it.
   Description description;
@@ -50,7 +39,6 @@ public:
 private:
   std::function<Result(const Context&)> work_;
   OnSignal on_signal_;
-  bool takes_context_;
 };
 
 }  // namespace squall

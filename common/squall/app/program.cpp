@@ -1,14 +1,15 @@
 #include <squall/app/program.hpp>
 
-#include <squall/app/describe.hpp>
-#include <squall/app/probe/roofline.hpp>
-#include <squall/app/report/earlier_report.hpp>
+#include <squall/app/detail/describe.hpp>
+#include <squall/app/detail/earlier_report.hpp>
+#include <squall/app/detail/kokkos_start.hpp>
+#include <squall/app/detail/roofline.hpp>
+#include <squall/app/detail/run_files.hpp>
+#include <squall/app/detail/stop_signal.hpp>
+#include <squall/app/detail/usage.hpp>
 #include <squall/app/report/report.hpp>
-#include <squall/app/run_files.hpp>
-#include <squall/app/stop_signal.hpp>
-#include <squall/app/usage.hpp>
 #include <squall/comm/scope_guard.hpp>
-#include <squall/io/files.hpp>
+#include <squall/io/detail/files.hpp>
 
 #include <algorithm>
 #include <csignal>
@@ -78,12 +79,12 @@ int run_job(const Program& program, const CommandLine& line, const Launch& launc
   machine.launch = launch;
   const RunOptions options = read_run_options(program, settings, machine.halo.path, launch);
   const Job job = program.prepare(settings, options);
-  const std::list<Claim> claims = claim_files(program, job, settings, comm);
+  const std::list<Claim> claims = claim_files(program, settings, comm);
 
   const Console console(comm, options.quiet);
   if (console.prints())
     console.print(text(name_of(program), ' ', version_text(), ' ', machine_text(machine)));
-  Context context(comm);
+  Context context(comm.with_halo_path(machine.halo.path));
   context.console = console;
   context.notes = settings.notes();
   bool has_begun = false;
@@ -162,11 +163,10 @@ int refuse_without_mpi(const Program& program, bool is_first, const std::string&
 
 int run_program(const Program& program, int argc, char** argv) {
   std::vector<std::string> words(argv + 1, argv + argc);
-  std::vector<std::string> kokkos_flags = take_kokkos_flags(words);
+  const std::vector<std::string> kokkos_flags = take_kokkos_flags(words);
   CommandLine line;
   std::string usage_error;
   try {
-    check_kokkos_flags(kokkos_flags);
     line = parse_command_line(command_line_options(program), words);
     line.deck_path = find_deck(line.deck_path);
   } catch (const Error& error) {
@@ -195,17 +195,12 @@ int run_program(const Program& program, int argc, char** argv) {
   const Launch launch = Launch::now({argv, argv + argc});
   EarlierReport earlier(call_before_start(program, line, launch));
 
+  std::optional<ScopeGuard> guard;
   try {
-    check_kokkos_variables();
-  } catch (const Error& error) {
+    start_kokkos(guard, argv[0], kokkos_flags, name_of(program) + ": ", is_first);
+  } catch (const std::exception& error) {
     return refuse_without_mpi(program, is_first, error.what());
   }
-  setenv("KOKKOS_DISABLE_WARNINGS", "1", 0);
-  std::vector<char*> kokkos_argv{argv[0]};
-  for (std::string& flag : kokkos_flags) kokkos_argv.push_back(flag.data());
-  auto kokkos_argc = static_cast<int>(kokkos_argv.size());
-  kokkos_argv.push_back(nullptr);
-  const ScopeGuard guard(kokkos_argc, kokkos_argv.data());
 
   const Communicator world(MPI_COMM_WORLD);
   if (const std::string mismatch = launcher_mismatch(world.size()); !mismatch.empty())

@@ -14,10 +14,10 @@ namespace squall {
 /// The settings that every mini-app's config has.
 struct RunOptions {
   std::string kernels = "tuned";
-  std::string output;  ///< a NetCDF file; none if empty
-  HaloPath halo_path = HaloPath::staged;
-  bool quiet = true;  ///< for the caller that makes the run's Context
-  Launch launch{};    ///< for a run that writes reports of its own
+  std::string output;                     ///< a NetCDF file; none if empty
+  HaloPath halo_path = HaloPath::staged;  ///< the context's, for a HaloExchange of your own
+  bool quiet = true;                      ///< for the caller that makes the run's Context
+  Launch launch{};                        ///< for a run that writes reports of its own
 };
 
 /// What --list-kernels says of a variant. `--kernels` is `tuned` unless it is given.
@@ -44,12 +44,12 @@ struct InPlace {
 struct Program {
   std::string app;  ///< the program is called squall-<app>
   std::string summary;
-  std::vector<Option> options;         ///< beyond those that all programs share
-  std::vector<KernelVariant> kernels;  ///< none for a program that is not a mini-app
-  std::vector<std::string> reads;      ///< the options that name files to read
-  std::vector<std::string> writes;     ///< the options that name files to write
+  std::vector<Option> options{};         ///< beyond those that all programs share
+  std::vector<KernelVariant> kernels{};  ///< none for a program that is not a mini-app
+  std::vector<std::string> reads{};      ///< the options that name files to read
+  std::vector<std::string> writes{};     ///< the options that name files to write
   /// Checks the settings, and returns the work that they describe.
-  std::function<Job(const Settings&, const RunOptions&)> prepare;
+  std::function<Job(const Settings&, const RunOptions&)> prepare{};
   std::vector<InPlace> in_place{};  ///< any other two options must name different files
   /// Called on rank 0 before MPI and Kokkos start, and before the settings are checked. A program
   /// can use it to replace reports that would be taken for this run's if the start should fail. It

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <squall/array/array_members.hpp>
+#include <squall/array/detail/array_members.hpp>
 
 namespace squall {
 

@@ -72,6 +72,7 @@ Communicator::Communicator(MPI_Comm handle)
 Communicator Communicator::own(MPI_Comm handle) const {
   Communicator owner(handle);
   owner.waits_ = waits_;
+  owner.halo_path_ = halo_path_;
   owner.handle_ = std::shared_ptr<MPI_Comm>(new MPI_Comm(handle), [](MPI_Comm* last) {
     int finalized = 0;
     MPI_Finalized(&finalized);

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <squall/comm/record.hpp>
+#include <squall/comm/detail/record.hpp>
 #include <squall/runtime/error.hpp>
 
 #include <mpi.h>
@@ -40,8 +40,14 @@ template <class T> MPI_Datatype mpi_type() {
   }
 }
 
-/// An MPI communicator. Copies share it. Every member but the first five is collective: all
-/// ranks must call it, in the same order.
+/// How halo messages reach MPI.
+enum class HaloPath : std::uint8_t {
+  direct,  ///< MPI is handed the device's own buffers
+  staged,  ///< through pinned host memory
+};
+
+/// An MPI communicator. Copies share it. Every member from split() on is collective: all ranks must
+/// call it, in the same order.
 class Communicator {
 public:
   /// Refers to a communicator that somebody else owns.
@@ -51,6 +57,15 @@ public:
   int rank() const { return rank_; }
   int size() const { return size_; }
   bool is_root() const { return rank_ == 0; }
+
+  /// The way that halos travel between these ranks, or any part of them. It is `staged` at first,
+  /// which is always safe. A program's context has the path that `--gpu-aware` has chosen.
+  HaloPath halo_path() const { return halo_path_; }
+  Communicator with_halo_path(HaloPath path) const {
+    Communicator copy = *this;
+    copy.halo_path_ = path;
+    return copy;
+  }
 
   /// How often this rank has begun or ended a wait for other ranks, here or on a part that was
   /// split from here. It is odd during a wait. Another thread may call this, to watch for a hang.
@@ -147,19 +162,6 @@ public:
   /// The same for work that rank 0 does alone.
   void on_root(const std::function<void()>& work) const;
 
-  // The names of release 0.1.
-  template <class T> [[deprecated("use all_reduce")]] T combine(T value) const {
-    return all_reduce(value);
-  }
-  template <class T>
-  [[deprecated("use all_to_all")]] std::vector<T> deliver(const std::vector<T>& values,
-                                                          std::vector<std::int64_t>& counts) const {
-    return all_to_all(values, counts);
-  }
-  [[deprecated("use all_succeed")]] void together(const std::function<void()>& work) const {
-    all_succeed(work);
-  }
-
 private:
   enum class Receivers : std::uint8_t { root, all };
 
@@ -193,6 +195,7 @@ private:
   std::shared_ptr<std::atomic<std::uint64_t>> waits_;
   int rank_ = 0;
   int size_ = 1;
+  HaloPath halo_path_ = HaloPath::staged;
 };
 
 /// The error of Communicator::all_succeed(), which all ranks throw at once.

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 #include <cstdint>
+#include <string>
+#include <vector>
 
 namespace squall {
 
@@ -26,6 +28,10 @@ enum class Boundary : std::uint8_t { periodic, closed };
 struct GridAxis {
   std::int64_t cells;
   Boundary boundary;
+  int ghosts = 0;           ///< the cells that a field has beyond each end of a block
+  bool keep_whole = false;  ///< whether every rank must have all of it, as for a solve along it
+  double length = 0;        ///< in metres; the cells are 1 m wide if it is 0
+  std::string name{};       ///< in files; the fastest axis is x, and the others y and z, if empty
 };
 
 /// One rank's place along one axis of a grid.
@@ -45,19 +51,18 @@ struct AxisSplit {
   constexpr bool has_rank_after() const { return parts > 1 && after != no_rank; }
 };
 
-/// One rank's block of a grid in two dimensions. Consecutive ranks are neighbours in x.
+/// This rank's place along each axis, in the arrangement of `ranks` blocks that has the smallest
+/// cuts. The axes come slowest first, and consecutive ranks are neighbours along the last. Throws
+/// if no arrangement leaves each block as thick as the ghosts, along each axis that it cuts.
+std::vector<AxisSplit> decompose(const std::vector<GridAxis>& axes, int ranks, int rank);
+
+/// One rank's block of a grid in a vertical plane.
 struct Decomposition {
   AxisSplit x;
   AxisSplit z;
 };
 
-/// Takes the arrangement of `ranks` blocks with the shortest cuts. Throws if none leaves each block
-/// `least_cells` in both directions.
+/// The same for such a grid, whose blocks must have `least_cells` in both directions.
 Decomposition decompose(GridAxis x, GridAxis z, int ranks, int rank, int least_cells);
-
-[[deprecated("give each axis as a GridAxis, with its boundary")]] inline Decomposition decompose(
-    std::int64_t nx, std::int64_t nz, int ranks, int rank, int least_cells) {
-  return decompose({nx, Boundary::periodic}, {nz, Boundary::closed}, ranks, rank, least_cells);
-}
 
 }  // namespace squall

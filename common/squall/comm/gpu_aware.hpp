@@ -9,12 +9,6 @@
 
 namespace squall {
 
-/// How halo messages reach MPI.
-enum class HaloPath : std::uint8_t {
-  direct,  ///< MPI is handed the device's own buffers
-  staged,  ///< through pinned host memory
-};
-
 enum class GpuAwareMode : std::uint8_t { automatic, on, off };
 
 struct HaloChoice {

@@ -2,19 +2,12 @@
 
 #include <squall/array/array.hpp>
 #include <squall/comm/communicator.hpp>
-#include <squall/comm/decomposition.hpp>
 #include <squall/comm/gpu_aware.hpp>
+#include <squall/comm/halo_message.hpp>
 
 #include <vector>
 
 namespace squall {
-
-/// One message: a part of the outgoing or the incoming buffer, and the rank at its other end.
-struct HaloMessage {
-  int rank;
-  int tag;
-  Interval part;
-};
 
 /// Trades parts of two device buffers with other ranks. The caller packs the outgoing buffer with a
 /// kernel, calls start(), launches the work that needs no ghosts, calls finish(), and launches the

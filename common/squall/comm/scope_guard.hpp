@@ -1,6 +1,6 @@
 #pragma once
 
-#include <squall/comm/launcher.hpp>
+#include <squall/comm/detail/launcher.hpp>
 #include <squall/runtime/lifecycle.hpp>
 
 #include <optional>

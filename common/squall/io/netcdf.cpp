@@ -1,7 +1,7 @@
 #include <squall/io/netcdf.hpp>
 
-#include <squall/io/files.hpp>
-#include <squall/io/netcdf_types.hpp>
+#include <squall/io/detail/files.hpp>
+#include <squall/io/detail/netcdf_types.hpp>
 
 #include <pnetcdf.h>
 

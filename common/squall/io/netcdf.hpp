@@ -1,8 +1,8 @@
 #pragma once
 
 #include <squall/comm/communicator.hpp>
-#include <squall/io/encoding.hpp>
-#include <squall/io/mpi_name.hpp>
+#include <squall/io/detail/encoding.hpp>
+#include <squall/io/detail/mpi_name.hpp>
 #include <squall/io/slab.hpp>
 
 #include <cstdint>

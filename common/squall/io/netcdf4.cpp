@@ -1,7 +1,7 @@
 // Reads a variable of a NetCDF-4 file. Each rank opens the file for itself, so any build of
 // netCDF-C will do.
 
-#include <squall/io/paths.hpp>
+#include <squall/io/detail/paths.hpp>
 #include <squall/io/variable_reader.hpp>
 #include <squall/runtime/table.hpp>
 

@@ -1,7 +1,7 @@
 #pragma once
 
+#include <squall/launch/detail/tuner.hpp>
 #include <squall/launch/launch.hpp>
-#include <squall/launch/tuner.hpp>
 
 #include <array>
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <squall/array/shape.hpp>
+#include <squall/array/detail/shape.hpp>
 
 namespace squall {
 

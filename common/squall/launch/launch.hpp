@@ -1,6 +1,6 @@
 #pragma once
 
-#include <squall/launch/walkers.hpp>
+#include <squall/launch/detail/walkers.hpp>
 #include <squall/pool/device_space.hpp>
 #include <squall/runtime/lifecycle.hpp>
 

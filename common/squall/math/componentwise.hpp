@@ -1,6 +1,6 @@
 #pragma once
 
-#include <squall/math/elementwise.hpp>
+#include <squall/math/detail/elementwise.hpp>
 
 /// Operators and functions on whole arrays, enabled by `using namespace squall::componentwise`.
 /// Each allocates its result and launches a kernel, so they suit set-up and tests, not hot loops.

@@ -1,8 +1,8 @@
 #pragma once
 
-#include <squall/math/elementwise.hpp>
-#include <squall/math/reductions.hpp>
-#include <squall/math/small_matrix.hpp>
+#include <squall/math/detail/elementwise.hpp>
+#include <squall/math/detail/reductions.hpp>
+#include <squall/math/detail/small_matrix.hpp>
 
 #include <limits>
 

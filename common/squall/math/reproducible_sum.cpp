@@ -1,7 +1,7 @@
 #include <squall/math/reproducible_sum.hpp>
 
-#include <squall/math/sum_streams.hpp>
-#include <squall/math/vector_tiles.hpp>
+#include <squall/math/detail/sum_streams.hpp>
+#include <squall/math/detail/vector_tiles.hpp>
 
 namespace squall {
 

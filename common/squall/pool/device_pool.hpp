@@ -1,6 +1,6 @@
 #pragma once
 
-#include <squall/pool/pool.hpp>
+#include <squall/pool/detail/pool.hpp>
 
 #include <cstddef>
 #include <string_view>

@@ -1,7 +1,7 @@
 #include <squall/runtime/device.hpp>
 
+#include <squall/runtime/detail/system_files.hpp>
 #include <squall/runtime/error.hpp>
-#include <squall/runtime/system_files.hpp>
 #include <squall/runtime/traits.hpp>
 
 #include <sched.h>

@@ -1,5 +1,5 @@
+#include <squall/runtime/detail/system_files.hpp>
 #include <squall/runtime/device.hpp>
-#include <squall/runtime/system_files.hpp>
 
 #include <unistd.h>
 

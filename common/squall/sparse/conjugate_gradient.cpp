@@ -1,8 +1,8 @@
 #include <squall/sparse/conjugate_gradient.hpp>
 
 #include <squall/launch/launch.hpp>
-#include <squall/sparse/cg_kernels.hpp>
-#include <squall/sparse/definite.hpp>
+#include <squall/sparse/detail/cg_kernels.hpp>
+#include <squall/sparse/detail/definite.hpp>
 
 #include <array>
 
@@ -43,7 +43,7 @@ ConjugateGradient::ConjugateGradient(const Matrix& matrix, const std::string& va
     p_ = Array<double*>(uninitialized("squall::sparse::cg::p"), matrix_.x_size());
     q_ = Array<double*>(uninitialized("squall::sparse::cg::q"), matrix.own.size);
     scalars_ = Array<std::uint64_t*>(uninitialized("squall::sparse::cg::scalars"),
-                                     state_words + sizeof(Descend::Sums) / 8);
+                                     state_words + sizeof(UpdateResidual::Sums) / 8);
   });
 }
 
@@ -53,12 +53,12 @@ void ConjugateGradient::reduce(const std::string& label, const Kernel& kernel) {
   const TilePolicy<512> policy(exec_, 0, kernel.tiles.items());
   if (comm_.size() == 1) {
     const OnDevice<Sums> unused(reinterpret_cast<Sums*>(scalars_.data() + state_words));
-    Kokkos::parallel_reduce(label, policy, Concluding<Kernel>{kernel}, unused);
+    Kokkos::parallel_reduce(label, policy, WithScalarUpdate<Kernel>{kernel}, unused);
     return;
   }
   Sums sums;
   Kokkos::parallel_reduce(label, policy, kernel, sums);
-  parallel_for(exec_, label, 1, Conclude<Kernel>{kernel, comm_.all_reduce(sums)});
+  parallel_for(exec_, label, 1, UpdateScalars<Kernel>{kernel, comm_.all_reduce(sums)});
 }
 
 CgState ConjugateGradient::read_state() const {
@@ -88,10 +88,12 @@ void ConjugateGradient::begin_anew(const Array<const double*>& b, const Array<do
   CgState* const state = state_in(scalars_);
   const auto size = static_cast<Index>(r_.size());
   matrix_.apply(x, q_);
-  reduce("squall::sparse::cg::residual", Descend{state, tiles_for(size, exec_), b.data(), q_.data(),
-                                                 inverse_diagonal_.data(), r_.data(), true});
-  parallel_for(exec_, "squall::sparse::cg::advance", size,
-               Advance{state, r_.data(), inverse_diagonal_.data(), p_.data(), x.data(), true});
+  reduce("squall::sparse::cg::residual",
+         UpdateResidual{state, tiles_for(size, exec_), b.data(), q_.data(),
+                        inverse_diagonal_.data(), r_.data(), true});
+  parallel_for(
+      exec_, "squall::sparse::cg::advance", size,
+      UpdateSolution{state, r_.data(), inverse_diagonal_.data(), p_.data(), x.data(), true});
 }
 
 void ConjugateGradient::iterate(const Array<double*>& x) {
@@ -101,11 +103,12 @@ void ConjugateGradient::iterate(const Array<double*>& x) {
   const auto size = static_cast<Index>(r_.size());
   const CgTiles tiles = tiles_for(size, exec_);
   matrix_.apply(p_, q_);
-  reduce(labels[0], Curvature{state, tiles, p_.data(), q_.data()});
-  reduce(labels[1],
-         Descend{state, tiles, r_.data(), q_.data(), inverse_diagonal_.data(), r_.data(), false});
-  parallel_for(exec_, labels[2], size,
-               Advance{state, r_.data(), inverse_diagonal_.data(), p_.data(), x.data(), false});
+  reduce(labels[0], FindStepLength{state, tiles, p_.data(), q_.data()});
+  reduce(labels[1], UpdateResidual{state, tiles, r_.data(), q_.data(), inverse_diagonal_.data(),
+                                   r_.data(), false});
+  parallel_for(
+      exec_, labels[2], size,
+      UpdateSolution{state, r_.data(), inverse_diagonal_.data(), p_.data(), x.data(), false});
 }
 
 CgOutcome ConjugateGradient::solve(const Array<const double*>& b, const Array<double*>& x,

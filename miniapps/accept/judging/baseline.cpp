@@ -1,7 +1,7 @@
 #include <accept/judging/baseline.hpp>
 
-#include <squall/io/files.hpp>
-#include <squall/math/median.hpp>
+#include <squall/io/detail/files.hpp>
+#include <squall/math/detail/median.hpp>
 #include <squall/runtime/error.hpp>
 
 #include <nlohmann/json.hpp>

@@ -1,6 +1,6 @@
 #include <accept/judging/speed.hpp>
 
-#include <squall/math/median.hpp>
+#include <squall/math/detail/median.hpp>
 
 #include <fmt/format.h>
 

@@ -82,12 +82,11 @@ std::function<Copied(std::uint64_t)> make_copier(Route route, double bytes) {
   return copier_of<DeviceWords, DeviceWords>(bytes);
 }
 
-Copied test_link(const Communicator& comm, HaloPath path, int partner, std::int64_t words,
-                 int repeats) {
+Copied test_link(const Communicator& comm, int partner, std::int64_t words, int repeats) {
   const Array<std::uint64_t*> outgoing(uninitialized("squall::accept::halo::outgoing"), words);
   const Array<std::uint64_t*> incoming(uninitialized("squall::accept::halo::incoming"), words);
   const std::vector<HaloMessage> message{{partner, 0, {0, words}}};
-  HaloExchange exchange(comm, path, outgoing, message, incoming, message);
+  HaloExchange exchange(comm, comm.halo_path(), outgoing, message, incoming, message);
 
   Copied result{INFINITY, 0};
   for (int repeat = 0; repeat < repeats; ++repeat) {

@@ -4,8 +4,8 @@
 
 #include <accept/phases/phase.hpp>
 
-#include <weather/solver.hpp>
-#include <weather/windy_collision.hpp>
+#include <weather/problem/windy_collision.hpp>
+#include <weather/solver/solver.hpp>
 
 #include <squall/timer/timer.hpp>
 
@@ -35,8 +35,8 @@ void run_coupled(const PhaseContext& context) {
 
   const weather::Problem single = weather::windy_collision(256, 64);
   const weather::Problem joined = weather::side_by_side(single, comm.size());
-  Solver own(single, "tuned", Communicator(MPI_COMM_SELF), context.halo_path);
-  Solver all(joined, "tuned", comm, context.halo_path);
+  Solver own(single, "tuned", Communicator(MPI_COMM_SELF));
+  Solver all(joined, "tuned", comm);
   require(all.block().z.parts == 1, "the coupled run expects one row of blocks");
   const Interval rows{0, single.nz};
   const auto field = [&](const Solver& solver, int v) {

@@ -6,7 +6,7 @@
 #include <accept/phases/phase.hpp>
 #include <accept/probes.hpp>
 
-#include <squall/math/median.hpp>
+#include <squall/math/detail/median.hpp>
 
 namespace squall::accept {
 namespace {
@@ -16,9 +16,9 @@ constexpr int link_retries = 5;
 Arrival meet(const PhaseContext& context, int partner, bool between_hosts, RankPair places) {
   constexpr std::int64_t large_words = 1 << 19;
   const Communicator& comm = context.comm;
-  const Copied small = test_link(comm, context.halo_path, partner, 1, 20);
-  const Copied medium = test_link(comm, context.halo_path, partner, 1 << 10, 5);
-  const Copied large = test_link(comm, context.halo_path, partner, large_words, 8);
+  const Copied small = test_link(comm, partner, 1, 20);
+  const Copied medium = test_link(comm, partner, 1 << 10, 5);
+  const Copied large = test_link(comm, partner, large_words, 8);
   return {.from = partner,
           .to = comm.rank(),
           .between_hosts = between_hosts,

@@ -15,7 +15,6 @@ struct Stopped : SharedError {
 
 /// What the phases of a run share. None is told of an injected fault.
 struct PhaseContext : Context {
-  HaloPath halo_path;
   Plan plan;
   double device_memory_share;
   double host_memory_share;

@@ -5,7 +5,7 @@
 
 #include <accept/phases/stations.hpp>
 
-#include <squall/math/median.hpp>
+#include <squall/math/detail/median.hpp>
 
 #include <fmt/format.h>
 
@@ -56,7 +56,7 @@ public:
   }
 
   /// Collective.
-  void conclude() {
+  void update_scalars() {
     context_.watchdog.begin("judging the soak");
     const Groups kinds = group_by_kind(findings_.devices);
     const Fields totals = log_.metrics();
@@ -160,7 +160,7 @@ void run_soak(const PhaseContext& context) {
     soak.list_dips();
     throw;
   }
-  soak.conclude();
+  soak.update_scalars();
 }
 
 }  // namespace squall::accept

@@ -23,7 +23,7 @@ Watchdog::Watchdog(const Context& context, std::vector<DeviceInfo> devices, doub
       devices_(std::move(devices)),
       seconds_(seconds),
       actions_(std::move(actions)),
-      roll_(context.comm) {
+      heartbeats_(context.comm) {
   begin("start-up");
   postpone_last_resort(seconds_);
   ticker_.emplace(0.05, [this] { watch(); });
@@ -51,14 +51,14 @@ void Watchdog::confess(const std::string& error) {
   ticker_.reset();
   note_.leaving = true;
   store(note_.error, error);
-  roll_.write(present_note());
+  heartbeats_.write(present_note());
 }
 
 void Watchdog::dismiss() {
   begin("the end");
   context_.comm.barrier();
   ticker_.reset();
-  roll_.dismiss();
+  heartbeats_.dismiss();
 }
 
 Note Watchdog::present_note() {
@@ -83,9 +83,9 @@ void Watchdog::watch() {
   const bool stalled = since_progress_.seconds() > seconds_ / 2;
   if (signal_is_new || since_note_.seconds() > seconds_ / 8) {
     // A launcher wakes a stopped rank before it ends it. That rank must leave the reports alone.
-    if ((stalled || signal_is_new) && roll_.is_closed())
+    if ((stalled || signal_is_new) && heartbeats_.is_closed())
       std::_Exit(static_cast<int>(Verdict::incomplete));
-    roll_.write(note);
+    heartbeats_.write(note);
     since_note_ = {};
   }
 
@@ -95,26 +95,26 @@ void Watchdog::watch() {
   if (signal_is_new && comm.is_root()) actions_.expect_stop();
   if (since_notice_.seconds() > 1) {
     since_notice_ = {};
-    if (roll_.has_a_death()) look_for_the_dead();
+    if (heartbeats_.has_a_death()) look_for_the_dead();
   }
   if (stalled) look_for_the_stuck(note);
 }
 
 void Watchdog::look_for_the_dead() {
-  const Sightings ranks = roll_.read();
+  const Sightings ranks = heartbeats_.read();
   const Blame blame = blame_ended(ranks);
   if (!blame.empty() && (context_.comm.is_root() || ranks[0].gone)) give_up(blame);
 }
 
 void Watchdog::look_for_the_stuck(const Note& own) {
   const bool is_root = context_.comm.is_root();
-  if (!roll_.works()) {
+  if (!heartbeats_.works()) {
     if (!is_root || since_progress_.seconds() < seconds_) return;
     give_up({.doubts = {{text("there is no progress in \"", own.work.data(), "\" for ", seconds_,
                               " s; to name the rank, all must share the work folder")}}});
   }
   if (!first_look_.empty() && since_look_.seconds() < seconds_ / 2) return;
-  const Sightings ranks = roll_.read();
+  const Sightings ranks = heartbeats_.read();
   if (!first_look_.empty() && (is_root || is_silent(first_look_[0], ranks[0]))) {
     const Blame blame = blame_stall(first_look_, ranks, devices_, seconds_);
     if (!blame.empty()) give_up(blame);
@@ -127,8 +127,8 @@ void Watchdog::look_for_the_stuck(const Note& own) {
 void Watchdog::give_up(const Blame& blame) {
   // Any orderly end would wait for the lost rank. The launcher ends the others when this one exits.
   const int code =
-      roll_.is_closed() ? static_cast<int>(Verdict::incomplete) : actions_.give_up(blame);
-  roll_.close();
+      heartbeats_.is_closed() ? static_cast<int>(Verdict::incomplete) : actions_.give_up(blame);
+  heartbeats_.close();
   std::_Exit(code);
 }
 

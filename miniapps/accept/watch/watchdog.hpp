@@ -1,6 +1,6 @@
 #pragma once
 
-#include <accept/watch/roll.hpp>
+#include <accept/watch/heartbeat_folder.hpp>
 #include <accept/watch/ticker.hpp>
 
 #include <squall/app/context.hpp>
@@ -11,10 +11,10 @@ namespace squall::accept {
 /// The rank that writes the last report if rank 0 cannot. It is as a rule on another host.
 inline int deputy_of(const Communicator& comm) { return comm.size() - 1; }
 
-/// Notices a rank that has died or hangs, and names it. A thread on each rank notes in the Roll how
-/// far that rank has come, and never calls MPI. Rank 0 and its deputy read the notes when the job
-/// stands still, when a Keeper gives notice, and when a signal comes, which is how some launchers
-/// end a job that has lost a rank.
+/// Notices a rank that has died or hangs, and names it. A thread on each rank notes in the
+/// HeartbeatFolder how far that rank has come, and never calls MPI. Rank 0 and its deputy read the
+/// notes when the job stands still, when a SocketHolder gives notice, and when a signal comes,
+/// which is how some launchers end a job that has lost a rank.
 class Watchdog {
 public:
   /// Each of these is called from the watchdog's thread.
@@ -42,7 +42,7 @@ public:
   void confess(const std::string& error);
 
   /// Whether another rank has given the job up, and written the last report.
-  bool has_given_up() const { return roll_.is_closed(); }
+  bool has_given_up() const { return heartbeats_.is_closed(); }
 
   /// Collective. Ends the watch.
   void dismiss();
@@ -58,7 +58,7 @@ private:
   std::vector<DeviceInfo> devices_;
   double seconds_;
   Actions actions_;
-  Roll roll_;
+  HeartbeatFolder heartbeats_;
 
   std::mutex mutex_;
   Note note_;

@@ -20,8 +20,7 @@ Measurement measure_spmv(const Plan& plan, const Context& context) {
 
 Load spmv_load(const Plan& plan, const Context& context) {
   const spmv::Matrix matrix = spmv::generate(spmv_recipe(plan), /*seed=*/0, context.comm);
-  const auto product =
-      std::make_shared<spmv::Product>(matrix, "tuned", context.comm, HaloPath::staged);
+  const auto product = std::make_shared<spmv::Product>(matrix, "tuned", context.comm);
   return {2 * static_cast<double>(matrix.values.size()), [product](std::uint64_t) {
             product->multiply();
             return product->take_digest();

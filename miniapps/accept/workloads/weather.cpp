@@ -1,8 +1,8 @@
 #include <accept/workloads/workload.hpp>
 
-#include <weather/solver.hpp>
+#include <weather/problem/windy_collision.hpp>
+#include <weather/solver/solver.hpp>
 #include <weather/weather.hpp>
-#include <weather/windy_collision.hpp>
 
 namespace squall::accept {
 namespace {
@@ -22,8 +22,7 @@ Measurement measure_weather(const Plan& plan, const Context& context) {
 Load weather_load(const Plan& plan, const Context& context) {
   constexpr std::int64_t steps = 8;
   const weather::Problem problem = weather_problem(plan);
-  const auto solver =
-      std::make_shared<weather::Solver>(problem, "tuned", context.comm, HaloPath::staged);
+  const auto solver = std::make_shared<weather::Solver>(problem, "tuned", context.comm);
   return {static_cast<double>(problem.nx * problem.nz * steps), [solver](std::uint64_t) {
             solver->set_initial_state();
             solver->advance(0, 2 * steps, solver->problem().dt());

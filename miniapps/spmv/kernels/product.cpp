@@ -19,8 +19,8 @@ struct Product::Parts {
 };
 
 Product::Product(const Matrix& matrix, const std::string& kernels, const Communicator& comm,
-                 HaloPath path, const ExecInstance& instance)
-    : parts_(new Parts{{matrix, kernels, comm, path, instance.as<DefaultExec>()},
+                 const ExecInstance& instance)
+    : parts_(new Parts{{matrix, kernels, comm, comm.halo_path(), instance.as<DefaultExec>()},
                        instance.as<DefaultExec>(),
                        matrix.own.first}) {
   comm.all_succeed([&] {

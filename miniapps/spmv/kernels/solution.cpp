@@ -21,9 +21,8 @@ struct UsualVector {
 
 }  // namespace
 
-Solution::Solution(const Matrix& matrix, const std::string& kernels, const Communicator& comm,
-                   HaloPath path)
-    : parts_(new Parts{{matrix, kernels, comm, path}}) {
+Solution::Solution(const Matrix& matrix, const std::string& kernels, const Communicator& comm)
+    : parts_(new Parts{{matrix, kernels, comm, comm.halo_path()}}) {
   sparse::DistributedMatrix& a = parts_->solver.matrix();
   comm.all_succeed([&] {
     parts_->x = Array<double*>(uninitialized("squall::spmv::x"), a.x_size());

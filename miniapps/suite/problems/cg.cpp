@@ -19,7 +19,7 @@ public:
         comm_(plan.comm),
         matrix_(spmv::generate(recipe_, /*seed=*/0, comm_)),
         flops_(comm_.sum(spmv::flops_an_iteration(matrix_))),
-        solution_(matrix_, "tuned", comm_, plan.halo_path) {}
+        solution_(matrix_, "tuned", comm_) {}
 
   std::string description() const override {
     return text(iterations, " iterations with ", recipe_.kind, ':', recipe_.size);

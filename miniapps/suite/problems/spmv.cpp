@@ -16,7 +16,7 @@ public:
         comm_(plan.comm),
         matrix_(spmv::generate(recipe_, /*seed=*/0, comm_)),
         entries_(comm_.sum(static_cast<double>(matrix_.values.size()))),
-        product_(matrix_, "tuned", comm_, plan.halo_path) {}
+        product_(matrix_, "tuned", comm_) {}
 
   std::string description() const override {
     return text(products, " products with ", recipe_.kind, ':', recipe_.size);

@@ -3,8 +3,8 @@
 
 #include <suite/problem.hpp>
 
-#include <weather/solver.hpp>
-#include <weather/windy_collision.hpp>
+#include <weather/problem/windy_collision.hpp>
+#include <weather/solver/solver.hpp>
 
 namespace squall::suite {
 namespace {
@@ -24,8 +24,7 @@ public:
   explicit Weather(const Plan& plan)
       : tile_(tiles[plan.size]),
         problem_(weather::windy_collision(tile_.nx, tile_.nx / 2)),
-        solver_(weather::side_by_side(problem_, plan.comm.size()), "tuned", plan.comm,
-                plan.halo_path) {}
+        solver_(weather::side_by_side(problem_, plan.comm.size()), "tuned", plan.comm) {}
 
   std::string description() const override {
     return text(tile_.steps, " steps of ", problem_.nx, " x ", problem_.nz, " cells");

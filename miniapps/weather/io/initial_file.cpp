@@ -1,6 +1,6 @@
 #include <weather/io/initial_file.hpp>
 
-#include <weather/io/field_io.hpp>
+#include <squall/grid/field_io.hpp>
 #include <weather/io/output_variables.hpp>
 #include <weather/io/stored_problem.hpp>
 
@@ -157,7 +157,7 @@ std::vector<InitialFile::State> InitialFile::read_states(const Problem& problem,
         for (int v = 0; v < variables; ++v) {
           if (!given[v].empty()) cell[v] = given[v][states.size()];
           if (std::abs(cell[v]) < limits[v]) continue;
-          const Description& field = output_fields[v];
+          const OutputVariable& field = output_fields[v];
           const std::string place = text(path_, ": ", field.name, " in row ", k, " and column ", i);
           require(!std::isnan(cell[v]), place, " is missing, or is not a number");
           fail(place, " is ", cell[v], ' ', field.units, ", which is too large for a ",
@@ -197,7 +197,7 @@ std::vector<RowSummary> InitialFile::summarize(const Problem& p) const {
 
 void InitialFile::load(Solver& solver) const {
   require_grid_of(solver.problem());
-  for_each_band(solver, [&](Interval rows, const Slab& box) {
+  for_each_band(solver.grid(), at_centres, [&](Interval rows, const Slab& box) {
     const std::vector<State> states = read_states(solver.problem(), box);
     std::vector<double> values(states.size());
     for (int v = 0; v < variables; ++v) {

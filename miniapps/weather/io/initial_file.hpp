@@ -1,9 +1,9 @@
 #pragma once
 
-#include <weather/background.hpp>
 #include <weather/io/initial_layout.hpp>
-#include <weather/outlook.hpp>
-#include <weather/solver.hpp>
+#include <weather/problem/background.hpp>
+#include <weather/problem/outlook.hpp>
+#include <weather/solver/solver.hpp>
 
 namespace squall::weather {
 

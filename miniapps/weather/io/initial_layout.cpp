@@ -2,10 +2,10 @@
 
 #include <weather/io/initial_names.hpp>
 #include <weather/io/output_variables.hpp>
-#include <weather/problem_settings.hpp>
+#include <weather/problem/problem_settings.hpp>
 
-#include <squall/io/files.hpp>
-#include <squall/io/units.hpp>
+#include <squall/io/detail/files.hpp>
+#include <squall/io/detail/units.hpp>
 #include <squall/runtime/table.hpp>
 
 #include <cmath>

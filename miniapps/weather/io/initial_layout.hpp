@@ -3,10 +3,10 @@
 // What the header and the coordinates of an initial file say: which variables are its fields, and
 // where their values lie.
 
-#include <weather/problem.hpp>
+#include <weather/problem/problem.hpp>
 
 #include <squall/app/cli/notes.hpp>
-#include <squall/io/cf_axes.hpp>
+#include <squall/io/detail/cf_axes.hpp>
 
 #include <array>
 #include <optional>

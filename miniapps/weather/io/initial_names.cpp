@@ -2,7 +2,7 @@
 
 #include <weather/io/output_variables.hpp>
 
-#include <squall/io/cf_axes.hpp>
+#include <squall/io/detail/cf_axes.hpp>
 #include <squall/runtime/table.hpp>
 
 namespace squall::weather {
@@ -30,7 +30,7 @@ std::optional<Variable> field_in(const VariableHeader& variable) {
 }
 
 bool is_further_output(const std::string& name) {
-  const auto is_it = [&](const Description& variable) { return name == variable.name; };
+  const auto is_it = [&](const OutputVariable& variable) { return name == variable.name; };
   return is_it(pressure_field) || std::ranges::any_of(output_series, is_it) ||
          std::ranges::any_of(output_profiles, [&](const auto& each) { return is_it(each.first); });
 }

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <weather/problem.hpp>
+#include <weather/problem/problem.hpp>
 
 #include <squall/app/cli/notes.hpp>
 #include <squall/io/variable_reader.hpp>

@@ -2,7 +2,7 @@
 
 // The small types in which the fast variants hold cells, the background and a stage.
 
-#include <weather/problem.hpp>
+#include <weather/problem/problem.hpp>
 
 #include <squall/runtime/traits.hpp>
 

@@ -1,7 +1,7 @@
 #include <weather/physics/domain.hpp>
 
-#include <weather/background.hpp>
-#include <weather/physics/bump.hpp>
+#include <atmosphere/bump.hpp>
+#include <weather/problem/background.hpp>
 
 #include <squall/array/transfer.hpp>
 #include <squall/launch/launch.hpp>

@@ -5,7 +5,7 @@
 
 #include <weather/physics/cell.hpp>
 
-#include <squall/array/shape.hpp>
+#include <squall/array/detail/shape.hpp>
 
 namespace squall::weather {
 

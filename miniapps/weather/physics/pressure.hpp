@@ -3,9 +3,9 @@
 // The pressure is the background's times 1 + excess, where excess = (1 + delta)^gamma - 1 and delta
 // is the relative departure of rho theta. PortablePressure maps delta to the excess.
 
-#include <weather/problem.hpp>
+#include <weather/problem/problem.hpp>
 
-#include <squall/runtime/branchless.hpp>
+#include <squall/runtime/detail/branchless.hpp>
 #include <squall/runtime/traits.hpp>
 
 #include <type_traits>

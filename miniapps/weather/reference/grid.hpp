@@ -2,7 +2,7 @@
 
 // The grid, the settings and the background of the reference solver.
 
-#include <weather/problem.hpp>
+#include <weather/problem/problem.hpp>
 #include <weather/reference/scheme.hpp>
 
 #include <squall/array/array_f.hpp>

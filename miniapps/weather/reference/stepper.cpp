@@ -3,7 +3,7 @@
 
 #include <weather/reference/cells.hpp>
 #include <weather/reference/grid.hpp>
-#include <weather/stepper.hpp>
+#include <weather/solver/stepper.hpp>
 
 #include <squall/array/transfer.hpp>
 
@@ -102,8 +102,8 @@ public:
         q_stage_(exec_, "squall::weather::stage_state", setup.block, grid_.ghosts),
         fluxes_(exec_, "squall::weather::fluxes", setup.block, grid_.ghosts),
         tendencies_(exec_, "squall::weather::tendencies", setup.block, grid_.ghosts),
-        x_neighbours_(setup.comm, setup.halo_path, setup.block, grid_.ghosts),
-        z_neighbours_(setup.comm, setup.halo_path, setup.block, grid_.ghosts) {}
+        x_neighbours_(setup, Axis::x, q_),
+        z_neighbours_(setup, Axis::z, q_) {}
 
   /// Even steps sweep x and then z, and odd steps z and then x.
   void advance(Index first, Index count, double dt) override {
@@ -117,11 +117,7 @@ public:
     }
   }
 
-  StateView state() const override {
-    const auto columns = static_cast<Index>(q_.values.extent(0));
-    const Index row = 4 * columns;
-    return {q_.values.data() + grid_.ghosts * (row + 1), columns, row};  // past the ghost cells
-  }
+  StateView state() const override { return q_.view(grid_.ghosts); }
 
   double bytes_a_cell() const override { return values_moved_ * sizeof(Real); }
 
@@ -158,8 +154,8 @@ private:
   Cells<Real> q_stage_;
   Cells<Real> fluxes_;
   Cells<Real> tendencies_;
-  Neighbours<Real, Axis::x> x_neighbours_;
-  Neighbours<Real, Axis::z> z_neighbours_;
+  Neighbours<Real> x_neighbours_;
+  Neighbours<Real> z_neighbours_;
   double values_moved_ = 0;
 };
 

@@ -34,11 +34,12 @@ template <class Real, int Size> struct alignas(Simd<Real>) CellBuffer {
     for (int v = 0; v < variables; ++v) cells[v].store(values[v] + n);
   }
 
-  [[gnu::always_inline]] void copy_from(const Field<Real>& field, int i, int k, int count, int at) {
+  [[gnu::always_inline]] void copy_from(const CellArray<Real>& field, int i, int k, int count,
+                                        int at) {
     for (int v = 0; v < variables; ++v) copy(&field(v, i, k), count, values[v] + at);
   }
 
-  [[gnu::always_inline]] void copy_to(const Field<Real>& field, int i, int k, int count,
+  [[gnu::always_inline]] void copy_to(const CellArray<Real>& field, int i, int k, int count,
                                       int at) const {
     for (int v = 0; v < variables; ++v) copy(values[v] + at, count, &field(v, i, k));
   }

@@ -8,16 +8,16 @@ namespace squall::weather {
 
 /// Cells in an array of shape (rows, variables, columns), with its origin moved. Column i and row k
 /// are numbered from this rank's first cell. It does not own the array.
-template <class Real> struct Field {
+template <class Real> struct CellArray {
   Real* data = nullptr;
   Index origin = 0;
   Index pitch = 0;  ///< from one variable to the next
   Index row = 0;    ///< from one row to the next
 
-  Field() = default;
+  CellArray() = default;
 
   /// The array's first cell gets the numbers (first_i, first_k).
-  explicit Field(const Array<Real***>& array, Index first_i = 0, Index first_k = 0)
+  explicit CellArray(const Array<Real***>& array, Index first_i = 0, Index first_k = 0)
       : data(array.data()), pitch(static_cast<Index>(array.extent(2))), row(variables * pitch) {
     origin = -first_k * row - first_i;
   }
@@ -39,12 +39,12 @@ template <class Real> struct Field {
 /// A block with the ghost cells on both sides along one axis. Those stay where they arrived, so
 /// nothing has to unpack them.
 template <class Real, Axis A> struct Ghosted {
-  Field<Real> before;
-  Field<Real> own;
-  Field<Real> after;
+  CellArray<Real> before;
+  CellArray<Real> own;
+  CellArray<Real> after;
   int size;  ///< of the block along the axis
 
-  KOKKOS_FORCEINLINE_FUNCTION Field<Real> holding(int along) const {
+  KOKKOS_FORCEINLINE_FUNCTION CellArray<Real> holding(int along) const {
     return along < 0 ? before : along < size ? own : after;
   }
 

@@ -25,7 +25,7 @@ public:
     Pass<Real, A> pass{.domain = block.tables.domain(),
                        .stages = stages,
                        .from = halo.start(block.exec, block.cells),
-                       .to = Field<Real>(spare_),
+                       .to = CellArray<Real>(spare_),
                        .stage_count = 3 * repeats,
                        .i0 = block.i0,
                        .k0 = block.k0,

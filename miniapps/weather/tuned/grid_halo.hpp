@@ -9,7 +9,7 @@ namespace squall::weather {
 
 /// Copies the `depth` cells at each end of a block into the two halves of a message buffer.
 template <class Real, Axis A> struct PackEdges {
-  Field<Real> cells;
+  CellArray<Real> cells;
   Array<Real****> edges;  // (side, row, variable, column)
   int far_edge;
 
@@ -24,12 +24,12 @@ template <class Real, Axis A> struct PackEdges {
 /// The ghost cells of a block along one axis. A sweep is one-dimensional, so there are no corners.
 template <class Real, Axis A> class GridHalo {
 public:
-  GridHalo(const Communicator& comm, HaloPath path, const Decomposition& block, int depth)
+  GridHalo(const Communicator& comm, const Decomposition& block, int depth)
       : split_(A == Axis::x ? block.x : block.z),
         depth_(depth),
         outgoing_(buffer("squall::weather::halo::outgoing", block)),
         incoming_(buffer("squall::weather::halo::incoming", block)),
-        exchange_(comm, path, split_, A == Axis::x ? 0 : 2, outgoing_.flatten(),
+        exchange_(comm, comm.halo_path(), split_, A == Axis::x ? 0 : 2, outgoing_.flatten(),
                   incoming_.flatten()) {}
 
   int depth() const { return depth_; }
@@ -42,12 +42,12 @@ public:
     if (split_.parts > 1) {
       static const std::string label = "squall::weather::halo::pack";
       parallel_for(exec, label, Bounds<4>(2, outgoing_.extent(1), variables, outgoing_.extent(3)),
-                   PackEdges<Real, A>{Field<Real>(cells), outgoing_, size - depth_});
+                   PackEdges<Real, A>{CellArray<Real>(cells), outgoing_, size - depth_});
       exchange_.start(exec);
     }
     return {awaits_before() ? placed(incoming_.template slice<3>(0, COLON, COLON, COLON), -depth_)
                             : stand_in(cells, -size, 0),
-            Field<Real>(cells),
+            CellArray<Real>(cells),
             awaits_after() ? placed(incoming_.template slice<3>(1, COLON, COLON, COLON), size)
                            : stand_in(cells, size, size - 1),
             size};
@@ -62,17 +62,17 @@ private:
                            A == Axis::x ? depth_ : block.x.own.size);
   }
 
-  static Field<Real> placed(const Array<Real***>& cells, int first) {
-    return A == Axis::x ? Field<Real>(cells, first, 0) : Field<Real>(cells, 0, first);
+  static CellArray<Real> placed(const Array<Real***>& cells, int first) {
+    return A == Axis::x ? CellArray<Real>(cells, first, 0) : CellArray<Real>(cells, 0, first);
   }
 
   /// Without a neighbour, x wraps round to the block itself. At a wall the nearest row is repeated,
   /// only so that there is something harmless to read: Domain::flux() sets the true ghost cells.
-  static Field<Real> stand_in(const Array<Real***>& cells, int period, int nearest_row) {
+  static CellArray<Real> stand_in(const Array<Real***>& cells, int period, int nearest_row) {
     if constexpr (A == Axis::x) {
       return placed(cells, period);
     } else {
-      Field<Real> repeated = placed(cells, -nearest_row);
+      CellArray<Real> repeated = placed(cells, -nearest_row);
       repeated.row = 0;
       return repeated;
     }

@@ -14,7 +14,7 @@ template <class Real, Axis A> struct Pass {
   Domain<Real> domain;
   Kokkos::Array<Stage<Real>, 3> stages;
   Ghosted<Real, A> from;
-  Field<Real> to;
+  CellArray<Real> to;
   int stage_count;  ///< 3 or 6
   int i0;           ///< the global numbers of the block's first cell
   int k0;

@@ -1,7 +1,7 @@
 #pragma once
 
 // The z pass for CPUs. Each lane of a vector takes a column. A piece of those columns is copied
-// into buffers that stay in the cache, and each stage climbs them with the last flux in registers.
+// into buffers that stay in the cache, and each stage goes up them with the last flux in registers.
 // Meanwhile the next piece is fetched from memory.
 
 #include <weather/tuned/cell_buffer.hpp>
@@ -34,7 +34,7 @@ public:
     const int origin = own.begin - longest_reach;
     const Range read = widened(own, pass_.reach());
     for (int k = read.begin; k < read.end; ++k) {
-      const Field<Real> from = pass_.from.holding(k);
+      const CellArray<Real> from = pass_.from.holding(k);
       for_each_strip(columns, [&](int strip, int count) {
         Row& row = starts[strip][k - origin];
         if (count < lanes) row = {};
@@ -43,7 +43,7 @@ public:
     }
     for (int strip = 0; strip * lanes < columns; ++strip)
       run_stages({starts[strip], origin}, own, first, strip);
-    const Field<Real> to = pass_.to;
+    const CellArray<Real> to = pass_.to;
     for (int k = own.begin; k < own.end; ++k) {
       for_each_strip(columns, [&](int strip, int count) {
         starts[strip][k - origin].copy_to(to, first + strip * lanes, k, count, 0);
@@ -72,7 +72,7 @@ private:
   };
 
   /// One stage: result = start + h T(q).
-  struct Climb {
+  struct ColumnStage {
     Rows start;
     Rows q;
     Rows result;
@@ -91,7 +91,7 @@ private:
     }
   };
 
-  /// Rows of one variable of a group, which a stage asks memory for as it climbs.
+  /// Rows of one variable of a group, which a stage asks memory for as it goes up.
   struct Ahead {
     const Real* first = nullptr;
     Index stride = 0;
@@ -130,16 +130,16 @@ private:
     for (int s = 0; s < pass_.stage_count; ++s) {
       const Stage<Real>& stage = pass_.stages[s % 3];
       const Range rows = widened(own, stage_reach * (pass_.stage_count - 1 - s));
-      const Climb climb{chain[s - s % 3], chain[s], chain[s + 1]};
-      set_ghosts(climb.q, rows);
+      const ColumnStage column{chain[s - s % 3], chain[s], chain[s + 1]};
+      set_ghosts(column.q, rows);
       const int top = rows.end - (pass_.domain.walls.is_wall(pass_.k0 + rows.end) ? 1 : 0);
       const bool in_range =
-          climb_quickly(climb, {rows.begin, top}, stage, ahead(own, first, strip, s));
-      climb_carefully(climb, {in_range ? top : rows.begin, rows.end}, stage);
+          run_speculatively(column, {rows.begin, top}, stage, ahead(own, first, strip, s));
+      run_carefully(column, {in_range ? top : rows.begin, rows.end}, stage);
       if (!pass_.domain.has_sources(columns, {pass_.k0 + rows.begin, pass_.k0 + rows.end}))
         continue;
       for (int k = rows.begin; k < rows.end; ++k)
-        climb.result[k].add_sources(pass_.domain, columns, pass_.k0 + k, stage, 0);
+        column.result[k].add_sources(pass_.domain, columns, pass_.k0 + k, stage, 0);
     }
     if (pass_.stage_count == 3) std::copy(&a[own.begin], &a[own.end], &start[own.begin]);
   }
@@ -149,7 +149,7 @@ private:
     constexpr int parts = strips / 2;
     const bool results = strip < parts;
     if (s >= variables || (!results && first + width >= pass_.lines)) return {pass_.to.data, 0, 0};
-    const Field<Real>& field = results ? pass_.to : pass_.from.own;
+    const CellArray<Real>& field = results ? pass_.to : pass_.from.own;
     const int reach = results ? 0 : pass_.reach();
     const Range rows{std::max(own.begin - reach, 0), std::min(own.end + reach, pass_.from.size)};
     const Interval part = share_of(rows.end - rows.begin, parts, strip % parts);
@@ -173,39 +173,39 @@ private:
   }
 
   /// The flux through any face, at any pressure.
-  [[gnu::noinline]] Cell<Simd<Real>> any_flux(const Climb& climb, int face,
+  [[gnu::noinline]] Cell<Simd<Real>> any_flux(const ColumnStage& column, int face,
                                               const Stage<Real>& stage) const {
     const int k = pass_.k0 + face;
     return face_flux<Axis::z, Viscous>(
-        climb.stencil(face), in_every_lane(pass_.domain.template face<Axis::z>(k)),
+        column.stencil(face), in_every_lane(pass_.domain.template face<Axis::z>(k)),
         in_every_lane(stage), CarefulPressure{}, pass_.domain.walls.is_wall(k));
   }
 
-  void climb_carefully(const Climb& climb, Range rows, const Stage<Real>& stage) const {
+  void run_carefully(const ColumnStage& column, Range rows, const Stage<Real>& stage) const {
     if (rows.begin == rows.end) return;
-    Cell<Simd<Real>> below = any_flux(climb, rows.begin, stage);
+    Cell<Simd<Real>> below = any_flux(column, rows.begin, stage);
     for (int k = rows.begin; k < rows.end; ++k) {
-      const Cell<Simd<Real>> above = any_flux(climb, k + 1, stage);
-      climb.update(k, below, above, in_every_lane(stage));
+      const Cell<Simd<Real>> above = any_flux(column, k + 1, stage);
+      column.update(k, below, above, in_every_lane(stage));
       below = above;
     }
   }
 
   /// For rows below the lid's. Returns false if a pressure was out of the polynomial's range.
-  [[gnu::noinline]] bool climb_quickly(const Climb climb, Range rows, const Stage<Real>& constants,
-                                       Ahead next) const {
+  [[gnu::noinline]] bool run_speculatively(const ColumnStage column, Range rows,
+                                           const Stage<Real>& constants, Ahead next) const {
     const Domain<Real> domain = pass_.domain;
     const Stage<Simd<Real>> stage = in_every_lane(constants);
     const int k0 = pass_.k0;
     SpeculativePressure<Real> pressure;
-    Cell<Simd<Real>> below = any_flux(climb, rows.begin, constants);
+    Cell<Simd<Real>> below = any_flux(column, rows.begin, constants);
     for (int k = rows.begin; k < rows.end; ++k) {
       for (int n = 0; n < width; n += line) prefetch(next.first + n);
       next.first += --next.count > 0 ? next.stride : 0;
       const Cell<Simd<Real>> above = face_flux<Axis::z, Viscous>(
-          climb.stencil(k + 1), in_every_lane(domain.template face<Axis::z>(k0 + k + 1)), stage,
+          column.stencil(k + 1), in_every_lane(domain.template face<Axis::z>(k0 + k + 1)), stage,
           pressure);
-      climb.update(k, below, above, stage);
+      column.update(k, below, above, stage);
       below = above;
     }
     return !pressure.out_of_range();

@@ -25,8 +25,8 @@ public:
                  RowPass(pass));
   }
 
-  [[gnu::noinline]] void operator()(Index row, Index piece) const {
-    const auto k = static_cast<int>(row);
+  [[gnu::noinline]] void operator()(Index line, Index piece) const {
+    const auto k = static_cast<int>(line);
     const Range own = range_of(static_cast<int>(piece));
     const Range read{own.begin - pass_.reach(), own.end + pass_.reach()};
     const int count = divide_up(read.end - read.begin, lanes) * lanes;
@@ -42,15 +42,15 @@ public:
     // No stage overwrites what it reads, so that it can be done again.
     constexpr int chain[]{0, 1, 2, 1, 0, 2, 0};
     for (int s = 0; s < pass_.stage_count; ++s) {
-      const Walk walk{
+      const RowStage row{
           buffers[chain[s - s % 3]], buffers[chain[s]], buffers[chain[s + 1]], count, global_k,
           pass_.stages[s % 3]};
       const Ahead ahead =
           s < 2 ? Ahead{&pass_.from.own(2 * s, next.begin, next_k), pass_.from.own.pitch}
                 : Ahead{&pass_.to(s % 2 * 2, own.begin, k), pass_.to.pitch};
-      if (run_stage(walk, ahead, SpeculativePressure<Real>{}).out_of_range())
-        run_stage(walk, ahead, CarefulPressure{});
-      if (!plain) add_forcing(walk, held);
+      if (run_stage(row, ahead, SpeculativePressure<Real>{}).out_of_range())
+        run_stage(row, ahead, CarefulPressure{});
+      if (!plain) add_forcing(row, held);
     }
     buffers[chain[pass_.stage_count]].copy_to(pass_.to, own.begin, k, own.end - own.begin,
                                               pad + pass_.reach());
@@ -62,7 +62,7 @@ private:
   using Buffer = CellBuffer<Real, divide_up(tile + 2 * longest_reach, pad) * pad + 2 * pad>;
 
   /// One stage for `count` cells of row k: result = start + h T(q).
-  struct Walk {
+  struct RowStage {
     const Buffer& start;
     const Buffer& q;
     Buffer& result;
@@ -105,24 +105,24 @@ private:
   /// A cell's second flux is in the next lane, so fluxes pass through memory. The update runs a few
   /// vectors behind them, where they have arrived.
   template <class Pressure>
-  [[gnu::noinline]] Pressure run_stage(const Walk walk, const Ahead ahead,
+  [[gnu::noinline]] Pressure run_stage(const RowStage row, const Ahead ahead,
                                        Pressure pressure) const {
     constexpr int lag = 4 * lanes;
-    const Stage<Simd<Real>> stage = in_every_lane(walk.stage);
-    const Face<Simd<Real>> face = in_every_lane(pass_.domain.template face<Axis::x>(walk.k));
+    const Stage<Simd<Real>> stage = in_every_lane(row.stage);
+    const Face<Simd<Real>> face = in_every_lane(pass_.domain.template face<Axis::x>(row.k));
     Buffer fluxes;
     const auto set_flux = [&](Index n) __attribute__((always_inline)) {
-      const Buffer& q = walk.q;
+      const Buffer& q = row.q;
       const Stencil<Simd<Real>> near{
           {q.load_lanes(n - 2), q.load_lanes(n - 1), q.load_lanes(n), q.load_lanes(n + 1)}};
       fluxes.store_lanes(face_flux<Axis::x, Viscous>(near, face, stage, pressure), n);
     };
     const auto update = [&](Index n) __attribute__((always_inline)) {
-      walk.result.store_lanes(updated<Axis::x>(walk.start.load_lanes(n), fluxes.load_lanes(n),
-                                               fluxes.load_lanes(n + 1), Simd<Real>(0), stage),
-                              n);
+      row.result.store_lanes(updated<Axis::x>(row.start.load_lanes(n), fluxes.load_lanes(n),
+                                              fluxes.load_lanes(n + 1), Simd<Real>(0), stage),
+                             n);
     };
-    const Index end = pad + walk.count;
+    const Index end = pad + row.count;
     for (Index n = pad; n < end; n += lanes) {
       prefetch(ahead.first + n - pad);
       prefetch(ahead.first + n - pad + ahead.pitch);
@@ -136,15 +136,15 @@ private:
 
   /// The first two columns of an open row need fluxes of their own, and so do their copies among
   /// the ghost cells on the right.
-  void add_forcing(const Walk& walk, Range held) const {
+  void add_forcing(const RowStage& row, Range held) const {
     const Domain<Real>& domain = pass_.domain;
-    walk.result.add_sources(domain, held, walk.k, walk.stage, pad);
+    row.result.add_sources(domain, held, row.k, row.stage, pad);
     for (const int i : {0, 1, domain.nx, domain.nx + 1}) {
       if (!held.holds(i)) continue;
       const int n = pad + i - held.begin;
-      const auto near = [&](int shift) { return walk.q.load(n + shift); };
-      walk.result.store(n, domain.template advance<Axis::x, Viscous>(
-                               walk.start.load(n), near, domain.wrapped(i), walk.k, walk.stage));
+      const auto near = [&](int shift) { return row.q.load(n + shift); };
+      row.result.store(n, domain.template advance<Axis::x, Viscous>(
+                              row.start.load(n), near, domain.wrapped(i), row.k, row.stage));
     }
   }
 

@@ -65,7 +65,7 @@ public:
     if (!bounded && !forced) {
       SQUALL_NO_UNROLL
       while (done < pass_.stage_count &&
-             sweep<HopefulFluxes<OwnRun>>(team, exchange, tile, run, false))
+             sweep<SpeculativeFluxes<OwnRun>>(team, exchange, tile, run, false))
         done += 3;
     }
     SQUALL_NO_UNROLL

@@ -44,12 +44,12 @@ template <class Real> struct KnownPressure {
 
 /// For a run far from walls and open edges. It hopes that the pressure's polynomial is enough, and
 /// has `failed` if that was not so.
-template <class Run, class Real = typename Run::Real> class HopefulFluxes {
+template <class Run, class Real = typename Run::Real> class SpeculativeFluxes {
 public:
   static constexpr bool may_fail = true;
 
-  KOKKOS_FORCEINLINE_FUNCTION HopefulFluxes(const Run& run, typename Run::Window& window,
-                                            const Stage<Real>& stage)
+  KOKKOS_FORCEINLINE_FUNCTION SpeculativeFluxes(const Run& run, typename Run::Window& window,
+                                                const Stage<Real>& stage)
       : run_(run), window_(window), stage_(stage) {}
 
   KOKKOS_FORCEINLINE_FUNCTION Cell<Real> leaving(int c) {

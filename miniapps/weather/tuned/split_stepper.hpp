@@ -1,7 +1,7 @@
 #pragma once
 
 #include <weather/physics/domain.hpp>
-#include <weather/stepper.hpp>
+#include <weather/solver/stepper.hpp>
 #include <weather/tuned/grid_halo.hpp>
 
 namespace squall::weather {
@@ -41,8 +41,8 @@ public:
   explicit SplitStepper(const Setup& setup)
       : problem_(setup.problem),
         block_(setup),
-        x_halo_(setup.comm, setup.halo_path, setup.block, Sweeps::halo_depth(setup.block.x)),
-        z_halo_(setup.comm, setup.halo_path, setup.block, Sweeps::halo_depth(setup.block.z)),
+        x_halo_(setup.comm, setup.block, Sweeps::halo_depth(setup.block.x)),
+        z_halo_(setup.comm, setup.block, Sweeps::halo_depth(setup.block.z)),
         sweeps_(block_) {}
 
   void advance(Index first, Index count, double dt) override {
@@ -54,7 +54,7 @@ public:
   }
 
   StateView state() const override {
-    const Field<Real> field(block_.cells);
+    const CellArray<Real> field(block_.cells);
     return {field.data, field.pitch, field.row};
   }
 

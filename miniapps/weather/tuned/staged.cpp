@@ -10,8 +10,8 @@ template <class Real, Axis A, bool Viscous, int Reach> struct StageKernel {
   Domain<Real> domain;
   Stage<Real> stage;
   Ghosted<Real, A> q;
-  Field<Real> start;
-  Field<Real> next;
+  CellArray<Real> start;
+  CellArray<Real> next;
   int i0;
   int k0;
 
@@ -43,8 +43,8 @@ public:
       halo.finish(block.exec);
       parallel_for(block.exec, "squall::weather::stage", Bounds<2>(block.nz, block.nx),
                    StageKernel<Real, A, Viscous, Reach>{
-                       block.tables.domain(), stages[s], q, Field<Real>(block.cells),
-                       Field<Real>(*chain[s + 1]), block.i0, block.k0});
+                       block.tables.domain(), stages[s], q, CellArray<Real>(block.cells),
+                       CellArray<Real>(*chain[s + 1]), block.i0, block.k0});
     }
   }
 

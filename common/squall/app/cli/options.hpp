@@ -47,15 +47,6 @@ std::string find_deck(const std::string& name);
 Settings::Layer parse_deck(const std::vector<Option>& options, const std::string& content,
                            const std::string& path);
 
-/// Removes the `--kokkos-*` flags from `words` and returns them.
-std::vector<std::string> take_kokkos_flags(std::vector<std::string>& words);
-
-/// Throws for a `--kokkos-*` flag that Kokkos would ignore, or abort on.
-void check_kokkos_flags(const std::vector<std::string>& flags);
-
-/// The same for the KOKKOS_* variables of the environment.
-void check_kokkos_variables();
-
 /// A line for each option, under a heading for its effect.
 std::string describe_options(const std::vector<Option>& options);
 

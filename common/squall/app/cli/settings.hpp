@@ -33,6 +33,13 @@ public:
   /// The same settings without the flags.
   Settings deck_only() const { return {{}, deck_, deck_path_}; }
 
+  /// The same settings, with `fallbacks` for the keys that neither a flag nor the deck gives.
+  Settings with_fallbacks(const Layer& fallbacks) const {
+    Settings all = *this;
+    all.deck_.insert(fallbacks.begin(), fallbacks.end());
+    return all;
+  }
+
   std::string string(const std::string& key, const std::string& fallback = "") const;
   std::vector<std::string> list(const std::string& key) const;
   bool flag(const std::string& key) const;

@@ -1,7 +1,7 @@
 #pragma once
 
 #include <squall/comm/communicator.hpp>
-#include <squall/math/median.hpp>
+#include <squall/math/detail/median.hpp>
 #include <squall/timer/timer.hpp>
 
 #include <algorithm>

@@ -1,6 +1,6 @@
 #include <squall/app/report/report.hpp>
 
-#include <squall/app/report/json.inl>
+#include <squall/app/detail/json.inl>
 
 #include <fmt/format.h>
 

@@ -1,7 +1,7 @@
 #include <squall/io/simple/simple_pnetcdf.hpp>
 
+#include <squall/io/detail/netcdf_types.hpp>
 #include <squall/io/netcdf.hpp>
-#include <squall/io/netcdf_types.hpp>
 
 #include <algorithm>
 

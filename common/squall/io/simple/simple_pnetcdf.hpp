@@ -1,6 +1,6 @@
 #pragma once
 
-#include <squall/io/simple/simple_file.hpp>
+#include <squall/io/detail/simple_file.hpp>
 
 #include <mpi.h>
 #include <pnetcdf.h>

@@ -1,0 +1,92 @@
+// The names, arguments and constants here are those of NVML's documented C interface.
+
+#include <squall/app/detail/counters.hpp>
+
+#include <dlfcn.h>
+
+#include <array>
+#include <memory>
+
+namespace squall {
+namespace {
+
+class Nvml {
+public:
+  Nvml(const std::string& library, const std::string& bus_id)
+      : library_(dlopen(library.c_str(), RTLD_NOW | RTLD_NODELETE)),
+        started_(call("nvmlInit_v2")),
+        found_(started_ && call("nvmlDeviceGetHandleByPciBusId_v2", bus_id.c_str(), &device_)) {}
+  Nvml(const Nvml&) = delete;
+  Nvml& operator=(const Nvml&) = delete;
+  ~Nvml() {
+    if (started_) call("nvmlShutdown");
+    if (library_ != nullptr) dlclose(library_);
+  }
+
+  bool found() const { return found_; }
+
+  Counters read() const {
+    constexpr int corrected = 0, uncorrected = 1, since_driver_load = 0, die = 0, processors = 1;
+    Counters now;
+    now.corrected_errors =
+        number<unsigned long long>("nvmlDeviceGetTotalEccErrors", 1, corrected, since_driver_load);
+    now.uncorrected_errors = number<unsigned long long>("nvmlDeviceGetTotalEccErrors", 1,
+                                                        uncorrected, since_driver_load);
+    unsigned for_corrected = 0, for_uncorrected = 0, pending = 0, failed = 0;
+    if (call("nvmlDeviceGetRemappedRows", device_, &for_corrected, &for_uncorrected, &pending,
+             &failed)) {
+      now.remapped_rows = for_corrected + for_uncorrected;
+      now.remaps_pending = pending;
+      now.remaps_failed = failed;
+    }
+    now.pcie_generation = number("nvmlDeviceGetCurrPcieLinkGeneration");
+    now.pcie_width = number("nvmlDeviceGetCurrPcieLinkWidth");
+    now.best_pcie_generation = number("nvmlDeviceGetMaxPcieLinkGeneration");
+    now.best_pcie_width = number("nvmlDeviceGetMaxPcieLinkWidth");
+    now.celsius = number("nvmlDeviceGetTemperature", 1, die);
+    now.watts = number("nvmlDeviceGetPowerUsage", 1000);
+    now.watts_allowed = number("nvmlDeviceGetEnforcedPowerLimit", 1000);
+    now.joules = number<unsigned long long>("nvmlDeviceGetTotalEnergyConsumption", 1000);
+    now.megahertz = number("nvmlDeviceGetClockInfo", 1, processors);
+    std::array<unsigned, 2> busy{};  // per cent, for the processors and for the memory
+    if (call("nvmlDeviceGetUtilizationRates", device_, busy.data()))
+      now.utilization = busy[0] / 100.0;
+    unsigned long long reasons = 0;
+    if (call("nvmlDeviceGetCurrentClocksEventReasons", device_, &reasons) ||
+        call("nvmlDeviceGetCurrentClocksThrottleReasons", device_, &reasons)) {  // its older name
+      now.throttle_reasons = reasons;
+    }
+    return now;
+  }
+
+private:
+  /// Whether the library has the function, and it succeeds.
+  template <class... Arguments> bool call(const char* name, Arguments... arguments) const {
+    void* const function = library_ != nullptr ? dlsym(library_, name) : nullptr;
+    return function != nullptr &&
+           reinterpret_cast<int (*)(Arguments...)>(function)(arguments...) == 0;
+  }
+
+  /// For the functions that take the device, some choices, and the address of one number.
+  template <class T = unsigned, class... Choices>
+  Counters::Reading number(const char* name, double divisor = 1, Choices... choices) const {
+    T value = 0;
+    if (!call(name, device_, choices..., &value)) return std::nullopt;
+    return static_cast<double>(value) / divisor;
+  }
+
+  void* library_;
+  void* device_ = nullptr;
+  bool started_;
+  bool found_;
+};
+
+}  // namespace
+
+CounterSource nvml_counters(const std::string& bus_id, const std::string& library) {
+  const auto nvml = std::make_shared<const Nvml>(library, bus_id);
+  if (!nvml->found()) return {};
+  return [nvml] { return nvml->read(); };
+}
+
+}  // namespace squall

@@ -1,0 +1,15 @@
+#pragma once
+
+#include <squall/app/program.hpp>
+#include <squall/io/detail/claim.hpp>
+
+#include <list>
+
+namespace squall {
+
+/// Collective. Proves that every file which a run will write can be written, and that none of them
+/// is another of its files. No other run can write them while rank 0 holds what this returns.
+std::list<Claim> claim_files(const Program& program, const Settings& settings,
+                             const Communicator& comm);
+
+}  // namespace squall

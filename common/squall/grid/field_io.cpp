@@ -1,0 +1,111 @@
+#include <squall/grid/field_io.hpp>
+
+#include <squall/math/digest.hpp>
+
+namespace squall {
+namespace {
+
+void read_bands(NetcdfFile& file, const std::string& name, const Grid& grid, int faces,
+                const std::function<void(Interval, const Slab&, const std::vector<double>&)>& use) {
+  grid.comm().all_succeed([&] {
+    std::vector<std::int64_t> shape(grid.dimensions());
+    for (int d = 0; d < grid.dimensions(); ++d) shape[d] = grid.total(d, faces);
+    require(file.whole(name).count == shape, "the variable ", name, " is of another grid");
+  });
+  for_each_band(grid, faces, [&](Interval layers, const Slab& box) {
+    std::vector<double> values(box.size());
+    file.read(name, box, values.data());
+    use(layers, box, values);
+  });
+}
+
+}  // namespace
+
+std::vector<std::string> dimensions_of(const Grid& grid, int faces) {
+  std::vector<std::string> names(grid.dimensions());
+  for (int d = 0; d < grid.dimensions(); ++d)
+    names[d] = grid.axis(d).name + (d == faces ? "_face" : "");
+  return names;
+}
+
+void define_field(NetcdfFile& file, const std::string& name, const Grid& grid, int faces,
+                  const std::string& records) {
+  std::vector<std::string> dimensions = dimensions_of(grid, faces);
+  for (int d = 0; d < grid.dimensions(); ++d) {
+    if (!file.dimension(dimensions[d])) file.add_dimension(dimensions[d], grid.total(d, faces));
+  }
+  if (!records.empty()) dimensions.insert(dimensions.begin(), records);
+  file.add_variable<double>(name, dimensions);
+}
+
+void for_each_band(const Grid& grid, int faces,
+                   const std::function<void(Interval layers, Slab box)>& visit) {
+  constexpr std::int64_t cells_a_band = 1 << 19;
+  Slab block;
+  std::int64_t fewest_cells = 1;
+  for (int d = 0; d < grid.dimensions(); ++d) {
+    block.start.push_back(grid.own(d, faces).first);
+    block.count.push_back(grid.own(d, faces).size);
+    fewest_cells *= grid.split(d).smallest_part();
+  }
+  const std::int64_t bands =
+      std::min(fewest_cells / cells_a_band + 1, grid.split(0).smallest_part());
+  for (std::int64_t band = 0; band < bands; ++band) {
+    const Interval layers = share_of(block.count[0], bands, band);
+    Slab box = block;
+    box.start[0] += layers.first;
+    box.count[0] = layers.size;
+    visit(layers, box);
+  }
+}
+
+void write_field(NetcdfFile& file, const std::string& name, const Grid& grid, int faces,
+                 const LayerSource& source, std::optional<std::int64_t> record) {
+  for_each_band(grid, faces, [&](Interval layers, Slab box) {
+    if (record) {
+      box.start.insert(box.start.begin(), *record);
+      box.count.insert(box.count.begin(), 1);
+    }
+    file.write(name, box, source(layers).data());
+  });
+}
+
+void write_field(NetcdfFile& file, const std::string& name, const Grid& grid,
+                 const FieldView& field, std::optional<std::int64_t> record) {
+  const auto source = [&](Interval layers) { return get_layers(grid, field, layers); };
+  write_field(file, name, grid, field.faces, source, record);
+}
+
+void read_field(NetcdfFile& file, const std::string& name, const Grid& grid,
+                const FieldView& field) {
+  read_bands(file, name, grid, field.faces,
+             [&](Interval layers, const Slab& /*box*/, const std::vector<double>& values) {
+               set_layers(grid, field, layers, values);
+             });
+}
+
+std::uint64_t stored_digest(NetcdfFile& file, const Grid& grid,
+                            const std::vector<std::pair<std::string, int>>& fields) {
+  std::uint64_t digest = 0;
+  const std::int64_t count = std::ssize(fields);
+  for (std::int64_t f = 0; f < count; ++f) {
+    const int faces = fields[f].second;
+    const auto add = [&](Interval /*layers*/, const Slab& box, const std::vector<double>& values) {
+      const std::int64_t row_length = box.count.back();
+      for (std::int64_t n = 0; n < box.size(); n += row_length) {
+        std::int64_t position = 0;  // of the row's first value
+        for (std::int64_t d = grid.dimensions() - 1, rest = n, stride = 1; d >= 0; --d) {
+          position += (box.start[d] + rest % box.count[d]) * stride;
+          rest /= box.count[d];
+          stride *= grid.total(static_cast<int>(d), faces);
+        }
+        for (std::int64_t i = 0; i < row_length; ++i)
+          digest += digest_term((position + i) * count + f, values[n + i]);
+      }
+    };
+    read_bands(file, fields[f].first, grid, faces, add);
+  }
+  return grid.comm().sum(digest);
+}
+
+}  // namespace squall

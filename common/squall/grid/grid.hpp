@@ -1,0 +1,43 @@
+#pragma once
+
+#include <squall/comm/communicator.hpp>
+#include <squall/comm/decomposition.hpp>
+
+namespace squall {
+
+/// In place of an axis: the values of a field lie at the centres of the cells, and on no faces.
+inline constexpr int at_centres = -1;
+
+/// A grid of one to three dimensions, cut into one block for each rank. Its axes are numbered
+/// slowest first, like the indices of a field and the dimensions in a file.
+///
+/// A field may lie on the faces across one axis, where face n comes just before cell n. A closed
+/// axis has one more face than cells, which belongs to the last block.
+class Grid {
+public:
+  static constexpr int most_dimensions = 3;
+
+  /// Throws if an axis has no cells, or if the blocks would be thinner than their ghosts.
+  Grid(Communicator comm, std::vector<GridAxis> axes);
+
+  const Communicator& comm() const { return comm_; }
+  int dimensions() const { return static_cast<int>(axes_.size()); }
+  /// Its name and its length are always set.
+  const GridAxis& axis(int d) const { return axes_.at(d); }
+  const AxisSplit& split(int d) const { return splits_.at(d); }
+
+  double spacing(int d) const { return axis(d).length / static_cast<double>(axis(d).cells); }
+  /// The cells of all ranks together.
+  double cells() const;
+
+  // The indices along axis d of a field on these `faces`: how many there are, and this rank's.
+  std::int64_t total(int d, int faces = at_centres) const;
+  Interval own(int d, int faces = at_centres) const;
+
+private:
+  Communicator comm_;
+  std::vector<GridAxis> axes_;
+  std::vector<AxisSplit> splits_;
+};
+
+}  // namespace squall

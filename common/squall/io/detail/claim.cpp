@@ -1,0 +1,27 @@
+#include <squall/io/detail/claim.hpp>
+
+#include <squall/io/detail/paths.hpp>
+
+#include <sys/file.h>
+#include <sys/stat.h>
+
+#include <cstring>
+
+namespace squall {
+
+Claim::Claim(const std::string& role, const std::string& path)
+    : lock_path_(path_beside(path, ".", ".squall-lock")) {
+  // A run that ends removes its lock file, perhaps just after this one has opened it.
+  for (struct stat status{}; status.st_nlink == 0;) {
+    lock_ = detail::Descriptor(lock_path_, O_RDWR | O_CREAT | O_NOFOLLOW);
+    if (!lock_ && errno == EACCES) lock_ = detail::Descriptor(lock_path_, O_RDONLY | O_NOFOLLOW);
+    if (!lock_) fail("cannot write the ", role, " ", path, ": ", std::strerror(errno));
+    if (flock(lock_.get(), LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK)
+      throw Taken(text("cannot write the ", role, " ", path, ": another run is writing it"));
+    if (fstat(lock_.get(), &status) != 0) break;
+  }
+}
+
+Claim::~Claim() { unlink(lock_path_.c_str()); }
+
+}  // namespace squall

@@ -1,0 +1,28 @@
+#pragma once
+
+#include <squall/io/detail/descriptor.hpp>
+#include <squall/runtime/error.hpp>
+
+namespace squall {
+
+/// The sole right to write a file, for as long as this exists or its process lives. It is a lock on
+/// a hidden file beside that one. On a file system without locks, every claim succeeds.
+class Claim {
+public:
+  class Taken : public Error {
+  public:
+    using Error::Error;
+  };
+
+  /// Throws Taken if another run holds it. `role` is what to call the file, as in "report".
+  Claim(const std::string& role, const std::string& path);
+  Claim(const Claim&) = delete;
+  Claim& operator=(const Claim&) = delete;
+  ~Claim();
+
+private:
+  std::string lock_path_;
+  detail::Descriptor lock_;
+};
+
+}  // namespace squall

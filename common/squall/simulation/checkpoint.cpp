@@ -1,0 +1,119 @@
+#include <squall/simulation/checkpoint.hpp>
+
+#include <squall/app/report/output.hpp>
+#include <squall/io/detail/files.hpp>
+#include <squall/simulation/detail/checkpoint_file.hpp>
+#include <squall/simulation/identity.hpp>
+
+namespace squall {
+namespace {
+
+constexpr double checkpoint_format = 1;
+
+std::string attribute(const NetcdfFile& file, const char* name) {
+  return file.text_attribute(NetcdfFile::global, name).value_or("");
+}
+
+CheckpointHeader header_of(const NetcdfFile& file, const std::string& path,
+                           const std::string& app) {
+  const auto version = file.number_attribute(NetcdfFile::global, "squall_checkpoint_format");
+  require(version && file.text_attribute(NetcdfFile::global, "squall_app").value_or(app) == app,
+          path, " is not a checkpoint of squall-", app);
+  require(version == checkpoint_format, "the checkpoint ", path, " has format ",
+          version.value_or(0), ", but this release reads format ", checkpoint_format);
+  const std::string identity = attribute(file, "squall_problem");
+  const std::string step = attribute(file, "step");
+  const std::string run = attribute(file, "squall_run");
+  require(attribute(file, "header_checksum") == checksum_of(identity + step) &&
+              attribute(file, "run_checksum") == (run.empty() ? "" : checksum_of(run)),
+          "the checkpoint ", path, " is damaged: its header does not match its checksum");
+  const Settings settings({}, settings_of_identity(run, path), "");
+  return {identity, parse_integer(step).value_or(0), settings, settings.real("dt", 0, 0, 1e300),
+          file.describe(NetcdfFile::global).attributes};
+}
+
+void require_checksum(NetcdfFile& file, const std::string& path, const Simulation& simulation) {
+  std::vector<std::pair<std::string, int>> stored;
+  stored.reserve(simulation.state.size());
+  for (const auto& [field, info] : simulation.state) stored.emplace_back(info.name, field->faces);
+  const std::uint64_t digest = stored_digest(file, simulation.grid, stored);
+  simulation.grid.comm().all_succeed([&] {
+    require(attribute(file, "checksum") == digest_text(digest), "the checkpoint ", path,
+            " is damaged: its data does not match its checksum");
+  });
+}
+
+/// The text attributes of a checkpoint after `step` steps.
+Fields attributes_of(const detail::Run& run, std::int64_t step) {
+  Fields plan = run.carried;
+  plan.insert(plan.end(), {{"dt", run.simulation.dt}, {"output-every", run.plan.output_every}});
+  run.plan.steps ? plan.emplace_back("steps", *run.plan.steps)
+                 : plan.emplace_back("time", run.plan.time);
+  const std::string identity = identity_of(run.problem);
+  Fields all{{"squall_checkpoint_format", checkpoint_format},
+             {"squall_app", run.simulation.app},
+             {"squall_problem", identity},
+             {"step", std::to_string(step)},
+             {"header_checksum", checksum_of(identity + std::to_string(step))},
+             {"squall_run", identity_of(plan)},
+             {"run_checksum", checksum_of(identity_of(plan))}};
+  const Fields& further = run.simulation.hooks.attributes;
+  all.insert(all.end(), further.begin(), further.end());
+  return all;
+}
+
+}  // namespace
+
+CheckpointHeader read_checkpoint_header(const std::string& path, const std::string& app,
+                                        const Communicator& comm) {
+  comm.on_root([&] { require_readable("checkpoint", path); });
+  const NetcdfFile file(comm, path, NetcdfFile::Mode::read);
+  CheckpointHeader header;
+  comm.all_succeed([&] { header = header_of(file, path, app); });
+  return header;
+}
+
+std::string detail::write_checkpoint(const Run& run, std::int64_t step, bool keep_earlier) {
+  const ScopedTimer timer("checkpoint");
+  const Simulation& simulation = run.simulation;
+  const std::string& path = run.plan.checkpoint;
+  Fields header = attributes_of(run, step);
+  header.emplace_back("checksum", digest_text(digest_of(run.grid(), fields_of(simulation))));
+  const auto fill = [&](NetcdfFile& file) {
+    for (const auto& [field, info] : simulation.state)
+      define_field(file, info.name, run.grid(), field->faces);
+    set_attributes(file, header);
+    for (const auto& [field, info] : simulation.state)
+      write_field(file, info.name, run.grid(), *field);
+  };
+  const auto verify = [&](NetcdfFile& file) {
+    run.comm().all_succeed([&] { header_of(file, partial_name(path), simulation.app); });
+    require_checksum(file, partial_name(path), simulation);
+  };
+  if (keep_earlier) return write_netcdf_keeping(run.comm(), path, fill, verify);
+  write_netcdf(run.comm(), path, fill, verify);
+  return "";
+}
+
+void detail::require_room_for_checkpoint(const Run& run) {
+  double bytes = 8 * static_cast<double>(run.simulation.state.size()) * run.grid().cells() + 4096;
+  for (const auto& [name, value] : attributes_of(run, 0))
+    bytes += static_cast<double>(value_text(value).size());
+  run.comm().all_succeed([&] {
+    require_size_allowed("checkpoint", run.plan.checkpoint, bytes);
+    if (run.comm().is_root()) require_space("checkpoint", run.plan.checkpoint, bytes);
+  });
+}
+
+void detail::read_checkpoint_state(const std::string& path, const Simulation& simulation) {
+  const ScopedTimer timer("restart");
+  NetcdfFile file(simulation.grid.comm(), path, NetcdfFile::Mode::read);
+  file.require_whole();
+  for (const auto& [field, info] : simulation.state)
+    read_field(file, info.name, simulation.grid, *field);
+  // A branch into single precision rounds the values, so then only the file itself can tell.
+  if (attribute(file, "checksum") != digest_text(digest_of(simulation.grid, fields_of(simulation))))
+    require_checksum(file, path, simulation);
+}
+
+}  // namespace squall

@@ -1,0 +1,48 @@
+#pragma once
+
+#include <squall/simulation/detail/run.hpp>
+
+namespace squall::detail {
+
+/// Takes a simulation forward in batches, and watches the health of its state.
+///
+/// A batch lasts about 0.4 s. Between batches the ranks can agree to stop, and a run that has blown
+/// up is noticed. Results do not depend on where the batches end. All but the queries is
+/// collective.
+class Integrator {
+public:
+  explicit Integrator(const Run& run);
+
+  /// The steps taken since the start of the simulation, with one that is partly done.
+  std::int64_t step() const { return (part_ + parts_a_step_ - 1) / parts_a_step_; }
+  /// Whether `step` steps are complete.
+  bool has_reached(std::int64_t step) const { return part_ >= parts_a_step_ * step; }
+  /// The time spent in batches, on the slowest rank.
+  double seconds() const { return seconds_; }
+  /// The time of one part of a step in each batch.
+  const std::vector<double>& batch_timings() const { return batch_timings_; }
+  /// At the last thorough look. Once it is not good, it stays as it is.
+  const Health& health() const { return health_; }
+
+  /// Runs one batch towards the end of step `goal`. It may end before that, and in mid-step.
+  void run_batch(std::int64_t goal, double dt);
+
+  /// The thorough look, for a state that is about to be stored or judged.
+  bool verify_health();
+
+  /// Says when the run blew up. This may replay the run to find out, and so changes the state.
+  std::string locate_blow_up();
+
+private:
+  const Run& run_;
+  const SimulationHooks& hooks_;
+  std::int64_t parts_a_step_;
+  std::int64_t part_;
+  std::int64_t healthy_part_;
+  std::int64_t batch_steps_ = 4;
+  double seconds_ = 0;
+  std::vector<double> batch_timings_;
+  Health health_;
+};
+
+}  // namespace squall::detail

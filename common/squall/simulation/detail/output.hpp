@@ -1,0 +1,37 @@
+#pragma once
+
+#include <squall/simulation/detail/run.hpp>
+
+namespace squall::detail {
+
+/// The output file: the variables of an OutputChoice, with coordinates and the run's settings.
+///
+/// A record's time is NaN until all of its fields are on the disk, so a record that a killed job
+/// left behind cannot pass for a whole one. All members are collective.
+class Output {
+public:
+  /// A restart appends to the file if it exists. Otherwise the first record makes a new one.
+  explicit Output(const Run& run);
+
+  /// Adds the state, unless the file already has a whole record from this time or later.
+  void write(double time);
+
+  bool is_empty() const { return records_ == 0; }
+  void close();
+
+  /// The name under which the file that was replaced is kept, if there was one.
+  const std::string& kept() const { return kept_; }
+
+private:
+  void count_whole_records(NetcdfFile& file);
+  void write_record(NetcdfFile& file, double time) const;
+
+  const Run& run_;
+  const std::string& path_;
+  std::optional<NetcdfFile> file_;
+  std::string kept_;
+  std::int64_t records_ = 0;
+  double last_time_ = 0;
+};
+
+}  // namespace squall::detail

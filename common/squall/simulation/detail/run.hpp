@@ -1,0 +1,27 @@
+#pragma once
+
+#include <squall/simulation/schedule.hpp>
+#include <squall/simulation/simulation.hpp>
+
+namespace squall::detail {
+
+/// A simulation whose first state is loaded, and whose every hook is set.
+struct Run {
+  const Simulation& simulation;
+  const RunPlan& plan;
+  Start start;
+  Fields problem;  ///< the simulation's, with its origin and its time offset
+  Fields carried;
+  Schedule schedule;
+
+  const Grid& grid() const { return simulation.grid; }
+  const Communicator& comm() const { return simulation.grid.comm(); }
+};
+
+inline FieldList fields_of(const Simulation& simulation) {
+  FieldList fields;
+  for (const StateField& each : simulation.state) fields.push_back(each.field);
+  return fields;
+}
+
+}  // namespace squall::detail

@@ -1,0 +1,165 @@
+#pragma once
+
+// The vector work of conjugate gradients, with D the diagonal of A. After q = A p, an iteration is
+//
+//   FindStepLength:  alpha = rz / (p . q)
+//   UpdateResidual:    r -= alpha q,   rz' = r . (r / D),   beta = rz' / rz
+//   UpdateSolution:    x += alpha p,   p = r / D + beta p
+//
+// Each kernel reads its vectors once. The scalars stay on the device, where `update_scalars`
+// derives them from the kernel's sums, so that one rank need not wait for the host. Once the
+// iteration has stopped, kernels that were already queued do nothing.
+
+#include <squall/math/detail/vector_tiles.hpp>
+
+namespace squall::sparse {
+
+struct CgState {
+  enum class Status : std::uint8_t { running, converged, exhausted, indefinite, overflowed };
+
+  double goal;  ///< for `norm`
+  std::int64_t max_iterations;
+  std::int64_t iterations = 0;
+  double norm = 0;  ///< of r, or of r / D if `is_scaled`
+  double rz = 0;
+  double curvature = 0;
+  double alpha = 0;
+  double beta = 0;
+  Status status = Status::running;
+  bool is_scaled = false;
+  bool is_moving = false;  ///< whether this iteration is to be finished
+
+  KOKKOS_FUNCTION void judge() {
+    status = norm <= goal                   ? Status::converged
+             : !Kokkos::isfinite(rz + norm) ? Status::overflowed
+             : iterations >= max_iterations ? Status::exhausted
+                                            : Status::running;
+  }
+};
+
+using CgTiles = VectorTiles<ExecTraits<>::is_gpu, 4>;
+
+struct FindStepLength {
+  using Sums = ReproducibleSum;
+  CgState* state;
+  CgTiles tiles;
+  const double* p;
+  const double* q;
+
+  KOKKOS_FUNCTION void operator()(Index item, Sums& sum) const {
+    if (state->status == CgState::Status::running)
+      detail::SumProducts<CgTiles>{tiles, p, q}(item, sum);
+  }
+
+  KOKKOS_FUNCTION void update_scalars(const Sums& sum) const {
+    CgState& s = *state;
+    if (s.status == CgState::Status::running) {
+      s.curvature = sum.value();
+      s.alpha = s.rz / s.curvature;
+      if (s.curvature <= 0) s.status = CgState::Status::indefinite;
+      if (!Kokkos::isfinite(s.curvature)) s.status = CgState::Status::overflowed;
+    }
+    s.is_moving = s.status == CgState::Status::running;
+  }
+};
+
+/// With `is_fresh` it sets r = from - q instead, and the search starts anew from there.
+struct UpdateResidual {
+  struct Sums {
+    ReproducibleSum rz;
+    ReproducibleSum squares;
+
+    KOKKOS_FUNCTION void operator+=(const Sums& other) {
+      rz += other.rz;
+      squares += other.squares;
+    }
+  };
+
+  CgState* state;
+  CgTiles tiles;
+  const double* from;
+  const double* q;
+  const double* inverse_diagonal;
+  double* r;
+  bool is_fresh;
+
+  KOKKOS_FUNCTION void operator()(Index item, Sums& sums) const {
+    if (!is_fresh && !state->is_moving) return;
+    const double alpha = is_fresh ? 1 : state->alpha;
+    const bool is_scaled = state->is_scaled;
+    RunningSum<CgTiles> rz(sums.rz);
+    RunningSum<CgTiles> squares(sums.squares);
+    tiles.for_each(item, [&](const CgTiles::Tile& tile) {
+      CgTiles::Values rs;
+      CgTiles::Values qs;
+      CgTiles::Values zs;
+      tile.load(from, rs);
+      tile.load(q, qs);
+      tile.load(inverse_diagonal, zs);
+      CgTiles::for_places([&](int n) {
+        rs[n] = Kokkos::fma(-alpha, qs[n], rs[n]);
+        zs[n] *= rs[n];
+      });
+      tile.store(rs, r);
+      rz.add_products(rs, zs);
+      if (is_scaled) CgTiles::for_places([&](int n) { rs[n] = zs[n]; });
+      squares.add_squares(rs);
+    });
+  }
+
+  KOKKOS_FUNCTION void update_scalars(const Sums& sums) const {
+    CgState& s = *state;
+    if (!is_fresh && !s.is_moving) return;
+    const double rz = sums.rz.value();
+    s.beta = is_fresh ? 0 : rz / s.rz;
+    s.rz = rz;
+    s.norm = sums.squares.root();
+    s.iterations += is_fresh ? 0 : 1;
+    s.judge();
+  }
+};
+
+/// With `is_fresh` it only sets p = r / D.
+struct UpdateSolution {
+  const CgState* state;
+  const double* r;
+  const double* inverse_diagonal;
+  double* p;
+  double* x;
+  bool is_fresh;
+
+  KOKKOS_FUNCTION void operator()(Index n) const {
+    const double z = r[n] * inverse_diagonal[n];
+    if (is_fresh) {
+      p[n] = z;
+    } else if (state->is_moving) {
+      const double direction = p[n];
+      x[n] = Kokkos::fma(state->alpha, direction, x[n]);
+      p[n] = Kokkos::fma(state->beta, direction, z);
+    }
+  }
+};
+
+/// to = from / D
+struct Scale {
+  const double* from;
+  const double* inverse_diagonal;
+  double* to;
+
+  KOKKOS_FUNCTION void operator()(Index n) const { to[n] = from[n] * inverse_diagonal[n]; }
+};
+
+/// On one rank, Kokkos calls `final` on the device with the finished sums.
+template <class Kernel> struct WithScalarUpdate : Kernel {
+  using value_type = typename Kernel::Sums;
+  KOKKOS_FUNCTION void final(value_type& sums) const { Kernel::update_scalars(sums); }
+};
+
+/// On several, the sums go through MPI, and this brings them back.
+template <class Kernel> struct UpdateScalars {
+  Kernel kernel;
+  typename Kernel::Sums sums;
+  KOKKOS_FUNCTION void operator()(Index /*one*/) const { kernel.update_scalars(sums); }
+};
+
+}  // namespace squall::sparse

@@ -1,0 +1,87 @@
+#include <squall/sparse/detail/ghosts.hpp>
+
+#include <squall/runtime/detail/host_threads.hpp>
+
+#include <algorithm>
+#include <limits>
+#include <utility>
+
+namespace squall::sparse {
+namespace {
+
+std::vector<Neighbour> neighbours(const std::vector<std::int64_t>& counts) {
+  std::int64_t first = 0;
+  std::vector<Neighbour> list;
+  for (int rank = 0; rank < std::ssize(counts); first += counts[rank++]) {
+    if (counts[rank] > 0) list.push_back({rank, {first, counts[rank]}});
+  }
+  return list;
+}
+
+void keep_distinct(std::vector<std::int64_t>& columns) {
+  std::sort(columns.begin(), columns.end());
+  columns.erase(std::unique(columns.begin(), columns.end()), columns.end());
+}
+
+std::vector<std::int64_t> foreign_columns(const Matrix& matrix, const Layout& layout) {
+  std::vector<std::vector<std::int64_t>> found(host_threads());
+  for_each_on_host(std::ssize(found), [&](std::int64_t thread) {
+    // A column tends to come again soon, so remembering the latest ones saves most of the sorting.
+    std::vector<std::int64_t> latest(1 << 14, -1);
+    const Interval share = share_of(std::ssize(matrix.columns), std::ssize(found), thread);
+    for (std::int64_t n = share.first; n < share.end(); ++n) {
+      const std::int64_t column = matrix.columns[n];
+      if (layout.is_ghost(column) && std::exchange(latest[column % (1 << 14)], column) != column)
+        found[thread].push_back(column);
+    }
+    keep_distinct(found[thread]);
+  });
+  std::vector<std::int64_t> all;
+  for (const std::vector<std::int64_t>& some : found)
+    all.insert(all.end(), some.begin(), some.end());
+  if (found.size() > 1) keep_distinct(all);
+  return all;
+}
+
+}  // namespace
+
+Ghosts find_ghosts(const Matrix& matrix, const Communicator& comm) {
+  const MatrixShape& shape = matrix.shape;
+  Ghosts ghosts;
+  ghosts.own = shape.rows == shape.columns * shape.parts
+                   ? Interval{matrix.own.first / shape.parts, matrix.own.size / shape.parts}
+                   : share_of(shape.columns, comm.size(), comm.rank());
+  const Interval own = ghosts.own;
+  comm.all_succeed([&] {
+    if (own.size < shape.columns) ghosts.columns = foreign_columns(matrix, ghosts.layout());
+    require(std::max(own.size + std::ssize(ghosts.columns), 2 * matrix.own.size) <
+                std::numeric_limits<int>::max() - 2048,
+            "a rank's rows or columns do not fit 32-bit indices; use more ranks");
+  });
+
+  const std::vector<std::int64_t>& needed = ghosts.columns;
+  std::vector<std::int64_t> counts;
+  for (const Interval theirs : comm.all_gather(own)) {
+    counts.push_back(std::lower_bound(needed.begin(), needed.end(), theirs.end()) -
+                     std::lower_bound(needed.begin(), needed.end(), theirs.first));
+  }
+  ghosts.sources = neighbours(counts);
+  for (const std::int64_t column : comm.all_to_all(needed, counts))
+    ghosts.sent.push_back(static_cast<int>(column - own.first));
+  ghosts.destinations = neighbours(counts);
+  return ghosts;
+}
+
+std::vector<double> with_ghosts(std::vector<double> x, const Ghosts& ghosts,
+                                const Communicator& comm) {
+  std::vector<std::int64_t> counts(comm.size());
+  for (const Neighbour& other : ghosts.destinations) counts[other.rank] = other.part.size;
+  std::vector<double> sent;
+  sent.reserve(ghosts.sent.size());
+  for (const int place : ghosts.sent) sent.push_back(x[place]);
+  const std::vector<double> received = comm.all_to_all(sent, counts);
+  x.insert(x.end(), received.begin(), received.end());
+  return x;
+}
+
+}  // namespace squall::sparse

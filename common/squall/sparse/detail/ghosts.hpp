@@ -1,0 +1,52 @@
+#pragma once
+
+#include <squall/runtime/detail/anywhere.hpp>
+#include <squall/sparse/matrix.hpp>
+
+namespace squall::sparse {
+
+struct Neighbour {
+  int rank;
+  Interval part;
+};
+
+/// How one rank's x is laid out. Its own entries come first. After them come the ghosts, which are
+/// the entries of other ranks that its rows need, in rising order.
+struct Layout {
+  Interval own;
+  const std::int64_t* ghosts;  ///< their columns
+  std::int64_t ghost_count;
+
+  SQUALL_ANYWHERE bool is_ghost(std::int64_t column) const {
+    return static_cast<std::uint64_t>(column - own.first) >= static_cast<std::uint64_t>(own.size);
+  }
+
+  /// Where in x the entry for this column is.
+  SQUALL_ANYWHERE int place(std::int64_t column) const {
+    if (!is_ghost(column)) return static_cast<int>(column - own.first);
+    std::int64_t low = 0;
+    for (std::int64_t count = ghost_count; count > 1; count -= count / 2)
+      low += ghosts[low + count / 2] <= column ? count / 2 : 0;
+    return static_cast<int>(own.size + low);
+  }
+};
+
+/// The ghosts of one rank's x, and the messages that fill them.
+struct Ghosts {
+  Interval own;
+  std::vector<std::int64_t> columns;    ///< in rising order
+  std::vector<Neighbour> sources;       ///< who sends which part of the ghosts
+  std::vector<int> sent;                ///< the own entries that other ranks need
+  std::vector<Neighbour> destinations;  ///< who gets which part of `sent`
+
+  Layout layout() const { return {own, columns.data(), std::ssize(columns)}; }
+};
+
+/// Collective. x is split like the rows of a square matrix, and evenly otherwise.
+Ghosts find_ghosts(const Matrix& matrix, const Communicator& comm);
+
+/// Collective. This rank's entries of x on the host, with the ghosts after them.
+std::vector<double> with_ghosts(std::vector<double> x, const Ghosts& ghosts,
+                                const Communicator& comm);
+
+}  // namespace squall::sparse

@@ -1,0 +1,68 @@
+#pragma once
+
+#include <squall/array/detail/upload.hpp>
+#include <squall/sparse/format.hpp>
+
+namespace squall::sparse {
+
+/// A row is summed entry by entry, in the order of its global columns. A longer one than this is
+/// cut into pieces of this length, which are summed apart and then joined.
+inline constexpr int piece_length = 128;
+
+/// A rank's compressed rows as kernels see them, while they build the tuned format.
+struct RowsView {
+  const Index* starts;
+  const Index* columns;
+  const double* values;
+  Layout layout;
+  int rows;
+
+  /// The place in x that entry n multiplies.
+  KOKKOS_FORCEINLINE_FUNCTION int column(Index n) const { return layout.place(columns[n]); }
+};
+
+/// Keeps those rows on the device.
+class DeviceRows {
+public:
+  explicit DeviceRows(const Source& source)
+      : starts_(readable_on_device(source.exec, "squall::sparse::source", source.matrix.starts)),
+        columns_(readable_on_device(source.exec, "squall::sparse::source", source.matrix.columns)),
+        values_(readable_on_device(source.exec, "squall::sparse::source", source.matrix.values)),
+        ghosts_(readable_on_device(source.exec, "squall::sparse::source", source.ghosts.columns)),
+        view_{starts_.data(),
+              columns_.data(),
+              values_.data(),
+              {source.ghosts.own, ghosts_.data(), std::ssize(source.ghosts.columns)},
+              static_cast<int>(source.matrix.own.size)} {}
+
+  const RowsView& view() const { return view_; }
+
+private:
+  Array<const Index*> starts_;
+  Array<const Index*> columns_;
+  Array<const double*> values_;
+  Array<const Index*> ghosts_;
+  RowsView view_;
+};
+
+/// Calls `body(n)` for each n below `count`, and waits. Items may take very unequal times.
+template <class Body>
+void for_each_uneven(const DefaultExec& exec, const std::string& label, Index count,
+                     const Body& body) {
+  using Policy = Kokkos::RangePolicy<Kokkos::IndexType<Index>, Kokkos::Schedule<Kokkos::Dynamic>>;
+  Kokkos::parallel_for(label, Policy(exec, 0, count), body);
+  exec.fence(label);
+}
+
+/// A list of work items, with those of the interior first.
+template <class Item> struct PartedList {
+  Array<const Item*> items;
+  Index interior = 0;
+
+  Interval of(Part part) const {
+    return part == Part::interior ? Interval{0, interior}
+                                  : Interval{interior, static_cast<Index>(items.size()) - interior};
+  }
+};
+
+}  // namespace squall::sparse

@@ -1,0 +1,116 @@
+// The variant `tuned`. Rows that lie on few diagonals go into slices, and all others into chunks.
+// Kernels on the device choose and build both.
+
+#include <squall/launch/launch.hpp>
+#include <squall/sparse/detail/tuned/chunk_rows.hpp>
+#include <squall/sparse/detail/tuned/chunk_teams.hpp>
+#include <squall/sparse/detail/tuned/diagonal_kernels.hpp>
+
+#include <cmath>
+
+namespace squall::sparse {
+
+std::unique_ptr<Format> make_sell(const Source&);  // formats/sell.cpp
+
+namespace {
+
+/// With fewer entries than this, a GPU's product takes about as long as its launches and the
+/// latency of its loads, and saving bytes gains nothing.
+constexpr Index large_on_gpu = Index{1} << 19;
+
+template <bool OnGpu> class Tuned : public Format {
+public:
+  Tuned(const Source& source, const RowsView& rows)
+      : diagonals_(source, rows, OnGpu ? large_on_gpu : 0),
+        chunks_(source, rows, diagonals_.other_rows,
+                OnGpu && std::ssize(source.matrix.values) >= large_on_gpu),
+        rows_(rows.rows) {}
+
+  void multiply(const DefaultExec& exec, Part part, const double* x, double* y) const override {
+    if (const Interval some = chunks_.chunks.of(part); some.size > 0) {
+      if constexpr (OnGpu) {
+        launch_teams(exec, some, x, y);
+      } else {
+        static const std::string label = "squall::sparse::chunks";
+        parallel_for(exec, label, some.size, ChunkRows(chunks_, some.first, x, y));
+      }
+    }
+    if (const Interval some = diagonals_.slices.of(part); some.size > 0) {
+      static const std::string label = "squall::sparse::slices";
+      const SliceProduct product{diagonals_.slices.items.data() + some.first,
+                                 diagonals_.steps.data(),
+                                 diagonals_.values.data(),
+                                 rows_,
+                                 x,
+                                 y};
+      if constexpr (OnGpu) {
+        // Slices differ in length, so each gets a warp of its own, which the GPU starts in order.
+        using Lanes = Kokkos::RangePolicy<Kokkos::IndexType<Index>>;
+        Kokkos::parallel_for(label, Lanes(exec, 0, some.size * slice_lanes), SliceLanes{product});
+      } else {
+        parallel_for(exec, label, some.size, WholeSlices{product});
+      }
+    }
+  }
+
+  std::string description() const override {
+    const auto all = static_cast<double>(std::max<Index>(diagonals_.entries + chunks_.entries, 1));
+    const auto percent = [&](Index count) {
+      return std::nearbyint(100 * static_cast<double>(count) / all);
+    };
+    const std::pair<Index, const char*> shares[]{
+        {diagonals_.entries, "as diagonals"},
+        {chunks_.narrow_entries, "streamed with 16-bit columns"},
+        {chunks_.entries - chunks_.narrow_entries, "streamed with 32-bit columns"},
+        {chunks_.entries_in_runs, "in runs of columns"}};
+    std::string words;
+    for (const auto& [count, how] : shares) {
+      if (count > 0) words += text(words.empty() ? "" : ", ", percent(count), "% ", how);
+    }
+    return words.empty() ? "no entries" : words;
+  }
+
+  double bytes() const override { return diagonals_.bytes() + chunks_.bytes(); }
+
+private:
+  void launch_teams(const DefaultExec& exec, Interval some, const double* x, double* y) const {
+    static const std::string label = "squall::sparse::chunks";
+    constexpr int team_size = ChunkTeams::team_size;
+    constexpr int resident = ExecTraits<>::backend == Backend::hip ? 512 : 1024;
+    using Bounds = ExecTraits<>::LaunchBounds<team_size, resident>;
+    Kokkos::TeamPolicy<DefaultExec, Bounds> policy(exec, static_cast<int>(some.size), team_size);
+    policy.set_scratch_size(0, Kokkos::PerTeam(ChunkTeams::scratch_bytes));
+    const ChunkTeams kernel(chunks_, some.first, x, y);
+    // Scratch memory is taken from the cache. A graph reads a few entries of x very often, from all
+    // over x, so it gains more from the cache than from more teams.
+    if (4 * chunks_.scattered_entries > chunks_.entries) {
+      const Kokkos::Experimental::DesiredOccupancy fewer(37);
+      Kokkos::parallel_for(label, Kokkos::Experimental::prefer(policy, fewer), kernel);
+    } else {
+      Kokkos::parallel_for(label, policy, kernel);
+    }
+  }
+
+  Diagonals diagonals_;
+  Chunks chunks_;
+  int rows_;
+};
+
+/// Whether a GPU's product takes less time than the launch of a team, which is slower than that of
+/// a plain loop. A thread a row is then the fastest, and it adds the same terms in the same order.
+bool is_tiny(const Matrix& matrix) {
+  const auto is_long = [](Index start, Index end) { return end - start > 16; };
+  return std::ssize(matrix.values) + matrix.own.size < 100'000 &&
+         std::adjacent_find(matrix.starts.begin(), matrix.starts.end(), is_long) ==
+             matrix.starts.end();
+}
+
+}  // namespace
+
+std::unique_ptr<Format> make_tuned(const Source& source) {
+  if (ExecTraits<>::is_gpu && is_tiny(source.matrix)) return make_sell(source);
+  const DeviceRows rows(source);
+  return std::make_unique<Tuned<ExecTraits<>::is_gpu>>(source, rows.view());
+}
+
+}  // namespace squall::sparse

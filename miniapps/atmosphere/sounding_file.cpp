@@ -1,0 +1,180 @@
+#include <atmosphere/sounding_file.hpp>
+
+#include <squall/io/detail/files.hpp>
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+#include <sstream>
+
+namespace squall::atmosphere {
+namespace {
+
+constexpr std::size_t most_levels = 20000;
+
+/// Blanks, commas and semicolons part the words. A comma between two digits could also be a decimal
+/// one, so it parts them only in a line that has no other separator.
+std::vector<std::string> words_of(const std::string& line) {
+  constexpr const char* separators = " \t,;";
+  std::vector<std::string> words;
+  bool has_bare_comma = false;
+  bool has_other_gap = false;
+  for (std::size_t end = 0, start = 0;
+       (start = line.find_first_not_of(separators, end)) != std::string::npos;) {
+    if (!words.empty()) {
+      const std::string gap = line.substr(end, start - end);
+      has_bare_comma |= gap == "," && std::isdigit(static_cast<unsigned char>(line[start])) != 0;
+      has_other_gap |= gap.find(',') == std::string::npos;
+      require(std::ranges::count(gap, ',') + std::ranges::count(gap, ';') < 2, "a column is empty");
+    }
+    end = line.find_first_of(separators, start);
+    words.push_back(line.substr(start, end - start));
+  }
+  require(!has_bare_comma || !has_other_gap,
+          "it seems to have decimal commas; write the numbers with points");
+  return words;
+}
+
+/// As in Fortran, an exponent may start with D.
+double number_in(std::string word, const char* what, double least, double most, const char* units) {
+  const std::string shown = printable(word, 40);
+  std::ranges::replace_if(word, [](char c) { return c == 'd' || c == 'D'; }, 'e');
+  const std::optional<double> value = parse_real(word);
+  if (!value)
+    fail(what, " \"", shown, "\" is not a number; a heading or a comment must begin with #");
+  require(*value >= least && *value <= most, what, " is ", *value, ", but must be from ", least,
+          " to ", most, ' ', units);
+  return *value;
+}
+
+void require_number_or_nan(const std::string& word, const char* what) {
+  const std::string plain = plain_word(word.substr(word.find_first_of("+-") == 0 ? 1 : 0));
+  if (plain != "nan" && plain != "inf") number_in(word, what, -HUGE_VAL, HUGE_VAL, "");
+}
+
+void require_columns(const std::vector<std::string>& words, std::size_t count,
+                     const char* meaning) {
+  require(words.size() == count, "it has ", words.size() < count ? "only " : "", words.size(),
+          " numbers, and must hold ", meaning);
+}
+
+class SoundingParser {
+public:
+  SoundingParser(std::string content, std::string name) : name_(std::move(name)) {
+    for (std::size_t n = 0; n < content.size(); ++n) {
+      if (content[n] == '\r') content[n] = content[n + 1] == '\n' ? ' ' : '\n';
+    }
+    std::istringstream lines(content);
+    int number = 1;
+    for (std::string line; std::getline(lines, line); ++number) {
+      try {
+        const std::vector<std::string> words = words_of(line.substr(0, line.find_first_of("#!")));
+        if (words.empty()) continue;
+        levels_.empty() ? add_ground(words) : add_level(words);
+        line_numbers_.resize(levels_.size(), number);
+      } catch (const Error& error) {
+        fail(name_, ':', number, ": ", error.what());
+      }
+    }
+    require(levels_.size() > 1, "the sounding ", name_, " has no level above the ground");
+  }
+
+  Sounding sounding() const { return {millibars_, levels_}; }
+
+  /// Throws for a theta that can only be the mark for a missing value.
+  void require_no_marks() const {
+    const Sounding all = sounding();
+    const auto temperature = [&](std::size_t n) {
+      return levels_[n].theta * all.exner_at(levels_[n].z);
+    };
+    for (std::size_t n = 0; n < levels_.size(); ++n) {
+      const double theta = levels_[n].theta;
+      const bool is_nines = theta == 999 || theta == 999.9 || theta == 999.99;
+      const bool is_mark = (is_nines && (n == 0 || levels_[n - 1].theta < 750)) ||
+                           temperature(n) > 2 * temperature(0);
+      require(!is_mark, name_, ':', line_numbers_[n], ": theta is ", theta,
+              ", which is far too hot and seems to mark a missing value; remove the level");
+    }
+  }
+
+  void account(const Notes& notes) const {
+    notes.ignored("the moisture and v of ", name_, ", since the flow is dry and in one plane");
+    if (ground_theta_ != levels_[0].theta) {
+      notes.ignored("theta in the first line of ", name_, ", since its level at 0 m gives ",
+                    levels_[0].theta, " K");
+    }
+    if (const double first = first_height_.value_or(0); first > 0) {
+      notes.assumed("below the first level of ", name_, ", at ", first,
+                    " m, the wind is a constant ", levels_[0].wind, " m/s");
+    }
+  }
+
+private:
+  void add_ground(const std::vector<std::string>& words) {
+    millibars_ = number_in(words[0], "the pressure at the ground", 100, 2000, "mb");
+    require_columns(words, 3, "the pressure, theta and mixing ratio at the ground");
+    ground_theta_ = number_in(words[1], "theta", 100, 1000, "K");
+    require_number_or_nan(words[2], "the mixing ratio");
+    levels_.push_back({0, ground_theta_, 0});
+  }
+
+  void add_level(const std::vector<std::string>& words) {
+    const double z = number_in(words[0], "the height", 0, 1e6, "m");
+    require_columns(words, 5, "height, theta, mixing ratio, u and v");
+    const Sounding::Level level{z, number_in(words[1], "theta", 100, 1e5, "K"),
+                                number_in(words[3], "u", -300, 300, "m/s")};
+    require_number_or_nan(words[2], "the mixing ratio");
+    require_number_or_nan(words[4], "v");
+    if (!first_height_) {
+      first_height_ = z;
+      levels_[0].wind = level.wind;  // The first line of the file has none.
+      if (z == 0) levels_[0] = level;
+    }
+    if (level == levels_.back()) return;
+    require(z > levels_.back().z, "the height ", z, " is not above the one before, ",
+            levels_.back().z);
+    levels_.push_back(level);
+    require(levels_.size() <= most_levels + 1, "a sounding may have at most ", most_levels,
+            " levels");
+  }
+
+  std::string name_;
+  double millibars_ = 0;
+  double ground_theta_ = 0;
+  std::optional<double> first_height_;
+  std::vector<Sounding::Level> levels_;
+  std::vector<int> line_numbers_;
+};
+
+}  // namespace
+
+Sounding read_sounding(const Settings& settings, const std::optional<Communicator>& ranks) {
+  constexpr std::size_t most_bytes = std::size_t{4} << 20;
+  const std::string path = settings.input_path("sounding");
+  if (path.empty()) return {};
+  const Communicator comm = ranks ? *ranks : Communicator(MPI_COMM_SELF);
+  std::string content;
+  comm.on_root([&] { content = read_text("sounding", path, most_bytes); });
+  return parse_sounding(comm.broadcast(content), path, settings.notes());
+}
+
+Sounding parse_sounding(const std::string& content, const std::string& name, const Notes& notes) {
+  const SoundingParser parser(content, name);
+  parser.require_no_marks();
+  parser.account(notes);
+  return parser.sounding();
+}
+
+Sounding parse_stored_sounding(const std::string& content, const std::string& name) {
+  return SoundingParser(content, name).sounding();
+}
+
+std::string sounding_text(const Sounding& sounding) {
+  std::string lines = fmt::format("{} {} 0\n", sounding.millibars(), sounding.levels()[0].theta);
+  for (const Sounding::Level& level : sounding.levels())
+    lines += fmt::format("{} {} 0 {} 0\n", level.z, level.theta, level.wind);
+  return lines;
+}
+
+}  // namespace squall::atmosphere

@@ -1,0 +1,280 @@
+// Random grids, against arrays that hold a whole field.
+
+#include <squall/grid/field.hpp>
+#include <squall/grid/field_io.hpp>
+#include <squall/grid/ghost_exchange.hpp>
+#include <squall/math/digest.hpp>
+
+#include <support/testing.hpp>
+#include <support/tool_log.hpp>
+
+#include <numeric>
+#include <random>
+
+namespace squall::test {
+namespace {
+
+using Point = std::array<Index, 3>;
+constexpr double untouched = -1;
+
+/// The same on every rank. Many have blocks as thin as their ghosts, or an axis that is thinner.
+Grid random_grid(int dimensions, std::mt19937& random) {
+  for (;;) {
+    std::vector<GridAxis> axes;
+    for (int d = 0; d < dimensions; ++d) {
+      const auto ghosts = static_cast<int>(random() % 4);
+      const auto cells = static_cast<Index>(1 + random() % 9);
+      axes.push_back(
+          {random() % 2 == 0 ? std::max(ghosts, 1) * (1 + cells % world().size()) : cells,
+           random() % 2 == 0 ? Boundary::periodic : Boundary::closed, ghosts, random() % 5 == 0});
+    }
+    const HaloPath best = choose_halo_path(world(), GpuAwareMode::automatic).path;
+    try {
+      return {world().with_halo_path(random() % 2 == 0 ? best : HaloPath::staged), axes};
+    } catch (const Error& error) {
+      EXPECT_THAT(error.what(), HasSubstr("is too small for"));
+    }
+  }
+}
+
+/// A field, with its own values and its ghosts as lists on the host.
+template <int N, class T> struct Specimen {
+  const Grid& grid;
+  Field<N, T> field;
+  double number;
+
+  Specimen(const Grid& on, int faces, double first)
+      : grid(on), field(on, "f", faces), number(first) {
+    std::vector<double> values;
+    for (const Point& point : points())
+      values.push_back(beyond(point) > 0 ? untouched : value(point));
+    move(values, true);
+  }
+
+  /// All that it has room for, in row-major order.
+  std::vector<Point> points() const {
+    std::vector<Point> all{{}};
+    for (int d = 0; d < N; ++d) {
+      const Interval own = grid.own(d, field.faces);
+      std::vector<Point> longer;
+      for (Point point : all) {
+        for (point[d] = own.first - field.ghosts[d]; point[d] < own.end() + field.ghosts[d];
+             ++point[d])
+          longer.push_back(point);
+      }
+      all = longer;
+    }
+    return all;
+  }
+
+  /// The axes along which a point lies outside the block, or 9 if it is further than `depths`.
+  int beyond(const Point& point, const std::array<int, 3>& depths = {9, 9, 9}) const {
+    int count = 0;
+    for (int d = 0; d < N; ++d) {
+      const Interval own = grid.own(d, field.faces);
+      const Index distance = std::max(own.first - point[d], point[d] - own.end() + 1);
+      count += distance > depths[d] ? 9 : distance > 0 ? 1 : 0;
+    }
+    return count;
+  }
+
+  /// What the whole field has there.
+  double value(const Point& point) const {
+    Index position = 0;
+    for (int d = 0; d < N; ++d) {
+      const Index total = grid.total(d, field.faces);
+      if (grid.axis(d).boundary == Boundary::closed && (point[d] < 0 || point[d] >= total))
+        return untouched;
+      position = position * total + (point[d] % total + total) % total;
+    }
+    return number + static_cast<double>(position);
+  }
+
+  void move(std::vector<double>& values, bool into_field) const {
+    std::vector<Index> indices;
+    for (const Point& point : points()) indices.insert(indices.end(), point.begin(), point.end());
+    values.resize(indices.size() / 3);
+    const auto at = to_device("at", indices).reshape(values.size(), 3);
+    const Array<double*> list = to_device("list", values);
+    parallel_for(values.size(), Move{field, at, list, into_field});
+    values = to_vector(list);
+  }
+
+  void expect_filled(const GhostChoice& choice) const {
+    std::vector<double> expected;
+    for (const Point& point : points()) {
+      const bool is_filled = beyond(point, choice.depths) <= (choice.corners ? 3 : 1);
+      expected.push_back(is_filled ? value(point) : untouched);
+    }
+    std::vector<double> found;
+    move(found, false);
+    EXPECT_EQ(found, expected);
+  }
+
+  struct Move {
+    Field<N, T> field;
+    Array<Index**> at;
+    Array<double*> list;
+    bool into_field;
+
+    KOKKOS_FUNCTION void operator()(Index n) const {
+      T* place = nullptr;
+      if constexpr (N == 1) place = &field(at(n, 0));
+      if constexpr (N == 2) place = &field(at(n, 0), at(n, 1));
+      if constexpr (N == 3) place = &field(at(n, 0), at(n, 1), at(n, 2));
+      if (into_field) *place = static_cast<T>(list(n));
+      list(n) = *place;
+    }
+  };
+};
+
+template <int N> void try_exchange(std::mt19937& random) {
+  const Grid grid = random_grid(N, random);
+  const auto any_faces = [&] { return static_cast<int>(random() % (N + 1)) - 1; };
+  const Specimen<N, float> narrow(grid, any_faces(), 1000);
+  const int faces = any_faces();
+  Specimen<N, double> wide(grid, faces, 0.1);
+  Specimen<N, double> spare(grid, faces, 0.7);
+  GhostChoice choice{.corners = random() % 2 == 0};
+  if (random() % 3 == 0) choice.depths[random() % N] = static_cast<int>(random() % 3);
+
+  GhostExchange exchange(grid, {&narrow.field, &wide.field}, choice);
+  exchange.run();
+  narrow.expect_filled(choice);
+  wide.expect_filled(choice);
+  std::swap(wide.field, spare.field);
+  std::swap(wide.number, spare.number);
+  exchange.run();
+  wide.expect_filled(choice);
+}
+
+TEST(Grid, AnExchangeFillsTheGhostsFromTheWholeFieldAndNothingElse) {
+  std::mt19937 random(24);
+  for (int trial = 0; trial < 40; ++trial) {
+    SCOPED_TRACE(trial);
+    try_exchange<1>(random);
+    try_exchange<2>(random);
+    try_exchange<3>(random);
+  }
+}
+
+TEST(Grid, TheCopiesForGpusAreThoseForCpus) {
+  const GridAxis axis{5, Boundary::periodic, 2};
+  const Grid grid(alone(), {{1, Boundary::periodic, 3}, axis, axis});
+  for (const bool for_gpu : {false, true}) {
+    const Specimen<3, double> each(grid, 1, 0);
+    const GhostChoice choice{.corners = true};
+    const detail::ExchangePlan plan(grid, {&each.field}, choice.depths, choice.corners);
+    detail::BoxCopies(plan.wraps, for_gpu).launch(DefaultExec(), "wraps", {each.field.first});
+    each.expect_filled(choice);
+  }
+}
+
+TEST(Grid, AnExchangeAllocatesNothingAndRefusesMisuse) {
+  const Grid grid(world(), {{12, Boundary::periodic, 1}, {12, Boundary::periodic, 1}});
+  Field<2> u(grid, "u");
+  GhostExchange exchange(grid, {&u});
+  {
+    const ToolLog log;
+    exchange.run();
+    EXPECT_THAT(ToolLog::allocations, testing::IsEmpty());
+  }
+  EXPECT_THAT(error_of([&] { exchange.finish(); }), HasSubstr("before it has started"));
+  u = Field<2>(grid, "on faces", 0);
+  EXPECT_THAT(error_of([&] { exchange.start(); }), HasSubstr("another layout"));
+  EXPECT_THAT(error_of([&] { Field<3>(grid, "w"); }),
+              HasSubstr("has 3 dimensions, and its grid 2"));
+  EXPECT_THAT(error_of([] { Grid(world(), {{0, Boundary::closed}}); }), HasSubstr("0 cells"));
+}
+
+TEST(Grid, TheBlocksOfAnyNumberOfRanksTileTheGrid) {
+  std::mt19937 random(25);
+  for (int trial = 0; trial < 200; ++trial) {
+    const auto ranks = static_cast<int>(1 + random() % 48);
+    std::vector<GridAxis> axes(1 + random() % 3, {0, Boundary::periodic, 2});
+    for (GridAxis& axis : axes) axis.cells = static_cast<Index>(96 + random() % 50);
+    axes[0].keep_whole = axes.size() > 1 && random() % 2 == 0;
+    Index uncovered = 1;
+    for (const GridAxis& axis : axes) uncovered *= axis.cells;
+    for (int rank = 0; rank < ranks; ++rank) {
+      const std::vector<AxisSplit> own = decompose(axes, ranks, rank);
+      Index cells = 1;
+      for (std::size_t d = 0; d < axes.size(); ++d) {
+        cells *= own[d].own.size;
+        const AxisSplit next = decompose(axes, ranks, own[d].after)[d];
+        EXPECT_EQ(next.own.first, own[d].own.end() % axes[d].cells);
+        EXPECT_EQ(next.before, rank);
+        EXPECT_TRUE(!axes[d].keep_whole || own[d].parts == 1);
+      }
+      uncovered -= cells;
+    }
+    EXPECT_EQ(uncovered, 0);
+  }
+  const GridAxis cube{64, Boundary::periodic};
+  EXPECT_EQ(decompose({{64, Boundary::closed}, cube, cube}, 2, 0)[0].parts, 2);
+}
+
+void add_one(const Field<3>& field, const Bounds<3>& box) {
+  parallel_for(box, KOKKOS_LAMBDA(Index k, Index j, Index i) { field(k, j, i) += 1; });
+}
+
+TEST(Grid, TheInteriorAndTheRimCoverEachOwnValueOnce) {
+  std::mt19937 random(26);
+  for (int trial = 0; trial < 40; ++trial) {
+    const Grid grid = random_grid(3, random);
+    const Field<3> field(grid, "f", trial % 4 - 1);
+    add_one(field, field.interior());
+    for (const Bounds<3>& box : field.rim()) add_one(field, box);
+    const Extremes extremes = extremes_of(grid, field);
+    EXPECT_EQ(std::pair(extremes.min, extremes.max), std::pair(1.0, 1.0));
+    for (int d = 0; d < 3; ++d) {
+      EXPECT_EQ(field.interior().loops[d].trips,
+                std::max<Index>(field.own().loops[d].trips - Index{2} * field.ghosts[d], 0));
+    }
+  }
+}
+
+template <int N> void try_sums_and_files(const std::string& path, std::mt19937& random) {
+  const Grid grid = random_grid(N, random);
+  const int faces = static_cast<int>(random() % (N + 1)) - 1;
+  const Specimen<N, double> a(grid, faces, 0.25);
+  const Specimen<N, float> b(grid, faces, 7);
+  Index size = 1;
+  for (int d = 0; d < N; ++d) size *= grid.total(d, faces);
+  std::vector<double> whole(size);
+  std::iota(whole.begin(), whole.end(), 0.25);
+  std::uint64_t digest = 0;
+  for (Index n = 0; n < size; ++n)
+    digest += digest_term(2 * n, whole[n]) + digest_term(2 * n + 1, whole[n] + 6.75);
+  EXPECT_EQ(digest_of(grid, {&a.field, &b.field}), digest);
+  EXPECT_EQ(sum_of(grid, a.field), std::accumulate(whole.begin(), whole.end(), 0.0));
+  EXPECT_EQ(extremes_of(grid, a.field).max, whole.back());
+  const Specimen<N, float> broken(grid, faces, NAN);
+  EXPECT_EQ(count_not_finite(grid, {&a.field, &broken.field}), size);
+
+  NetcdfFile file(world(), path, NetcdfFile::Mode::create);
+  for (const char* const name : {"a", "b"}) define_field(file, name, grid, faces);
+  write_field(file, "a", grid, a.field);
+  write_field(file, "b", grid, b.field);
+  file.sync();
+  std::vector<double> stored(size);
+  file.read("a", file.whole("a"), stored.data());
+  EXPECT_EQ(stored, whole);
+  EXPECT_EQ(stored_digest(file, grid, {{"a", faces}, {"b", faces}}), digest);
+  const Field<N> again(grid, "again", faces);
+  read_field(file, "a", grid, again);
+  EXPECT_EQ(digest_of(grid, {&again, &b.field}), digest);
+}
+
+TEST(Grid, DigestsSumsAndFilesAreThoseOfTheWholeField) {
+  const Scratch scratch;
+  std::mt19937 random(27);
+  for (int trial = 0; trial < 4; ++trial) {
+    try_sums_and_files<1>(scratch / "1.nc", random);
+    try_sums_and_files<2>(scratch / "2.nc", random);
+    try_sums_and_files<3>(scratch / "3.nc", random);
+  }
+}
+
+}  // namespace
+}  // namespace squall::test
