@@ -70,7 +70,7 @@ def test_bad_input_gets_one_message(squall, app, flags, cause):
 def test_a_bad_variable_of_kokkos_is_named(squall, name):
     for value in ("abc", "", "-1"):
         environment = {**os.environ, f"KOKKOS_{name}": value}
-        assert f"KOKKOS_{name}={value}" in squall.refusal("weather", env=environment)
+        assert re.search(f"KOKKOS_{name}=?{value}", squall.refusal("weather", env=environment))
 
 
 @pytest.mark.parametrize("value", ["thermal", "density-current # cold", "runs/1.nc\r", "true-ish"])

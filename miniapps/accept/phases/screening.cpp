@@ -52,7 +52,7 @@ public:
   }
 
   /// For rank 0.
-  void update_scalars() {
+  void conclude() {
     for (const Screened& each : all_) {
       findings_.device_rates.push_back(each.rate());
       if (each.workload.in_report_digest) findings_.digest += each.first_run[0].digest;
@@ -140,7 +140,7 @@ void run_screening(const PhaseContext& context) {
   Screening screening(context);
   for (int number = 1; screening.run_again(number);) ++number;
   if (!context.comm.is_root()) return;
-  screening.update_scalars();
+  screening.conclude();
   for (const Rate& rate : context.findings.device_rates) {
     if (rate.name == "host_loads_per_second")
       context.findings.metrics.emplace_back("host_latency_seconds", 1 / median(rate.by_rank));

@@ -56,7 +56,7 @@ public:
   }
 
   /// Collective.
-  void update_scalars() {
+  void conclude() {
     context_.watchdog.begin("judging the soak");
     const Groups kinds = group_by_kind(findings_.devices);
     const Fields totals = log_.metrics();
@@ -160,7 +160,7 @@ void run_soak(const PhaseContext& context) {
     soak.list_dips();
     throw;
   }
-  soak.update_scalars();
+  soak.conclude();
 }
 
 }  // namespace squall::accept
