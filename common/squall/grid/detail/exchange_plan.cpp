@@ -1,6 +1,7 @@
 #include <squall/grid/detail/exchange_plan.hpp>
 
 #include <map>
+#include <optional>
 
 namespace squall::detail {
 namespace {
