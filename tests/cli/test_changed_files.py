@@ -105,7 +105,8 @@ def picture(monkeypatch):
     from squall_plot import field_file, fields, quantity
 
     def draw(name):
-        drawn = fields.FieldPicture(quantity.Quantity(field_file.read_field(Path(name), "theta")))
+        field = field_file.read_field(Path(name), "theta", None)
+        drawn = fields.FieldPicture(quantity.Quantity(field))
         drawn.draw(-1, Path("p.png"))
         return drawn
 

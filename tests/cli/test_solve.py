@@ -35,8 +35,11 @@ def test_the_poisson_problem_has_one_digest(squall, ranks):
 @pytest.mark.skipif(not STIFFNESS.exists(), reason="SQUALL_REFERENCE_DIR is not set")
 @pytest.mark.parametrize("ranks", [1, 2, 3, 5] if FULL_SIZE else [1, 3])
 def test_a_stiffness_matrix_has_one_digest(squall, ranks):
-    report = squall.report(*SOLVE, "--matrix", STIFFNESS.resolve(), ranks=ranks)
-    assert outcome(report) == (1363, "2b330b5e672af3fb")
+    command = [*SOLVE, "--matrix", STIFFNESS.resolve()]
+    assert outcome(squall.report(*command, ranks=ranks)) == (1422, "22509152a8fa5d33")
+    # Here only the plain residual is small, and x is still off by 0.4%.
+    early = squall.report(*command, "--max-iterations", 1363, ranks=ranks, code=2)
+    assert outcome(early) == (1363, "2b330b5e672af3fb") and early["metrics"]["residual"] < 1e-8
 
 
 def poisson(points, n):
