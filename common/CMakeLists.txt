@@ -75,7 +75,8 @@ if(SQUALL_APPS)
          squall/app/report/output.cpp squall/app/report/report.cpp squall/app/report/result.cpp
          squall/app/detail/earlier_report.cpp squall/app/report/spread.cpp
          squall/app/probe/memory.cpp squall/app/detail/nvml.cpp squall/app/detail/roofline.cpp
-         squall/app/detail/sysfs.cpp squall/app/detail/describe.cpp squall/app/job.cpp squall/app/program.cpp
+         squall/app/detail/sysfs.cpp squall/app/detail/amd_smi.cpp squall/app/detail/toml.cpp
+         squall/app/detail/describe.cpp squall/app/job.cpp squall/app/program.cpp
          squall/app/detail/run_files.cpp squall/app/detail/stop_signal.cpp squall/app/detail/usage.cpp
     HOST_USES MPI::MPI_CXX fmt::fmt nlohmann_json::nlohmann_json)
   target_link_libraries(squall_app PUBLIC squall::parallel INTERFACE $<LINK_ONLY:fmt::fmt> ${CMAKE_DL_LIBS})

@@ -1,9 +1,11 @@
 #!/usr/bin/env bash
-# Runs Squall over TCP on four hosts that are network namespaces, joined by a bridge that has no way
-# out. Needs root, Open MPI 4 and build/release.
+# Runs Squall over TCP on four hosts that are network namespaces, on two joined switches that have
+# no way out. Needs root, Open MPI 4 and build/release.
 #   no argument   checks that the weather digest is that of a single rank
 #   --throttle    checks that squall-accept passes four equal hosts, names one whose link has half
-#                 the speed, and tells a slow pair from that. This depends on timing, so CI omits it.
+#                 the speed, and tells a slow pair from that. With a contract, it must also fail the
+#                 right clause if all links are slow, or the one between the switches. This depends on
+#                 timing, so CI omits it.
 set -euo pipefail
 # shellcheck source=scripts/lib/setup.sh
 source "$(dirname "$0")/lib/setup.sh"
@@ -26,11 +28,15 @@ if ! ip netns add "$space-switch"; then
   say "The check across hosts is skipped: this machine does not allow network namespaces"
   exit
 fi
-ip -n "$space-switch" link add bridge0 up type bridge
+ip -n "$space-switch" link add trunk0 type veth peer name trunk1
+for side in 0 1; do
+  ip -n "$space-switch" link add "bridge$side" up type bridge
+  ip -n "$space-switch" link set "trunk$side" master "bridge$side" up
+done
 for n in "${hosts[@]}"; do
   ip netns add "$space-$n"
   ip -n "$space-$n" link add eth0 type veth peer name "port$n" netns "$space-switch"
-  ip -n "$space-switch" link set "port$n" master bridge0 up
+  ip -n "$space-switch" link set "port$n" master "bridge$(((n - 1) / 2))" up
   ip -n "$space-$n" address add "10.77.0.$n/24" dev eth0
   ip -n "$space-$n" link set eth0 up
   ip -n "$space-$n" link set lo up
@@ -80,6 +86,28 @@ limit() {
 for n in "${hosts[@]}"; do limit "$n" 1gbit; done
 on_hosts squall-accept || true
 expect "four equal hosts pass" "r['verdict'] == 'pass'"
+"$bin/squall-report" contract report.json --margin 35 --output all.toml
+# The hosts take turns on the cores, so only the clauses about links are kept.
+sed -n '/^\[links]/,/^$/p' all.toml >links.toml
+
+# misses WHAT CLAUSE...: a run must miss just these clauses, and blame no host.
+misses() {
+  on_hosts squall-accept --contract links.toml || true
+  expect "$1, and no host is blamed" "not r['suspects'] and r['verdict'] == ('slow' if $# > 1 else 'pass') and \
+[c['clause'] for c in r['clauses'] if c['result'] != 'met'] == '${*:2}'.split()"
+}
+misses "the same hosts meet their contract"
+
+for n in "${hosts[@]}"; do limit "$n" 500mbit; done
+misses "links that are all at half speed miss it" links.network_gb_per_s links.bisection_gb_per_s
+for n in "${hosts[@]}"; do limit "$n" 1gbit; done
+
+# The spine carries one link's worth, where two pairs want to cross.
+for side in 0 1; do
+  tc -n "$space-switch" qdisc replace dev "trunk$side" root tbf rate 1gbit burst 256kb latency 50ms
+done
+misses "a thin spine misses the clause about the middle alone" links.bisection_gb_per_s
+for side in 0 1; do tc -n "$space-switch" qdisc delete dev "trunk$side" root; done
 
 limit 3 500mbit
 on_hosts squall-accept || true

@@ -65,10 +65,13 @@ squall_test_program(common_test USES squall::simulation squall::sparse
   HOST common/app_test.cpp common/comm_test.cpp common/counters_test.cpp common/options_test.cpp
        common/pool_model_test.cpp common/timer_test.cpp)
 target_compile_definitions(common_test PRIVATE $<$<BOOL:${NetCDFC_FOUND}>:SQUALL_WITH_NETCDF4>)
-add_library(fake_nvml MODULE common/fake_nvml.cpp)
-target_compile_options(fake_nvml PRIVATE -Wall -Wextra)
-target_compile_definitions(common_test_host PRIVATE SQUALL_FAKE_NVML="$<TARGET_FILE:fake_nvml>")
-add_dependencies(common_test fake_nvml)
+foreach(fake fake_nvml fake_amd_smi)
+  add_library(${fake} MODULE common/${fake}.cpp)
+  target_compile_options(${fake} PRIVATE -Wall -Wextra)
+  string(TOUPPER ${fake} macro)
+  target_compile_definitions(common_test_host PRIVATE SQUALL_${macro}="$<TARGET_FILE:${fake}>")
+  add_dependencies(common_test ${fake})
+endforeach()
 if(TARGET squall_precompiled) # The same goes for these kernels, except on a GPU.
   target_compile_options(common_test PRIVATE -O0)
   set_target_properties(common_test PROPERTIES DISABLE_PRECOMPILE_HEADERS ON)
@@ -115,7 +118,8 @@ squall_test(weather.long weather_test WeatherLong.* LONG)
 
 squall_test_program(miniapps_test USES squall::accept squall::suite
   KERNELS accept/phases_test.cpp miniapps/gpu_kernels_test.cpp
-  HOST accept/answers_test.cpp accept/counters_test.cpp accept/documents_test.cpp
+  HOST accept/answers_test.cpp accept/contract_test.cpp accept/counters_test.cpp
+       accept/documents_test.cpp accept/inventory_test.cpp
        accept/links_test.cpp accept/soak_test.cpp accept/speed_test.cpp accept/stall_test.cpp
        miniapps/spmv_test.cpp miniapps/squaresum_test.cpp miniapps/suite_test.cpp)
 squall_test(accept.detectors miniapps_test Accept.*)

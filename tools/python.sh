@@ -8,6 +8,7 @@ run_tool() {
     "$python" -c 'import sys, importlib.util as u
 sys.exit(sys.version_info < (3, 11) or not all(map(u.find_spec, sys.argv[1].split())))' "$2" 2>/dev/null ||
       continue
+    # shellcheck disable=SC2093 # The first that fits ends the search.
     exec "$python" -P -B -c 'import runpy, sys
 sys.path.insert(0, sys.argv.pop(1))
 runpy.run_module(sys.argv.pop(1), run_name="__main__")' "$(dirname "${BASH_SOURCE[0]}")" "squall_$1" "${@:3}"

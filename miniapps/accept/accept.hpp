@@ -20,6 +20,7 @@ struct Config : RunOptions {
   double watchdog = 300;    ///< seconds without progress after which a rank counts as stuck
   bool allow_shared = false;
   std::optional<Injection> inject;
+  std::string contract;
   std::string baseline;
   std::string save_baseline;
   std::string report;

@@ -1,4 +1,5 @@
 #include <accept/accept.hpp>
+#include <accept/contract/contract.hpp>
 #include <accept/fault.hpp>
 #include <accept/reports.hpp>
 #include <accept/writers/writers.hpp>
@@ -44,6 +45,13 @@ Config read_config(const Settings& settings, const RunOptions& options) {
   config.watchdog = settings.real("watchdog", config.watchdog, 1, 1e8);
   config.tolerance = read_percent(settings, "tolerance");
   config.link_tolerance = read_percent(settings, "link-tolerance");
+  for (const char* const key : {"tolerance", "link-tolerance"}) {
+    if (config.allow_shared && settings.has_flag(key))
+      settings.reject(key, "has no effect, since --allow-shared leaves speed unjudged");
+  }
+  config.contract = settings.input_path("contract");
+  // A flaw in it should show before a job is queued. In a run, rank 0 alone reads the file.
+  if (settings.has("describe") && !config.contract.empty()) read_contract(config.contract);
   config.baseline = settings.input_path("baseline");
   config.save_baseline = settings.string("save-baseline");
   config.report = settings.string("report");
@@ -69,10 +77,12 @@ Program program() {
            with_effect(
                Effect::checks,
                {{"duration", "S", "go on to soak for this many seconds, with changing data"},
+                {"contract", "FILE.toml", "hold the machine to what this contract promises"},
                 {"baseline", "FILE", "also judge speed against this saved baseline"},
                 {"memory-share", "SHARE",
                  "of free memory to test (quick: 0.01; full: 0.8, and 0.25 beside a GPU)"},
-                {"tolerance", "PERCENT", "a smaller shortfall of a device is never slow (6)"},
+                {"tolerance", "PERCENT",
+                 "the shortfall that makes a device slow (by default from 6 to 30)"},
                 {"link-tolerance", "PERCENT", "the same for a link (30)"},
                 {"watchdog", "S", "report a rank that makes no progress for this long (300)"},
                 {"allow-shared", "", "let ranks share a GPU or cores; speed is then not judged"},
@@ -81,7 +91,7 @@ Program program() {
            with_effect(Effect::none,
                        {{"save-baseline", "FILE", "save this run's speeds, if it passes"}})}),
       .kernels = {},
-      .reads = {"baseline"},
+      .reads = {"contract", "baseline"},
       .writes = {"save-baseline"},
       .prepare = [](const Settings& settings,
                     const RunOptions& options) { return job_of(read_config(settings, options)); },

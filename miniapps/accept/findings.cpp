@@ -1,6 +1,9 @@
 #include <accept/findings.hpp>
 
+#include <accept/judging/coverage.hpp>
+
 #include <squall/app/report/machine.hpp>
+#include <squall/runtime/table.hpp>
 
 #include <algorithm>
 #include <set>
@@ -20,13 +23,25 @@ void name_nodes(std::map<std::string, Node>& nodes) {
   for (auto& [host, node] : nodes) node.name = host;
 }
 
-void withhold_pass(Node& node, const std::string& reason) {
+void withhold_pass(Node& node, const Failure& failure, const std::string& reason) {
+  const bool unfinished = failure.verdict == Verdict::incomplete;
+  (unfinished ? node.unfinished_checks : node.failed_checks).insert(failure.check);
   if (node.verdict != Verdict::pass) return;
   node.verdict = Verdict::incomplete;
   node.reason = reason;
 }
 
 }  // namespace
+
+std::optional<Value> field(const Fields& fields, const std::string& name) {
+  const auto found = std::ranges::find(fields, name, &Fields::value_type::first);
+  return found == fields.end() ? std::nullopt : std::optional(found->second);
+}
+
+const Check* Findings::find_check(const std::string& name) const {
+  const auto found = std::ranges::find(checks, name, &Check::name);
+  return found == checks.end() ? nullptr : &*found;
+}
 
 void Findings::set_check(const std::string& check, const Blame& blame, Verdict verdict) {
   std::string note = blame.doubts.empty() ? "" : blame.doubts[0].reason;
@@ -48,8 +63,7 @@ void Findings::set_if_failed(const std::string& check, const Blame& blame, Verdi
 }
 
 void Findings::skip_check(const std::string& check, const std::string& reason) {
-  if (std::none_of(checks.begin(), checks.end(), [&](const Check& c) { return c.name == check; }))
-    checks.push_back(Check::skipped(check, reason));
+  if (find_check(check) == nullptr) checks.push_back(Check::skipped(check, reason));
 }
 
 void Findings::add_threshold(const std::string& check, const std::string& quantity, double limit) {
@@ -67,12 +81,7 @@ std::vector<int> Findings::suspects(Verdict verdict) const {
   return {ranks.begin(), ranks.end()};
 }
 
-std::string Findings::injection() const {
-  for (const auto& [name, value] : problem) {
-    if (name == "inject") return value_text(value);
-  }
-  return "";
-}
+std::string Findings::injection() const { return text_in(problem, "inject"); }
 
 Rates Findings::rates() const {
   Rates all = device_rates;
@@ -91,6 +100,7 @@ std::vector<Node> Findings::nodes() const {
     for (const auto& [rank, reason] : blame.suspects) {
       Node& node = by_host[devices[rank].host];
       node.suspect = true;
+      node.failed_checks.insert(check);
       node.verdict = worse_of(node.verdict, verdict);
       add_reason(node.reason, text("rank ", rank, ' ', check, ": ", reason));
     }
@@ -98,9 +108,9 @@ std::vector<Node> Findings::nodes() const {
   for (const Failure& failure : failures) {
     for (const auto& [reason, ranks] : failure.blame.doubts) {
       const std::string why = failure.check + ": " + reason;
-      for (const int rank : ranks) withhold_pass(by_host[devices[rank].host], why);
+      for (const int rank : ranks) withhold_pass(by_host[devices[rank].host], failure, why);
       if (!ranks.empty()) continue;
-      for (auto& [host, node] : by_host) withhold_pass(node, why);
+      for (auto& [host, node] : by_host) withhold_pass(node, failure, why);
     }
   }
   std::vector<Node> all;
@@ -142,11 +152,15 @@ Rows Findings::doubt_rows() const {
 Result Findings::result() const {
   Rows node_rows;
   for (const Node& node : nodes()) {
-    node_rows.push_back({{"host", node.host},
-                         {"name", node.name},
-                         {"verdict", name_of(node.verdict)},
-                         {"suspect", node.suspect},
-                         {"reason", node.reason}});
+    node_rows.push_back(
+        {{"host", node.host},
+         {"name", node.name},
+         {"verdict", name_of(node.verdict)},
+         {"suspect", node.suspect},
+         {"reason", node.reason},
+         {"failed_checks", comma_list({node.failed_checks.begin(), node.failed_checks.end()})},
+         {"unfinished_checks",
+          comma_list({node.unfinished_checks.begin(), node.unfinished_checks.end()})}});
   }
   Rows rank_rows;
   const Rates all = rates();
@@ -154,18 +168,24 @@ Result Findings::result() const {
     Fields& row = rank_rows.emplace_back(identify(rank));
     for (const Rate& rate : all) row.emplace_back(rate.name, rate.by_rank[rank]);
   }
-  return {problem,
-          metrics,
-          checks,
-          digest,
-          {{"suspects", suspect_rows()},
-           {"doubts", doubt_rows()},
-           {"nodes", node_rows},
-           {"thresholds", thresholds},
-           {"ranks", rank_rows},
-           {"counters", counters},
-           {"dips", dips},
-           {"soak", soak}}};
+  Result result{problem,
+                metrics,
+                checks,
+                digest,
+                {{"suspects", suspect_rows()},
+                 {"doubts", doubt_rows()},
+                 {"nodes", node_rows},
+                 {"thresholds", thresholds},
+                 {"ranks", rank_rows},
+                 {"counters", counters},
+                 {"dips", dips},
+                 {"inventory", inventory},
+                 {"clauses", clauses},
+                 {"soak", soak}}};
+  const Coverage coverage = coverage_of(*this);
+  result.headline = coverage.headline;
+  result.not_judged = coverage.not_judged;
+  return result;
 }
 
 std::string device_text(const DeviceInfo& device) {

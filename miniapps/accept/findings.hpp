@@ -4,6 +4,7 @@
 #include <squall/runtime/device.hpp>
 
 #include <map>
+#include <set>
 
 namespace squall::accept {
 
@@ -37,7 +38,7 @@ struct Failure {
   static auto members(auto& self) { return std::tie(self.check, self.verdict, self.blame); }
 };
 
-/// Something that every rank has measured on its own, and of which more is better.
+/// Something that every rank has measured on its own. More is better, unless it is a latency.
 struct Rate {
   std::string name;
   std::vector<double> by_rank;
@@ -53,9 +54,18 @@ struct Node {
   Verdict verdict = Verdict::pass;
   bool suspect = false;  ///< if not, any verdict but `pass` is `incomplete`
   std::string reason{};
+  std::set<std::string> failed_checks{};
+  std::set<std::string> unfinished_checks{};  ///< that could not be carried out on it
 };
 
 using Rows = std::vector<Fields>;
+
+std::optional<Value> field(const Fields& fields, const std::string& name);
+
+/// The field as text, or an empty string.
+inline std::string text_in(const Fields& fields, const std::string& name) {
+  return value_text(field(fields, name).value_or(std::string()));
+}
 
 /// All that a run has found out. It lives on rank 0.
 struct Findings {
@@ -75,6 +85,8 @@ struct Findings {
   Rows soak;
   Rows dips;
   Rows counters;
+  Rows inventory;
+  Rows clauses;
 
   /// Adds a check, or replaces the one of that name.
   void set_check(const std::string& check, const Blame& blame, Verdict verdict = Verdict::wrong);
@@ -86,6 +98,8 @@ struct Findings {
   /// Lists a threshold that does not depend on the peers.
   void add_threshold(const std::string& check, const std::string& quantity, double limit);
 
+  /// Null if there is none.
+  const Check* find_check(const std::string& name) const;
   Verdict verdict() const;
   /// The ranks that a check with this verdict has named, in order.
   std::vector<int> suspects(Verdict verdict) const;
@@ -106,7 +120,8 @@ struct Findings {
   static auto members(auto& self) {
     return std::tie(self.devices, self.node_names, self.device_rates, self.link_rates, self.checks,
                     self.failures, self.problem, self.metrics, self.run, self.digest,
-                    self.thresholds, self.soak, self.dips, self.counters);
+                    self.thresholds, self.soak, self.dips, self.counters, self.inventory,
+                    self.clauses);
   }
 };
 

@@ -29,7 +29,13 @@ std::function<Copied(std::uint64_t seed)> make_copier(Route route, double bytes)
 
 /// Collective over the two ranks. They trade `words` 64-bit words through the halo exchange. Gives
 /// the best time of one exchange, and the wrong words that have arrived here in all of them.
-Copied test_link(const Communicator& comm, int partner, std::int64_t words, int repeats);
+/// Pairs that are `together` in a communicator begin each exchange at once, and the slowest counts.
+Copied test_link(const Communicator& comm, int partner, std::int64_t words, int repeats,
+                 const Communicator* together = nullptr);
+
+/// Calls `work` with the address of the words in that memory, and leaves them as it has.
+void with_words_in(Memory memory, std::vector<std::uint64_t>& words,
+                   const std::function<void(std::uint64_t*)>& work);
 
 /// The share of a short time in which the threads that this rank needs really had a core.
 double core_share();

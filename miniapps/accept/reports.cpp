@@ -75,7 +75,8 @@ std::vector<Document> documents(const Config& config) {
 std::string replaceable_file(const Settings& settings, const std::string& key) try {
   const std::string path = settings.string(key);
   for (const std::string& other :
-       {settings.deck_path(), settings.input_path("baseline"), settings.string("save-baseline")}) {
+       {settings.deck_path(), settings.input_path("contract"), settings.input_path("baseline"),
+        settings.string("save-baseline")}) {
     require_distinct({{"other file", other}, {key, path}});
   }
   return path;

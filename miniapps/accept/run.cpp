@@ -1,4 +1,7 @@
+#include <accept/contract/baseline.hpp>
+#include <accept/contract/rulings.hpp>
 #include <accept/fault.hpp>
+#include <accept/inventory.hpp>
 #include <accept/judging/placement.hpp>
 #include <accept/phases/phase.hpp>
 #include <accept/probes.hpp>
@@ -21,12 +24,14 @@ Findings describe_run(const Config& config, const Plan& plan, const Communicator
   findings.devices = gather_devices(comm);
   const char* const node_name = std::getenv("SLURMD_NODENAME");
   findings.node_names = comm.gather(node_name != nullptr ? node_name : "");
+  findings.inventory = gather_inventory(comm, findings.devices);
   findings.run = run_fields(config.launch, findings.devices);
   findings.problem = {{"level", config.level},
                       {"plan", plan.name},
                       {"duration", config.duration},
                       {"allow_shared", config.allow_shared},
                       {"injected", config.inject.has_value()}};
+  if (!config.contract.empty()) findings.problem.emplace_back("contract", config.contract);
   if (const auto& inject = config.inject) {
     findings.problem.emplace_back(
         "inject",
@@ -79,17 +84,23 @@ bool is_crowded(const Config& config, const Communicator& comm, Findings& findin
   return true;
 }
 
-Baseline load_baseline(const Config& config, const Plan& plan, const Findings& findings) {
-  if (config.baseline.empty()) return {};
-  std::vector<std::string> names;
-  for (const Workload& workload : workloads(plan)) names.emplace_back(workload.rate_name);
-  return read_baseline(config.baseline, plan.name, names, findings.devices);
+/// For rank 0.
+std::vector<Contract> load_contracts(const Config& config, const Plan& plan, const Floors& floors,
+                                     const Findings& findings, const Console& console) {
+  std::vector<Contract> contracts;
+  if (!config.baseline.empty())
+    contracts.push_back(read_baseline(config.baseline, plan, floors, findings.devices));
+  if (config.contract.empty()) return contracts;
+  contracts.push_back(read_contract(config.contract));
+  for (const std::string& line : out_of_reach(contracts.back(), findings))
+    console.line("this run cannot check " + line);
+  return contracts;
 }
 
 void save_baseline(const Config& config, const Plan& plan, const Findings& findings) {
   if (config.save_baseline.empty()) return;
   if (findings.verdict() == Verdict::pass) {
-    write_text("baseline", config.save_baseline, baseline_json(baseline_of(findings), plan.name));
+    write_text("baseline", config.save_baseline, baseline_json(findings, plan));
   } else {
     std::cerr << "squall-accept: no baseline is saved from a run that did not finish and pass\n";
   }
@@ -99,14 +110,20 @@ void save_baseline(const Config& config, const Plan& plan, const Findings& findi
 void run_phases(const Config& config, const Plan& plan, const Context& context, Watchdog& watchdog,
                 Reports& reports, Findings& findings) {
   const Communicator& comm = context.comm;
-  Baseline baseline;
   comm.on_root([&] {
     if (config.inject) check_injection_fits(*config.inject, comm.size());
     check_placement(config, findings);
     require_writable("storage test's file", "squall-accept.nc");
-    baseline = load_baseline(config, plan, findings);
   });
   const bool crowded = is_crowded(config, comm, findings);
+  const Floors floors = choose_floors(config.tolerance, config.link_tolerance, plan.gpu, crowded);
+  std::vector<Contract> contracts;
+  comm.on_root([&] {
+    contracts = load_contracts(config, plan, floors, findings, context.console);
+    require(!crowded || config.tolerance.value_or(100) >= least_crowded_percent,
+            "other work shares these cores, so a --tolerance below ", least_crowded_percent,
+            " would blame healthy nodes. Raise it, leave it out, or run on idle nodes");
+  });
   Monitor monitor(gpu_counters(device_info()), edac_counters());
   std::optional<Fault> fault;
   if (config.inject)
@@ -117,7 +134,6 @@ void run_phases(const Config& config, const Plan& plan, const Context& context, 
   const auto memory_share = [&](double full) {
     return config.memory_share > 0 ? config.memory_share : config.level == "quick" ? 0.01 : full;
   };
-  const Floors floors = choose_floors(config.tolerance, config.link_tolerance, plan.gpu, crowded);
   const PhaseContext shared{context,
                             plan,
                             memory_share(0.8),
@@ -125,7 +141,7 @@ void run_phases(const Config& config, const Plan& plan, const Context& context, 
                             config.duration,
                             !config.allow_shared,
                             floors,
-                            baseline,
+                            contracts,
                             watchdog,
                             monitor,
                             reports,
@@ -136,6 +152,7 @@ void run_phases(const Config& config, const Plan& plan, const Context& context, 
   }
   shared.begin("reading the counters");
   shared.read_counters(/*at_end=*/true);
+  for (const Contract& contract : contracts) hold_to(contract, findings, /*at_end=*/true);
 }
 
 /// The config with what a run needs and its caller may have left out.
@@ -161,6 +178,8 @@ Result run(const Config& given, const Context& outer) {
   context.console.print(placement_table(findings.devices));
   std::vector<std::string> checks;
   for (const Phase& phase : phases(config)) checks.emplace_back(phase.check);
+  if (!config.baseline.empty()) checks.emplace_back("baseline");
+  if (!config.contract.empty()) checks.emplace_back("contract");
   Reports reports(config, comm, checks);
   reports.refresh(findings, {});
   Watchdog watchdog(

@@ -26,16 +26,22 @@ public:
   /// Collective. It is empty unless every GPU has reported its energy.
   std::optional<double> watts() const {
     const double sum = comm_.sum(speaks_for_gpu_ ? joules_ / seconds_ : 0);
-    return comm_.any(!is_known_ || joules_ == 0) ? std::nullopt : std::optional(sum);
+    const bool unknown = !is_known_ || (joules_ == 0 && !is_metered_elsewhere_) || sum == 0;
+    return comm_.any(unknown) ? std::nullopt : std::optional(sum);
   }
 
 private:
-  Counters::Reading read() const { return source_ ? source_().joules : std::nullopt; }
+  Counters::Reading read() {
+    const Counters now = source_ ? source_() : Counters{};
+    is_metered_elsewhere_ = now.is_metered_elsewhere;
+    return is_metered_elsewhere_ ? 0 : now.joules;
+  }
 
   CounterSource source_;
   Communicator comm_;
   bool speaks_for_gpu_;
   bool is_known_ = true;
+  bool is_metered_elsewhere_ = false;
   double joules_ = 0;
   double seconds_ = 0;
 };

@@ -57,6 +57,21 @@ TEST(Accept, EachCounterCanFailItsCheck) {
     EXPECT_EQ(faults_with(&Counters::throttle_reasons, reason), "throttling:2 ");
 }
 
+TEST(Accept, ErrorsOutsideMemoryAreACheckOfTheirOwn) {
+  for (const auto counter : {&Counters::link_errors, &Counters::chip_errors}) {
+    EXPECT_EQ(counter_faults([&](int rank, int reading, Counters& now) {
+                now.link_errors = now.chip_errors = 3;
+                if (rank == 1 && reading > 4) now.*counter = 4;
+              }),
+              "gpu_errors:1 ");
+  }
+}
+
+TEST(Accept, EccThatIsSwitchedOffDoesNotPass) {
+  EXPECT_EQ(counter_faults([](int rank, int, Counters& now) { now.ecc_is_off = rank == 3; }),
+            "ecc:skipped ");
+}
+
 TEST(Accept, AnAbsentCounterOrALinkThatAllShareIsSkipped) {
   EXPECT_EQ(counter_faults([](int, int, Counters& now) { now = {}; }),
             "ecc:skipped remapped_rows:skipped throttling:skipped host_ecc:skipped pcie:skipped ");

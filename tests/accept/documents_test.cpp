@@ -26,9 +26,10 @@ TEST(Accept, ANodeInDoubtIsNeitherPassedNorBlamed) {
   Findings findings;
   findings.devices = fleet_of(3, 1);
   findings.set_check("link_speed", {.doubts = {{"pair", {0, 1}}}}, Verdict::slow);
-  EXPECT_EQ(nodecheck_txt(findings),
-            "#node0 INCOMPLETE link_speed: pair\n#node1 INCOMPLETE link_speed: pair\n"
-            "node2 SUCCESS no suspect on this node\n");
+  EXPECT_THAT(
+      nodecheck_txt(findings),
+      testing::StartsWith("#node0 INCOMPLETE link_speed: pair\n#node1 INCOMPLETE link_speed: pair\n"
+                          "node2 SUCCESS no suspect on this node; "));
   findings.problem = {{"inject", "die:1"}};
   findings.set_check("link_speed", {});
   findings.set_check("watchdog", {{{1, "dead"}}}, Verdict::incomplete);
@@ -52,14 +53,15 @@ TEST(Accept, TextStaysTextInEveryDocument) {
   Findings findings;
   findings.devices = {device("<b>&", "", {0}), device("good", "", {0})};
   findings.device_rates = {{"rate", {1, 2}}};
+  findings.inventory = {{{"host", "<b>&"}, {"UCX_TLS", "<b>"}}, {{"host", "good"}}};
   findings.run = run_fields(Launch::now({"squall-accept", "<b>"}), findings.devices);
   findings.set_check("speed", {{{0, "\"slow\"\n<script>"}}}, Verdict::slow);
   for (const std::string& document : {html_page(findings), junit_xml(findings)}) {
     EXPECT_THAT(document, AllOf(HasSubstr("&#60;script&#62;"), testing::Not(HasSubstr("<b>"))));
   }
-  EXPECT_EQ(
-      nodecheck_txt(findings),
-      "<b>& PERF-FAIL rank 0 speed: \"slow\" <script>\ngood SUCCESS no suspect on this node\n");
+  EXPECT_THAT(nodecheck_txt(findings),
+              testing::StartsWith("<b>& PERF-FAIL rank 0 speed: \"slow\" <script>\ngood SUCCESS no "
+                                  "suspect on this node; "));
   EXPECT_EQ(findings.verdict(), Verdict::slow);
 }
 

@@ -4,7 +4,7 @@
 #include <accept/phases/stations.hpp>
 #include <accept/probes.hpp>
 
-#include <squall/array/array.hpp>
+#include <squall/array/transfer.hpp>
 #include <squall/math/digest.hpp>
 
 #include <support/tool_log.hpp>
@@ -113,6 +113,16 @@ TEST(AcceptRanks, TheCollectivesAreVerified) {
   damage_sums = true;
   EXPECT_EQ(result_of_phase("collectives", world()), "wrong ?");
   damage_sums = false;
+}
+
+TEST(AcceptRanks, WordsGoToTheDeviceAndBack) {
+  std::vector<std::uint64_t> words{1, 2, 3};
+  with_words_in(Memory::device, words, [&](std::uint64_t* there) {
+    EXPECT_NE(there, words.data());
+    EXPECT_EQ(to_vector(Array<std::uint64_t*>(there, 3)), words);
+    Kokkos::deep_copy(Array<std::uint64_t*>(there, 2), 7);
+  });
+  EXPECT_THAT(words, ElementsAre(7, 7, 3));
 }
 
 TEST(AcceptRanks, AnErrorOnOneRankNamesItAndEndsTheRunOnAll) {

@@ -1,6 +1,6 @@
 #include <accept/fleets.hpp>
-#include <accept/judging/baseline.hpp>
 #include <accept/judging/floors.hpp>
+#include <accept/judging/speed.hpp>
 
 #include <cstdio>
 #include <numeric>
@@ -81,16 +81,25 @@ TEST(Accept, ComparesSpeedOnlyAmongLikeDevices) {
   EXPECT_THAT(lack_of_peers(group_by_kind(devices)), HasSubstr("2 of 5 ranks"));
 }
 
-TEST(Accept, ABaselineIsTheMedianAndMayLackARate) {
-  Findings findings;
-  findings.devices.assign(3, device("a", "", {0}));
-  findings.device_rates = {{"rate", {500, 100, 90}}};
-  const Baseline baseline = baseline_of(findings);
-  EXPECT_THAT(below_baseline(baseline, group_by_kind(findings.devices), {"rate", {71, 69, NAN}},
-                             choose_floors({}, {}, false, false).baseline),
-              ElementsAre(Field(&Outlier::share, 0.69), Field(&Outlier::rank, 2)));
-  EXPECT_TRUE(has_rate(baseline, "rate"));
-  EXPECT_FALSE(has_rate(baseline, "newer"));
+TEST(Accept, AToleranceThatWasGivenIsNeverRaised) {
+  for (const bool gpu : {false, true}) {
+    const Floors f = choose_floors(4, 10, gpu, false);
+    EXPECT_THAT(
+        (std::array{f.device, f.capped, f.memory, f.device_memory, f.baseline, f.host_latency}),
+        testing::Each(0.04));
+    EXPECT_EQ(f.link, 0.1);
+  }
+  const std::vector<double> scattered{0.8, 0.9, 1, 1.1, 1.2};
+  EXPECT_FALSE(Standard(scattered, 0.04).is_slow(0.9));
+  EXPECT_TRUE(Standard(scattered, 0.04, /*fixed=*/true).is_slow(0.9));
+}
+
+TEST(Accept, HostLatencyIsNotJudgedOnSharedCores) {
+  const auto is_slow = [](bool crowded) {
+    return Standard({1, 1, 1}, choose_floors({}, {}, false, crowded).host_latency).is_slow(0.2);
+  };
+  EXPECT_TRUE(is_slow(false));
+  EXPECT_FALSE(is_slow(true));
 }
 
 struct FleetRates {

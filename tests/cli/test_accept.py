@@ -2,8 +2,11 @@
 
 import json
 import os
+import re
 import resource
 import shlex
+import subprocess
+import sys
 from pathlib import Path
 from xml.etree import ElementTree
 
@@ -15,7 +18,7 @@ FILES = ["--junit", "j.xml", "--html", "p.html", "--metrics", "m.txt", "--nodech
 
 def test_a_healthy_run_writes_every_document(squall):
     flags = ["--allow-shared", "--duration", "0.1", *FILES]
-    job = {**os.environ, "SLURM_JOB_ID": "4711"}
+    job = {**os.environ, "SLURM_JOB_ID": "4711", "UCX_RNDV_THRESH": "8192", "UCX_TOKEN": "s3cret"}
     report = squall.report("accept", *flags, ranks=2, env=job)
     assert report["suspects"] == [] and not report["problem"]["injected"]
     passed = {name for name, check in checks(report).items() if check["passed"]}
@@ -34,6 +37,48 @@ def test_a_healthy_run_writes_every_document(squall):
     assert float(metrics["link_latency_seconds"]) > 0 and "weather_drift" in metrics
     assert Path("n.txt").read_text().split()[1] == "SUCCESS"
     assert len(list(Path().iterdir())) == 5
+
+    assert re.fullmatch("answers right on 2 ranks; .*speed.* not judged", report["headline"])
+    assert "--allow-shared" in report["not_judged"][0]["reason"] and metrics["speed_judged"] == "0"
+    assert all(
+        report["headline"] in Path(name).read_text() for name in ("j.xml", "p.html", "n.txt")
+    )
+    (host,) = report["inventory"]
+    assert (host["kernel"], host["UCX_RNDV_THRESH"]) == (os.uname().release, "8192")
+    assert host["memory_bytes"] == os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE")
+    assert not any("s3cret" in path.read_text() for path in Path().iterdir())
+
+
+def test_the_storage_test_reads_from_the_file_system(squall):
+    before = resource.getrusage(resource.RUSAGE_CHILDREN).ru_inblock
+    report = squall.report("accept")
+    if "storage_speed" in checks(report):
+        assert "read_bytes_per_second" not in report["metrics"]  # The folder is in memory.
+        return
+    assert report["metrics"]["files_created_per_second"] > 0
+    Path("probe").write_bytes(bytes(4096))
+    if resource.getrusage(resource.RUSAGE_SELF).ru_oublock == 0:
+        pytest.skip("this system does not count blocks")
+    assert 512 * (resource.getrusage(resource.RUSAGE_CHILDREN).ru_inblock - before) >= 16 << 20
+
+
+def test_a_tolerance_is_used_or_refused(squall):
+    assert "--allow-shared" in squall.refusal("accept", "--allow-shared", "--tolerance", 5)
+
+
+def test_a_small_tolerance_is_refused_on_shared_cores(squall, monkeypatch):
+    monkeypatch.setenv("OMPI_MCA_hwloc_base_binding_policy", "none")
+    core = {min(os.sched_getaffinity(0))}
+
+    def pin():
+        os.sched_setaffinity(0, core)
+
+    with subprocess.Popen([sys.executable, "-c", "while True: pass"], preexec_fn=pin) as other:
+        try:
+            message = squall.refusal("accept", "--tolerance", 5, preexec_fn=pin)
+        finally:
+            other.kill()
+    assert "--tolerance below 30" in message
 
 
 @pytest.mark.parametrize(
@@ -90,19 +135,21 @@ def test_a_baseline_of_release_0_1_catches_a_slow_machine(squall):
 
     # The stored file, as if it were of this hardware, and with a copy that nothing can match.
     baseline = json.loads(Path("b.json").read_text())
-    (stored,) = json.loads((ROOT / "tests/stored/baseline-1.json").read_text())["devices"].values()
+    old = json.loads((ROOT / "tests/stored/baseline-1.json").read_text())
+    (stored,) = old["devices"].values()
     for kind, rates in baseline["devices"].items():
         assert set(stored) < set(rates)
         baseline["devices"][kind] = {**dict.fromkeys(stored, 1), "copy_bytes_per_second": 1e30}
-    Path("b.json").write_text(json.dumps(baseline))
-    # This tolerance is above every floor, also on a crowded machine.
-    flags = ["--baseline", "b.json", "--save-baseline", "new.json", "--tolerance", 60]
+    Path("b.json").write_text(json.dumps({key: baseline[key] for key in old}))
+    flags = ["--baseline", "b.json", "--save-baseline", "new.json", "--tolerance", 40]
     report = squall.report("accept", *flags, code=5)
     assert not Path("new.json").exists()
     assert report["verdict"] == "slow" and "baseline" in report["suspects"][0]["reason"]
-    assert checks(report)["baseline_burn"]["skipped"]
+    assert (
+        checks(report)["baseline_burn"]["skipped"] and checks(report)["baseline_storage"]["skipped"]
+    )
     gaps = {each["gap_percent"] for each in report["thresholds"] if each["check"] == "baseline"}
-    assert gaps == {60}
+    assert gaps == {40}
 
 
 @pytest.mark.parametrize("fault", ["slow", "slow:0:0", "slow:0:100", "flip:0:10", "slow:0:5:", ":"])

@@ -25,8 +25,8 @@ SMALLER = {
     "inputs/collision.toml": "inputs/collision.toml --nx 40",
     "inputs/cold-pool.toml --time 300 ": "inputs/cold-pool.toml --time 300 --nx 80 --nz 16 ",
     "--grids 80 160 320": "--grids 40 80",
-    "--level full --save-baseline": "--save-baseline",
-    "--level full --duration 60": "--duration 0.1 --tolerance 100",
+    "--level full --duration 60": "--duration 0.1",
+    "--margin 35": "--margin 99.9",
 }
 
 

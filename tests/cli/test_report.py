@@ -1,6 +1,5 @@
 """squall-report merge, and the two HTML pages in a browser."""
 
-import html
 import json
 import os
 import random
@@ -11,13 +10,13 @@ import sys
 from pathlib import Path
 
 import pytest
+from browser import in_browser
 from conftest import BIN, ROOT
 
 sys.path.insert(0, str(ROOT / "tools"))
 from squall_files import hostlist  # noqa: E402
 
 STORED = ROOT / "tests/stored"
-BROWSER = shutil.which("chromium-headless-shell") or shutil.which("chromium")
 
 
 def write_job(name, day, nodes, injected=False, speeds=None):
@@ -124,29 +123,6 @@ def test_a_compressed_host_list_expands_to_the_same_names():
             for _ in range(choose.randint(1, 30))
         ]
         assert hostlist.expand(hostlist.compress(names)) == names
-
-
-def in_browser(page, script):
-    """Opens the page, and returns what the body of an asynchronous function returns there."""
-    if not BROWSER:
-        pytest.skip("there is no Chromium")
-    probe = f"""<script>(async () => {{
-        const $ = (query) => document.querySelector(query);
-        const count = (query) => document.querySelectorAll(query).length;
-        {script}
-    }})().catch(String).then((answer) => {{ document.title = JSON.stringify(answer); }})</script>"""
-    Path("probed.html").write_text(Path(page).read_text() + probe)
-    flags = [
-        "--headless",
-        "--no-sandbox",
-        "--disable-gpu",
-        "--virtual-time-budget=2000",
-        "--dump-dom",
-    ]
-    offline = ["--host-resolver-rules=MAP * ~NOTFOUND", "--user-data-dir=profile"]
-    command = [BROWSER, *flags, *offline, Path("probed.html").resolve().as_uri()]
-    document = subprocess.run(command, capture_output=True, text=True, timeout=120).stdout
-    return json.loads(html.unescape(re.search(r"<title>(.*?)</title>", document)[1]))
 
 
 def test_the_fleets_page_is_usable_with_ten_thousand_nodes(squall):

@@ -51,6 +51,7 @@ CHANGES = {
     | {"level": "full", "duration": 0.1, "baseline": ROOT / "tests/stored/baseline-1.json"}
     | {"memory-share": 0.001, "tolerance": 9, "link-tolerance": 40, "watchdog": 200}
     | {"allow-shared": True, "inject": "flip:0", "save-baseline": "b.json", "junit": "j.xml"}
+    | {"contract": ROOT / "inputs/example-contract.toml"}
     | {"html": "p.html", "metrics": "m.txt", "nodecheck": "n.txt"},
 }
 # The runs in which each setting is changed. Most give a setting that could override others.

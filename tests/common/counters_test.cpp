@@ -22,6 +22,20 @@ TEST(Counters, ComeFromNvmlIfItIsThereAndKnowsTheGpu) {
   EXPECT_FALSE(now.watts_allowed || now.megahertz);
 }
 
+TEST(Counters, AreAbsentWithEccOffOrUnderMig) {
+  const Counters off = nvml_counters("0000:4B:00.0", SQUALL_FAKE_NVML)();
+  EXPECT_TRUE(off.ecc_is_off && !off.corrected_errors && !off.uncorrected_errors);
+  const Counters divided = nvml_counters("0000:4C:00.0", SQUALL_FAKE_NVML)();
+  EXPECT_TRUE(divided.uncorrected_errors && !divided.remapped_rows && !divided.utilization);
+}
+
+TEST(Counters, NvmlNamesItsDriver) {
+  const GpuDriver driver = nvml_driver("0000:4A:00.0", SQUALL_FAKE_NVML);
+  EXPECT_EQ(text(driver.version, ' ', driver.vbios, ' ', driver.gpus),
+            "535.104.05 96.00.74.00.01 3");
+  EXPECT_EQ(nvml_driver("0000:4A:00.0", "libabsent.so").gpus, 0);
+}
+
 void make_files(const std::filesystem::path& folder,
                 const std::vector<std::pair<const char*, const char*>>& files) {
   for (const auto& [name, content] : files) {
@@ -30,34 +44,84 @@ void make_files(const std::filesystem::path& folder,
   }
 }
 
-TEST(Counters, ComeFromTheFilesOfAmdgpu) {
-  const Scratch sysfs;
-  make_files(sysfs / "devices/bridge", {{"max_link_speed", "16.0 GT/s PCIe"},
-                                        {"gpu/max_link_speed", "32.0 GT/s PCIe"},
-                                        {"gpu/current_link_speed", "2.5 GT/s PCIe"},
-                                        {"gpu/max_link_width", "16"},
-                                        {"gpu/current_link_width", "8"},
-                                        {"gpu/gpu_busy_percent", "50"},
-                                        {"gpu/ras/umc_err_count", "ue: 1\nce: 20"},
-                                        {"gpu/ras/gfx_err_count", "ue: 2\nce: 300"},
-                                        {"gpu/ras/sdma_err_count", "Query currently inaccessible"},
-                                        {"gpu/ras/gpu_vram_bad_pages",
-                                         "0x01 : 0x1000 : R\n0x02 : 0x1000 : P\n0x03 : 0x1000 : R"},
-                                        {"gpu/hwmon/hwmon3/temp2_input", "64000"},
-                                        {"gpu/hwmon/hwmon3/power1_average", "410000000"}});
-  std::filesystem::create_directories(sysfs / "bus/pci/devices");
-  std::filesystem::create_symlink(sysfs / "devices/bridge/gpu",
-                                  sysfs / "bus/pci/devices/0000:c1:00.0");
-  EXPECT_FALSE(amdgpu_counters("0000:C1:00.0", sysfs / ""));
-  std::filesystem::create_symlink("../drivers/amdgpu", sysfs / "devices/bridge/gpu/driver");
+/// A GPU below the two ports of its own switch, in a slot of an AMD processor.
+class AmdCard {
+public:
+  explicit AmdCard(const std::vector<std::pair<const char*, const char*>>& own_files) {
+    const std::filesystem::path slot = sysfs_ / "devices/pci0001:c0/0001:c0:01.1";
+    const std::filesystem::path upper = slot / "0001:c1:00.0";
+    const std::filesystem::path gpu = upper / "0001:c2:00.0/0001:c3:00.0";
+    make_files(slot, {{"vendor", "0x1022"}, {"max_link_speed", "16.0 GT/s PCIe"}});
+    for (const auto& part : {upper, gpu.parent_path(), gpu}) {
+      make_files(part, {{"vendor", "0x1002"},
+                        {"max_link_speed", "32.0 GT/s PCIe"},
+                        {"max_link_width", "16"},
+                        {"current_link_speed", part == upper ? "2.5 GT/s PCIe" : "32.0 GT/s PCIe"},
+                        {"current_link_width", part == upper ? "8" : "16"}});
+    }
+    make_files(gpu, own_files);
+    make_files(sysfs_ / "", {{"module/amdgpu/version", "6.8.5"},
+                             {"bus/pci/drivers/amdgpu/bind", ""},
+                             {"bus/pci/devices/other", ""}});
+    for (const std::string folder : {"bus/pci/devices/", "bus/pci/drivers/amdgpu/"})
+      std::filesystem::create_symlink(gpu, sysfs_ / (folder + "0001:c3:00.0"));
+    EXPECT_FALSE(amdgpu_counters(bus_id, sysfs_ / ""));
+    std::filesystem::create_symlink(sysfs_ / "bus/pci/drivers/amdgpu", gpu / "driver");
+  }
 
-  const Counters now = amdgpu_counters("0000:C1:00.0", sysfs / "")();
-  EXPECT_THAT((std::vector{now.corrected_errors, now.uncorrected_errors, now.remapped_rows,
-                           now.remaps_pending, now.remaps_failed}),
-              ElementsAre(320, 3, 2, 1, 0));
+  Counters read(const char* smi = "libabsent.so") const {
+    return amdgpu_counters(bus_id, sysfs_ / "", smi)();
+  }
+  GpuDriver driver() const { return amdgpu_driver(bus_id, sysfs_ / ""); }
+
+private:
+  static constexpr const char* bus_id = "0001:C3:00.0";
+  Scratch sysfs_;
+};
+
+TEST(Counters, ComeFromTheFilesOfAmdgpu) {
+  const AmdCard card(
+      {{"gpu_busy_percent", "50"},
+       {"vbios_version", "113-D65201-046"},
+       {"ras/umc_err_count", "ue: 1\nce: 20"},
+       {"ras/gfx_err_count", "ue: 2\nce: 300"},
+       {"ras/xgmi_wafl_err_count", "ue: 4\nce: 5000"},
+       {"ras/sdma_err_count", "Query currently inaccessible"},
+       {"ras/gpu_vram_bad_pages", "0x01 : 0x1000 : R\n0x02 : 0x1000 : P\n0x03 : 0x1000 : R"},
+       {"hwmon/hwmon3/temp2_input", "64000"},
+       {"hwmon/hwmon3/power1_average", "410000000"}});
+  const Counters now = card.read();
+  EXPECT_THAT(
+      (std::vector{now.corrected_errors, now.uncorrected_errors, now.chip_errors, now.link_errors,
+                   now.remapped_rows, now.remaps_pending, now.remaps_failed}),
+      ElementsAre(20, 1, 2, 4, 2, 1, 0));
   EXPECT_THAT((std::vector{now.pcie_generation, now.best_pcie_generation, now.pcie_width,
                            now.best_pcie_width, now.celsius, now.watts, now.utilization}),
               ElementsAre(1, 4, 8, 16, 64, 410, 0.5));
+  EXPECT_FALSE(now.joules);
+  EXPECT_EQ(card.read(SQUALL_FAKE_AMD_SMI).joules, 122'000);
+  const GpuDriver driver = card.driver();
+  EXPECT_EQ(text(driver.version, ' ', driver.vbios, ' ', driver.gpus), "6.8.5 113-D65201-046 1");
+}
+
+TEST(Counters, ComeFromTheFilesOfAcaOnAnMi300) {
+  const Counters now = AmdCard({{"ras/aca_umc", "ue: 1\nce: 20\nde: 2"},
+                                {"ras/aca_gfx", "ue: 0\nce: 300\nde: 0"},
+                                {"ras/aca_xgmi_wafl", "ue: 7\nce: 0\nde: 0"}})
+                           .read();
+  EXPECT_THAT(
+      (std::vector{now.corrected_errors, now.uncorrected_errors, now.chip_errors, now.link_errors}),
+      ElementsAre(20, 3, 0, 7));
+}
+
+TEST(Counters, TheSecondDieOfAnMi250xHasNoPowerOfItsOwn) {
+  const auto die = [](const char* model, const char* microwatts) {
+    return AmdCard({{"device", model}, {"hwmon/hwmon3/power1_average", microwatts}}).read();
+  };
+  for (const char* const none : {"0", ""})
+    EXPECT_TRUE(die("0x7408", none).is_metered_elsewhere && !die("0x7408", none).watts);
+  EXPECT_FALSE(die("0x7408", "500000000").is_metered_elsewhere);
+  EXPECT_FALSE(die("0x74a1", "0").is_metered_elsewhere);
 }
 
 TEST(Counters, ComeFromEveryMemoryControllerOfTheHost) {

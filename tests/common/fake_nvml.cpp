@@ -1,16 +1,20 @@
-// Stands in for NVIDIA's library, with one GPU. It has the functions of an older driver, which
-// knows the throttle reasons by their old name and cannot report its power limit.
+// Stands in for NVIDIA's library, with a usual GPU, one whose ECC is off, and one under MIG. It has
+// the functions of an older driver, which knows the throttle reasons by their old name and cannot
+// report its power limit.
 
 #include <cstring>
+#include <string_view>
 
 namespace {
 
 int the_gpu = 0;
+int without_ecc = 0;
+int divided = 0;
 constexpr int not_supported = 3;
 
 template <class T> int answer(const void* device, T* place, T value) {
   *place = value;
-  return device == &the_gpu ? 0 : 2;
+  return device == &the_gpu || device == &without_ecc || device == &divided ? 0 : 2;
 }
 
 }  // namespace
@@ -21,8 +25,29 @@ int nvmlInit_v2() { return 0; }
 int nvmlShutdown() { return 0; }
 
 int nvmlDeviceGetHandleByPciBusId_v2(const char* bus_id, void** device) {
-  *device = &the_gpu;
-  return std::strcmp(bus_id, "0000:4A:00.0") == 0 ? 0 : 6;
+  const std::string_view id = bus_id;
+  *device = id == "0000:4A:00.0"   ? &the_gpu
+            : id == "0000:4B:00.0" ? &without_ecc
+            : id == "0000:4C:00.0" ? &divided
+                                   : nullptr;
+  return *device != nullptr ? 0 : 6;
+}
+
+int nvmlDeviceGetCount_v2(unsigned* count) { return answer(&the_gpu, count, 3U); }
+
+int nvmlSystemGetDriverVersion(char* version, unsigned room) {
+  std::strncpy(version, "535.104.05", room);
+  return 0;
+}
+
+int nvmlDeviceGetVbiosVersion(void* /*device*/, char* version, unsigned room) {
+  std::strncpy(version, "96.00.74.00.01", room);
+  return 0;
+}
+
+int nvmlDeviceGetEccMode(void* device, int* current, int* pending) {
+  *pending = 1;
+  return answer(device, current, device == &without_ecc ? 0 : 1);
 }
 
 int nvmlDeviceGetTotalEccErrors(void* device, int uncorrected, int lifetime,
@@ -32,6 +57,7 @@ int nvmlDeviceGetTotalEccErrors(void* device, int uncorrected, int lifetime,
 
 int nvmlDeviceGetRemappedRows(void* device, unsigned* corrected, unsigned* uncorrected,
                               unsigned* pending, unsigned* failed) {
+  if (device == &divided) return not_supported;
   *corrected = 3;
   *uncorrected = 4;
   *pending = 1;
@@ -54,6 +80,7 @@ int nvmlDeviceGetTemperature(void* device, int /*sensor*/, unsigned* celsius) {
 }
 
 int nvmlDeviceGetUtilizationRates(void* device, unsigned* percents) {
+  if (device == &divided) return not_supported;
   percents[1] = 80;
   return answer(device, percents, 97U);
 }

@@ -81,6 +81,19 @@ TEST(Suite, ReportsEnergyOnlyIfEveryDeviceCountsIt) {
   EXPECT_FALSE(has_metric(run(config, Context(world())), "watts"));
 }
 
+TEST(Suite, ADieThatIsMeteredByAnotherAddsNothing) {
+  Config config = made_up(0, -1);
+  Counters meter;
+  meter.is_metered_elsewhere = !world().is_root();
+  config.counters = [&] {
+    if (world().is_root()) meter.joules = meter.joules.value_or(0) + 1;
+    return meter;
+  };
+  EXPECT_GT(run(config, Context(world())).metric("watts"), 0);
+  meter.is_metered_elsewhere = true;
+  EXPECT_FALSE(has_metric(run(config, Context(world())), "watts"));
+}
+
 TEST(Suite, ScoresTheGeometricMeanOfTheMedianRates) {
   // The first moves half of what memory allows, and the second does an eighth of the arithmetic.
   const std::vector<Figure> figures{{"a", "x", "", {4e9, 1, 100, 0}, {2, 9, 1}, 100, 100, 50},

@@ -1,5 +1,7 @@
-"""Compares, tabulates and joins the JSON reports of runs."""
+"""Compares, tabulates and joins the JSON reports of runs, and holds them to a contract."""
 
 from squall_files import InputError
 
-__all__ = ["InputError"]
+TOO_SLOW = 5
+
+__all__ = ["TOO_SLOW", "InputError"]

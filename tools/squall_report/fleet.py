@@ -1,8 +1,6 @@
 """Joins the jobs of a campaign into a history of each node."""
 
 import re
-import statistics
-from collections import defaultdict
 from dataclasses import dataclass, field
 
 from squall_files.hostlist import short_names
@@ -19,12 +17,22 @@ class Node:
     history: list[tuple[int, Outcome]] = field(default_factory=list)
     state: str = NEVER_TESTED
     reason: str = "it was in no job"
-    speed: float | None = None  # its least rate in its latest job, as a share of the fleet's median
+    # Its least rate as a share of the median of like nodes, and the share below which that is slow.
+    speed: float | None = None
+    limit: float | None = None
+    trend: str = ""  # how it is slowing, if it is
+    differences: list[str] = field(default_factory=list)  # from its peers
+
+    def runs(self, jobs: list[Job]) -> list[tuple[Job, Outcome]]:
+        """Its history without the runs that had an injected fault."""
+        return [
+            (jobs[place], outcome) for place, outcome in self.history if not jobs[place].injected
+        ]
 
 
 def judge(node: Node, jobs: list[Job], latest_only: bool) -> None:
     """A fault may come and go, so a later pass clears a node only if the user says so."""
-    real = [outcome for place, outcome in node.history if not jobs[place].injected]
+    real = [outcome for _, outcome in node.runs(jobs)]
     decisive = [outcome for outcome in real if outcome.suspect or outcome.verdict == "pass"]
     against = [outcome for outcome in decisive[-1 if latest_only else 0 :] if outcome.suspect]
     if against:
@@ -34,24 +42,6 @@ def judge(node: Node, jobs: list[Job], latest_only: bool) -> None:
         node.state, node.reason = PASSED, ""
     elif node.history:
         node.reason = real[-1].reason if real else "it was only in runs with an injected fault"
-
-
-def compare_speeds(nodes: list[Node], jobs: list[Job]) -> None:
-    latest = {}
-    for node in nodes:
-        for place, outcome in node.history:
-            if outcome.rates and not jobs[place].injected:
-                latest[node.name] = outcome.rates
-    alike = defaultdict(list)
-    for rates in latest.values():
-        for key, rate in rates.items():
-            alike[key].append(rate)
-    medians = {key: statistics.median(rates) for key, rates in alike.items() if len(rates) >= 3}
-    for node in nodes:
-        shares = [
-            v / medians[key] for key, v in latest.get(node.name, {}).items() if key in medians
-        ]
-        node.speed = min(shares, default=None)
 
 
 def natural_order(name: str) -> list[tuple[int, str]]:
@@ -71,5 +61,4 @@ def join(jobs: list[Job], fleet: list[str], latest_only: bool) -> list[Node]:
     nodes = sorted(by_name.values(), key=lambda node: natural_order(node.name))
     for node in nodes:
         judge(node, jobs, latest_only)
-    compare_speeds(nodes, jobs)
     return nodes

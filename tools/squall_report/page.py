@@ -32,6 +32,26 @@ def summary(nodes: list[Node], jobs: list[Job]) -> str:
     return f"jobs: {len(jobs)}; nodes: {len(nodes)} ({counts})"
 
 
+def coverage(nodes: list[Node]) -> str:
+    judged = sum(node.speed is not None for node in nodes)
+    line = f"speed compared across jobs on {judged} of {len(nodes)} nodes"
+    why = "; it is not judged on the others, which have no rates or fewer than 2 like nodes"
+    return line + why * (judged < len(nodes))
+
+
+def remarks(nodes: list[Node]) -> dict[str, list[tuple[str, str]]]:
+    """What speaks of a node without making it a suspect, by its name."""
+    return {
+        "slowing": [(node.name, node.trend) for node in nodes if node.trend],
+        "differs": [(node.name, "; ".join(node.differences)) for node in nodes if node.differences],
+    }
+
+
+def filled(template: str, **values: str) -> str:
+    page = Path(__file__).with_name(template).read_text(encoding="utf-8")
+    return re.sub(r"@([A-Z]+)@", lambda match: values[match[1]], page)
+
+
 def render(nodes: list[Node], jobs: list[Job]) -> str:
     data = {
         "jobs": [
@@ -41,6 +61,7 @@ def render(nodes: list[Node], jobs: list[Job]) -> str:
                 "id": job.job_id,
                 "command": job.command_line,
                 "verdict": job.verdict,
+                "headline": job.headline,
                 "injected": job.injected,
                 "nodes": len(job.outcomes),
                 "soak": thinned(job.soak),
@@ -53,16 +74,18 @@ def render(nodes: list[Node], jobs: list[Job]) -> str:
                 "state": node.state,
                 "reason": node.reason,
                 "speed": node.speed and round(100 * node.speed),
+                "limit": node.limit and round(100 * node.limit),
                 "history": [[place, o.verdict, o.reason] for place, o in node.history],
             }
             for node in sorted(nodes, key=lambda node: STATES.index(node.state))
         ],
+        **remarks(nodes),
     }
     values = {
+        "COVERAGE": html.escape(coverage(nodes)),
         "SUMMARY": html.escape(summary(nodes, jobs)),
         "SUSPECTS": html.escape(host_list(nodes, SUSPECT) or "none"),
         "UNTESTED": html.escape(host_list(nodes, NEVER_TESTED) or "none"),
         "DATA": json.dumps(data, separators=(",", ":"), allow_nan=False).replace("<", "\\u003c"),
     }
-    template = Path(__file__).with_name("fleet.html").read_text(encoding="utf-8")
-    return re.sub(r"@([A-Z]+)@", lambda match: values[match[1]], template)
+    return filled("fleet.html", **values)

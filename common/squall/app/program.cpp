@@ -102,8 +102,11 @@ int run_job(const Program& program, const CommandLine& line, const Launch& launc
   const Verdict verdict = result.verdict();
 
   console.print(result_text(result) + timer_table(timers));
-  console.print(
-      text("digest: ", digest_text(result.digest), "\nverdict: ", name_of(verdict), '\n'));
+  console.line("digest: " + digest_text(result.digest));
+  if (!result.headline.empty()) console.line(result.headline);
+  for (const auto& [subject, reason] : result.not_judged)
+    console.line(text("  ", subject, ": ", reason));
+  console.line(text("verdict: ", name_of(verdict)));
   comm.on_root([&] {
     for (const Check& check : result.checks) {
       if (check.state == Check::State::failed)

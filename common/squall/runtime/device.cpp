@@ -42,6 +42,8 @@ void describe_gpu([[maybe_unused]] DeviceInfo& info) {
   info.model = Kokkos::Cuda().cuda_device_prop().name;
   (void)cudaDeviceGetPCIBusId(bus.data(), bus.size(), Kokkos::Cuda().cuda_device());
   info.bus_id = bus.data();
+  for (const unsigned char byte : Kokkos::Cuda().cuda_device_prop().uuid.bytes)
+    info.instance += text(std::hex, byte >> 4, byte & 15);
 #elif defined(KOKKOS_ENABLE_HIP)
   info.model = Kokkos::HIP().hip_device_prop().name;
   (void)hipDeviceGetPCIBusId(bus.data(), bus.size(), Kokkos::HIP().hip_device());

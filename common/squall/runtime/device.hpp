@@ -17,10 +17,11 @@ struct DeviceInfo {
   std::vector<int> cores;  ///< on which the process's threads may run
   int threads = 1;         ///< on the host
   bool is_gpu = false;
+  std::string instance{};  ///< tells apart the parts of a divided GPU, which share its bus id
 
   static auto members(auto& self) {
     return std::tie(self.backend, self.model, self.bus_id, self.host, self.cores, self.threads,
-                    self.is_gpu);
+                    self.is_gpu, self.instance);
   }
 };
 

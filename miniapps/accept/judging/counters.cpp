@@ -45,6 +45,14 @@ std::string host_memory_fault(const CounterLog& log) {
   return memory_errors(log, &Counters::host_uncorrected_errors, &Counters::host_corrected_errors);
 }
 
+std::string chip_fault(const CounterLog& log) {
+  const double in_links = growth_of(log, &Counters::link_errors);
+  const double count = in_links > 0 ? in_links : growth_of(log, &Counters::chip_errors);
+  if (count <= 0) return "";
+  return text(count, " errors in its ", in_links > 0 ? "links to other GPUs" : "chip",
+              " could not be corrected during the run");
+}
+
 std::string remap_fault(const CounterLog& log) {
   if (log.latest.remaps_failed > 0) return "a bad row of its memory could not be remapped";
   if (log.latest.remaps_pending > 0) return "a bad row of its memory is waiting for a reset";
@@ -89,7 +97,8 @@ void CounterLog::add(const Counters& now) {
   for (const Counter count :
        {&Counters::corrected_errors, &Counters::uncorrected_errors, &Counters::remapped_rows,
         &Counters::remaps_pending, &Counters::remaps_failed, &Counters::host_corrected_errors,
-        &Counters::host_uncorrected_errors, &Counters::celsius}) {
+        &Counters::host_uncorrected_errors, &Counters::link_errors, &Counters::chip_errors,
+        &Counters::celsius}) {
     if (now.*count) latest.*count = now.*count;
   }
   for (const Counter level :
@@ -114,6 +123,8 @@ Fields CounterLog::fields() const {
   for (const auto& [name, counter] : std::initializer_list<std::pair<const char*, Counter>>{
            {"corrected_errors", &Counters::corrected_errors},
            {"uncorrected_errors", &Counters::uncorrected_errors},
+           {"link_errors", &Counters::link_errors},
+           {"chip_errors", &Counters::chip_errors},
            {"remapped_rows", &Counters::remapped_rows},
            {"host_corrected_errors", &Counters::host_corrected_errors},
            {"host_uncorrected_errors", &Counters::host_uncorrected_errors},
@@ -151,6 +162,13 @@ std::vector<CounterCheck> judge_counters(const std::vector<CounterLog>& by_rank,
   };
   const char* const gpu = "NVML or amdgpu";
   judge("ecc", Verdict::wrong, &Counters::uncorrected_errors, gpu, gpu_memory_fault);
+  const auto is_off = [](const CounterLog& log) { return log.before.ecc_is_off; };
+  if (const auto off = std::ranges::count_if(by_rank, is_off); off > 0)
+    checks.back().caveat = text("ECC is switched off for ", off, " of ", by_rank.size(), " ranks");
+  if (std::ranges::any_of(by_rank, [](const CounterLog& log) {
+        return log.before.chip_errors || log.before.link_errors;
+      }))
+    judge("gpu_errors", Verdict::wrong, &Counters::chip_errors, "amdgpu", chip_fault);
   judge("remapped_rows", Verdict::wrong, &Counters::remapped_rows, gpu, remap_fault);
   judge("throttling", Verdict::slow, &Counters::throttle_reasons, "NVML", throttle_fault);
   judge("host_ecc", Verdict::wrong, &Counters::host_uncorrected_errors, "EDAC", host_memory_fault,

@@ -37,7 +37,8 @@ struct CounterCheck {
 };
 
 /// The checks `ecc`, `remapped_rows`, `throttling`, `host_ecc` and `pcie`. The last of them is left
-/// out unless the devices have `been_loaded`, since an idle link is slow by design.
+/// out unless the devices have `been_loaded`, since an idle link is slow by design. Where the
+/// driver counts errors outside memory, there is also `gpu_errors`.
 std::vector<CounterCheck> judge_counters(const std::vector<CounterLog>& by_rank,
                                          const std::vector<DeviceInfo>& devices, bool been_loaded);
 

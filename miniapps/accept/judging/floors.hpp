@@ -15,22 +15,34 @@ struct Floors {
   double link;
   double unlike;  ///< of latencies, and of links that need not be of one kind
   double baseline;
+  double host_latency;
+  // A tolerance that the user gave is used as it is, however widely the peers scatter.
+  bool given;
+  bool link_given;
 };
+
+/// On cores that are shared with other work, a smaller shortfall proves nothing.
+inline constexpr double least_crowded_percent = 30;
 
 /// The tolerances are in per cent. A machine is `crowded` if other work takes turns on its cores.
 constexpr Floors choose_floors(std::optional<double> tolerance,
                                std::optional<double> link_tolerance, bool gpu, bool crowded) {
-  const double device = std::max(tolerance.value_or(6) / 100, crowded ? 0.3 : 0);
-  const auto at_least = [&](double floor) { return std::max(device, floor); };
-  const double link = link_tolerance ? *link_tolerance / 100 : at_least(0.3);
-  const double memory = at_least(crowded ? 0.5 : 0.25);
+  const double device = tolerance.value_or(crowded ? least_crowded_percent : 6) / 100;
+  const auto by_default = [&](double floor) {
+    return tolerance ? device : std::max(device, floor);
+  };
+  const double link = link_tolerance ? *link_tolerance / 100 : std::max(device, 0.3);
+  const double memory = by_default(crowded ? 0.5 : 0.25);
   return {.device = device,
-          .capped = at_least(gpu ? 0.15 : 0),
+          .capped = by_default(gpu ? 0.15 : 0),
           .memory = memory,
           .device_memory = gpu ? device : memory,
           .link = link,
           .unlike = std::max(link, crowded ? 1 : 0.75),
-          .baseline = tolerance ? device : 0.3};
+          .baseline = by_default(0.3),
+          .host_latency = by_default(crowded ? 1 : memory),
+          .given = tolerance.has_value(),
+          .link_given = link_tolerance.has_value()};
 }
 
 }  // namespace squall::accept

@@ -1,5 +1,7 @@
 #include <accept/judging/links.hpp>
 
+#include <accept/contract/quantities.hpp>
+
 #include <squall/runtime/error.hpp>
 
 #include <fmt/format.h>
@@ -17,8 +19,10 @@ struct Member {
 
 struct Comparison {
   std::string quantity;
+  std::string subject;
   double floor;
   double floor_for_unlike_places;
+  bool fixed;
 };
 
 /// The members that are slow, each with its share of the median.
@@ -35,8 +39,8 @@ std::map<RankPair, double> slow_members(const std::vector<Member>& members, cons
     std::vector<double> rates;
     rates.reserve(peers.size());
     for (const Member* const peer : peers) rates.push_back(peer->rate);
-    const Standard standard(rates, floor);
-    thresholds.push_back(standard.row("link_speed", how.quantity, group));
+    const Standard standard(rates, floor, how.fixed);
+    thresholds.push_back(standard.row("link_speed", how.quantity, text(how.subject, ", ", group)));
     return standard;
   };
 
@@ -89,16 +93,16 @@ void judge_one_class(const Links& links, bool between_hosts, const std::vector<D
                      const Floors& floors, LinkJudgement& judgement) {
   const std::string where = between_hosts ? "between hosts" : "within a host";
   std::map<int, std::string> slow_ends;
-  const auto judge_ends = [&](const char* quantity, double Link::* rate, double floor) {
-    const Comparison how{text(quantity, " of an endpoint ", where), floor, floor};
+  const auto judge_ends = [&](const char* quantity, double Link::* rate, double floor, bool fixed) {
+    const Comparison how{quantity, "an endpoint " + where, floor, floor, fixed};
     for (const auto& [end, share] :
          slow_members(endpoints_of(links, rate, devices), how, judgement.thresholds)) {
       slow_ends.emplace(end.first, fmt::format("its best link {} has {:.0f}% of the median's {}",
-                                               where, 100 * share, quantity));
+                                               where, 100 * share, words_of(quantity)));
     }
   };
-  judge_ends("bytes_per_second", &Link::bytes_per_second, floors.link);
-  judge_ends("exchanges_per_second", &Link::exchanges_per_second, floors.unlike);
+  judge_ends("bandwidth", &Link::bytes_per_second, floors.link, floors.link_given);
+  judge_ends("exchanges_per_second", &Link::exchanges_per_second, floors.unlike, false);
   Found& suspects = judgement.blame.suspects;
   suspects.insert(suspects.end(), slow_ends.begin(), slow_ends.end());
 
@@ -114,8 +118,9 @@ void judge_one_class(const Links& links, bool between_hosts, const std::vector<D
     }
   }
   // The devices of one host are often joined by links of several speeds.
-  const Comparison how{"bytes_per_second of a pair " + where, floors.link,
-                       between_hosts ? floors.link : floors.unlike};
+  const Comparison how{"bandwidth", "a pair " + where, floors.link,
+                       between_hosts || floors.link_given ? floors.link : floors.unlike,
+                       floors.link_given};
   for (const auto& [pair, share] : slow_members(pairs, how, judgement.thresholds)) {
     judgement.slow_pairs.insert(pair);
     judgement.blame.doubts.push_back(
@@ -135,6 +140,26 @@ int partner_in_round(int rank, int ranks, int round) {
   if (rank == circle) return static_cast<int>(left_over);
   if (rank == left_over) return circle < ranks ? ranks - 1 : rank;
   return static_cast<int>((2 * left_over + circle - rank) % circle);
+}
+
+std::vector<int> partners_across_cut(const std::vector<DeviceInfo>& devices) {
+  std::map<std::string, std::size_t> places;
+  std::vector<std::vector<int>> hosts;
+  for (int rank = 0; rank < std::ssize(devices); ++rank) {
+    const auto [place, is_new] = places.emplace(devices[rank].host, hosts.size());
+    if (is_new) hosts.emplace_back();
+    hosts[place->second].push_back(rank);
+  }
+  std::vector<int> partners(devices.size(), -1);
+  for (std::size_t host = 0; host < hosts.size() / 2; ++host) {
+    const std::vector<int>& near = hosts[host];
+    const std::vector<int>& far = hosts[host + (hosts.size() + 1) / 2];
+    for (std::size_t n = 0; n < std::min(near.size(), far.size()); ++n) {
+      partners[near[n]] = far[n];
+      partners[far[n]] = near[n];
+    }
+  }
+  return partners;
 }
 
 void keep_best(Links& links, const std::vector<Arrival>& arrivals) {

@@ -15,6 +15,10 @@ int pairing_rounds(int ranks);
 /// The partner of `rank` in one of those rounds, or the rank itself if it sits the round out.
 int partner_in_round(int rank, int ranks, int round);
 
+/// Cuts the hosts, in the order of their ranks, into two halves. Gives each rank the one that has
+/// the same place in the other half, or -1 if there is none.
+std::vector<int> partners_across_cut(const std::vector<DeviceInfo>& devices);
+
 /// Two ranks, the lower first.
 using RankPair = std::pair<int, int>;
 

@@ -11,7 +11,7 @@ Found find_shared(const std::vector<DeviceInfo>& devices) {
   std::map<std::string, std::map<int, double>> core_loads;
   std::map<std::pair<std::string, std::string>, int> gpu_users;
   for (const DeviceInfo& d : devices) {
-    if (!d.bus_id.empty()) ++gpu_users[{d.host, d.bus_id}];
+    if (!d.bus_id.empty()) ++gpu_users[{d.host, d.bus_id + d.instance}];
     auto& loads = core_loads[d.host];
     for (const int core : d.cores)
       loads[core] += (d.is_gpu ? 1.0 : d.threads) / static_cast<double>(d.cores.size());
@@ -23,7 +23,7 @@ Found find_shared(const std::vector<DeviceInfo>& devices) {
     auto& loads = core_loads[d.host];
     double load = 0;
     for (const int core : d.cores) load += loads[core] / static_cast<double>(d.cores.size());
-    if (const int users = d.bus_id.empty() ? 1 : gpu_users[{d.host, d.bus_id}]; users > 1) {
+    if (const int users = gpu_users[{d.host, d.bus_id + d.instance}]; users > 1) {
       found.emplace_back(rank, text(users, " ranks share the GPU at ", d.bus_id));
     } else if (load > 1.001) {
       found.emplace_back(rank, text("cores ", cores_text(d.cores), " are shared by ",

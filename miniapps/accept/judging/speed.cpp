@@ -1,5 +1,7 @@
 #include <accept/judging/speed.hpp>
 
+#include <accept/contract/quantities.hpp>
+
 #include <squall/math/detail/median.hpp>
 
 #include <fmt/format.h>
@@ -19,14 +21,14 @@ std::vector<double> values_of(const std::vector<int>& ranks, const std::vector<d
 
 }  // namespace
 
-Standard::Standard(const std::vector<double>& rates, double least_gap)
+Standard::Standard(const std::vector<double>& rates, double least_gap, bool fixed)
     : peers(rates.size()), median(squall::median(rates)), floor(least_gap) {
   constexpr double most_excused = 0.4;  // No spread excuses half speed.
   std::vector<double> deviations = rates;
   for (double& value : deviations) value = std::abs(value / median - 1);
   spread = 1.4826 * squall::median(deviations);
   const double by_chance = (1 + std::sqrt(2 * std::log(static_cast<double>(peers)))) * spread;
-  gap = std::max(floor, std::min(by_chance, most_excused));
+  gap = fixed ? floor : std::max(floor, std::min(by_chance, most_excused));
 }
 
 Fields Standard::row(const std::string& check, const std::string& rate,
@@ -67,7 +69,7 @@ std::map<std::string, Standard> SpeedTrial::standards() const {
   std::map<std::string, Standard> standards;
   for (const auto& [name, ranks] : groups_) {
     if (ranks.size() >= least_peers && runs() > 0)
-      standards.emplace(name, Standard(values_of(ranks, rates_), floor_));
+      standards.emplace(name, Standard(values_of(ranks, rates_), floor_, fixed_));
   }
   return standards;
 }
@@ -98,15 +100,13 @@ std::vector<Outlier> SpeedTrial::slow() const {
   return slow;
 }
 
-void Shortfalls::add(int rank, const std::string& rate, double share, const char* standard) {
-  std::string& reason = reasons_[rank];
-  reason += fmt::format("{}{} is {:.0f}% of the {}", reason.empty() ? "" : ", ", rate, 100 * share,
-                        standard);
-}
-
 void Shortfalls::add(const SpeedTrial& trial, const std::string& check, const std::string& rate,
                      Rows& thresholds) {
-  for (const auto& [rank, share] : trial.slow()) add(rank, rate, share, "median");
+  for (const auto& [rank, share] : trial.slow()) {
+    std::string& reason = reasons_[rank];
+    reason += fmt::format("{}{} is {:.0f}% of the median", reason.empty() ? "" : ", ",
+                          words_of(rate), 100 * share);
+  }
   for (const auto& [group, standard] : trial.standards()) {
     thresholds.emplace_back(standard.row(check, rate, group))
         .emplace_back("runs", std::int64_t{trial.runs()});

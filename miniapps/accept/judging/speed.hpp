@@ -19,7 +19,8 @@ struct Standard {
 
   /// The gap is the floor, or more if chance would put a healthy member that far out. The largest
   /// of n normal deviates is near sqrt(2 ln n), and the gap allows one standard deviation more.
-  Standard(const std::vector<double>& rates, double least_gap);
+  /// A `fixed` gap is always the floor.
+  Standard(const std::vector<double>& rates, double least_gap, bool fixed = false);
 
   /// A rate that is not a number is slow too.
   bool is_slow(double rate) const { return !(rate >= (1 - gap) * median); }
@@ -42,7 +43,8 @@ public:
   static constexpr int runs_to_accuse = 8;
   static constexpr int most_runs = 16;
 
-  SpeedTrial(Groups groups, double floor) : groups_(std::move(groups)), floor_(floor) {}
+  SpeedTrial(Groups groups, double floor, bool fixed = false)
+      : groups_(std::move(groups)), floor_(floor), fixed_(fixed) {}
 
   void add_run(const std::vector<double>& by_rank);
   int runs() const { return static_cast<int>(runs_.size()); }
@@ -63,6 +65,7 @@ public:
 private:
   Groups groups_;
   double floor_;
+  bool fixed_;
   std::vector<std::vector<double>> runs_;
   std::vector<double> rates_;
   std::vector<int> times_behind_;  // by rank: the runs in which it was half of the floor behind
@@ -71,7 +74,6 @@ private:
 /// Collects the reasons for which ranks are slow.
 class Shortfalls {
 public:
-  void add(int rank, const std::string& rate, double share, const char* standard);
   /// Adds the slow ranks of a trial, and puts its standards into `thresholds`.
   void add(const SpeedTrial& trial, const std::string& check, const std::string& rate,
            Rows& thresholds);

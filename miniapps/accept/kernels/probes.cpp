@@ -1,6 +1,7 @@
 #include <accept/kernels/pattern.hpp>
 #include <accept/probes.hpp>
 
+#include <squall/array/transfer.hpp>
 #include <squall/comm/halo.hpp>
 #include <squall/runtime/device.hpp>
 #include <squall/timer/timer.hpp>
@@ -82,7 +83,8 @@ std::function<Copied(std::uint64_t)> make_copier(Route route, double bytes) {
   return copier_of<DeviceWords, DeviceWords>(bytes);
 }
 
-Copied test_link(const Communicator& comm, int partner, std::int64_t words, int repeats) {
+Copied test_link(const Communicator& comm, int partner, std::int64_t words, int repeats,
+                 const Communicator* together) {
   const Array<std::uint64_t*> outgoing(uninitialized("squall::accept::halo::outgoing"), words);
   const Array<std::uint64_t*> incoming(uninitialized("squall::accept::halo::incoming"), words);
   const std::vector<HaloMessage> message{{partner, 0, {0, words}}};
@@ -92,7 +94,10 @@ Copied test_link(const Communicator& comm, int partner, std::int64_t words, int 
   for (int repeat = 0; repeat < repeats; ++repeat) {
     Pattern<>{outgoing.data(), words, digest_bits(repeat, comm.rank())}.write(
         "squall::accept::halo::pack");
-    {
+    if (together != nullptr) {
+      fence_device();
+      together->barrier();
+    } else {
       const Communicator::Waiting until_both_are_ready(comm);
       check_mpi(MPI_Sendrecv(nullptr, 0, MPI_BYTE, partner, 1, nullptr, 0, MPI_BYTE, partner, 1,
                              comm.get(), MPI_STATUS_IGNORE),
@@ -102,11 +107,22 @@ Copied test_link(const Communicator& comm, int partner, std::int64_t words, int 
     exchange.start();
     exchange.finish();
     fence_device();
-    result.seconds = std::min(result.seconds, watch.seconds());
+    const double seconds = watch.seconds();
+    result.seconds =
+        std::min(result.seconds, together != nullptr ? together->max(seconds) : seconds);
     result.wrong_words +=
         Pattern<>{incoming.data(), words, digest_bits(repeat, partner)}.count_wrong();
   }
   return result;
+}
+
+void with_words_in(Memory memory, std::vector<std::uint64_t>& words,
+                   const std::function<void(std::uint64_t*)>& work) {
+  if (memory == Memory::host) return work(words.data());
+  const Array<std::uint64_t*> copy = to_device("squall::accept::collective", words);
+  fence_device();
+  work(copy.data());
+  words = to_vector(copy);
 }
 
 double core_share() {

@@ -1,59 +1,103 @@
-// All-reduce and all-to-all over all ranks, in host memory, with every word checked.
+// All-reduce and all-to-all over all ranks, with every word checked. They run in host memory, and
+// in the GPU's if MPI takes that.
 
 #include <accept/judging/links.hpp>
 #include <accept/phases/phase.hpp>
+#include <accept/probes.hpp>
 
+#include <squall/math/detail/median.hpp>
 #include <squall/math/digest.hpp>
-
-#include <cmath>
 
 namespace squall::accept {
 namespace {
 
 using Message = std::vector<std::uint64_t>;
 
-/// The time of the slowest rank.
-double time_collective(const Communicator& comm, const std::function<void()>& call) {
-  comm.barrier();
-  const Stopwatch watch;
-  call();
-  return comm.max(watch.seconds());
-}
+/// The trials of both collectives in one kind of memory, and the wrong data that they have met.
+struct Collectives {
+  const Communicator& comm;
+  Memory memory;
+  bool wrong_sum = false;
+  std::set<int> bad_senders{};
 
-/// Rank r gives r + 1 times each term, so the sum is known.
-double try_all_reduce(const Communicator& comm, std::int64_t words, std::uint64_t seed,
-                      bool& wrong) {
-  const std::uint64_t ranks = comm.size();
-  Message values(words);
-  for (std::int64_t n = 0; n < words; ++n) values[n] = digest_bits(n, seed) * (comm.rank() + 1);
-  const double seconds = time_collective(comm, [&] { comm.sum_each(values); });
-  for (std::int64_t n = 0; n < words; ++n)
-    wrong = wrong || values[n] != digest_bits(n, seed) * (ranks * (ranks + 1) / 2);
-  return seconds;
-}
+  /// What arrives for `outgoing`, and the slowest rank's time for one call.
+  std::pair<Message, double> run(
+      Message outgoing, const std::function<int(std::uint64_t*, std::uint64_t*)>& call) const {
+    // The ranks leave a barrier at times that differ by more than one short call takes.
+    const int calls = std::ssize(outgoing) <= comm.size() ? 10 : 1;
+    Message incoming(outgoing.size());
+    double seconds = 0;
+    with_words_in(memory, outgoing, [&](std::uint64_t* from) {
+      with_words_in(memory, incoming, [&](std::uint64_t* to) {
+        comm.barrier();
+        const Communicator::Waiting waiting(comm);
+        const Stopwatch watch;
+        for (int n = 0; n < calls; ++n) check_mpi(call(from, to), "a collective");
+        seconds = watch.seconds() / calls;
+      });
+    });
+    return {std::move(incoming), comm.max(seconds)};
+  }
 
-/// Every rank sends `words` to every rank.
-double try_all_to_all(const Communicator& comm, std::int64_t words, std::uint64_t seed,
-                      std::set<int>& bad_senders) {
-  const auto word = [&](int from, std::int64_t place) {
-    return digest_bits(place, digest_bits(from, seed));
-  };
-  Message outgoing(words * comm.size());
-  Message incoming(outgoing.size());
-  for (std::int64_t n = 0; n < std::ssize(outgoing); ++n) outgoing[n] = word(comm.rank(), n);
-  const double seconds = time_collective(comm, [&] {
-    const Communicator::Waiting waiting(comm);
-    check_mpi(MPI_Alltoall(outgoing.data(), mpi_count(words), MPI_UINT64_T, incoming.data(),
-                           mpi_count(words), MPI_UINT64_T, comm.get()),
-              "MPI_Alltoall");
-  });
-  for (int from = 0; from < comm.size(); ++from) {
-    for (std::int64_t n = 0; n < words; ++n) {
-      if (incoming[from * words + n] != word(from, comm.rank() * words + n))
-        bad_senders.insert(from);
+  /// Rank r gives r + 1 times each term, so the sum is known.
+  double try_all_reduce(std::int64_t words, std::uint64_t seed) {
+    const std::uint64_t ranks = comm.size();
+    Message terms(words);
+    for (std::int64_t n = 0; n < words; ++n) terms[n] = digest_bits(n, seed) * (comm.rank() + 1);
+    const auto [sums, seconds] = run(std::move(terms), [&](auto* from, auto* to) {
+      return MPI_Allreduce(from, to, mpi_count(words), MPI_UINT64_T, MPI_SUM, comm.get());
+    });
+    for (std::int64_t n = 0; n < words; ++n)
+      wrong_sum = wrong_sum || sums[n] != digest_bits(n, seed) * (ranks * (ranks + 1) / 2);
+    return seconds;
+  }
+
+  /// Every rank sends `words` to every rank.
+  double try_all_to_all(std::int64_t words, std::uint64_t seed) {
+    const auto word = [&](int from, std::int64_t place) {
+      return digest_bits(place, digest_bits(from, seed));
+    };
+    Message outgoing(words * comm.size());
+    for (std::int64_t n = 0; n < std::ssize(outgoing); ++n) outgoing[n] = word(comm.rank(), n);
+    const auto [incoming, seconds] = run(std::move(outgoing), [&](auto* from, auto* to) {
+      return MPI_Alltoall(from, mpi_count(words), MPI_UINT64_T, to, mpi_count(words), MPI_UINT64_T,
+                          comm.get());
+    });
+    for (int from = 0; from < comm.size(); ++from) {
+      for (std::int64_t n = 0; n < words; ++n) {
+        if (incoming[from * words + n] != word(from, comm.rank() * words + n))
+          bad_senders.insert(from);
+      }
+    }
+    return seconds;
+  }
+};
+
+/// Collective. The median times of five trials, with the smallest and with the largest messages.
+Fields measure_collectives(const PhaseContext& context, Collectives& trials,
+                           const std::string& prefix) {
+  constexpr std::int64_t large = 1 << 19;
+  const int ranks = context.comm.size();
+  Fields metrics;
+  for (const std::int64_t words : {std::int64_t{1}, std::int64_t{1} << 10, large}) {
+    const std::int64_t each = std::max<std::int64_t>(1, words / ranks);
+    std::vector<double> reduce;
+    std::vector<double> transpose;
+    for (std::uint64_t repeat = 0; repeat < 5; ++repeat) {
+      context.begin("collectives");
+      reduce.push_back(trials.try_all_reduce(words, repeat));
+      transpose.push_back(trials.try_all_to_all(each, repeat));
+    }
+    if (words == 1) {
+      metrics.emplace_back(prefix + "all_reduce_latency_seconds", median(reduce));
+      metrics.emplace_back(prefix + "all_to_all_latency_seconds", median(transpose));
+    } else if (words == large) {
+      metrics.emplace_back(prefix + "all_reduce_bytes_per_second", 8 * large / median(reduce));
+      metrics.emplace_back(prefix + "all_to_all_bytes_per_second",
+                           8 * static_cast<double>(each * ranks) / median(transpose));
     }
   }
-  return seconds;
+  return metrics;
 }
 
 /// Collective. A wrong term spoils the sum of every rank, so only a lone wrong sum is traced.
@@ -81,28 +125,19 @@ void run_collectives(const PhaseContext& context) {
   if (comm.size() == 1) return findings.skip_check("collectives", "one rank has no links");
   const ScopedTimer timer("collectives");
   context.console.line("all-reduce and all-to-all");
-  bool wrong_sum = false;
-  std::set<int> bad_senders;
-  constexpr std::int64_t large = 1 << 19;
-  for (const std::int64_t words : {std::int64_t{1}, std::int64_t{1} << 10, large}) {
-    const std::int64_t each = std::max<std::int64_t>(1, words / comm.size());
-    double reduce = INFINITY;
-    double transpose = INFINITY;
-    for (std::uint64_t repeat = 0; repeat < 5; ++repeat) {
-      context.begin("collectives");
-      reduce = std::min(reduce, try_all_reduce(comm, words, repeat, wrong_sum));
-      transpose = std::min(transpose, try_all_to_all(comm, each, repeat, bad_senders));
-    }
-    if (words == 1) {
-      findings.metrics.emplace_back("all_reduce_latency_seconds", reduce);
-      findings.metrics.emplace_back("all_to_all_latency_seconds", transpose);
-    } else if (words == large) {
-      findings.metrics.emplace_back("all_reduce_bytes_per_second", 8 * large / reduce);
-      findings.metrics.emplace_back("all_to_all_bytes_per_second",
-                                    8 * static_cast<double>(each * comm.size()) / transpose);
-    }
-  }
-  findings.set_check("collectives", blame_collectives(context, bad_senders, wrong_sum));
+  const auto check_in = [&](Memory memory, const std::string& prefix) {
+    Collectives trials{comm, memory};
+    context.measure_to_limits("collectives",
+                              [&] { return measure_collectives(context, trials, prefix); });
+    findings.set_check(prefix + "collectives",
+                       blame_collectives(context, trials.bad_senders, trials.wrong_sum));
+  };
+  check_in(Memory::host, "");
+  if (context.plan.gpu && comm.halo_path() == HaloPath::direct)
+    return check_in(Memory::device, "device_");
+  findings.skip_check("device_collectives", context.plan.gpu
+                                                ? "MPI is not handed the GPU's memory"
+                                                : "the kernels run in the host's own memory");
 }
 
 }  // namespace squall::accept

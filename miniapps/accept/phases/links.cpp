@@ -56,9 +56,10 @@ std::vector<Arrival> try_links(const PhaseContext& context,
   return all;
 }
 
-/// Adds each rank's median over its links, or over those of one class, if there are any.
+/// Adds a value for each rank from its links, or from those of one class, if there are any.
 void add_link_rate(Findings& findings, const char* name, const Links& links, double Link::* rate,
-                   std::optional<bool> between_hosts = {}) {
+                   std::optional<bool> between_hosts,
+                   const std::function<double(const std::vector<double>&)>& summary) {
   std::vector<std::vector<double>> by_rank(findings.devices.size());
   bool any = false;
   for (const auto& [pair, link] : links) {
@@ -67,8 +68,32 @@ void add_link_rate(Findings& findings, const char* name, const Links& links, dou
     any = true;
   }
   if (!any) return;
+  const bool is_latency = quantity_of(name).rule == "ceiling";
   findings.link_rates.push_back({name, {}});
-  for (const auto& rates : by_rank) findings.link_rates.back().by_rank.push_back(median(rates));
+  for (const auto& rates : by_rank) {
+    const double value = rates.empty() ? 0 : summary(rates);
+    findings.link_rates.back().by_rank.push_back(is_latency && value > 0 ? 1 / value : value);
+  }
+}
+
+/// Replaces the findings' rates of links, and returns their names.
+std::vector<std::string> set_link_rates(Findings& findings, const Links& links) {
+  constexpr auto bandwidth = &Link::bytes_per_second;
+  constexpr auto exchanges = &Link::exchanges_per_second;
+  // The best link to another host shows what a rank's adapter can do, whatever lies beyond it.
+  const auto best = [](const std::vector<double>& rates) { return std::ranges::max(rates); };
+  findings.link_rates.clear();
+  add_link_rate(findings, "link_bytes_per_second", links, bandwidth, {}, median);
+  add_link_rate(findings, "link_exchanges_per_second", links, exchanges, {}, median);
+  add_link_rate(findings, "within_host_bytes_per_second", links, bandwidth, false, median);
+  add_link_rate(findings, "within_host_latency_seconds", links, exchanges, false, median);
+  add_link_rate(findings, "between_hosts_bytes_per_second", links, bandwidth, true, median);
+  add_link_rate(findings, "network_bytes_per_second", links, bandwidth, true, best);
+  add_link_rate(findings, "network_latency_seconds", links, exchanges, true, best);
+  std::vector<std::string> names;
+  names.reserve(findings.link_rates.size());
+  for (const Rate& rate : findings.link_rates) names.push_back(rate.name);
+  return names;
 }
 
 }  // namespace
@@ -80,18 +105,25 @@ void run_links(const PhaseContext& context) {
   std::vector<Arrival> arrivals;
   Links links;
   LinkJudgement speed;
-  std::vector<RankPair> again;
-  for (int retry = 0; retry == 0 || (retry <= link_retries && !again.empty()); ++retry) {
-    context.console.line(retry == 0 ? "links" : text("links again, ", again.size(), " slow pairs"));
-    const std::vector<Arrival> latest = try_links(context, [&](RankPair pair) {
-      return retry == 0 || std::binary_search(again.begin(), again.end(), pair);
-    });
+  const auto try_pairs = [&](const std::function<bool(RankPair)>& wanted) {
+    const std::vector<Arrival> latest = try_links(context, wanted);
     arrivals.insert(arrivals.end(), latest.begin(), latest.end());
     findings.set_if_failed("links", blame_corruption(arrivals, findings.devices));
     keep_best(links, latest);
     if (context.judges_speed) speed = judge_link_speed(links, findings.devices, context.floors);
-    again = context.comm.broadcast(
+    return set_link_rates(findings, links);
+  };
+  for (int number = 1; number <= tries_at_limit; ++number) {
+    context.console.line(number == 1 ? "links" : "links again, since they miss a limit");
+    pause_before_try(number);
+    if (!context.broadcast(context.misses_limit(try_pairs([](RankPair) { return true; })))) break;
+  }
+  for (int retry = 0; retry < link_retries; ++retry) {
+    const auto again = context.comm.broadcast(
         std::vector<RankPair>(speed.slow_pairs.begin(), speed.slow_pairs.end()));
+    if (again.empty()) break;
+    context.console.line(text("links again, ", again.size(), " slow pairs"));
+    try_pairs([&](RankPair pair) { return std::ranges::binary_search(again, pair); });
   }
   if (!context.comm.is_root()) return;
 
@@ -100,13 +132,8 @@ void run_links(const PhaseContext& context) {
                           speed.thresholds.empty() ? "too few like links to compare" : "");
   findings.thresholds.insert(findings.thresholds.end(), speed.thresholds.begin(),
                              speed.thresholds.end());
-  constexpr auto bandwidth = &Link::bytes_per_second;
-  add_link_rate(findings, "link_bytes_per_second", links, bandwidth);
-  add_link_rate(findings, "link_exchanges_per_second", links, &Link::exchanges_per_second);
   findings.metrics.emplace_back("link_latency_seconds",
-                                1 / median(findings.link_rates.back().by_rank));
-  add_link_rate(findings, "within_host_bytes_per_second", links, bandwidth, false);
-  add_link_rate(findings, "between_hosts_bytes_per_second", links, bandwidth, true);
+                                1 / median(findings.link_rates.at(1).by_rank));
 }
 
 }  // namespace squall::accept

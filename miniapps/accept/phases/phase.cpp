@@ -1,20 +1,26 @@
 #include <accept/phases/phase.hpp>
 
+#include <accept/contract/rulings.hpp>
+
+#include <thread>
+
 namespace squall::accept {
 
 // Each is defined in the file of its name.
 void run_screening(const PhaseContext&);
 void run_memory(const PhaseContext&);
 void run_links(const PhaseContext&);
+void run_bisection(const PhaseContext&);
 void run_collectives(const PhaseContext&);
 void run_coupled(const PhaseContext&);
 void run_storage(const PhaseContext&);
 void run_soak(const PhaseContext&);
 
 std::vector<Phase> phases(const Config& config) {
-  std::vector<Phase> table{{"answers", run_screening}, {"memory", run_memory},
-                           {"links", run_links},       {"collectives", run_collectives},
-                           {"coupled", run_coupled},   {"storage", run_storage}};
+  std::vector<Phase> table{
+      {"answers", run_screening},   {"memory", run_memory},           {"links", run_links},
+      {"bisection", run_bisection}, {"collectives", run_collectives}, {"coupled", run_coupled},
+      {"storage", run_storage}};
   if (config.duration > 0) table.push_back({"soak_answers", run_soak});
   return table;
 }
@@ -47,6 +53,7 @@ void PhaseContext::run_alone(const std::string& work,
 void PhaseContext::refresh_reports() const {
   watchdog.begin("writing the reports", /*uses_files=*/true);
   read_counters(/*at_end=*/false);
+  for (const Contract& contract : contracts) hold_to(contract, findings, /*at_end=*/false);
   reports.refresh(findings, [this] { return watchdog.has_given_up(); });
 }
 
@@ -65,6 +72,36 @@ void PhaseContext::read_counters(bool at_end) const {
     } else if (at_end) {
       findings.skip_check(check.name, check.caveat);
     }
+  }
+}
+
+bool PhaseContext::misses_limit(const std::vector<std::string>& names) const {
+  return std::ranges::any_of(
+      contracts, [&](const Contract& contract) { return misses_any(contract, findings, names); });
+}
+
+void pause_before_try(int number) {
+  std::this_thread::sleep_for(std::chrono::milliseconds(100) * (number - 1));
+}
+
+void PhaseContext::measure_to_limits(const std::string& work,
+                                     const std::function<Fields()>& measure,
+                                     bool uses_files) const {
+  for (int number = 1; number <= tries_at_limit; ++number) {
+    pause_before_try(number);
+    begin(work, uses_files);
+    std::vector<std::string> names;
+    for (const auto& [name, value] : measure()) {
+      names.push_back(name);
+      const auto best = std::ranges::find(findings.metrics, name, &Fields::value_type::first);
+      if (best == findings.metrics.end()) {
+        findings.metrics.emplace_back(name, value);
+      } else if (quantity_of(name).is_better(std::get<double>(value),
+                                             std::get<double>(best->second))) {
+        best->second = value;
+      }
+    }
+    if (!broadcast(misses_limit(names))) return;
   }
 }
 

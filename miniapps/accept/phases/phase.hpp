@@ -1,6 +1,7 @@
 #pragma once
 
-#include <accept/judging/baseline.hpp>
+#include <accept/contract/contract.hpp>
+#include <accept/judging/speed.hpp>
 #include <accept/reports.hpp>
 #include <accept/watch/monitor.hpp>
 #include <accept/watch/watchdog.hpp>
@@ -13,6 +14,12 @@ struct Stopped : SharedError {
   Stopped() : SharedError(stopped_by_signal) {}
 };
 
+/// Noise only ever slows a run down, so a limit is missed only if it is in this many tries.
+inline constexpr int tries_at_limit = 8;
+
+/// Lets a passing disturbance go by before the try of this number.
+void pause_before_try(int number);
+
 /// What the phases of a run share. None is told of an injected fault.
 struct PhaseContext : Context {
   Plan plan;
@@ -21,7 +28,7 @@ struct PhaseContext : Context {
   double soak_seconds;
   bool judges_speed;
   Floors floors;
-  Baseline baseline;  ///< on rank 0; may be empty
+  std::vector<Contract> contracts;  ///< on rank 0; a baseline is one too
   Watchdog& watchdog;
   Monitor& monitor;
   Reports& reports;
@@ -40,6 +47,14 @@ struct PhaseContext : Context {
 
   /// Collective. Adds what the hardware's counters say. Their checks can pass only `at_end`.
   void read_counters(bool at_end) const;
+
+  /// For rank 0. Whether the findings so far miss a limit on one of these quantities.
+  bool misses_limit(const std::vector<std::string>& names) const;
+
+  /// Collective. Adds the metrics that `measure` gives. While one of them misses a limit, all are
+  /// measured again, and the best value of each counts.
+  void measure_to_limits(const std::string& work, const std::function<Fields()>& measure,
+                         bool uses_files = false) const;
 
   /// Collective. Rank 0's decision, on every rank.
   bool broadcast(bool decision) const { return comm.any(comm.is_root() && decision); }

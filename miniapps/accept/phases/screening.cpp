@@ -1,5 +1,5 @@
 // Each rank runs the workloads twice. Its answers must be the known ones, and its speed like that
-// of its peers and of the baseline. A workload in which some rank looks slow is run again, by all
+// of its peers and within any limit. A workload in which some rank looks slow is run again, by all
 // the ranks, so that the one in doubt meets the same load as before.
 
 #include <accept/phases/phase.hpp>
@@ -10,14 +10,10 @@
 namespace squall::accept {
 namespace {
 
-/// A rank is below the baseline only if it still is after this many runs.
-constexpr int baseline_runs = 5;
-
 /// All that rank 0 knows of one workload.
 struct Screened {
   Workload workload;
   SpeedTrial trial;
-  double baseline_gap;
   std::vector<Measurement> first_run{};
   std::vector<double> every_rate{};  ///< of all ranks in all runs
 
@@ -29,8 +25,7 @@ public:
   explicit Screening(const PhaseContext& context)
       : context_(context), findings_(context.findings), kinds_(group_by_kind(findings_.devices)) {
     for (const Workload& workload : workloads(context.plan)) {
-      const double floor = context.floors.*workload.floor;
-      all_.push_back({workload, {kinds_, floor}, std::max(floor, context.floors.baseline)});
+      all_.push_back({workload, {kinds_, context.floors.*workload.floor, context.floors.given}});
     }
   }
 
@@ -54,26 +49,19 @@ public:
   /// For rank 0.
   void conclude() {
     for (const Screened& each : all_) {
-      findings_.device_rates.push_back(each.rate());
       if (each.workload.in_report_digest) findings_.digest += each.first_run[0].digest;
       if (each.rate().name == "copy_bytes_per_second")
         add_spread(findings_.metrics, each.every_rate);
     }
     for (const Part* const part : {&device_part, &host_part, &transfer_part}) conclude_part(*part);
     findings_.set_check("repeats", unsteady_.blame());
-    if (!context_.baseline.empty()) conclude_baseline();
   }
 
 private:
-  std::vector<Outlier> slow_beside_baseline(const Screened& each) const {
-    if (!has_rate(context_.baseline, each.workload.rate_name)) return {};
-    return below_baseline(context_.baseline, kinds_, each.rate(), each.baseline_gap);
-  }
-
   bool is_in_doubt(const Screened& each) const {
     return context_.judges_speed &&
-           (each.trial.wants_another_run() ||
-            (each.trial.runs() < baseline_runs && !slow_beside_baseline(each).empty()));
+           (each.trial.wants_another_run() || (each.trial.runs() < tries_at_limit &&
+                                               context_.misses_limit({each.workload.rate_name})));
   }
 
   void judge_run(Screened& each, const std::vector<Measurement>& by_rank) {
@@ -81,6 +69,9 @@ private:
     if (each.first_run.empty()) each.first_run = by_rank;
     const std::vector<double> rates = rates_of(by_rank);
     each.trial.add_run(rates);
+    Rates& listed = findings_.device_rates;
+    const auto earlier = std::ranges::find(listed, each.rate().name, &Rate::name);
+    (earlier == listed.end() ? listed.emplace_back() : *earlier) = each.rate();
     each.every_rate.insert(each.every_rate.end(), rates.begin(), rates.end());
     WrongAnswers& wrong = wrong_[workload.part];
     wrong.judge(workload.name, by_rank, workload.digests[context_.plan.size]);
@@ -101,28 +92,6 @@ private:
         slow.add(each.trial, part.speed_check, each.workload.rate_name, findings_.thresholds);
     }
     context_.add_speed_check(part.speed_check, slow.blame(), lack_of_peers(kinds_));
-  }
-
-  void conclude_baseline() {
-    Shortfalls slow;
-    for (const Screened& each : all_) {
-      const std::string rate = each.workload.rate_name;
-      if (!has_rate(context_.baseline, rate)) {
-        findings_.skip_check(text("baseline_", each.workload.name), "the baseline has no " + rate);
-        continue;
-      }
-      for (const auto& [rank, share] : slow_beside_baseline(each))
-        slow.add(rank, rate, share, "baseline");
-      for (const auto& [kind, rates] : context_.baseline) {
-        findings_.thresholds.push_back({{"check", "baseline"},
-                                        {"quantity", rate},
-                                        {"limit", (1 - each.baseline_gap) * rates.at(rate)},
-                                        {"group", kind},
-                                        {"median", rates.at(rate)},
-                                        {"gap_percent", 100 * each.baseline_gap}});
-      }
-    }
-    context_.add_speed_check("baseline", slow.blame(), "");
   }
 
   const PhaseContext& context_;

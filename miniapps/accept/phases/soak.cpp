@@ -20,7 +20,7 @@ public:
         stations_(context),
         log_(load_names(), stations_.main()),
         round_seconds_(std::clamp(context.soak_seconds / 50, 0.1, 10.0)),
-        dip_floor_(std::max(0.1, context.floors.capped)) {}
+        dip_floor_(std::max(context.floors.given ? 0 : 0.1, context.floors.capped)) {}
 
   /// Collective.
   void run() {
@@ -61,6 +61,7 @@ public:
     const Groups kinds = group_by_kind(findings_.devices);
     const Fields totals = log_.metrics();
     findings_.metrics.insert(findings_.metrics.end(), totals.begin(), totals.end());
+    findings_.metrics.emplace_back("soak_seconds", context_.soak_seconds);
     findings_.set_check("soak_answers", log_.wrong_answers());
 
     Shortfalls slow;
@@ -126,7 +127,8 @@ private:
     findings_.metrics.emplace_back(name + "_worst_drift",
                                    *std::min_element(drifts.begin(), drifts.end()));
     // The other loads have short turns, which are timed less well.
-    SpeedTrial trial(kinds, station.load.hot ? context_.floors.capped : context_.floors.memory);
+    SpeedTrial trial(kinds, station.load.hot ? context_.floors.capped : context_.floors.memory,
+                     context_.floors.given);
     for (std::size_t stretch = 0; stretch < by_rank[0].size(); ++stretch) {
       std::vector<double> run;
       run.reserve(by_rank.size());

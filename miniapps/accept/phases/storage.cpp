@@ -1,56 +1,146 @@
-// Each rank writes a block of one shared file, and reads another rank's block back. A block passes
-// through two hosts, the network and the servers, so a failure here is never blamed on a rank.
+// Each rank writes a block of one shared file, reads another rank's block back, and creates empty
+// files. A block passes through two hosts, the network and the servers, so a failure here is never
+// blamed on a rank.
 
 #include <accept/phases/phase.hpp>
 
 #include <squall/io/netcdf.hpp>
+#include <squall/math/detail/median.hpp>
 #include <squall/math/digest.hpp>
 
+#include <fcntl.h>
+#include <linux/magic.h>
+#include <sys/vfs.h>
 #include <unistd.h>
 
-#include <cstdio>
+#include <cstring>
+#include <filesystem>
 
 namespace squall::accept {
 namespace {
 
-Blame write_and_read(const PhaseContext& context, const std::string& path) {
-  const Communicator& comm = context.comm;
-  const std::int64_t words = std::array{1 << 19, 1 << 22, 1 << 24}[context.plan.size];
-  const auto block_of = [&](int rank) {
-    std::vector<std::uint64_t> block(words);
-    for (std::int64_t n = 0; n < words; ++n) block[n] = digest_bits(n, rank);
-    return block;
-  };
-  const double bytes = 8 * static_cast<double>(words) * comm.size();
-  std::vector<std::uint64_t> block = block_of(comm.rank());
-
-  const Stopwatch writing;
-  NetcdfFile out(comm, path, NetcdfFile::Mode::create);
-  out.trust_writes();
-  out.add_dimension("rank", comm.size());
-  out.add_dimension("word", words);
-  out.add_variable<std::uint64_t>("pattern", {"rank", "word"});
-  out.write("pattern", {{comm.rank(), 0}, {1, words}}, block.data());
-  out.sync();
-  out.close();
-  context.findings.metrics.emplace_back("write_bytes_per_second", bytes / writing.seconds());
-
-  // The rank half-way round is as a rule on another host, whose cache cannot supply the block.
-  const int other = (comm.rank() + comm.size() / 2) % comm.size();
-  const Stopwatch reading;
-  NetcdfFile in(comm, path, NetcdfFile::Mode::read);
-  in.require_whole();
-  in.read("pattern", {{other, 0}, {1, words}}, block.data());
-  in.close();
-  context.findings.metrics.emplace_back("read_bytes_per_second", bytes / reading.seconds());
-
-  const Found readers = context.gather_suspects(block != block_of(other), text(other));
-  if (readers.empty()) return {};
-  return {
-      .doubts = {{text("the file system has returned other data than was written for ",
-                       readers.size(), " of ", comm.size(), " blocks; the first went from rank ",
-                       readers[0].second, " to rank ", readers[0].first)}}};
+/// Has the file system store what this host holds of a file or folder, and drops the host's copy.
+void flush_and_forget(const std::string& path) {
+  const int file = open(path.c_str(), O_RDONLY | O_CLOEXEC);
+  require(file >= 0, "cannot open ", path, ": ", std::strerror(errno));
+  // Some file systems cannot flush a folder, and say EINVAL.
+  const int error = fsync(file) == 0 || errno == EINVAL ? 0 : errno;
+  posix_fadvise(file, 0, 0, POSIX_FADV_DONTNEED);
+  close(file);
+  require(error == 0, "cannot flush ", path, ": ", std::strerror(error));
 }
+
+bool work_folder_is_memory() {
+  struct statfs system{};
+  return statfs(".", &system) == 0 &&
+         (system.f_type == TMPFS_MAGIC || system.f_type == RAMFS_MAGIC);
+}
+
+class StorageTest {
+public:
+  StorageTest(const PhaseContext& context, std::string folder)
+      : context_(context),
+        comm_(context.comm),
+        folder_(std::move(folder)),
+        words_(std::array{1 << 20, 1 << 22, 1 << 24}[context.plan.size]) {}
+
+  /// Collective. The medians of three trials.
+  Fields measure() {
+    const std::string path = folder_ + "/pattern.nc";
+    std::vector<double> writing, reading, creating;
+    for (int trial = 0; trial < 3; ++trial) {
+      context_.begin("storage", /*uses_files=*/true);
+      ++seed_;
+      writing.push_back(write(path));
+      reading.push_back(read(path));
+      creating.push_back(create_files());
+      comm_.on_root([&] { std::remove(path.c_str()); });
+    }
+    const double bytes = 8 * static_cast<double>(words_) * comm_.size();
+    return {{"write_bytes_per_second", bytes / median(writing)},
+            {"read_bytes_per_second", bytes / median(reading)},
+            {"files_created_per_second",
+             static_cast<double>(files_each()) * comm_.size() / median(creating)}};
+  }
+
+  /// Collective.
+  Blame blame() const {
+    const Found readers = context_.gather_suspects(wrong_, text(other()));
+    if (readers.empty()) return {};
+    return {
+        .doubts = {{text("the file system has returned other data than was written for ",
+                         readers.size(), " of ", comm_.size(), " blocks; the first went from rank ",
+                         readers[0].second, " to rank ", readers[0].first)}}};
+  }
+
+private:
+  /// The rank half-way round is as a rule on another host, whose client has never seen the block.
+  int other() const { return (comm_.rank() + comm_.size() / 2) % comm_.size(); }
+
+  int files_each() const { return std::clamp((1 << 16) / comm_.size(), 4, 128); }
+
+  std::vector<std::uint64_t> block_of(int rank) const {
+    std::vector<std::uint64_t> block(words_);
+    const std::uint64_t seed = digest_bits(rank, seed_);
+    for (std::int64_t n = 0; n < words_; ++n) block[n] = digest_bits(n, seed);
+    return block;
+  }
+
+  double seconds_of(const std::function<void()>& work) const {
+    comm_.barrier();
+    const Stopwatch watch;
+    work();
+    return comm_.max(watch.seconds());
+  }
+
+  double write(const std::string& path) const {
+    const std::vector<std::uint64_t> block = block_of(comm_.rank());
+    return seconds_of([&] {
+      NetcdfFile out(comm_, path, NetcdfFile::Mode::create);
+      out.trust_writes();
+      out.add_dimension("rank", comm_.size());
+      out.add_dimension("word", words_);
+      out.add_variable<std::uint64_t>("pattern", {"rank", "word"});
+      out.write("pattern", {{comm_.rank(), 0}, {1, words_}}, block.data());
+      out.close();
+      comm_.all_succeed([&] { flush_and_forget(path); });
+    });
+  }
+
+  double read(const std::string& path) {
+    std::vector<std::uint64_t> block(words_);
+    const double seconds = seconds_of([&] {
+      NetcdfFile in(comm_, path, NetcdfFile::Mode::read);
+      in.require_whole();
+      in.read("pattern", {{other(), 0}, {1, words_}}, block.data());
+      in.close();
+    });
+    wrong_ = wrong_ || block != block_of(other());
+    return seconds;
+  }
+
+  double create_files() const {
+    const auto name = [&](int n) { return text(folder_, '/', comm_.rank(), '-', n); };
+    const auto create = [&] {
+      for (int n = 0; n < files_each(); ++n) {
+        const int file = open(name(n).c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0600);
+        require(file >= 0 && close(file) == 0, "cannot create ", name(n), ": ",
+                std::strerror(errno));
+      }
+      flush_and_forget(folder_);
+    };
+    const double seconds = seconds_of([&] { comm_.all_succeed(create); });
+    for (int n = 0; n < files_each(); ++n) std::remove(name(n).c_str());
+    return seconds;
+  }
+
+  const PhaseContext& context_;
+  const Communicator& comm_;
+  std::string folder_;
+  std::int64_t words_;
+  std::uint64_t seed_ = 0;
+  bool wrong_ = false;
+};
 
 }  // namespace
 
@@ -58,15 +148,35 @@ void run_storage(const PhaseContext& context) {
   const ScopedTimer timer("storage");
   context.console.line("parallel write and read-back");
   context.begin("storage", /*uses_files=*/true);
-  const std::string path =
-      context.comm.broadcast(text("squall-accept-", device_info().host, '-', getpid(), ".nc"));
+  const Communicator& comm = context.comm;
+  Findings& findings = context.findings;
+  std::string folder = "squall-accept-XXXXXX";
+  const auto clear_away = [&] {
+    std::error_code absent;
+    if (comm.is_root() && !folder.ends_with("XXXXXX")) std::filesystem::remove_all(folder, absent);
+  };
   try {
-    context.findings.set_check("storage", write_and_read(context, path));
+    comm.on_root([&] {
+      std::string made = folder;
+      require(mkdtemp(made.data()) != nullptr, "cannot make a folder here: ", std::strerror(errno));
+      folder = made;
+    });
+    StorageTest test(context, comm.broadcast(folder));
+    if (comm.any(work_folder_is_memory())) {
+      test.measure();
+      findings.skip_check("storage_speed", "the work folder is in memory");
+    } else {
+      context.measure_to_limits("storage", [&] { return test.measure(); }, /*uses_files=*/true);
+    }
+    findings.set_check("storage", test.blame());
+  } catch (const Stopped&) {
+    clear_away();
+    throw;
   } catch (const SharedError& error) {
     const Doubt refusal{text("the file system has refused the test: ", error.what())};
-    context.findings.set_check("storage", {.doubts = {refusal}}, Verdict::incomplete);
+    findings.set_check("storage", {.doubts = {refusal}}, Verdict::incomplete);
   }
-  if (context.comm.is_root()) std::remove(path.c_str());
+  clear_away();
 }
 
 }  // namespace squall::accept

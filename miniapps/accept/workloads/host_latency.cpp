@@ -2,6 +2,7 @@
 
 #include <accept/workloads/workload.hpp>
 
+#include <squall/math/detail/median.hpp>
 #include <squall/timer/timer.hpp>
 
 namespace squall::accept {
@@ -12,7 +13,9 @@ struct alignas(64) CacheLine {
 };
 
 Measurement measure_host_latency(const Plan& plan, const Context& /*context*/) {
-  constexpr int loads = 1 << 17;
+  // Few batches this short are interrupted by other work on the core, so their median is not.
+  constexpr int loads = 1 << 10;
+  constexpr int batches = 384;
   const std::uint64_t count = std::array{1 << 21, 1 << 23, 1 << 24}[plan.size];
   // This generator visits every line once, in an order that no prefetcher can guess.
   const auto after = [&](std::uint64_t line) {
@@ -21,18 +24,20 @@ Measurement measure_host_latency(const Plan& plan, const Context& /*context*/) {
   const auto lines = std::make_unique_for_overwrite<CacheLine[]>(count);
   for (std::uint64_t line = 0; line < count; ++line) lines[line].next = after(line);
 
-  Measurement best;
+  Measurement result;
+  std::vector<double> rates;
   std::uint64_t line = 0;
-  for (int repeat = 0; repeat < 3; ++repeat) {
+  for (int batch = 0; batch < batches; ++batch) {
     std::uint64_t expected = line;
     for (int load = 0; load < loads; ++load) expected = after(expected);
     const Stopwatch watch;
     for (int load = 0; load < loads; ++load)
       line = static_cast<const volatile CacheLine&>(lines[line]).next & (count - 1);
-    best.passed = line == expected && best.passed;
-    best.rate = std::max(best.rate, loads / watch.seconds());
+    result.passed = line == expected && result.passed;
+    rates.push_back(loads / watch.seconds());
   }
-  return best;
+  result.rate = median(rates);
+  return result;
 }
 
 }  // namespace
@@ -42,7 +47,7 @@ Workload host_latency_workload() {
           .rate_name = "host_loads_per_second",
           .measure = measure_host_latency,
           .part = &host_part,
-          .floor = &Floors::memory};
+          .floor = &Floors::host_latency};
 }
 
 }  // namespace squall::accept

@@ -1,5 +1,6 @@
 #include <accept/writers/charts.hpp>
 
+#include <accept/contract/quantities.hpp>
 #include <accept/writers/text.hpp>
 
 #include <fmt/format.h>
@@ -8,10 +9,8 @@ namespace squall::accept {
 namespace {
 
 std::optional<double> value_in(const Fields& row, const std::string& name) {
-  for (const auto& [key, value] : row) {
-    if (key == name) return number_of(value);
-  }
-  return std::nullopt;
+  const std::optional<Value> value = field(row, name);
+  return value ? number_of(*value) : std::nullopt;
 }
 
 struct Chart {
@@ -19,6 +18,7 @@ struct Chart {
   const char* line;   // the field of a round to draw
   const char* least;  // the edges of a band around it
   const char* most;
+  double scale = 1;
 };
 
 std::string time_chart(const Rows& rounds, const Chart& chart) {
@@ -54,10 +54,11 @@ std::string time_chart(const Rows& rounds, const Chart& chart) {
   svg += fmt::format(R"(<path class="band" d="{}"/><polyline points="{}"/>)", band, line);
   for (const double share : {0.0, 0.5, 1.0}) {
     svg += fmt::format(
-        R"(<line x1="{0}" x2="{1}" y1="{2:.1f}" y2="{2:.1f}"/><text x="{3}" y="{2:.1f}" dy="4" text-anchor="end">{4:.3g}</text>)"
-        R"(<text x="{5}" y="{6}" text-anchor="{7}">{8:.4g} s</text>)",
-        left, left + width, y(share * highest), left - 4, share * highest, left + share * width,
-        top + height + 16, share < 1 ? "middle" : "end", share * seconds);
+        R"(<line x1="{0}" x2="{1}" y1="{2:.1f}" y2="{2:.1f}"/><text x="{3}" y="{2:.1f}" dy="4" text-anchor="end">{4}</text>)"
+        R"(<text x="{5}" y="{6}" text-anchor="{7}">{8} s</text>)",
+        left, left + width, y(share * highest), left - 4,
+        plain_number(share * highest / chart.scale), left + share * width, top + height + 16,
+        share < 1 ? "middle" : "end", plain_number(share * seconds));
   }
   return fmt::format(
       R"(<figure><figcaption>{0}</figcaption><svg class="chart" viewBox="0 0 800 170" role="img" aria-label="{0}">{1}</svg></figure>)",
@@ -68,6 +69,7 @@ std::string time_chart(const Rows& rounds, const Chart& chart) {
 
 std::string strip_plot(const Findings& findings, const Rate& rate, const std::set<int>& suspects) {
   const Spread spread(rate.by_rank);
+  const Quantity quantity = quantity_of(rate.name);
   const auto place = [&](double value) {
     return static_cast<int>(5 + 390 * value / std::max(spread.most, 1.25 * spread.middle));
   };
@@ -80,18 +82,19 @@ std::string strip_plot(const Findings& findings, const Rate& rate, const std::se
     const double value = rate.by_rank[rank];
     if (!drawn.emplace(place(value), rank % 5, suspects.contains(rank)).second) continue;
     svg += fmt::format(
-        R"(<circle class="{}" cx="{}" cy="{}" r="3.5"><title>rank {} on {}: {:.3g}</title></circle>)",
+        R"(<circle class="{}" cx="{}" cy="{}" r="3.5"><title>rank {} on {}: {}</title></circle>)",
         suspects.contains(rank) ? "suspect" : "healthy", place(value), 7 + 3 * (rank % 5), rank,
-        escaped(findings.devices[rank].host), value);
+        escaped(findings.devices[rank].host), amount_text(quantity, value));
   }
   return svg + "</svg>";
 }
 
 std::string soak_charts(const Rows& rounds) {
   if (rounds.empty()) return "";
-  return time_chart(rounds, {"Speed of the burn in flop/s: the median rank, in a band from the "
-                             "slowest to the fastest",
-                             "burn_median", "burn_least", "burn_most"}) +
+  return time_chart(rounds,
+                    {"Speed of the full load in GFLOP/s: the median rank, in a band from the "
+                     "slowest to the fastest",
+                     "burn_median", "burn_least", "burn_most", 1e9}) +
          time_chart(rounds, {"Power of the median device in W", "watts", "watts", "watts"}) +
          time_chart(rounds, {"Temperature of the hottest device in degrees Celsius",
                              "highest_celsius", "highest_celsius", "highest_celsius"}) +

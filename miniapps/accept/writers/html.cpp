@@ -1,4 +1,7 @@
+#include <accept/contract/quantities.hpp>
+#include <accept/judging/coverage.hpp>
 #include <accept/writers/charts.hpp>
+#include <accept/writers/tables.hpp>
 #include <accept/writers/text.hpp>
 #include <accept/writers/writers.hpp>
 
@@ -19,71 +22,21 @@ h2 { font-size: 1.15em; margin: 1.6em 0 .4em }
 th, td { text-align: left; vertical-align: top; padding: .25em .7em .25em 0; border-bottom: 1px solid #dde2e8 }
 th { position: sticky; top: 0; background: white }
 .long { max-height: 6em; overflow: auto; overflow-wrap: anywhere }
-.pass { color: #176b37 } .wrong, .slow { color: #b3261e; font-weight: 600 }
-.incomplete { color: #9a5b00; font-weight: 600 } .skipped, figcaption { color: #66707c }
-figure { margin: .8em 0 } svg { display: block } .strip { min-width: 20em }
+.pass, .met { color: #176b37 } .wrong, .slow, .missed { color: #b3261e; font-weight: 600 }
+.incomplete, .not { color: #9a5b00; font-weight: 600 } .skipped, figcaption { color: #66707c }
+figure { margin: .8em 0 } svg { display: block } .strip { min-width: 12em }
 circle { fill: #2563a8; opacity: .6 } circle.suspect { fill: #b3261e; opacity: 1 }
 line { stroke: #9aa4b0 } .chart line { stroke-width: .4 } text { font-size: 11px; fill: #66707c }
 polyline { fill: none; stroke: #2563a8; stroke-width: 1.5 } .band { fill: #2563a8; opacity: .25 }
 .pulsed { fill: #dde2e8 } .throttled { fill: #f6cfcb }
+#headline { font-size: 1.2em } .amount { white-space: nowrap }
+@media print {
+  body { font-size: 9pt; max-width: none; margin: 0 } th { position: static } h2 { break-after: avoid }
+  .rows, .long { max-height: none; overflow: visible } tr, figure { break-inside: avoid }
+  td { overflow-wrap: anywhere } svg { print-color-adjust: exact }
+}
 </style></head><body>
 )";
-
-/// The cells are HTML already.
-std::string row(const std::vector<std::string>& cells, const char* tag = "td") {
-  std::string html = "<tr>";
-  for (const std::string& cell : cells) html += fmt::format("<{0}>{1}</{0}>", tag, cell);
-  return html + "</tr>\n";
-}
-
-std::string section(const std::string& title, const std::vector<std::string>& columns,
-                    const std::string& rows) {
-  if (rows.empty()) return "";
-  return fmt::format("<h2>{}</h2>\n<div class=\"rows\"><table>{}{}</table></div>\n", title,
-                     row(columns, "th"), rows);
-}
-
-/// A list of ten thousand hosts gets a box of its own to scroll in.
-std::string cell_of(const Value& value) {
-  const std::string words = escaped(value_text(value));
-  return words.size() > 400 ? "<div class=\"long\">" + words + "</div>" : words;
-}
-
-/// One of the report's lists, with a column for each name that occurs in it.
-std::string list_section(const std::string& title, Rows rows) {
-  constexpr std::size_t most_rows = 500;
-  const std::size_t count = rows.size();
-  rows.resize(std::min(count, most_rows));
-  std::vector<std::string> columns;
-  for (const Fields& fields : rows) {
-    for (const auto& [name, value] : fields) {
-      if (std::count(columns.begin(), columns.end(), name) == 0) columns.push_back(name);
-    }
-  }
-  std::string html;
-  for (const Fields& fields : rows) {
-    std::vector<std::string> cells(columns.size());
-    for (const auto& [name, value] : fields)
-      cells[std::find(columns.begin(), columns.end(), name) - columns.begin()] = cell_of(value);
-    html += row(cells);
-  }
-  for (std::string& column : columns) std::replace(column.begin(), column.end(), '_', ' ');
-  return section(title, columns, html) +
-         (count > most_rows
-              ? fmt::format("<p>These are {} of {}. The JSON report has them all.</p>\n", most_rows,
-                            count)
-              : "");
-}
-
-std::string field_rows(const Fields& fields) {
-  std::string rows;
-  for (const auto& [name, value] : fields) rows += row({name, cell_of(value)});
-  return rows;
-}
-
-std::string coloured(const char* state) {
-  return fmt::format(R"(<span class="{0}">{0}</span>)", state);
-}
 
 std::string node_section(const Findings& findings) {
   std::map<std::string, std::vector<std::string>> by_result;
@@ -97,6 +50,70 @@ std::string node_section(const Findings& findings) {
   return section("Nodes", {"result", "count", "hosts"}, rows);
 }
 
+std::string headline_section(const Findings& findings) {
+  const Coverage coverage = coverage_of(findings);
+  std::string rows;
+  for (const auto& [subject, reason] : coverage.not_judged) rows += row({subject, cell_of(reason)});
+  return fmt::format("<p id=\"headline\">{}</p>\n", escaped(coverage.headline)) +
+         section("Not judged", {"what", "why"}, rows);
+}
+
+std::string clause_section(const Findings& findings) {
+  std::string rows;
+  for (const Fields& clause : findings.clauses) {
+    rows += row({escaped(words_of(text_in(clause, "quantity"))), text_in(clause, "source"),
+                 cell_of(text_in(clause, "promised")), cell_of(text_in(clause, "measured")),
+                 coloured(text_in(clause, "result")), cell_of(text_in(clause, "reason"))});
+  }
+  return section("Clauses", {"what", "set by", "promised", "worst measured", "result", "note"},
+                 rows);
+}
+
+/// Every limit on a quantity, with where it comes from.
+std::string limits_cell(const Findings& findings, const std::string& name) {
+  std::set<std::string> limits;
+  for (const Fields& clause : findings.clauses) {
+    if (text_in(clause, "quantity") == name && !text_in(clause, "measured").empty())
+      limits.insert(text(text_in(clause, "promised"), " (", text_in(clause, "source"), ')'));
+  }
+  for (const Fields& threshold : findings.thresholds) {
+    const std::optional<Value> limit = field(threshold, "limit");
+    if (limit && text_in(threshold, "quantity") == name && field(threshold, "peers"))
+      limits.insert(text("at least ", amount_text(quantity_of(name), *limit), " (peers)"));
+  }
+  return limits.empty() ? "none" : cell_of(comma_list({limits.begin(), limits.end()}));
+}
+
+std::string figure_section(const Findings& findings) {
+  std::string rows;
+  for (const auto& [name, value] : findings.metrics)
+    rows += row({escaped(words_of(name)), amount_cell(name, value), limits_cell(findings, name)});
+  return section("Figures", {"what", "value", "limit"}, rows);
+}
+
+/// Each value of each fact, with the hosts that have it.
+std::string inventory_section(const Findings& findings) {
+  constexpr std::size_t most_values = 8;
+  std::map<std::string, std::map<std::string, std::vector<std::string>>> hosts;
+  for (const Fields& host : findings.inventory) {
+    for (const auto& [name, value] : host) {
+      if (name != "host") hosts[name][amount_cell(name, value)].push_back(text_in(host, "host"));
+    }
+  }
+  std::string rows;
+  for (const auto& [name, values] : hosts) {
+    if (values.size() > most_values) {
+      rows += row({escaped(words_of(name)), text(values.size(), " values"), "see the JSON report"});
+      continue;
+    }
+    for (const auto& [value, names] : values) {
+      rows += row({escaped(words_of(name)), value,
+                   names.size() == findings.inventory.size() ? "all" : cell_of(comma_list(names))});
+    }
+  }
+  return section("Hardware and software", {"what", "value", "hosts"}, rows);
+}
+
 std::string spread_section(const Findings& findings) {
   std::set<int> suspects;
   for (const Failure& failure : findings.failures) {
@@ -105,12 +122,13 @@ std::string spread_section(const Findings& findings) {
   std::string rows;
   for (const Rate& rate : findings.rates()) {
     const Spread spread(rate.by_rank);
-    rows +=
-        row({rate.name, fmt::format("{:.3g}", spread.least), fmt::format("{:.3g}", spread.middle),
-             fmt::format("{:.3g}", spread.most), strip_plot(findings, rate, suspects)});
+    rows += row({escaped(words_of(rate.name)), amount_cell(rate.name, spread.least),
+                 amount_cell(rate.name, spread.middle), amount_cell(rate.name, spread.most),
+                 limits_cell(findings, rate.name), strip_plot(findings, rate, suspects)});
   }
   return section("Spread over ranks",
-                 {"rate", "least", "median", "most", "from zero; the tick is the median"}, rows);
+                 {"what", "least", "median", "most", "limit", "from zero; the tick is the median"},
+                 rows);
 }
 
 std::string check_section(const Findings& findings) {
@@ -120,7 +138,7 @@ std::string check_section(const Findings& findings) {
         check.state == Check::State::skipped
             ? "skipped"
             : name_of(check.state == Check::State::passed ? Verdict::pass : check.on_failure);
-    rows += row({check.name, coloured(state), cell_of(check.note)});
+    rows += row({escaped(words_of(check.name)), coloured(state), cell_of(check.note)});
   }
   return section("Checks", {"check", "result", "note"}, rows);
 }
@@ -137,14 +155,15 @@ std::string html_page(const Findings& findings) {
   return head +
          fmt::format("<h1>Squall acceptance: {}{}</h1>\n", coloured(name_of(findings.verdict())),
                      injected.empty() ? "" : " (with an injected fault)") +
-         node_section(findings) + list_section("Suspects", findings.suspect_rows()) +
+         headline_section(findings) + node_section(findings) +
+         list_section("Suspects", findings.suspect_rows()) +
          list_section("Failures for which no rank is blamed", findings.doubt_rows()) +
          (charts.empty() ? "" : "<h2>The soak over time</h2>\n" + charts) +
-         spread_section(findings) + check_section(findings) + list_section("Dips", findings.dips) +
-         list_section("Thresholds", findings.thresholds) +
+         clause_section(findings) + spread_section(findings) + check_section(findings) +
+         list_section("Dips", findings.dips) + list_section("Thresholds", findings.thresholds) +
          list_section("Counters", findings.counters) +
-         section("Devices", {"kind", "ranks"}, device_rows) +
-         section("Figures", {"name", "value"}, field_rows(findings.metrics)) +
+         section("Devices", {"kind", "ranks"}, device_rows) + inventory_section(findings) +
+         figure_section(findings) +
          section("Run", {"setting", "value"},
                  field_rows(findings.run) + field_rows(findings.problem) +
                      field_rows(Machine::build())) +

@@ -1,3 +1,4 @@
+#include <accept/judging/coverage.hpp>
 #include <accept/writers/text.hpp>
 #include <accept/writers/writers.hpp>
 
@@ -26,6 +27,8 @@ std::string junit_xml(const Findings& findings) {
   const auto add_property = [&](const std::string& name, const std::string& value) {
     properties += fmt::format(R"(<property name="{}" value="{}"/>)", name, escaped(value));
   };
+  const Coverage coverage = coverage_of(findings);
+  add_property("headline", coverage.headline);
   for (const Fields* const fields : {&findings.problem, &findings.run}) {
     for (const auto& [name, value] : *fields) add_property(name, value_text(value));
   }
@@ -39,10 +42,12 @@ std::string junit_xml(const Findings& findings) {
 <testsuites>
   <testsuite name="squall-accept" tests="{}" failures="{}" errors="0" skipped="{}">
     <properties>{}</properties>
-{}  </testsuite>
+{}    <system-out>{}</system-out>
+  </testsuite>
 </testsuites>
 )",
-                     findings.checks.size(), failures, skipped, properties, cases);
+                     findings.checks.size(), failures, skipped, properties, cases,
+                     escaped(coverage.in_full()));
 }
 
 }  // namespace squall::accept

@@ -1,5 +1,6 @@
 // The two files that the OLCF's test harness reads.
 
+#include <accept/judging/coverage.hpp>
 #include <accept/writers/text.hpp>
 #include <accept/writers/writers.hpp>
 
@@ -12,12 +13,21 @@ std::string metrics_txt(const Findings& findings) {
   for (const auto& [name, value] : findings.metrics) {
     if (const auto number = number_of(value)) lines += fmt::format("{}={}\n", name, *number);
   }
+  const Coverage coverage = coverage_of(findings);
+  lines += fmt::format("speed_judged={:d}\n", coverage.speed_judged);
+  for (auto [subject, reason] : coverage.not_judged) {
+    for (char& letter : subject)
+      letter =
+          letter == ' ' ? '_' : static_cast<char>(std::tolower(static_cast<unsigned char>(letter)));
+    lines += fmt::format("not_judged_{}=1\n", subject);
+  }
   return lines;
 }
 
 std::string nodecheck_txt(const Findings& findings) {
   const std::string injected = findings.injection();
   const std::string mark = injected.empty() ? "" : "[injected " + injected + "] ";
+  const std::string judged = one_line(coverage_of(findings).in_full());
   std::string lines;
   for (const Node& node : findings.nodes()) {
     // The harness has no status for a node that was not tested to the end. It would record any
@@ -28,8 +38,9 @@ std::string nodecheck_txt(const Findings& findings) {
                                : node.verdict == Verdict::wrong ? "INCORRECT"
                                : node.verdict == Verdict::slow  ? "PERF-FAIL"
                                                                 : "HW-FAIL";
-    lines += fmt::format("{}{} {} {}{}\n", untested ? "#" : "", node.host, status, mark,
-                         node.reason.empty() ? "no suspect on this node" : one_line(node.reason));
+    lines += fmt::format(
+        "{}{} {} {}{}\n", untested ? "#" : "", node.host, status, mark,
+        node.reason.empty() ? "no suspect on this node; " + judged : one_line(node.reason));
   }
   return lines.empty() ? "#all INCOMPLETE the run did not reach its first check\n" : lines;
 }

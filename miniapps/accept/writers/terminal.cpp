@@ -1,3 +1,4 @@
+#include <accept/contract/quantities.hpp>
 #include <accept/writers/text.hpp>
 #include <accept/writers/writers.hpp>
 
@@ -33,11 +34,20 @@ std::string placement_table(const std::vector<DeviceInfo>& devices) {
 
 std::string summary_table(const Findings& findings) {
   std::string table =
-      fmt::format("{:<34}{:>11}{:>11}{:>11}\n", "rate of a rank", "least", "median", "most");
+      fmt::format("{:<46}{:>10}{:>10}{:>10}\n", "measured by each rank", "least", "median", "most");
   for (const Rate& rate : findings.rates()) {
     const Spread spread(rate.by_rank);
-    table += fmt::format("  {:<32}{:>11.3g}{:>11.3g}{:>11.3g}\n", rate.name, spread.least,
-                         spread.middle, spread.most);
+    const Quantity quantity = quantity_of(rate.name);
+    const auto shown = [&](double value) { return plain_number(value / quantity.scale); };
+    table += fmt::format("  {:<44}{:>10}{:>10}{:>10} {}\n", quantity.words, shown(spread.least),
+                         shown(spread.middle), shown(spread.most), quantity.unit);
+  }
+  if (!findings.clauses.empty()) table += "clauses\n";
+  for (const Fields& row : findings.clauses) {
+    const std::string measured = text_in(row, "measured");
+    table += fmt::format("  {:<12}{}: {}; {}\n", text_in(row, "result"), text_in(row, "clause"),
+                         text_in(row, "promised"),
+                         measured.empty() ? text_in(row, "reason") : "found " + measured);
   }
   std::vector<std::string> suspects;
   std::vector<std::string> doubts;

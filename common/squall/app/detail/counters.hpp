@@ -16,6 +16,10 @@ struct Counters {
   // Errors in the GPU's memory, since its driver was loaded.
   Reading corrected_errors;
   Reading uncorrected_errors;
+  bool ecc_is_off = false;  ///< and so there are no such counts
+  // Errors that could not be corrected in the links between GPUs, and in other parts of the chip.
+  Reading link_errors;
+  Reading chip_errors;
   // Rows or pages of that memory which have been replaced, wait for a reset, or could not be.
   Reading remapped_rows;
   Reading remaps_pending;
@@ -39,6 +43,8 @@ struct Counters {
   Reading host_uncorrected_errors;
 
   Reading joules;  ///< that the GPU has used since its driver was loaded
+  /// It is the second die of a card, whose first reports the power and the energy of both.
+  bool is_metered_elsewhere = false;
 
   static constexpr std::uint64_t power_cap = 0x4;
   static constexpr std::uint64_t hardware_slowdown = 0x8;
@@ -46,15 +52,20 @@ struct Counters {
   static constexpr std::uint64_t power_brake = 0x80;
 };
 
+inline constexpr const char* nvml_library = "libnvidia-ml.so.1";
+
 /// Reads the present values. It changes no setting. It is empty if its source is absent.
 using CounterSource = std::function<Counters()>;
 
 /// An NVIDIA GPU, through NVML. The library is loaded now, so a build does not need it.
-CounterSource nvml_counters(const std::string& bus_id,
-                            const std::string& library = "libnvidia-ml.so.1");
+CounterSource nvml_counters(const std::string& bus_id, const std::string& library = nvml_library);
 
-/// An AMD GPU, through the files of the amdgpu driver.
-CounterSource amdgpu_counters(const std::string& bus_id, const std::string& sysfs = "/sys");
+/// The energy of an AMD GPU, through AMD's SMI library, which is loaded now too.
+CounterSource amd_smi_counters(const std::string& bus_id, const std::string& library);
+
+/// An AMD GPU, through the files of the amdgpu driver and that library.
+CounterSource amdgpu_counters(const std::string& bus_id, const std::string& sysfs = "/sys",
+                              const std::string& smi_library = "libamd_smi.so");
 
 /// The host's memory, through the files of Linux's EDAC drivers.
 CounterSource edac_counters(const std::string& sysfs = "/sys");
@@ -65,5 +76,15 @@ inline CounterSource gpu_counters(const DeviceInfo& device) {
   const CounterSource nvidia = nvml_counters(device.bus_id);
   return nvidia ? nvidia : amdgpu_counters(device.bus_id);
 }
+
+/// What a GPU's driver says that does not change during a run. What it does not say is empty.
+struct GpuDriver {
+  std::string version;
+  std::string vbios;
+  int gpus = 0;  ///< in the whole host
+};
+
+GpuDriver nvml_driver(const std::string& bus_id, const std::string& library = nvml_library);
+GpuDriver amdgpu_driver(const std::string& bus_id, const std::string& sysfs = "/sys");
 
 }  // namespace squall

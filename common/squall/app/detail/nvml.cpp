@@ -2,7 +2,7 @@
 
 #include <squall/app/detail/counters.hpp>
 
-#include <dlfcn.h>
+#include <squall/app/detail/loaded_library.hpp>
 
 #include <array>
 #include <memory>
@@ -10,28 +10,44 @@
 namespace squall {
 namespace {
 
-class Nvml {
+class Nvml : detail::LoadedLibrary {
 public:
   Nvml(const std::string& library, const std::string& bus_id)
-      : library_(dlopen(library.c_str(), RTLD_NOW | RTLD_NODELETE)),
+      : LoadedLibrary(library),
         started_(call("nvmlInit_v2")),
         found_(started_ && call("nvmlDeviceGetHandleByPciBusId_v2", bus_id.c_str(), &device_)) {}
   Nvml(const Nvml&) = delete;
   Nvml& operator=(const Nvml&) = delete;
   ~Nvml() {
     if (started_) call("nvmlShutdown");
-    if (library_ != nullptr) dlclose(library_);
   }
 
   bool found() const { return found_; }
 
+  GpuDriver driver() const {
+    if (!found_) return {};
+    constexpr unsigned room = 96;
+    std::array<char, room> version{};
+    std::array<char, room> vbios{};
+    unsigned gpus = 0;
+    call("nvmlSystemGetDriverVersion", version.data(), room - 1);
+    call("nvmlDeviceGetVbiosVersion", device_, vbios.data(), room - 1);
+    call("nvmlDeviceGetCount_v2", &gpus);
+    return {version.data(), vbios.data(), static_cast<int>(gpus)};
+  }
+
   Counters read() const {
     constexpr int corrected = 0, uncorrected = 1, since_driver_load = 0, die = 0, processors = 1;
     Counters now;
-    now.corrected_errors =
-        number<unsigned long long>("nvmlDeviceGetTotalEccErrors", 1, corrected, since_driver_load);
-    now.uncorrected_errors = number<unsigned long long>("nvmlDeviceGetTotalEccErrors", 1,
-                                                        uncorrected, since_driver_load);
+    int ecc_mode = 0, after_restart = 0;
+    now.ecc_is_off =
+        call("nvmlDeviceGetEccMode", device_, &ecc_mode, &after_restart) && ecc_mode == 0;
+    if (!now.ecc_is_off) {
+      const char* const errors = "nvmlDeviceGetTotalEccErrors";
+      now.corrected_errors = number<unsigned long long>(errors, 1, corrected, since_driver_load);
+      now.uncorrected_errors =
+          number<unsigned long long>(errors, 1, uncorrected, since_driver_load);
+    }
     unsigned for_corrected = 0, for_uncorrected = 0, pending = 0, failed = 0;
     if (call("nvmlDeviceGetRemappedRows", device_, &for_corrected, &for_uncorrected, &pending,
              &failed)) {
@@ -60,13 +76,6 @@ public:
   }
 
 private:
-  /// Whether the library has the function, and it succeeds.
-  template <class... Arguments> bool call(const char* name, Arguments... arguments) const {
-    void* const function = library_ != nullptr ? dlsym(library_, name) : nullptr;
-    return function != nullptr &&
-           reinterpret_cast<int (*)(Arguments...)>(function)(arguments...) == 0;
-  }
-
   /// For the functions that take the device, some choices, and the address of one number.
   template <class T = unsigned, class... Choices>
   Counters::Reading number(const char* name, double divisor = 1, Choices... choices) const {
@@ -75,7 +84,6 @@ private:
     return static_cast<double>(value) / divisor;
   }
 
-  void* library_;
   void* device_ = nullptr;
   bool started_;
   bool found_;
@@ -87,6 +95,10 @@ CounterSource nvml_counters(const std::string& bus_id, const std::string& librar
   const auto nvml = std::make_shared<const Nvml>(library, bus_id);
   if (!nvml->found()) return {};
   return [nvml] { return nvml->read(); };
+}
+
+GpuDriver nvml_driver(const std::string& bus_id, const std::string& library) {
+  return Nvml(library, bus_id).driver();
 }
 
 }  // namespace squall

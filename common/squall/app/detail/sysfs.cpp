@@ -2,6 +2,8 @@
 
 #include <squall/app/detail/counters.hpp>
 
+#include <squall/runtime/detail/system_files.hpp>
+
 #include <algorithm>
 #include <cmath>
 #include <filesystem>
@@ -13,11 +15,9 @@ namespace {
 using Path = std::filesystem::path;
 using Reading = Counters::Reading;
 
-/// The number at the start of a file, or the one after the word `key`.
-Reading number_in(const Path& path, double divisor = 1, const std::string& key = "") {
+/// The number at the start of a file.
+Reading number_in(const Path& path, double divisor = 1) {
   std::ifstream file(path);
-  for (std::string word; word != key && file >> word;) {
-  }
   double number = 0;
   return file >> number ? Reading(number / divisor) : std::nullopt;
 }
@@ -40,11 +40,25 @@ Reading pcie_generation_in(const Path& path) {
 
 Reading least_of(Reading own, Reading other) { return own && other ? std::min(own, other) : own; }
 
-void read_memory_errors(const Path& ras, Counters& now) {
+std::string line_in(const Path& path) { return detail::read_after(path, "").value_or(""); }
+
+/// Each block of the chip has the file BLOCK_err_count, or with ACA the file aca_BLOCK.
+void read_errors(const Path& ras, Counters& now) {
   for (const Path& file : entries_of(ras)) {
-    if (!file.string().ends_with("_err_count")) continue;
-    add_to(now.corrected_errors, number_in(file, 1, "ce:"));
-    add_to(now.uncorrected_errors, number_in(file, 1, "ue:"));
+    const std::string name = file.filename();
+    if (!name.ends_with("_err_count") && !name.starts_with("aca_")) continue;
+    const std::string block =
+        name.starts_with("aca_") ? name.substr(4) : name.substr(0, name.rfind("_err_count"));
+    Reading& lost = block == "umc"         ? now.uncorrected_errors
+                    : block == "xgmi_wafl" ? now.link_errors
+                                           : now.chip_errors;
+    std::ifstream counts(file);
+    std::string kind;
+    for (double count = 0; counts >> kind >> count;) {
+      // A deferred error has spoilt data that nothing has read yet.
+      if (kind == "ue:" || kind == "de:") add_to(lost, count);
+      if (kind == "ce:" && block == "umc") add_to(now.corrected_errors, count);
+    }
   }
   // Each line is a page, and ends in a letter for its state.
   std::ifstream pages(ras / "gpu_vram_bad_pages");
@@ -56,16 +70,23 @@ void read_memory_errors(const Path& ras, Counters& now) {
   }
 }
 
-Counters read_amdgpu(const Path& gpu) {
-  Counters now;
-  read_memory_errors(gpu / "ras", now);
-  const Path bridge = gpu / "..";
-  now.pcie_generation = pcie_generation_in(gpu / "current_link_speed");
-  now.pcie_width = number_in(gpu / "current_link_width");
-  now.best_pcie_generation = least_of(pcie_generation_in(gpu / "max_link_speed"),
-                                      pcie_generation_in(bridge / "max_link_speed"));
+/// A discrete GPU sits behind a switch of its own, and the top of that faces the slot.
+void read_link(const Path& gpu, Counters& now) {
+  Path port = gpu;
+  while (line_in(port.parent_path() / "vendor") == "0x1002") port = port.parent_path();
+  const Path slot = port.parent_path();
+  now.pcie_generation = pcie_generation_in(port / "current_link_speed");
+  now.pcie_width = number_in(port / "current_link_width");
+  now.best_pcie_generation = least_of(pcie_generation_in(port / "max_link_speed"),
+                                      pcie_generation_in(slot / "max_link_speed"));
   now.best_pcie_width =
-      least_of(number_in(gpu / "max_link_width"), number_in(bridge / "max_link_width"));
+      least_of(number_in(port / "max_link_width"), number_in(slot / "max_link_width"));
+}
+
+Counters read_amdgpu(const Path& gpu, const CounterSource& smi) {
+  Counters now = smi ? smi() : Counters{};
+  read_errors(gpu / "ras", now);
+  read_link(gpu, now);
   now.utilization = number_in(gpu / "gpu_busy_percent", 100);
   for (const Path& sensors : entries_of(gpu / "hwmon")) {
     // Models differ in which sensors they have. An empty reading is less than any other.
@@ -74,10 +95,24 @@ Counters read_amdgpu(const Path& gpu) {
     now.watts = std::max(number_in(sensors / "power1_average", 1e6),
                          number_in(sensors / "power1_input", 1e6));
     now.watts_allowed = number_in(sensors / "power1_cap", 1e6);
-    now.joules = number_in(sensors / "energy1_input", 1e6);
     now.megahertz = number_in(sensors / "freq1_input", 1e6);
   }
+  if (!(now.watts > 0)) {
+    const std::string model = line_in(gpu / "device");
+    now.watts.reset();
+    now.is_metered_elsewhere = model == "0x7408" || model == "0x740c";  // the MI250X and MI250
+  }
   return now;
+}
+
+/// The GPU's own folder, or an empty path if amdgpu does not drive it.
+Path amdgpu_folder(std::string bus_id, const std::string& sysfs) {
+  for (char& letter : bus_id)
+    letter = static_cast<char>(std::tolower(static_cast<unsigned char>(letter)));
+  const Path gpu = Path(sysfs) / "bus/pci/devices" / bus_id;
+  std::error_code absent;
+  if (std::filesystem::read_symlink(gpu / "driver", absent).filename() != "amdgpu") return {};
+  return std::filesystem::canonical(gpu, absent);
 }
 
 Counters read_edac(const Path& controllers) {
@@ -91,14 +126,21 @@ Counters read_edac(const Path& controllers) {
 
 }  // namespace
 
-CounterSource amdgpu_counters(const std::string& bus_id, const std::string& sysfs) {
-  std::string name = bus_id;
-  for (char& letter : name)
-    letter = static_cast<char>(std::tolower(static_cast<unsigned char>(letter)));
-  const Path gpu = Path(sysfs) / "bus/pci/devices" / name;
-  std::error_code absent;
-  if (std::filesystem::read_symlink(gpu / "driver", absent).filename() != "amdgpu") return {};
-  return [gpu] { return read_amdgpu(gpu); };
+CounterSource amdgpu_counters(const std::string& bus_id, const std::string& sysfs,
+                              const std::string& smi_library) {
+  const Path gpu = amdgpu_folder(bus_id, sysfs);
+  if (gpu.empty()) return {};
+  return [gpu, smi = amd_smi_counters(bus_id, smi_library)] { return read_amdgpu(gpu, smi); };
+}
+
+GpuDriver amdgpu_driver(const std::string& bus_id, const std::string& sysfs) {
+  const Path gpu = amdgpu_folder(bus_id, sysfs);
+  if (gpu.empty()) return {};
+  // The driver that comes with the kernel has no version of its own.
+  GpuDriver driver{line_in(Path(sysfs) / "module/amdgpu/version"), line_in(gpu / "vbios_version")};
+  for (const Path& entry : entries_of(Path(sysfs) / "bus/pci/drivers/amdgpu"))
+    driver.gpus += entry.filename().string().find(':') != std::string::npos ? 1 : 0;
+  return driver;
 }
 
 CounterSource edac_counters(const std::string& sysfs) {

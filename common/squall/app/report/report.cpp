@@ -69,6 +69,12 @@ std::string report_json(const std::string& app, const Result& result,
               {"checks", Json::array()},
               {"timers", Json::array()},
               {"machine", machine_json(machine)}};
+  if (!result.headline.empty()) {
+    report["headline"] = result.headline;
+    report["not_judged"] = Json::array();
+    for (const auto& [subject, reason] : result.not_judged)
+      report["not_judged"].push_back({{"subject", subject}, {"reason", reason}});
+  }
   if (!figure_of_merit.empty()) {
     report["figure_of_merit"] = figure_of_merit;
     Json& growth = report["scaling"] = {{"sizes", Json::array()},

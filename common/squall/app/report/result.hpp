@@ -58,6 +58,8 @@ struct Result {
   /// The work that a weak series keeps the same for each rank. By default it is the figure of merit
   /// times the metric `seconds`.
   std::optional<double> work{};
+  std::string headline{};  ///< what the verdict covers and what it does not, if that can vary
+  std::vector<std::pair<std::string, std::string>> not_judged{};  ///< each with the reason
 
   /// The worst that a failed check stands for.
   Verdict verdict() const;

@@ -1,0 +1,132 @@
+#include <accept/contract/baseline.hpp>
+
+#include <accept/contract/evidence.hpp>
+
+#include <squall/io/detail/files.hpp>
+#include <squall/math/detail/median.hpp>
+#include <squall/runtime/error.hpp>
+
+#include <nlohmann/json.hpp>
+
+namespace squall::accept {
+namespace {
+
+constexpr std::array shared_parts{"links", "collectives", "storage"};
+
+double gap_of(const Quantity& quantity, const Floors& floors) {
+  if (quantity.rule == "ceiling") return floors.unlike;
+  const bool crosses_network =
+      quantity.part == "links" && !quantity.name.starts_with("within_host");
+  if (crosses_network || (floors.link_given && quantity.part != "storage")) return floors.link;
+  return std::max(floors.device, 0.5);
+}
+
+class BaselineReader {
+public:
+  BaselineReader(const std::string& path, const Plan& plan)
+      : path_(path), file_(nlohmann::json::parse(read_text("baseline", path, 1 << 20))) {
+    require(file_.contains("squall_baseline_format"), path,
+            " is not a baseline; --save-baseline writes one");
+    require(file_.at("squall_baseline_format") == 1, "the baseline ", path,
+            " is of a later format than this release reads");
+    require(file_.at("plan") == plan.name, "the baseline ", path,
+            " is of another problem: ", file_.at("plan").get<std::string>(), ", not ", plan.name);
+  }
+
+  void add_kind(const std::string& kind, const Plan& plan, const Floors& floors) {
+    require(file_.at("devices").contains(kind), "the baseline ", path_,
+            " is of other hardware: it has no ", kind);
+    const nlohmann::json& rates = file_.at("devices").at(kind);
+    bool any = false;
+    for (const Workload& workload : workloads(plan)) {
+      const Quantity quantity = quantity_of(workload.rate_name);
+      if (rates.contains(quantity.name)) {
+        any = true;
+        add(quantity, rates, std::max(floors.*workload.floor, floors.baseline), {},
+            baseline_.kinds.size());
+      } else {
+        baseline_.omissions.emplace_back(text("baseline_", workload.name),
+                                         "the baseline has no " + quantity.words);
+      }
+    }
+    require(any, "the baseline ", path_, " is damaged: it has no rate of ", kind);
+    baseline_.kinds.push_back({kind});
+  }
+
+  /// These rates depend on how many ranks take part, so they hold only for a job of the same shape.
+  void add_part(const std::string& part, const Floors& floors) {
+    if (!file_.contains(part))
+      baseline_.omissions.emplace_back("baseline_" + part, "the baseline has no " + part);
+    for (const Quantity& quantity : quantities()) {
+      if (quantity.part != part || !file_.contains(part) || !file_.at(part).contains(quantity.name))
+        continue;
+      Fields conditions{{"ranks_per_node", file_.at("ranks_per_node").get<double>()}};
+      if (quantity.of_job)
+        conditions = {{"ranks", file_.at("ranks").get<double>()},
+                      {"nodes", file_.at("nodes").get<double>()}};
+      add(quantity, file_.at(part), gap_of(quantity, floors), conditions, {});
+    }
+  }
+
+  const Contract& baseline() const { return baseline_; }
+
+private:
+  void add(const Quantity& quantity, const nlohmann::json& rates, double gap,
+           const Fields& conditions, std::optional<std::size_t> kind) {
+    const double usual = rates.at(quantity.name).get<double>() / quantity.scale;
+    require(usual > 0, "the baseline ", path_, " is damaged: ", quantity.name, " is not positive");
+    if (gap >= 1) {
+      baseline_.omissions.emplace_back(
+          "baseline_" + quantity.part,
+          "the tolerance or the shared cores excuse any " + quantity.words);
+      return;
+    }
+    const double limit = quantity.rule == "ceiling" ? usual / (1 - gap) : usual * (1 - gap);
+    baseline_.clauses.push_back(
+        {quantity, "baseline." + quantity.key, limit, conditions, kind, gap});
+  }
+
+  std::string path_;
+  nlohmann::json file_;
+  Contract baseline_{.is_baseline = true};
+};
+
+}  // namespace
+
+std::string baseline_json(const Findings& findings, const Plan& plan) {
+  nlohmann::json file{{"squall_baseline_format", 1}, {"plan", plan.name}};
+  for (const auto& [kind, ranks] : group_by_kind(findings.devices)) {
+    for (const Rate& rate : findings.device_rates) {
+      std::vector<double> values;
+      for (const int rank : ranks) values.push_back(rate.by_rank[rank]);
+      file["devices"][kind][rate.name] = median(values);
+    }
+  }
+  Evidence evidence(findings);
+  const auto median_of = [&](const std::string& name) {
+    std::vector<double> values;
+    for (const std::optional<Value>& value : evidence.of(name)) {
+      if (value) values.push_back(number_of(*value).value_or(0));
+    }
+    return median(values);
+  };
+  for (const char* const name : {"ranks", "nodes", "ranks_per_node"})
+    file[name] = static_cast<std::int64_t>(median_of(name));
+  for (const Quantity& quantity : quantities()) {
+    if (std::ranges::count(shared_parts, quantity.part) > 0 && median_of(quantity.name) > 0)
+      file[quantity.part][quantity.name] = median_of(quantity.name);
+  }
+  return file.dump(2) + '\n';
+}
+
+Contract read_baseline(const std::string& path, const Plan& plan, const Floors& floors,
+                       const std::vector<DeviceInfo>& devices) try {
+  BaselineReader reader(path, plan);
+  for (const auto& [kind, ranks] : group_by_kind(devices)) reader.add_kind(kind, plan, floors);
+  for (const char* const part : shared_parts) reader.add_part(part, floors);
+  return reader.baseline();
+} catch (const nlohmann::json::exception& error) {
+  fail("the baseline ", path, " is damaged: ", error.what());
+}
+
+}  // namespace squall::accept

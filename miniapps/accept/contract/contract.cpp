@@ -1,0 +1,205 @@
+// tools/squall_report/contract.py reads the same files, and a test holds the two to each other.
+
+#include <accept/contract/contract.hpp>
+
+#include <squall/app/cli/settings.hpp>
+#include <squall/app/detail/toml.hpp>
+#include <squall/io/detail/files.hpp>
+#include <squall/runtime/table.hpp>
+
+#include <algorithm>
+#include <cmath>
+#include <set>
+
+namespace squall::accept {
+namespace {
+
+using detail::Toml;
+
+std::string key_of(std::string word) {
+  word = plain_word(word);
+  std::ranges::replace(word, '-', '_');
+  return word;
+}
+
+class ContractReader {
+public:
+  ContractReader(const Toml& file, std::string path) : path_(std::move(path)) {
+    for (const Toml& entry : file.items) {
+      if (key_of(entry.key) == "format" && number(entry) != 1)
+        reject(entry, "is later than this release reads");
+    }
+    for (const Toml& entry : file.items) {
+      if (key_of(entry.key) == "level") level_ = {{"level", choice(entry, {"quick", "full"})}};
+    }
+    require_known(file, {"format", "title", "level", "nodes_percent", "soak_minutes", "require",
+                         "node", "links", "collectives", "storage", "suite"});
+    for (const Toml& entry : file.items) read_entry(entry);
+    const auto place = [](const Clause& clause) {
+      return std::pair(clause.kind.value_or(SIZE_MAX),
+                       std::ranges::find(quantities(), clause.quantity.name, &Quantity::name));
+    };
+    std::ranges::sort(contract_.clauses, {}, place);
+  }
+
+  const Contract& contract() const { return contract_; }
+
+private:
+  [[noreturn]] void reject(const Toml& entry, const std::string& why) const {
+    fail(path_, ':', entry.line, ": ", printable(entry.key), ' ', why);
+  }
+
+  void require_known(const Toml& table, const std::vector<std::string>& keys) const {
+    if (table.kind != Toml::Kind::table) reject(table, "must be a table");
+    std::set<std::string> seen;
+    for (const Toml& entry : table.items) {
+      require(std::ranges::count(keys, key_of(entry.key)) > 0, path_, ':', entry.line,
+              ": unknown key \"", printable(entry.key), '"', suggestion(entry.key, keys));
+      if (!seen.insert(key_of(entry.key)).second) reject(entry, "is given twice");
+    }
+  }
+
+  double number(const Toml& entry) const {
+    const double value = number_of(entry.value).value_or(0);
+    if (std::holds_alternative<bool>(entry.value) || !(value > 0) || !std::isfinite(value))
+      reject(entry, "must be a number above 0, without quotes");
+    return value;
+  }
+
+  double whole(const Toml& entry) const {
+    if (number(entry) != std::floor(number(entry))) reject(entry, "must be a whole number");
+    return number(entry);
+  }
+
+  std::string string(const Toml& entry) const {
+    if (!std::holds_alternative<std::string>(entry.value)) reject(entry, "must be quoted text");
+    return value_text(entry.value);
+  }
+
+  std::string choice(const Toml& entry, const std::vector<std::string>& choices) const {
+    std::string word = key_of(string(entry));
+    if (std::ranges::count(choices, word) == 0)
+      reject(entry, text("cannot be \"", printable(word), "\"; choose from ", comma_list(choices)));
+    return word;
+  }
+
+  std::vector<Toml> items_of(const Toml& entry) const {
+    if (entry.kind != Toml::Kind::list) reject(entry, "must be a list, in square brackets");
+    std::vector<Toml> items = entry.items;
+    for (Toml& item : items) item.key = entry.key;
+    return items;
+  }
+
+  void read_entry(const Toml& entry) {
+    const std::string key = key_of(entry.key);
+    if (key == "title") string(entry);
+    if (key == "nodes_percent" && number(entry) > 100) reject(entry, "must be at most 100");
+    if (key == "soak_minutes")
+      contract_.clauses.push_back({quantity_of("soak_seconds"), key, number(entry), level_});
+    if (key == "require") read_required(entry);
+    if (key == "node") read_kinds(entry);
+    if (key == "links" || key == "collectives" || key == "storage")
+      read_table(entry, key, {key}, {"ranks", "nodes", "ranks_per_node"});
+    if (key == "suite") read_table(entry, key, {key}, {"ranks", "nodes", "size"});
+  }
+
+  void read_required(const Toml& list) {
+    std::vector<std::string> checks;
+    for (const Quantity& quantity : quantities()) {
+      if (quantity.part == "require") checks.push_back(quantity.name);
+    }
+    std::set<std::string> names;
+    for (const Toml& item : items_of(list)) names.insert(choice(item, checks));
+    for (const std::string& name : names)
+      contract_.clauses.push_back({quantity_of(name), "require." + name, true});
+  }
+
+  void read_kinds(const Toml& node) {
+    constexpr std::size_t most_kinds = 100;
+    const auto is_table = [](const Toml& entry) { return entry.kind == Toml::Kind::table; };
+    const bool several = std::ranges::any_of(node.items, is_table);
+    if (several && !std::ranges::all_of(node.items, is_table))
+      reject(node, "has both keys and kinds; put each key into a table such as [node.gpu]");
+    if (node.items.size() > most_kinds)
+      reject(node, text("has more than ", most_kinds, " entries"));
+    for (const Toml& table : several ? node.items : std::vector{node}) {
+      contract_.kinds.push_back({several ? table.key : ""});
+      read_table(table, several ? "node." + table.key : "node", {"contents", "rates"},
+                 {"ranks_per_node", "threads", "hosts", "count"}, contract_.kinds.size() - 1);
+    }
+  }
+
+  std::string pattern(const Toml& item) const {
+    if (string(item).find_first_of("[]\\,") != std::string::npos)
+      reject(item, "takes names with * and ?, such as \"gpu*\", and no ranges");
+    return string(item);
+  }
+
+  /// The table has the `keys`, and those of the quantities of these `parts`.
+  void read_table(const Toml& table, const std::string& name, const std::set<std::string>& parts,
+                  std::vector<std::string> keys, std::optional<std::size_t> kind = {}) {
+    for (const Quantity& quantity : quantities()) {
+      if (parts.contains(quantity.part)) keys.push_back(quantity.key);
+    }
+    require_known(table, keys);
+    Fields conditions = level_;
+    std::vector<Clause> clauses;
+    for (const Toml& entry : table.items) {
+      const std::string key = key_of(entry.key);
+      const auto quantity = std::ranges::find(quantities(), key, &Quantity::key);
+      if (quantity != quantities().end()) {
+        clauses.push_back({*quantity, text(name, '.', key), limit_of(entry, *quantity), {}, kind});
+      } else if (key == "hosts") {
+        for (const Toml& item : items_of(entry))
+          contract_.kinds.back().hosts.push_back(pattern(item));
+      } else if (key == "size") {
+        choice(entry, {"small", "medium", "large"});
+      } else if (const double count = whole(entry); key != "count") {
+        conditions.emplace_back(key, count);
+      }
+    }
+    const auto states = [&](const char* key) {
+      return std::ranges::any_of(table.items, [&](const Toml& e) { return key_of(e.key) == key; });
+    };
+    if (states("score") && !(states("size") && (states("ranks") || states("nodes"))))
+      reject(table, "has a score, which needs its size, and its ranks or nodes");
+    for (Clause& clause : clauses) {
+      if (clause.quantity.is_speed()) clause.conditions = conditions;
+      if (clause.quantity.part != "suite") contract_.clauses.push_back(clause);
+    }
+  }
+
+  Value limit_of(const Toml& entry, const Quantity& quantity) const {
+    if (quantity.rule != "words") return number(entry);
+    if (spaced_words(string(entry)) == " ") reject(entry, "has no word in it");
+    return string(entry);
+  }
+
+  std::string path_;
+  Fields level_;
+  Contract contract_;
+};
+
+}  // namespace
+
+std::string spaced_words(const std::string& name) {
+  std::string words = " ";
+  for (const char letter : plain_word(name) + ' ') {
+    if ((letter >= 'a' && letter <= 'z') || (letter >= '0' && letter <= '9')) {
+      words += letter;
+    } else if (!words.ends_with(' ')) {
+      words += ' ';
+    }
+  }
+  return words;
+}
+
+Contract parse_contract(const std::string& content, const std::string& path) {
+  return ContractReader(detail::parse_toml("contract", content, path), path).contract();
+}
+
+Contract read_contract(const std::string& path) {
+  return parse_contract(read_text("contract", path, 1 << 20), path);
+}
+
+}  // namespace squall::accept

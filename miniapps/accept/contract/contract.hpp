@@ -1,0 +1,43 @@
+#pragma once
+
+// What a machine is promised to do. docs/contracts.md describes the file.
+
+#include <accept/contract/quantities.hpp>
+
+namespace squall::accept {
+
+struct Clause {
+  Quantity quantity;
+  std::string name;  ///< as in "node.gpu.copy_gb_per_s"
+  Value limit;       ///< in the quantity's unit
+  /// What must be so in a run for it to check this clause, such as its level and its ranks.
+  Fields conditions{};
+  std::optional<std::size_t> kind{};  ///< of the nodes to which it applies; by default all
+  std::optional<double> gap{};        ///< in a baseline, the shortfall that the limit allows
+};
+
+struct NodeKind {
+  std::string name;
+  std::vector<std::string> hosts{};  ///< patterns of their names
+};
+
+struct Contract {
+  /// A baseline demands nothing, and its kinds are those of devices.
+  bool is_baseline = false;
+  std::vector<NodeKind> kinds{};
+  std::vector<Clause> clauses{};
+  /// Checks that a baseline cannot make, each with the reason.
+  std::vector<std::pair<std::string, std::string>> omissions{};
+
+  const char* check() const { return is_baseline ? "baseline" : "contract"; }
+};
+
+/// The clauses that one run can check, and so not the suite's. Throws for any flaw in the text.
+Contract parse_contract(const std::string& content, const std::string& path);
+
+Contract read_contract(const std::string& path);
+
+/// The runs of letters and digits in a text, in lower case and with a space on each side of each.
+std::string spaced_words(const std::string& name);
+
+}  // namespace squall::accept

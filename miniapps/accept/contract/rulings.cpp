@@ -1,0 +1,217 @@
+#include <accept/contract/rulings.hpp>
+
+#include <squall/runtime/error.hpp>
+
+#include <algorithm>
+
+namespace squall::accept {
+namespace {
+
+/// What a run has shown of one clause.
+struct Ruling {
+  const Clause* clause;
+  int judged = 0;  ///< ranks
+  std::optional<Value> worst{};
+  Blame missed{};
+  Doubt unchecked{};  ///< its reason is empty if every rank was judged
+};
+
+Value limit_in_report(const Clause& clause) {
+  const double* const number = std::get_if<double>(&clause.limit);
+  return number != nullptr ? Value(*number * clause.quantity.scale) : clause.limit;
+}
+
+std::string promise_text(const Clause& clause) {
+  const Quantity& quantity = clause.quantity;
+  if (quantity.part == "require") return "checked and passed";
+  const char* const bound = quantity.rule == "words"     ? ""
+                            : quantity.rule == "ceiling" ? "at most "
+                                                         : "at least ";
+  return bound + amount_text(quantity, limit_in_report(clause));
+}
+
+/// Why this rank's run is not one for which the clause was promised, or an empty string.
+std::string unmet_condition(const Clause& clause, Evidence& evidence, int rank) {
+  if (clause.quantity.is_speed() && evidence.of("allow_shared")[rank] == Value(true))
+    return "--allow-shared was given";
+  for (const auto& [name, wanted] : clause.conditions) {
+    const Value found = evidence.of(name)[rank].value_or(std::string("none"));
+    if (found == wanted || (number_of(found) && number_of(found) == number_of(wanted))) continue;
+    return text("it holds for ", name, " = ", value_text(wanted), ", and this run has ",
+                value_text(found));
+  }
+  return "";
+}
+
+class Judge {
+public:
+  Judge(const Contract& contract, const Findings& findings)
+      : findings_(findings), evidence_(findings) {
+    for (int rank = 0; rank < std::ssize(findings.devices); ++rank) {
+      kinds_.push_back(evidence_.kind_of_rank(contract, rank));
+      if (!kinds_.back() && !contract.kinds.empty()) of_no_kind_.push_back(rank);
+    }
+  }
+
+  const std::vector<int>& ranks_of_no_kind() const { return of_no_kind_; }
+
+  std::vector<int> ranks_under(const Clause& clause) const {
+    std::vector<int> ranks;
+    for (int rank = 0; rank < std::ssize(kinds_); ++rank) {
+      if (!clause.kind || clause.kind == kinds_[rank]) ranks.push_back(rank);
+    }
+    return ranks;
+  }
+
+  Ruling rule_on(const Clause& clause) {
+    const Quantity& quantity = clause.quantity;
+    if (quantity.part == "require") return rule_on_check(clause);
+    Ruling ruling{&clause};
+    Found missed;
+    for (const int rank : ranks_under(clause)) {
+      const std::optional<Value>& value = evidence_.of(quantity.name)[rank];
+      std::string why = unmet_condition(clause, evidence_, rank);
+      if (why.empty() && !value) why = "this run has not measured it";
+      if (why.empty() && value && quantity.rule == "needed" && !keeps(clause, *value))
+        why = "this run had only " + amount_text(quantity, *value);
+      if (!value || !why.empty()) {
+        ruling.unchecked.reason = why;
+        ruling.unchecked.ranks.push_back(rank);
+        continue;
+      }
+      ++ruling.judged;
+      const bool kept = keeps(clause, *value);
+      if (!ruling.worst || (!kept && missed.empty()) ||
+          quantity.is_better(number_of(*ruling.worst).value_or(0), number_of(*value).value_or(0)))
+        ruling.worst = value;
+      if (!kept) missed.emplace_back(rank, shortfall(clause, *value));
+    }
+    if (ruling.worst && !missed.empty())
+      ruling.missed = blame_for(quantity, missed, shortfall(clause, *ruling.worst));
+    return ruling;
+  }
+
+private:
+  static std::string shortfall(const Clause& clause, const Value& value) {
+    return text(clause.quantity.words, " is ", amount_text(clause.quantity, value), ", not ",
+                promise_text(clause), " (", clause.name, ")");
+  }
+
+  /// A link has two ends and a switch, so its host is blamed only if most other hosts do better.
+  Blame blame_for(const Quantity& quantity, const Found& missed, const std::string& worst) const {
+    Doubt doubt{worst};
+    std::set<std::string> hosts;
+    for (const auto& [rank, reason] : missed) {
+      hosts.insert(findings_.devices[rank].host);
+      doubt.ranks.push_back(rank);
+    }
+    const bool is_common =
+        quantity.part == "links" && 2 * hosts.size() >= findings_.inventory.size();
+    return quantity.of_job || is_common ? Blame{.doubts = {doubt}} : Blame{missed};
+  }
+
+  Ruling rule_on_check(const Clause& clause) const {
+    const std::string& name = clause.quantity.name;
+    const Check* const check = findings_.find_check(name);
+    if (check == nullptr || check->state == Check::State::skipped)
+      return {.clause = &clause,
+              .unchecked = {check != nullptr ? check->note : "this run has no such check"}};
+    Ruling ruling{&clause, static_cast<int>(kinds_.size()), std::string("passed")};
+    const auto failure = std::ranges::find(findings_.failures, name, &Failure::check);
+    if (failure == findings_.failures.end()) return ruling;
+    ruling.worst = std::string("failed");
+    ruling.missed = failure->blame;
+    for (auto& [rank, reason] : ruling.missed.suspects) reason = clause.name + " is missed";
+    for (Doubt& doubt : ruling.missed.doubts) doubt.reason = clause.name + " is missed";
+    return ruling;
+  }
+
+  const Findings& findings_;
+  Evidence evidence_;
+  std::vector<std::optional<std::size_t>> kinds_;  // by rank
+  std::vector<int> of_no_kind_;
+};
+
+void list_ruling(const Contract& contract, const Ruling& ruling, Findings& findings) {
+  const Clause& clause = *ruling.clause;
+  const char* const result = !ruling.missed.empty()            ? "missed"
+                             : ruling.unchecked.reason.empty() ? "met"
+                                                               : "not checked";
+  findings.clauses.push_back(
+      {{"source", contract.check()},
+       {"clause", clause.name},
+       {"quantity", clause.quantity.name},
+       {"promised", promise_text(clause)},
+       {"measured", ruling.worst ? amount_text(clause.quantity, *ruling.worst) : ""},
+       {"result", result},
+       {"reason", ruling.unchecked.reason}});
+  if (!clause.gap || ruling.judged == 0) return;
+  const double limit = number_of(limit_in_report(clause)).value_or(0);
+  const double share = 1 - *clause.gap;
+  findings.thresholds.push_back(
+      {{"check", "baseline"},
+       {"quantity", clause.quantity.name},
+       {"limit", limit},
+       {"group", clause.kind ? contract.kinds[*clause.kind].name : "all"},
+       {"median", clause.quantity.rule == "ceiling" ? limit * share : limit / share},
+       {"gap_percent", 100 * *clause.gap}});
+}
+
+}  // namespace
+
+bool misses_any(const Contract& contract, const Findings& findings,
+                const std::vector<std::string>& names) {
+  Judge judge(contract, findings);
+  return std::ranges::any_of(contract.clauses, [&](const Clause& clause) {
+    return std::ranges::count(names, clause.quantity.name) > 0 &&
+           !judge.rule_on(clause).missed.empty();
+  });
+}
+
+std::vector<std::string> out_of_reach(const Contract& contract, const Findings& findings) {
+  const Judge judge(contract, findings);
+  Evidence evidence(findings);
+  std::vector<std::string> lines;
+  for (const Clause& clause : contract.clauses) {
+    const std::vector<int> ranks = judge.ranks_under(clause);
+    std::string why = ranks.empty() ? "" : unmet_condition(clause, evidence, ranks[0]);
+    if (clause.quantity.part == "soak" &&
+        !keeps(clause, field(findings.problem, "duration").value_or(0.0)))
+      why = "it needs --duration " + value_text(limit_in_report(clause));
+    if (!why.empty()) lines.push_back(text(clause.name, ": ", why));
+  }
+  return lines;
+}
+
+void hold_to(const Contract& contract, Findings& findings, bool at_end) {
+  Judge judge(contract, findings);
+  std::vector<Ruling> rulings;
+  Blame missed;
+  for (const Clause& clause : contract.clauses) {
+    const Blame& blame = rulings.emplace_back(judge.rule_on(clause)).missed;
+    missed.suspects.insert(missed.suspects.end(), blame.suspects.begin(), blame.suspects.end());
+    missed.doubts.insert(missed.doubts.end(), blame.doubts.begin(), blame.doubts.end());
+  }
+  findings.set_if_failed(contract.check(), missed, Verdict::slow);
+  if (!at_end) return;
+
+  Blame unchecked;
+  if (!judge.ranks_of_no_kind().empty())
+    unchecked.doubts.push_back({"no kind of node names this host", judge.ranks_of_no_kind()});
+  for (const Ruling& ruling : rulings) {
+    const auto& [why, ranks] = ruling.unchecked;
+    if (ruling.judged == 0 && why.empty()) continue;  // It is about another kind of node.
+    list_ruling(contract, ruling, findings);
+    if (why.empty()) continue;
+    unchecked.doubts.push_back({text(ruling.clause->name, ": ", why), ranks});
+    if (contract.is_baseline) findings.skip_check("baseline_" + ruling.clause->quantity.part, why);
+  }
+  if (std::ranges::any_of(rulings, [](const Ruling& ruling) { return ruling.judged > 0; }))
+    findings.set_check(contract.check(), missed, Verdict::slow);
+  findings.skip_check(contract.check(), unchecked.empty() ? "it has no clause for this run"
+                                                          : unchecked.doubts[0].reason);
+  for (const auto& [check, why] : contract.omissions) findings.skip_check(check, why);
+  if (!contract.is_baseline) findings.set_check("contract_checked", unchecked, Verdict::incomplete);
+}
+
+}  // namespace squall::accept
