@@ -1,7 +1,6 @@
 """Drafts a contract from runs that are trusted. Every one of them meets every clause."""
 
 import json
-import math
 from collections import defaultdict
 from decimal import ROUND_CEILING, ROUND_FLOOR, Context
 
@@ -12,6 +11,8 @@ from .quantities import Quantity, Value, of_parts
 
 # The kernel keeps a little of the memory for itself, and not always the same amount.
 MEMORY_MARGIN = 0.02
+# Seconds by which a latency changes with the cores on which the ranks happen to run.
+LATENCY_SLACK = 1e-6
 # The checks that a run may skip without a word from its verdict.
 WORTH_REQUIRING = ["ecc", "host_ecc", "gpu_errors", "remapped_rows", "pcie", "throttling"]
 
@@ -26,7 +27,8 @@ def limit_of(quantity: Quantity, values: list[float], margin: float) -> float:
     """Three digits, rounded to the side that the runs meet."""
     worst = quantity.worst(values) / quantity.scale
     if quantity.rule == "ceiling":
-        return float(Context(3, ROUND_CEILING).create_decimal(worst / (1 - margin)))
+        least = worst + LATENCY_SLACK / quantity.scale if margin else worst
+        return float(Context(3, ROUND_CEILING).create_decimal(max(worst / (1 - margin), least)))
     return float(Context(3, ROUND_FLOOR).create_decimal(worst * (1 - margin)))
 
 
@@ -70,16 +72,15 @@ def clause_lines(
 
 
 def kinds_of(samples: list[Facts]) -> list[list[Facts]]:
-    """Nodes of equal parts. Amounts of memory within a tenth of the least count as equal."""
+    """Nodes of equal parts. More memory makes a kind only if no node could be taken for both."""
     by_parts: dict[tuple[Value, ...], list[list[Facts]]] = defaultdict(list)
     for sample in sorted(samples, key=lambda sample: sample.get("memory_bytes", 0)):
         kinds = by_parts[
             tuple(sample.get(name, "") for name in ("gpu", "gpus", "processor", "cores"))
         ]
         memory = float(sample.get("memory_bytes", 0))
-        if not kinds or not math.isclose(
-            memory, float(kinds[-1][0].get("memory_bytes", 0)), rel_tol=0.1
-        ):
+        least, most = (float(kinds[-1][n].get("memory_bytes", 0)) if kinds else 0 for n in (0, -1))
+        if not kinds or 0.9 * memory * least > most**2:
             kinds.append([])
         kinds[-1].append(sample)
     return [kind for kinds in by_parts.values() for kind in kinds]

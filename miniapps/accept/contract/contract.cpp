@@ -117,7 +117,7 @@ private:
   void read_kinds(const Toml& node) {
     constexpr std::size_t most_kinds = 100;
     const auto is_table = [](const Toml& entry) { return entry.kind == Toml::Kind::table; };
-    const bool several = std::ranges::any_of(node.items, is_table);
+    const bool several = is_table(node) && std::ranges::any_of(node.items, is_table);
     if (several && !std::ranges::all_of(node.items, is_table))
       reject(node, "has both keys and kinds; put each key into a table such as [node.gpu]");
     if (node.items.size() > most_kinds)

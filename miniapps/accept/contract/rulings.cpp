@@ -159,13 +159,22 @@ void list_ruling(const Contract& contract, const Ruling& ruling, Findings& findi
 
 }  // namespace
 
-bool misses_any(const Contract& contract, const Findings& findings,
+Miss worst_miss(const Contract& contract, const Findings& findings,
                 const std::vector<std::string>& names) {
+  constexpr double most_noise = 3;  // No disturbance is taken to cost more than this factor.
   Judge judge(contract, findings);
-  return std::ranges::any_of(contract.clauses, [&](const Clause& clause) {
-    return std::ranges::count(names, clause.quantity.name) > 0 &&
-           !judge.rule_on(clause).missed.empty();
-  });
+  Miss worst = Miss::none;
+  for (const Clause& clause : contract.clauses) {
+    if (std::ranges::count(names, clause.quantity.name) == 0 ||
+        judge.rule_on(clause).missed.empty())
+      continue;
+    Clause lenient = clause;
+    std::get<double>(lenient.limit) *=
+        clause.quantity.rule == "ceiling" ? most_noise : 1 / most_noise;
+    worst =
+        std::max(worst, judge.rule_on(lenient).missed.empty() ? Miss::within_noise : Miss::plain);
+  }
+  return worst;
 }
 
 std::vector<std::string> out_of_reach(const Contract& contract, const Findings& findings) {

@@ -6,8 +6,9 @@
 
 namespace squall::accept {
 
-/// Whether the findings so far miss a clause about one of these quantities.
-bool misses_any(const Contract& contract, const Findings& findings,
+/// How far the findings so far fall short of the clauses about these quantities.
+enum class Miss : std::uint8_t { none, within_noise, plain };
+Miss worst_miss(const Contract& contract, const Findings& findings,
                 const std::vector<std::string>& names);
 
 /// The clauses that a run of this level, size and duration cannot check, each with the reason.

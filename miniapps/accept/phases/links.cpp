@@ -113,11 +113,8 @@ void run_links(const PhaseContext& context) {
     if (context.judges_speed) speed = judge_link_speed(links, findings.devices, context.floors);
     return set_link_rates(findings, links);
   };
-  for (int number = 1; number <= tries_at_limit; ++number) {
-    context.console.line(number == 1 ? "links" : "links again, since they miss a limit");
-    pause_before_try(number);
-    if (!context.broadcast(context.misses_limit(try_pairs([](RankPair) { return true; })))) break;
-  }
+  context.console.line("links");
+  context.try_to_meet_limits([&] { return try_pairs([](RankPair) { return true; }); });
   for (int retry = 0; retry < link_retries; ++retry) {
     const auto again = context.comm.broadcast(
         std::vector<RankPair>(speed.slow_pairs.begin(), speed.slow_pairs.end()));

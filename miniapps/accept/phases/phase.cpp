@@ -1,7 +1,5 @@
 #include <accept/phases/phase.hpp>
 
-#include <accept/contract/rulings.hpp>
-
 #include <thread>
 
 namespace squall::accept {
@@ -75,20 +73,32 @@ void PhaseContext::read_counters(bool at_end) const {
   }
 }
 
-bool PhaseContext::misses_limit(const std::vector<std::string>& names) const {
-  return std::ranges::any_of(
-      contracts, [&](const Contract& contract) { return misses_any(contract, findings, names); });
+Miss PhaseContext::miss_in(const std::vector<std::string>& names) const {
+  Miss worst = Miss::none;
+  for (const Contract& contract : contracts)
+    worst = std::max(worst, worst_miss(contract, findings, names));
+  return worst;
 }
 
-void pause_before_try(int number) {
-  std::this_thread::sleep_for(std::chrono::milliseconds(100) * (number - 1));
+void PhaseContext::try_to_meet_limits(
+    const std::function<std::vector<std::string>()>& attempt) const {
+  constexpr int least_tries = 3;
+  constexpr double most_seconds = 30;
+  const Stopwatch watch;
+  for (int tries = 1;; ++tries) {
+    const Miss miss = miss_in(attempt());
+    const bool may_pass_yet =
+        tries < least_tries || (miss == Miss::within_noise && watch.seconds() < most_seconds);
+    if (!broadcast(miss != Miss::none && may_pass_yet)) return;
+    if (tries == 1) console.line("a limit is missed, so this is tried again");
+    std::this_thread::sleep_for(std::chrono::milliseconds(300));
+  }
 }
 
 void PhaseContext::measure_to_limits(const std::string& work,
                                      const std::function<Fields()>& measure,
                                      bool uses_files) const {
-  for (int number = 1; number <= tries_at_limit; ++number) {
-    pause_before_try(number);
+  try_to_meet_limits([&] {
     begin(work, uses_files);
     std::vector<std::string> names;
     for (const auto& [name, value] : measure()) {
@@ -101,8 +111,8 @@ void PhaseContext::measure_to_limits(const std::string& work,
         best->second = value;
       }
     }
-    if (!broadcast(misses_limit(names))) return;
-  }
+    return names;
+  });
 }
 
 Found PhaseContext::gather_suspects(bool condition, const std::string& reason) const {

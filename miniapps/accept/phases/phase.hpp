@@ -1,6 +1,6 @@
 #pragma once
 
-#include <accept/contract/contract.hpp>
+#include <accept/contract/rulings.hpp>
 #include <accept/judging/speed.hpp>
 #include <accept/reports.hpp>
 #include <accept/watch/monitor.hpp>
@@ -13,12 +13,6 @@ namespace squall::accept {
 struct Stopped : SharedError {
   Stopped() : SharedError(stopped_by_signal) {}
 };
-
-/// Noise only ever slows a run down, so a limit is missed only if it is in this many tries.
-inline constexpr int tries_at_limit = 8;
-
-/// Lets a passing disturbance go by before the try of this number.
-void pause_before_try(int number);
 
 /// What the phases of a run share. None is told of an injected fault.
 struct PhaseContext : Context {
@@ -48,11 +42,14 @@ struct PhaseContext : Context {
   /// Collective. Adds what the hardware's counters say. Their checks can pass only `at_end`.
   void read_counters(bool at_end) const;
 
-  /// For rank 0. Whether the findings so far miss a limit on one of these quantities.
-  bool misses_limit(const std::vector<std::string>& names) const;
+  /// For rank 0. How far the findings so far miss the limits on these quantities.
+  Miss miss_in(const std::vector<std::string>& names) const;
 
-  /// Collective. Adds the metrics that `measure` gives. While one of them misses a limit, all are
-  /// measured again, and the best value of each counts.
+  /// Collective. Repeats `attempt`, which returns the names of what it has measured, while those
+  /// miss a limit. Noise only ever slows a run down, and a spell of it can last many seconds.
+  void try_to_meet_limits(const std::function<std::vector<std::string>()>& attempt) const;
+
+  /// Collective. The same for metrics, of each of which the best value counts.
   void measure_to_limits(const std::string& work, const std::function<Fields()>& measure,
                          bool uses_files = false) const;
 

@@ -59,9 +59,12 @@ public:
 
 private:
   bool is_in_doubt(const Screened& each) const {
+    const Miss miss = context_.miss_in({each.workload.rate_name});
+    const int runs_to_miss = miss == Miss::none    ? 0
+                             : miss == Miss::plain ? 5
+                                                   : SpeedTrial::most_runs;
     return context_.judges_speed &&
-           (each.trial.wants_another_run() || (each.trial.runs() < tries_at_limit &&
-                                               context_.misses_limit({each.workload.rate_name})));
+           (each.trial.wants_another_run() || each.trial.runs() < runs_to_miss);
   }
 
   void judge_run(Screened& each, const std::vector<Measurement>& by_rank) {
