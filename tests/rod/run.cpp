@@ -21,7 +21,7 @@ struct Rod {
 };
 
 void update(const DefaultExec& exec, const Rod& rod, Index first, Index last) {
-  const Index size = rod.u.size();
+  const auto size = static_cast<Index>(rod.u.size());
   parallel_for(
       exec, "heat::update", Bounds<1>({first, last}), KOKKOS_LAMBDA(Index i) {
         const double left = i > 0 ? rod.u(i - 1) : rod.incoming(0);
@@ -58,8 +58,9 @@ struct Variant {
   void (*step)(const DefaultExec&, const Rod&, HaloExchange&);
 };
 
-const std::vector<Variant> variants{{"reference", "waits for the halo first", step_in_order},
-                                    {"tuned", "works while the halo travels", step_overlapped}};
+constexpr std::array<Variant, 2> variants{
+    {{"reference", "waits for the halo first", step_in_order},
+     {"tuned", "works while the halo travels", step_overlapped}}};
 
 std::vector<KernelVariant> list_variants() { return describe_variants(variants); }
 
@@ -68,11 +69,15 @@ Result run(const Config& config, const Context& context) {
   const AxisSplit axis =
       decompose({config.n, Boundary::closed}, {1, Boundary::closed}, comm.size(), comm.rank(), 1).x;
   const Interval own = axis.own;
-  require_memory(comm, text("a rod of ", config.n, " cells"), 16.0 * own.size, 16.0 * own.size);
+  const auto cells = static_cast<double>(config.n);
+  const auto steps = static_cast<double>(config.steps);
+  const double own_bytes = 16 * static_cast<double>(own.size);
+  require_memory(comm, text("a rod of ", config.n, " cells"), own_bytes, own_bytes);
 
-  const double angle = std::numbers::pi / (config.n + 1);
+  const double angle = std::numbers::pi / (cells + 1);
   std::vector<double> start(own.size);
-  for (Index i = 0; i < own.size; ++i) start[i] = std::sin(angle * (own.first + i + 1));
+  for (Index i = 0; i < own.size; ++i)
+    start[i] = std::sin(angle * static_cast<double>(own.first + i + 1));
   Rod rod{to_device("heat::u", start), Array<double*>("heat::next", own.size)};
   HaloExchange halo(comm, config.halo_path, axis, /*tag=*/0, rod.outgoing, rod.incoming);
 
@@ -96,12 +101,11 @@ Result run(const Config& config, const Context& context) {
 
   Result result;
   result.problem = {{"n", config.n}, {"steps", config.steps}, {"kernels", config.kernels}};
-  result.metrics = {{"seconds", seconds},
-                    {"bytes_per_second", 16.0 * config.n * config.steps / seconds}};
-  result.checks = {Check::at_most("rms_error", std::sqrt(comm.sum(squared_error) / config.n),
-                                  1e-15 * config.steps)};
+  result.metrics = {{"seconds", seconds}, {"bytes_per_second", 16 * cells * steps / seconds}};
+  result.checks = {
+      Check::at_most("rms_error", std::sqrt(comm.sum(squared_error) / cells), 1e-15 * steps)};
   result.digest = comm.sum(digest);
-  result.working_bytes = 16.0 * own.size;
+  result.working_bytes = own_bytes;
   if (!config.output.empty()) {
     write_netcdf(comm, config.output, [&](NetcdfFile& file) {
       file.add_dimension("x", config.n);

@@ -104,6 +104,7 @@ Coverage coverage_of(const Findings& findings) {
                            ranks == 1 ? " rank" : " ranks"));
   }
   std::vector<std::string> failed;
+  failed.reserve(findings.failures.size());
   for (const Failure& failure : findings.failures) failed.push_back(words_of(failure.check));
   if (!failed.empty()) phrases.push_back("failed in " + and_list(failed));
 

@@ -16,8 +16,6 @@ struct Screened {
   SpeedTrial trial;
   std::vector<Measurement> first_run{};
   std::vector<double> every_rate{};  ///< of all ranks in all runs
-
-  Rate rate() const { return {workload.rate_name, trial.rates()}; }
 };
 
 class Screening {
@@ -36,21 +34,33 @@ public:
       if (number > 2 && !context_.broadcast(is_in_doubt(each))) continue;
       if (!std::exchange(any, true))
         context_.console.line(text("screening, run ", number, number > 2 ? ", to confirm" : ""));
-      Measurement mine;
-      context_.run_alone(each.workload.name, [&](const Context& alone) {
-        mine = each.workload.measure(context_.plan, alone);
-      });
-      const std::vector<Measurement> by_rank = context_.comm.gather(mine);
-      if (context_.comm.is_root()) judge_run(each, by_rank);
+      const std::vector<double> rates = run(each);
+      if (!context_.comm.is_root()) continue;
+      each.trial.add_run(rates);
+      listed_rates(each) = each.trial.rates();
     }
     return any;
+  }
+
+  /// Collective. Runs each workload that misses a limit once more, and there a rank's best run
+  /// counts. Returns the names of all the rates.
+  std::vector<std::string> run_for_limits() {
+    std::vector<std::string> names;
+    for (Screened& each : all_) {
+      names.emplace_back(each.workload.rate_name);
+      if (!context_.broadcast(context_.miss_in({names.back()}) != Miss::none)) continue;
+      const std::vector<double> rates = run(each);
+      for (std::size_t rank = 0; rank < rates.size(); ++rank)
+        listed_rates(each)[rank] = std::max(listed_rates(each)[rank], rates[rank]);
+    }
+    return names;
   }
 
   /// For rank 0.
   void conclude() {
     for (const Screened& each : all_) {
       if (each.workload.in_report_digest) findings_.digest += each.first_run[0].digest;
-      if (each.rate().name == "copy_bytes_per_second")
+      if (each.workload.name == std::string_view("copy"))
         add_spread(findings_.metrics, each.every_rate);
     }
     for (const Part* const part : {&device_part, &host_part, &transfer_part}) conclude_part(*part);
@@ -59,27 +69,33 @@ public:
 
 private:
   bool is_in_doubt(const Screened& each) const {
-    const Miss miss = context_.miss_in({each.workload.rate_name});
-    const int runs_to_miss = miss == Miss::none    ? 0
-                             : miss == Miss::plain ? 5
-                                                   : SpeedTrial::most_runs;
-    return context_.judges_speed &&
-           (each.trial.wants_another_run() || each.trial.runs() < runs_to_miss);
+    return context_.judges_speed && each.trial.wants_another_run();
   }
 
-  void judge_run(Screened& each, const std::vector<Measurement>& by_rank) {
-    const Workload& workload = each.workload;
-    if (each.first_run.empty()) each.first_run = by_rank;
-    const std::vector<double> rates = rates_of(by_rank);
-    each.trial.add_run(rates);
+  std::vector<double>& listed_rates(const Screened& each) {
     Rates& listed = findings_.device_rates;
-    const auto earlier = std::ranges::find(listed, each.rate().name, &Rate::name);
-    (earlier == listed.end() ? listed.emplace_back() : *earlier) = each.rate();
+    const std::string name = each.workload.rate_name;
+    const auto rate = std::ranges::find(listed, name, &Rate::name);
+    return (rate == listed.end() ? listed.emplace_back(Rate{name, {}}) : *rate).by_rank;
+  }
+
+  /// Collective. Judges the answers of one run, and gives rank 0 its rates.
+  std::vector<double> run(Screened& each) {
+    const Workload& workload = each.workload;
+    Measurement mine;
+    context_.run_alone(workload.name, [&](const Context& alone) {
+      mine = workload.measure(context_.plan, alone);
+    });
+    const std::vector<Measurement> by_rank = context_.comm.gather(mine);
+    if (!context_.comm.is_root()) return {};
+    if (each.first_run.empty()) each.first_run = by_rank;
+    std::vector<double> rates = rates_of(by_rank);
     each.every_rate.insert(each.every_rate.end(), rates.begin(), rates.end());
     WrongAnswers& wrong = wrong_[workload.part];
     wrong.judge(workload.name, by_rank, workload.digests[context_.plan.size]);
     unsteady_.judge_repeat(workload.name, by_rank, each.first_run);
     findings_.set_if_failed(workload.part->answers_check, wrong.blame());
+    return rates;
   }
 
   void conclude_part(const Part& part) {
@@ -111,6 +127,7 @@ void run_screening(const PhaseContext& context) {
   const ScopedTimer timer("screening");
   Screening screening(context);
   for (int number = 1; screening.run_again(number);) ++number;
+  context.try_to_meet_limits([&] { return screening.run_for_limits(); });
   if (!context.comm.is_root()) return;
   screening.conclude();
   for (const Rate& rate : context.findings.device_rates) {

@@ -33,7 +33,7 @@ polyline { fill: none; stroke: #2563a8; stroke-width: 1.5 } .band { fill: #2563a
 @media print {
   body { font-size: 9pt; max-width: none; margin: 0 } th { position: static } h2 { break-after: avoid }
   .rows, .long { max-height: none; overflow: visible } tr, figure { break-inside: avoid }
-  td { overflow-wrap: anywhere } svg { print-color-adjust: exact }
+  td:last-child { overflow-wrap: anywhere } .amount { white-space: normal } svg { print-color-adjust: exact }
 }
 </style></head><body>
 )";
@@ -122,13 +122,42 @@ std::string spread_section(const Findings& findings) {
   std::string rows;
   for (const Rate& rate : findings.rates()) {
     const Spread spread(rate.by_rank);
-    rows += row({escaped(words_of(rate.name)), amount_cell(rate.name, spread.least),
-                 amount_cell(rate.name, spread.middle), amount_cell(rate.name, spread.most),
-                 limits_cell(findings, rate.name), strip_plot(findings, rate, suspects)});
+    const Quantity quantity = quantity_of(rate.name);
+    const auto shown = [&](double value) { return plain_number(value / quantity.scale); };
+    rows += row({escaped(quantity.words), shown(spread.least), shown(spread.middle),
+                 shown(spread.most), quantity.unit, limits_cell(findings, rate.name),
+                 strip_plot(findings, rate, suspects)});
   }
-  return section("Spread over ranks",
-                 {"what", "least", "median", "most", "limit", "from zero; the tick is the median"},
-                 rows);
+  return section(
+      "Spread over ranks",
+      {"what", "least", "median", "most", "unit", "limit", "from zero; the tick is the median"},
+      rows);
+}
+
+/// The least and the most of each reading, and the first rank that has the most.
+std::string counter_section(const Findings& findings) {
+  struct Extremes {
+    Value least;
+    Value most;
+    const Fields* rank;
+  };
+  std::map<std::string, Extremes> readings;
+  for (const Fields& rank : findings.counters) {
+    for (const auto& [name, value] : rank) {
+      if (name == "rank" || name == "host" || name == "device") continue;
+      Extremes& known = readings.emplace(name, Extremes{value, value, &rank}).first->second;
+      known.least = std::min(known.least, value);
+      if (value > known.most) known = {known.least, value, &rank};
+    }
+  }
+  std::string rows;
+  for (const auto& [name, found] : readings) {
+    const std::string where =
+        text("rank ", text_in(*found.rank, "rank"), " on ", text_in(*found.rank, "host"));
+    rows += row({escaped(words_of(name)), amount_cell(name, found.least),
+                 amount_cell(name, found.most), found.least == found.most ? "" : escaped(where)});
+  }
+  return section("Counters", {"what", "least", "most", "where the most is"}, rows);
 }
 
 std::string check_section(const Findings& findings) {
@@ -161,9 +190,8 @@ std::string html_page(const Findings& findings) {
          (charts.empty() ? "" : "<h2>The soak over time</h2>\n" + charts) +
          clause_section(findings) + spread_section(findings) + check_section(findings) +
          list_section("Dips", findings.dips) + list_section("Thresholds", findings.thresholds) +
-         list_section("Counters", findings.counters) +
-         section("Devices", {"kind", "ranks"}, device_rows) + inventory_section(findings) +
-         figure_section(findings) +
+         counter_section(findings) + section("Devices", {"kind", "ranks"}, device_rows) +
+         inventory_section(findings) + figure_section(findings) +
          section("Run", {"setting", "value"},
                  field_rows(findings.run) + field_rows(findings.problem) +
                      field_rows(Machine::build())) +
