@@ -6,6 +6,8 @@
 #include <squall/runtime/detail/system_files.hpp>
 #include <squall/runtime/table.hpp>
 
+#include <sys/stat.h>
+
 #include <set>
 
 namespace squall::accept {
@@ -61,6 +63,19 @@ std::string adapters_text(const Path& sys) {
     }
   }
   return comma_list(adapters);
+}
+
+/// Where the file system that holds the work folder is mounted.
+std::string work_mount() {
+  const auto device_of = [](const Path& folder) {
+    struct stat facts{};
+    return stat(folder.c_str(), &facts) == 0 ? facts.st_dev : 0;
+  };
+  std::error_code gone;
+  Path top = std::filesystem::current_path(gone);
+  while (top.has_relative_path() && device_of(top.parent_path()) == device_of(top))
+    top = top.parent_path();
+  return top;
 }
 
 void drop_unknown(Fields& fields) {
@@ -136,7 +151,8 @@ Rows gather_inventory(const Communicator& comm, const std::vector<DeviceInfo>& d
   Fields mine{{"host", own.host}, {"threads", std::int64_t{own.threads}}};
   for (const Fields& more :
        {speaks_for_host ? describe_host() : Fields{}, describe_gpu(own),
-        speaks_for_host ? Fields{{"mpi", mpi_library()}} : Fields{}, mpi_variables()}) {
+        speaks_for_host ? Fields{{"mpi", mpi_library()}, {"work_mount", work_mount()}} : Fields{},
+        mpi_variables()}) {
     mine.insert(mine.end(), more.begin(), more.end());
   }
   const Rows by_rank = comm.gather(mine);

@@ -110,6 +110,21 @@ TEST(Accept, ABaselineIsTheMedianAndHoldsForJobsOfItsShape) {
   EXPECT_EQ(held_to(baseline, findings), "slow ?0-1-2");
 }
 
+TEST(Accept, ABaselineJudgesOnlyTheFileSystemThatItHasMeasured) {
+  const Scratch folder;
+  const Plan plan = make_plan("quick", true);
+  Findings findings = healthy_hosts();
+  findings.metrics = {{"write_bytes_per_second", 5e9}};
+  for (Fields& host : findings.inventory) host.emplace_back("work_mount", "/lustre");
+  std::ofstream(folder / "b.json") << baseline_json(findings, plan);
+  const Contract baseline =
+      read_baseline(folder / "b.json", plan, choose_floors({}, {}, true, false), findings.devices);
+  findings.metrics[0].second = 2e9;
+  EXPECT_EQ(held_to(baseline, findings), "slow ?0-1-2-3");
+  for (Fields& host : findings.inventory) host.back().second = "/tmp";
+  EXPECT_EQ(held_to(baseline, findings), "pass");
+}
+
 TEST(Accept, TheHeadlineSaysWhatWasJudged) {
   Findings findings = healthy_hosts();
   for (const char* const check : {"host_ecc", "remapped_rows", "throttling"})

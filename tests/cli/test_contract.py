@@ -1,5 +1,6 @@
 """Contracts: their file, a draft, a run that is held to one, and the sign-off."""
 
+import os
 import random
 import re
 import sys
@@ -111,6 +112,8 @@ def test_a_run_is_held_to_a_drafted_contract(squall):
     flags = ["--duration", 0.1, "--contract", "c.toml", "--html", "p.html"]
     report = squall.report("accept", *flags)
     assert {row["result"] for row in report["clauses"]} == {"met"}
+    merged = squall.run("report", "merge", "report.json").stdout
+    assert all(f"{each['subject']} in 1 of 1" in merged for each in report["not_judged"])
     results = sign_off(squall, drafted)
     assert set(results) == {"every node", *(row["clause"] for row in report["clauses"])}
 
@@ -249,6 +252,13 @@ def test_a_node_that_has_lost_a_part_stays_in_its_kind(squall):
     assert results["node.cpu.memory_gib"][1].endswith("met on 1 of 1 nodes")
     assert results["node.gpu.gpus"][1].endswith("missed on g2")
     assert results["node.gpu.memory_gib"][1].endswith("missed on g3")
+
+
+def test_a_sign_off_prints_in_an_ascii_locale(squall):
+    Path("c.toml").write_text("collectives.all_reduce_latency_us = 9")
+    plain = {**os.environ, "PYTHONIOENCODING": "ascii"}
+    done = squall.run("report", "sign-off", "c.toml", write_run("a", FOUR), env=plain)
+    assert done.stdout.endswith("verdict: met\n")
 
 
 def test_the_page_can_be_printed_and_signed(squall):

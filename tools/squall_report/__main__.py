@@ -2,6 +2,7 @@
 
 import argparse
 import functools
+import io
 import math
 import sys
 from pathlib import Path
@@ -86,6 +87,8 @@ def tabulate(args: argparse.Namespace) -> int:
 
 
 def main() -> int:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
     try:
         args = parse()
         commands = {"compare": compare_runs, "table": tabulate, **campaign.COMMANDS}

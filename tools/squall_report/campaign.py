@@ -103,7 +103,7 @@ def merge(args: argparse.Namespace) -> int:
         lists[state] = [(node.name, node.reason) for node in nodes if node.state == state]
         if path:
             write(path, page.host_list(nodes, state) + "\n" * bool(lists[state]))
-    print(page.summary(nodes, jobs), page.coverage(nodes), sep="\n")
+    print(page.summary(nodes, jobs), page.coverage(nodes, jobs), sep="\n")
     for state, listed in (lists | page.remarks(nodes)).items():
         for name, reason in listed[:MOST_LINES]:
             print(f"  {name} ({state}): {reason}")

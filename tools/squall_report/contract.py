@@ -236,6 +236,6 @@ def read_contract(path: Path) -> Contract:
     if path.stat().st_size > LARGEST_CONTRACT:
         raise InputError(f"{path} is larger than the limit of 1 MiB")
     try:
-        return parse_contract(path.read_text(encoding="utf-8-sig"), path)
+        return parse_contract(path.read_bytes().decode("utf-8-sig"), path)
     except UnicodeDecodeError as error:
         raise InputError(f"{path} is not in UTF-8; save it as that") from error

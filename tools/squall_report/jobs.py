@@ -39,6 +39,7 @@ class Job:
     command_line: str
     verdict: str
     headline: str
+    not_judged: list[str]
     injected: bool
     finished: bool
     crowded: bool
@@ -179,6 +180,7 @@ def job_of(path: Path, report: dict[str, Any]) -> Job:
         command_line=str(run.get("command_line", "")),
         verdict=str(report["verdict"]) if finished or run else "incomplete",
         headline=str(report.get("headline", "")),
+        not_judged=[str(each["subject"]) for each in report.get("not_judged", [])],
         injected=bool(report["problem"].get("injected")),
         finished=finished,
         crowded=metrics.get("core_share", 1) < CROWDED,

@@ -3,6 +3,7 @@
 import html
 import json
 import re
+from collections import Counter
 from pathlib import Path
 
 from .fleet import NEVER_TESTED, STATES, SUSPECT, Node
@@ -32,11 +33,13 @@ def summary(nodes: list[Node], jobs: list[Job]) -> str:
     return f"jobs: {len(jobs)}; nodes: {len(nodes)} ({counts})"
 
 
-def coverage(nodes: list[Node]) -> str:
+def coverage(nodes: list[Node], jobs: list[Job]) -> str:
     judged = sum(node.speed is not None for node in nodes)
     line = f"speed compared across jobs on {judged} of {len(nodes)} nodes"
     why = "; it is not judged on the others, which have no rates or fewer than 2 like nodes"
-    return line + why * (judged < len(nodes))
+    gaps = Counter(subject for job in jobs for subject in job.not_judged)
+    within = ", ".join(f"{subject} in {count} of {len(jobs)}" for subject, count in gaps.items())
+    return line + why * (judged < len(nodes)) + f"; not judged within jobs: {within}" * bool(gaps)
 
 
 def remarks(nodes: list[Node]) -> dict[str, list[tuple[str, str]]]:
@@ -82,7 +85,7 @@ def render(nodes: list[Node], jobs: list[Job]) -> str:
         **remarks(nodes),
     }
     values = {
-        "COVERAGE": html.escape(coverage(nodes)),
+        "COVERAGE": html.escape(coverage(nodes, jobs)),
         "SUMMARY": html.escape(summary(nodes, jobs)),
         "SUSPECTS": html.escape(host_list(nodes, SUSPECT) or "none"),
         "UNTESTED": html.escape(host_list(nodes, NEVER_TESTED) or "none"),

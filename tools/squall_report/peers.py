@@ -23,7 +23,7 @@ LEAST_PEERS = 3
 LEAST_GAP, MOST_GAP = 0.2, 0.3
 LEAST_DECLINE = 0.05
 # These describe a job, and not its nodes.
-SHAPE = ["ranks_per_node", "threads"]
+SHAPE = ["ranks_per_node", "threads", "work_mount"]
 # The name of a rate, and all that must be equal for two of its values to be alike.
 Key = tuple[Value, ...]
 

@@ -2,6 +2,7 @@
 
 #include <accept/contract/evidence.hpp>
 
+#include <squall/app/report/report.hpp>
 #include <squall/io/detail/files.hpp>
 #include <squall/math/detail/median.hpp>
 #include <squall/runtime/error.hpp>
@@ -64,6 +65,8 @@ public:
       if (quantity.of_job)
         conditions = {{"ranks", file_.at("ranks").get<double>()},
                       {"nodes", file_.at("nodes").get<double>()}};
+      if (part == "storage")
+        conditions.emplace_back("work_mount", file_.at("work_mount").get<std::string>());
       add(quantity, file_.at(part), gap_of(quantity, floors), conditions, {});
     }
   }
@@ -116,6 +119,7 @@ std::string baseline_json(const Findings& findings, const Plan& plan) {
     if (std::ranges::count(shared_parts, quantity.part) > 0 && median_of(quantity.name) > 0)
       file[quantity.part][quantity.name] = median_of(quantity.name);
   }
+  file["work_mount"] = valid_utf8(text_in(findings.inventory.at(0), "work_mount"));
   return file.dump(2) + '\n';
 }
 
