@@ -1,5 +1,6 @@
 """Small input files, as other people's tools write them."""
 
+import math
 from pathlib import Path
 
 import netCDF4
@@ -7,7 +8,8 @@ import numpy as np
 
 X = (np.arange(24) + 0.5) * 20000 / 24
 Z = (np.arange(12) + 0.5) * 10000 / 12
-WARM = 2 * np.exp(-(((Z[:, None] - 2500) / 1500) ** 2) - ((X - 6000) / 3000) ** 2)
+# NumPy's own exp rounds differently on some processors, and digests are pinned on these values.
+WARM = 2 * np.vectorize(math.exp)(-(((Z[:, None] - 2500) / 1500) ** 2) - ((X - 6000) / 3000) ** 2)
 SHEAR = 5 + Z[:, None] / 1000 + 0 * X
 METRES, KELVIN, SPEED = {"units": "m"}, {"units": "K"}, {"units": "m s-1"}
 FIELDS = {

@@ -48,12 +48,14 @@ void share_cores([[maybe_unused]] const Communicator& node) {
 ScopeGuard::ScopeGuard() {
   int argc = 0;
   char* no_words[]{nullptr};
-  start(argc, no_words);
+  start(argc, no_words, {});
 }
 
-ScopeGuard::ScopeGuard(int& argc, char** argv) { start(argc, argv); }
+ScopeGuard::ScopeGuard(int& argc, char** argv, const std::function<void()>& before_kokkos) {
+  start(argc, argv, before_kokkos);
+}
 
-void ScopeGuard::start(int& argc, char** argv) {
+void ScopeGuard::start(int& argc, char** argv, const std::function<void()>& before_kokkos) {
   const bool starts_kokkos = !kokkos_is_running();
   const bool picks_device = starts_kokkos && !user_chooses_device(argc, argv);
   int running = 0;
@@ -75,6 +77,7 @@ void ScopeGuard::start(int& argc, char** argv) {
   }
   const int device = picks_device && local_rank ? choose_device(*local_rank) : -1;
   if (device >= 0) setenv("KOKKOS_DEVICE_ID", std::to_string(device).c_str(), 0);
+  if (before_kokkos) before_kokkos();
   kokkos_.emplace(argc, argv);
 }
 

@@ -3,6 +3,7 @@
 #include <squall/comm/detail/launcher.hpp>
 #include <squall/runtime/lifecycle.hpp>
 
+#include <functional>
 #include <optional>
 
 namespace squall {
@@ -15,13 +16,14 @@ namespace squall {
 class ScopeGuard {
 public:
   ScopeGuard();
-  ScopeGuard(int& argc, char** argv);
+  /// `before_kokkos` is called once MPI runs, if this guard is about to start Kokkos.
+  ScopeGuard(int& argc, char** argv, const std::function<void()>& before_kokkos = {});
   ScopeGuard(const ScopeGuard&) = delete;
   ScopeGuard& operator=(const ScopeGuard&) = delete;
   ~ScopeGuard();
 
 private:
-  void start(int& argc, char** argv);
+  void start(int& argc, char** argv, const std::function<void()>& before_kokkos);
 
   bool owns_mpi_ = false;
   std::optional<KokkosGuard> kokkos_;

@@ -38,7 +38,7 @@ private:
     const std::string line = said.substr(0, said.find('\n'));
     const std::string reason = line.substr(0, line.find(" Raised by"));
     if (!is_first_) sleep(3);
-    std::fprintf(stderr, "%sMPI or Kokkos cannot start. %s\n", prefix_.c_str(), reason.c_str());
+    std::fprintf(stderr, "%sKokkos cannot start. %s\n", prefix_.c_str(), reason.c_str());
     _exit(1);
   }
 
@@ -68,10 +68,10 @@ void start_kokkos(std::optional<ScopeGuard>& guard, char* program, std::vector<s
   for (std::string& flag : flags) argv.push_back(flag.data());
   auto argc = static_cast<int>(argv.size());
   argv.push_back(nullptr);
-  {
-    const AbortCatcher catcher(prefix, is_first);
-    guard.emplace(argc, argv.data());
-  }
+  // The start of MPI can reset the handlers of signals, so this one comes after it.
+  std::optional<AbortCatcher> catcher;
+  guard.emplace(argc, argv.data(), [&] { catcher.emplace(prefix, is_first); });
+  catcher.reset();
   if (argc > 1) fail("unknown flag ", argv[1], "; --kokkos-help lists those of Kokkos");
 }
 

@@ -16,12 +16,14 @@ int holders = 0;
 }  // namespace
 
 StopSignal::StopSignal() {
-  if (holders++ > 0) return;
-  asked = false;
+  const bool is_first = holders++ == 0;
+  if (is_first) asked = false;
   struct sigaction action{};
   action.sa_handler = [](int) { asked = true; };
   action.sa_flags = SA_RESTART;
-  for (std::size_t i = 0; i < signals.size(); ++i) sigaction(signals[i], &action, &previous[i]);
+  // A later holder sets the handlers again, since the start of MPI can reset them.
+  for (std::size_t i = 0; i < signals.size(); ++i)
+    sigaction(signals[i], &action, is_first ? &previous[i] : nullptr);
 }
 
 StopSignal::~StopSignal() {
