@@ -54,6 +54,7 @@ def sign_off(squall, contract, *flags, code=0):
         ("nodes_percent = 101", "at most 100"),
         ("format = 2\nnew = 1", "later than this release"),
         ("level = full", "not valid TOML"),
+        ("[=node]", "not valid TOML"),
         ("a." * 5000 + "a = 1", "dots"),
     ],
     ids=lambda each: each[:30],

@@ -2,7 +2,13 @@
 
 #include <squall/runtime/error.hpp>
 
+// A heading such as "[=" breaks one of the assertions of toml++ 3.3, just before it would report
+// the flaw. With NDEBUG they become assumptions, so both forms are switched off.
+#pragma push_macro("NDEBUG")
+#undef NDEBUG
+#define TOML_ASSERT(condition) static_assert(true)
 #include <toml++/toml.h>
+#pragma pop_macro("NDEBUG")
 
 #include <algorithm>
 
