@@ -58,7 +58,7 @@ on_hosts() {
   rm -f report.json
   ./enter 1 timeout 600 mpiexec --bind-to none --mca plm_rsh_agent "$work/enter" \
     --mca plm_rsh_no_tree_spawn 1 --mca pml ob1 --mca btl self,tcp --mca mpi_yield_when_idle 1 \
-    --mca btl_tcp_eager_limit 8388608 --mca btl_tcp_max_send_size 8388608 \
+    --mca btl_tcp_eager_limit 16777216 --mca btl_tcp_max_send_size 16777216 \
     -x OMP_NUM_THREADS=1 --host "$(seq -s, -f '10.77.0.%g' 4)" "$bin/$1" "${@:2}" --quiet --report report.json
 }
 
