@@ -25,7 +25,7 @@ install(FILES ${PROJECT_BINARY_DIR}/SquallConfig.cmake ${PROJECT_BINARY_DIR}/Squ
               cmake/FindPnetCDF.cmake DESTINATION ${package_dir})
 
 if(SQUALL_APPS)
-  set(programs squall-weather squall-squaresum squall-spmv squall-accept squall-suite)
+  set(programs squall-weather squall-storm squall-squaresum squall-spmv squall-accept squall-suite)
   set_target_properties(${programs} PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
   install(TARGETS ${programs} DESTINATION bin)
   install(PROGRAMS tools/squall-job tools/squall-plot tools/squall-report tools/squall-study

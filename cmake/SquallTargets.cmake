@@ -7,6 +7,12 @@ include(CheckCXXCompilerFlag)
 # precompiled header fits every target.
 set(SQUALL_FLAGS -Wall -Wextra -ffp-contract=off -fno-math-errno -fPIC -fno-semantic-interposition)
 set(SQUALL_KERNEL_FLAGS "")
+if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
+  # It changes no result, and lets a loop with a choice between two values use the vector units.
+  list(APPEND SQUALL_FLAGS -fno-trapping-math)
+elseif(CMAKE_CXX_COMPILER_ID MATCHES "Clang|LLVM")
+  list(APPEND SQUALL_FLAGS -Wno-pass-failed) # for SQUALL_VECTORIZE
+endif()
 if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)
   list(APPEND SQUALL_FLAGS -Wno-restrict) # GCC 12 warns falsely inside std::string.
 endif()

@@ -18,26 +18,34 @@ endfunction()
 
 add_library(squall_atmosphere STATIC)
 add_library(squall::atmosphere ALIAS squall_atmosphere)
-squall_sources(squall_atmosphere KERNELS atmosphere/sounding.cpp
+squall_sources(squall_atmosphere KERNELS atmosphere/gravity_wave.cpp atmosphere/sounding.cpp
                HOST atmosphere/bubbles.cpp atmosphere/sounding_file.cpp HOST_USES MPI::MPI_CXX fmt::fmt)
 target_include_directories(squall_atmosphere PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
 target_link_libraries(squall_atmosphere PUBLIC squall::app)
 
 if(SQUALL_GPU_BUILD)
-  set(tuned_weather tuned/tuned_gpu.cpp)
+  set(tuned tuned/tuned_gpu.cpp)
 else()
-  set(tuned_weather tuned/tuned_cpu.cpp)
+  set(tuned tuned/tuned_cpu.cpp)
 endif()
 squall_miniapp(weather
-  KERNELS ${tuned_weather} tuned/staged.cpp reference/stepper.cpp physics/domain.cpp
-          problem/background.cpp problem/exact_wave.cpp solver/initial_state.cpp solver/solver.cpp
+  KERNELS ${tuned} tuned/staged.cpp reference/stepper.cpp physics/domain.cpp
+          problem/background.cpp solver/initial_state.cpp solver/solver.cpp
   HOST config.cpp program.cpp run.cpp unused_settings.cpp solver/variants.cpp
-       problem/cases.cpp problem/outlook.cpp problem/problem.cpp problem/problem_settings.cpp
-       problem/stability.cpp
+       problem/cases.cpp problem/exact_wave.cpp problem/outlook.cpp problem/problem.cpp
+       problem/problem_settings.cpp problem/stability.cpp
        checks/checks.cpp checks/lineage.cpp checks/stability_watch.cpp checks/wave_check.cpp
        io/initial_file.cpp io/initial_layout.cpp io/initial_names.cpp io/output_variables.cpp
        io/stored_problem.cpp)
 target_link_libraries(squall_weather PUBLIC squall::atmosphere squall::simulation)
+
+squall_miniapp(storm
+  KERNELS ${tuned} reference/stepper.cpp problem/background.cpp problem/cases.cpp
+          problem/time_step.cpp solver/diagnostics.cpp solver/initial_state.cpp solver/solver.cpp
+  HOST config.cpp program.cpp run.cpp problem/problem.cpp problem/problem_settings.cpp
+       solver/variants.cpp io/output_variables.cpp
+       checks/checks.cpp checks/literature.cpp checks/watch.cpp checks/wave_check.cpp)
+target_link_libraries(squall_storm PUBLIC squall::atmosphere squall::simulation)
 
 squall_miniapp(squaresum KERNELS kernels/sums.cpp HOST config.cpp exact_sum.cpp run.cpp)
 

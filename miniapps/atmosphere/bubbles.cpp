@@ -16,10 +16,9 @@ double distance_to_points(double place, const GridAxis& axis) {
   return std::min(from_centre, std::abs(from_centre - gauss_offset * spacing));
 }
 
-}  // namespace
-
-std::vector<Bump> read_bubbles(const Settings& settings) {
-  std::vector<Bump> bubbles;
+/// The numbers of each bubble, with NaN for a word that is none.
+std::vector<std::vector<double>> numbers_of_bubbles(const Settings& settings) {
+  std::vector<std::vector<double>> bubbles;
   if (settings.list("bubble").size() > most_bubbles)
     fail("at most ", most_bubbles, " bubbles may be given");
   for (const std::string& entry : settings.list("bubble")) {
@@ -28,17 +27,40 @@ std::vector<Bump> read_bubbles(const Settings& settings) {
         settings.reject("bubble", "cannot have both none and bubbles");
       continue;
     }
-    std::vector<double> n;
+    std::vector<double>& numbers = bubbles.emplace_back();
     std::istringstream items(entry);
-    for (std::string item; std::getline(items, item, ',');)
-      n.push_back(parse_real(item).value_or(NAN));
-    if (n.size() != 5 ||
-        !(std::abs(n[0]) <= 1000 && std::isfinite(n[1] + n[2]) && n[3] > 0 && n[4] > 0)) {
+    for (std::string item; std::getline(items >> std::ws, item, ',');)
+      numbers.push_back(plain_word(item) == "inf" ? INFINITY : parse_real(item).value_or(NAN));
+  }
+  return bubbles;
+}
+
+}  // namespace
+
+std::vector<Bump> read_bubbles(const Settings& settings) {
+  std::vector<Bump> bubbles;
+  for (const std::vector<double>& n : numbers_of_bubbles(settings)) {
+    if (n.size() != 5 || !(std::abs(n[0]) <= 1000 && std::isfinite(n[1] + n[2] + n[3] + n[4]) &&
+                           n[3] > 0 && n[4] > 0)) {
       settings.reject(
           "bubble",
           "must be KELVIN,X,Z,RADIUS_X,RADIUS_Z, with positive radii and at most 1000 K, or none");
     }
     bubbles.push_back({n[0], n[1], n[2], n[3], n[4]});
+  }
+  return bubbles;
+}
+
+std::vector<Bump> read_bubbles_in_space(const Settings& settings) {
+  std::vector<Bump> bubbles;
+  for (const std::vector<double>& n : numbers_of_bubbles(settings)) {
+    if (n.size() != 7 || !(std::abs(n[0]) <= 50 && std::isfinite(n[1] + n[2] + n[3]) && n[4] > 0 &&
+                           n[5] > 0 && n[6] > 0)) {
+      settings.reject("bubble",
+                      "must be KELVIN,X,Y,Z,RADIUS_X,RADIUS_Y,RADIUS_Z, with positive radii and at "
+                      "most 50 K, or none");
+    }
+    bubbles.push_back({n[0], n[1], n[3], n[4], n[6], n[2], n[5]});
   }
   return bubbles;
 }

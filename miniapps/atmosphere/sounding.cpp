@@ -35,11 +35,15 @@ std::size_t Sounding::level_below(double z) const {
 Sounding::Level Sounding::at(double z) const {
   const std::size_t n = level_below(z);
   const Level& below = levels_[n];
-  if (z < 0 || n + 1 == levels_.size()) return {z, below.theta, below.wind};
+  if (z < 0 || n + 1 == levels_.size())
+    return {z, below.theta, below.wind, below.wind_y, below.vapour};
   const Level& above = levels_[n + 1];
   const double share = (z - below.z) / (above.z - below.z);
-  return {z, below.theta + share * (above.theta - below.theta),
-          below.wind + share * (above.wind - below.wind)};
+  const auto between = [&](double Level::* of) {
+    return below.*of + share * (above.*of - below.*of);
+  };
+  return {z, between(&Level::theta), between(&Level::wind), between(&Level::wind_y),
+          between(&Level::vapour)};
 }
 
 double Sounding::exner_at(double z) const {

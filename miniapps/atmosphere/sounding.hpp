@@ -4,14 +4,16 @@
 
 namespace squall::atmosphere {
 
-/// A background that is given at a list of heights. It is linear between them, and its potential
-/// temperature and wind are constant beyond the ends.
+/// A background that is given at a list of heights. It is linear between them, and constant
+/// beyond the ends.
 class Sounding {
 public:
   struct Level {
     double z;
     double theta;
     double wind;
+    double wind_y = 0;
+    double vapour = 0;  ///< the mixing ratio, in g/kg
 
     bool operator==(const Level&) const = default;
   };
@@ -26,7 +28,7 @@ public:
 
   // These have the same bits on every machine.
   Level at(double z) const;
-  /// The Exner function that is in hydrostatic balance with at().
+  /// The Exner function that is in hydrostatic balance with at(), if the air is dry.
   double exner_at(double z) const;
 
   bool operator==(const Sounding&) const = default;

@@ -61,7 +61,8 @@ void require_columns(const std::vector<std::string>& words, std::size_t count,
 
 class SoundingParser {
 public:
-  SoundingParser(std::string content, std::string name) : name_(std::move(name)) {
+  SoundingParser(std::string content, std::string name, Columns used)
+      : name_(std::move(name)), uses_all_(used == Columns::all) {
     for (std::size_t n = 0; n < content.size(); ++n) {
       if (content[n] == '\r') content[n] = content[n + 1] == '\n' ? ' ' : '\n';
     }
@@ -98,37 +99,61 @@ public:
     }
   }
 
+  /// No air has less than this at the ground, unless it has none.
+  void require_grams() const {
+    const double most = std::ranges::max(levels_, {}, &Sounding::Level::vapour).vapour;
+    require(most == 0 || most >= 0.05, name_, ": the mixing ratio is at most ", most,
+            ", and seems to be in kg/kg; give it in g/kg");
+  }
+
   void account(const Notes& notes) const {
-    notes.ignored("the moisture and v of ", name_, ", since the flow is dry and in one plane");
+    if (!uses_all_)
+      notes.ignored("the moisture and v of ", name_, ", since the flow is dry and in one plane");
     if (ground_theta_ != levels_[0].theta) {
       notes.ignored("theta in the first line of ", name_, ", since its level at 0 m gives ",
                     levels_[0].theta, " K");
     }
+    if (ground_vapour_ != levels_[0].vapour) {
+      notes.ignored("the mixing ratio in the first line of ", name_,
+                    ", since its level at 0 m gives ", levels_[0].vapour, " g/kg");
+    }
     if (const double first = first_height_.value_or(0); first > 0) {
       notes.assumed("below the first level of ", name_, ", at ", first,
-                    " m, the wind is a constant ", levels_[0].wind, " m/s");
+                    " m, the wind is a constant ", levels_[0].wind,
+                    uses_all_ ? text(", ", levels_[0].wind_y) : "", " m/s");
     }
   }
 
 private:
+  double if_used(const std::string& word, const char* what, double least, double most,
+                 const char* units) const {
+    if (uses_all_) return number_in(word, what, least, most, units);
+    require_number_or_nan(word, what);
+    return 0;
+  }
+
+  double vapour_in(const std::string& word) const {
+    return if_used(word, "the mixing ratio", 0, 50, "g/kg");
+  }
+
   void add_ground(const std::vector<std::string>& words) {
     millibars_ = number_in(words[0], "the pressure at the ground", 100, 2000, "mb");
     require_columns(words, 3, "the pressure, theta and mixing ratio at the ground");
     ground_theta_ = number_in(words[1], "theta", 100, 1000, "K");
-    require_number_or_nan(words[2], "the mixing ratio");
-    levels_.push_back({0, ground_theta_, 0});
+    ground_vapour_ = vapour_in(words[2]);
+    levels_.push_back({0, ground_theta_, 0, 0, ground_vapour_});
   }
 
   void add_level(const std::vector<std::string>& words) {
     const double z = number_in(words[0], "the height", 0, 1e6, "m");
     require_columns(words, 5, "height, theta, mixing ratio, u and v");
     const Sounding::Level level{z, number_in(words[1], "theta", 100, 1e5, "K"),
-                                number_in(words[3], "u", -300, 300, "m/s")};
-    require_number_or_nan(words[2], "the mixing ratio");
-    require_number_or_nan(words[4], "v");
+                                number_in(words[3], "u", -300, 300, "m/s"),
+                                if_used(words[4], "v", -300, 300, "m/s"), vapour_in(words[2])};
     if (!first_height_) {
       first_height_ = z;
       levels_[0].wind = level.wind;  // The first line of the file has none.
+      levels_[0].wind_y = level.wind_y;
       if (z == 0) levels_[0] = level;
     }
     if (level == levels_.back()) return;
@@ -140,7 +165,9 @@ private:
   }
 
   std::string name_;
+  bool uses_all_;
   double millibars_ = 0;
+  double ground_vapour_ = 0;
   double ground_theta_ = 0;
   std::optional<double> first_height_;
   std::vector<Sounding::Level> levels_;
@@ -149,31 +176,36 @@ private:
 
 }  // namespace
 
-Sounding read_sounding(const Settings& settings, const std::optional<Communicator>& ranks) {
+Sounding read_sounding(const Settings& settings, const std::optional<Communicator>& ranks,
+                       Columns used) {
   constexpr std::size_t most_bytes = std::size_t{4} << 20;
   const std::string path = settings.input_path("sounding");
   if (path.empty()) return {};
   const Communicator comm = ranks ? *ranks : Communicator(MPI_COMM_SELF);
   std::string content;
   comm.on_root([&] { content = read_text("sounding", path, most_bytes); });
-  return parse_sounding(comm.broadcast(content), path, settings.notes());
+  return parse_sounding(comm.broadcast(content), path, settings.notes(), used);
 }
 
-Sounding parse_sounding(const std::string& content, const std::string& name, const Notes& notes) {
-  const SoundingParser parser(content, name);
+Sounding parse_sounding(const std::string& content, const std::string& name, const Notes& notes,
+                        Columns used) {
+  const SoundingParser parser(content, name, used);
+  parser.require_grams();
   parser.require_no_marks();
   parser.account(notes);
   return parser.sounding();
 }
 
-Sounding parse_stored_sounding(const std::string& content, const std::string& name) {
-  return SoundingParser(content, name).sounding();
+Sounding parse_stored_sounding(const std::string& content, const std::string& name, Columns used) {
+  return SoundingParser(content, name, used).sounding();
 }
 
 std::string sounding_text(const Sounding& sounding) {
-  std::string lines = fmt::format("{} {} 0\n", sounding.millibars(), sounding.levels()[0].theta);
+  const Sounding::Level& ground = sounding.levels()[0];
+  std::string lines = fmt::format("{} {} {}\n", sounding.millibars(), ground.theta, ground.vapour);
   for (const Sounding::Level& level : sounding.levels())
-    lines += fmt::format("{} {} 0 {} 0\n", level.z, level.theta, level.wind);
+    lines += fmt::format("{} {} {} {} {}\n", level.z, level.theta, level.vapour, level.wind,
+                         level.wind_y);
   return lines;
 }
 

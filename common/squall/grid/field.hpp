@@ -17,11 +17,13 @@ template <int N, class T = double> class Field : public FieldView {
 public:
   Field() = default;
 
-  /// Allocates, and fills with zeros. `on_faces` is the axis across whose faces the values lie.
+  /// Allocates, and fills with zeros. `on_faces` is the axis across whose faces the values lie, or
+  /// `on_floor`.
   Field(const Grid& grid, const std::string& label, int on_faces = at_centres) {
     require(grid.dimensions() == N, "the field ", label, " has ", N, " dimensions, and its grid ",
             grid.dimensions());
-    require(on_faces >= at_centres && on_faces < N, "the field ", label, " has no axis ", on_faces);
+    require(on_faces >= (N > 1 ? on_floor : at_centres) && on_faces < N, "the field ", label,
+            " has no axis ", on_faces);
     is_single = std::is_same_v<T, float>;
     faces = on_faces;
     Index size = 1;

@@ -5,16 +5,29 @@
 namespace squall {
 namespace {
 
+/// Something that has an entry for each axis of the grid, as a file has it.
+template <class T> std::vector<T> in_file(std::vector<T> entries, int faces) {
+  if (faces == on_floor) entries.erase(entries.begin());
+  return entries;
+}
+
+Slab in_file(const Slab& box, int faces) {
+  Slab stored{in_file(box.start, faces), in_file(box.count, faces)};
+  if (box.size() == 0) stored.count[0] = 0;
+  return stored;
+}
+
 void read_bands(NetcdfFile& file, const std::string& name, const Grid& grid, int faces,
                 const std::function<void(Interval, const Slab&, const std::vector<double>&)>& use) {
   grid.comm().all_succeed([&] {
     std::vector<std::int64_t> shape(grid.dimensions());
     for (int d = 0; d < grid.dimensions(); ++d) shape[d] = grid.total(d, faces);
-    require(file.whole(name).count == shape, "the variable ", name, " is of another grid");
+    require(file.whole(name).count == in_file(shape, faces), "the variable ", name,
+            " is of another grid");
   });
   for_each_band(grid, faces, [&](Interval layers, const Slab& box) {
     std::vector<double> values(box.size());
-    file.read(name, box, values.data());
+    file.read(name, in_file(box, faces), values.data());
     use(layers, box, values);
   });
 }
@@ -25,14 +38,16 @@ std::vector<std::string> dimensions_of(const Grid& grid, int faces) {
   std::vector<std::string> names(grid.dimensions());
   for (int d = 0; d < grid.dimensions(); ++d)
     names[d] = grid.axis(d).name + (d == faces ? "_face" : "");
-  return names;
+  return in_file(names, faces);
 }
 
 void define_field(NetcdfFile& file, const std::string& name, const Grid& grid, int faces,
                   const std::string& records) {
   std::vector<std::string> dimensions = dimensions_of(grid, faces);
-  for (int d = 0; d < grid.dimensions(); ++d) {
-    if (!file.dimension(dimensions[d])) file.add_dimension(dimensions[d], grid.total(d, faces));
+  int d = faces == on_floor ? 1 : 0;
+  for (const std::string& dimension : dimensions) {
+    if (!file.dimension(dimension)) file.add_dimension(dimension, grid.total(d, faces));
+    ++d;
   }
   if (!records.empty()) dimensions.insert(dimensions.begin(), records);
   file.add_variable<double>(name, dimensions);
@@ -48,8 +63,8 @@ void for_each_band(const Grid& grid, int faces,
     block.count.push_back(grid.own(d, faces).size);
     fewest_cells *= grid.split(d).smallest_part();
   }
-  const std::int64_t bands =
-      std::min(fewest_cells / cells_a_band + 1, grid.split(0).smallest_part());
+  const std::int64_t bands = std::min(fewest_cells / cells_a_band + 1,
+                                      faces == on_floor ? 1 : grid.split(0).smallest_part());
   for (std::int64_t band = 0; band < bands; ++band) {
     const Interval layers = share_of(block.count[0], bands, band);
     Slab box = block;
@@ -61,12 +76,16 @@ void for_each_band(const Grid& grid, int faces,
 
 void write_field(NetcdfFile& file, const std::string& name, const Grid& grid, int faces,
                  const LayerSource& source, std::optional<std::int64_t> record) {
-  for_each_band(grid, faces, [&](Interval layers, Slab box) {
+  const bool is_single = file.describe(name).type == StoredType::float32;
+  for_each_band(grid, faces, [&](Interval layers, const Slab& band) {
+    Slab box = in_file(band, faces);
     if (record) {
       box.start.insert(box.start.begin(), *record);
       box.count.insert(box.count.begin(), 1);
     }
-    file.write(name, box, source(layers).data());
+    const std::vector<double> values = source(layers);
+    if (!is_single) return file.write(name, box, values.data());
+    file.write(name, box, std::vector<float>(values.begin(), values.end()).data());
   });
 }
 

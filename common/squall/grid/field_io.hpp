@@ -27,7 +27,7 @@ void for_each_band(const Grid& grid, int faces,
 /// Gives the values of some layers of this rank's block, as get_layers() does.
 using LayerSource = std::function<std::vector<double>(Interval layers)>;
 
-/// Writes a whole variable, or one record of it.
+/// Writes a whole variable, or one record of it. For a variable of floats it rounds the values.
 void write_field(NetcdfFile& file, const std::string& name, const Grid& grid, int faces,
                  const LayerSource& source, std::optional<std::int64_t> record = {});
 void write_field(NetcdfFile& file, const std::string& name, const Grid& grid,

@@ -27,11 +27,13 @@ double Grid::cells() const {
 }
 
 std::int64_t Grid::total(int d, int faces) const {
+  if (d == 0 && faces == on_floor) return 1;
   return axis(d).cells + (d == faces && axis(d).boundary == Boundary::closed ? 1 : 0);
 }
 
 Interval Grid::own(int d, int faces) const {
   const Interval cells = split(d).own;
+  if (d == 0 && faces == on_floor) return {0, cells.first == 0 ? 1 : 0};
   return {cells.first, cells.end() == axis(d).cells ? total(d, faces) - cells.first : cells.size};
 }
 

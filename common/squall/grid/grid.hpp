@@ -7,6 +7,9 @@ namespace squall {
 
 /// In place of an axis: the values of a field lie at the centres of the cells, and on no faces.
 inline constexpr int at_centres = -1;
+/// Likewise: a field has only the lowest layer along the first axis, as the rain on the ground has.
+/// In a file it lacks that dimension.
+inline constexpr int on_floor = -2;
 
 /// A grid of one to three dimensions, cut into one block for each rank. Its axes are numbered
 /// slowest first, like the indices of a field and the dimensions in a file.

@@ -13,6 +13,13 @@
 #define SQUALL_INDEPENDENT
 #endif
 
+/// The same, with the demand. Clang needs -Wno-pass-failed in builds where it cannot meet that.
+#if defined(__clang__) && !defined(__NVCC__)
+#define SQUALL_VECTORIZE _Pragma("clang loop vectorize(assume_safety) interleave_count(1)")
+#else
+#define SQUALL_VECTORIZE SQUALL_INDEPENDENT
+#endif
+
 /// Unrolls the next loop, whose length is known, so that its small arrays stay in registers.
 #if defined(__CUDA_ARCH__) || defined(__clang__)
 #define SQUALL_UNROLL _Pragma("unroll")

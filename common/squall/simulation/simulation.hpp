@@ -42,6 +42,7 @@ struct OutputChoice {
   std::vector<Profile> profiles{};
   std::vector<VariableInfo> series{};
   std::function<std::vector<double>()> series_values{};  ///< collective; one for each series
+  bool is_single = false;  ///< whether the fields are stored as floats
 };
 
 /// Where a run has taken its simulation up.

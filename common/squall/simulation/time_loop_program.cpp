@@ -8,12 +8,17 @@ namespace {
 /// The settings of a checkpoint's problem that are flags of this program, and that the user leaves
 /// out.
 Settings::Layer inherited(const Program& program, const Settings& settings,
-                          const CheckpointHeader& header, const std::string& path) {
+                          const CheckpointHeader& header, const RunPlan& plan) {
+  const std::string& path = plan.continued();
   std::vector<std::string> lists;
   for (const Option& option : program.options) {
     if (option.repeatable) lists.push_back(option.name);
   }
   Settings::Layer layer = settings_of_identity(header.identity, path, lists);
+  for (const Option& option : program.options) {
+    if (!plan.restart.empty() && header.run.has(option.name))
+      layer.insert({option.name, {header.run.list(option.name), text(path, ": ", option.name)}});
+  }
   std::erase_if(layer, [&](const auto& entry) {
     return settings.has(entry.first) ||
            std::ranges::count(program.options, entry.first, &Option::name) == 0;
@@ -27,29 +32,31 @@ Settings::Layer inherited(const Program& program, const Settings& settings,
 
 struct Preparation {
   Program program;
-  PrepareSimulation prepare;
+  PrepareFromSources prepare;
   Settings settings;
   RunPlan plan;
 
-  Job job() const { return job_for(settings, plan); }
+  Job job() const { return job_for(settings, plan, {settings}); }
 
-  /// Collective. The same for a run that continues a checkpoint. A restart also keeps to its plan.
+  /// Collective. The same for a run that reads files. A restart keeps to its checkpoint's plan.
   Job job(const Communicator& comm) const {
     const std::string& path = plan.continued();
+    if (path.empty()) return job_for(settings, plan, {settings, comm});
     const CheckpointHeader header = read_checkpoint_header(path, program.app, comm);
     RunPlan kept = plan;
     if (!plan.restart.empty()) {
       read_end(header.run, kept);
       read_period(header.run, kept);
     }
-    return job_for(settings.with_fallbacks(inherited(program, settings, header, path)), kept);
+    return job_for(settings.with_fallbacks(inherited(program, settings, header, plan)), kept,
+                   {settings, comm, header});
   }
 
 private:
-  Job job_for(const Settings& all, RunPlan whole) const {
+  Job job_for(const Settings& all, RunPlan whole, const Sources& sources) const {
     read_end(all, whole);
     read_files(all, whole);
-    const Job own = prepare(all, whole);
+    const Job own = prepare(all, whole, sources);
     Job job([own](const Context& context) { return own(context); }, on_signal_for(all));
     job.description = own.description;
     job.description.scaling =
@@ -95,6 +102,13 @@ Program with_time_loop_flags(Program program, double usual_time) {
 }
 
 Program with_time_loop(Program program, double usual_time, const PrepareSimulation& prepare) {
+  return with_time_loop(std::move(program), usual_time,
+                        [prepare](const Settings& settings, const RunPlan& plan, const Sources&) {
+                          return prepare(settings, plan);
+                        });
+}
+
+Program with_time_loop(Program program, double usual_time, const PrepareFromSources& prepare) {
   Program whole = with_time_loop_flags(program, usual_time);
   whole.prepare = [=, program = std::move(program)](const Settings& settings,
                                                     const RunOptions& options) {
@@ -102,12 +116,14 @@ Program with_time_loop(Program program, double usual_time, const PrepareSimulati
     plan.restart = settings.input_path("restart");
     plan.branch = settings.input_path("branch");
     const Preparation preparation{program, prepare, settings, plan};
-    if (plan.continued().empty()) return preparation.job();
-    // The ranks read the checkpoint together, so this has to wait for the job's communicator.
+    const auto is_given = [&](const std::string& key) { return settings.has(key); };
+    if (plan.continued().empty() && std::ranges::none_of(program.reads, is_given))
+      return preparation.job();
+    // The ranks read files together, so this has to wait for the job's communicator.
     Job job(
         [preparation](const Context& context) { return preparation.job(context.comm)(context); },
         on_signal_for(settings));
-    job.description.scaling = scaling_in_time({}, settings);
+    job.description.scaling = scaling_in_time({.obstacle = "an input file is not here"}, settings);
     job.describe_from_files = [preparation](const Communicator& comm) {
       return preparation.job(comm).description;
     };

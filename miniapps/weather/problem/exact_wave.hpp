@@ -1,7 +1,8 @@
 #pragma once
 
-// A gravity wave that solves the linearised equations exactly, as docs/scheme.md gives it.
+// The gravity wave of the case exact-wave.
 
+#include <atmosphere/gravity_wave.hpp>
 #include <weather/problem/problem.hpp>
 
 #include <cmath>
@@ -13,19 +14,7 @@ inline double isothermal_frequency(double temperature) {
   return gravity / std::sqrt(cp * temperature);
 }
 
-/// The wave's amplitudes at one height. `w` goes with the cosine of the phase, and the others with
-/// its sine.
-struct WaveAmplitudes {
-  double rho;
-  double u;
-  double w;
-  double rho_theta;
-};
-
-struct WavePhase {
-  double sine;
-  double cosine;
-};
+using atmosphere::WaveAmplitudes, atmosphere::WavePhase;
 
 // Both have the same bits on every machine.
 WaveAmplitudes wave_amplitudes(const Problem& problem, double z);

@@ -92,6 +92,8 @@ ExchangePlan::ExchangePlan(const Grid& grid, const FieldList& fields,
                            const std::array<int, 3>& depths, bool corners) {
   require(fields.size() <= most_fields, "an exchange takes at most ", most_fields,
           " fields, and not ", fields.size());
+  require(std::ranges::count(fields, on_floor, &FieldView::faces) == 0,
+          "a field on the floor cannot take part in an exchange");
   std::map<int, std::vector<BoxCopy>> outgoing;
   std::map<int, std::vector<BoxCopy>> incoming;
   // Every rank takes the sides in this order, so both ends of a message agree on its layout.

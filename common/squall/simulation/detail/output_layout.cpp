@@ -65,9 +65,10 @@ std::string time_units(const std::string& start_date) {
   return text(since, *date);
 }
 
-void define(NetcdfFile& file, const VariableInfo& info,
-            const std::vector<std::string>& dimensions) {
-  file.add_variable<double>(info.name, dimensions);
+void define(NetcdfFile& file, const VariableInfo& info, const std::vector<std::string>& dimensions,
+            bool is_single = false) {
+  is_single ? file.add_variable<float>(info.name, dimensions)
+            : file.add_variable<double>(info.name, dimensions);
   file.set_attribute(info.name, "units", info.units);
   file.set_attribute(info.name, "long_name", info.long_name.empty() ? info.name : info.long_name);
   if (!info.standard_name.empty())
@@ -85,12 +86,13 @@ std::string units_of(const NetcdfFile& file, const std::string& name) {
 }
 
 void require_unchanged(const NetcdfFile& file, const std::string& name, const std::string& units,
-                       const std::vector<std::string>& dimensions) {
+                       const std::vector<std::string>& dimensions, bool is_single = false) {
   const std::vector<std::string> names = file.variables();
   require(std::count(names.begin(), names.end(), name) == 1, "it has no variable ", name);
   const StoredVariable stored = file.describe(name);
   require(Encoding(stored).is_plain(), name, " has been packed, or given a valid range");
-  require(stored.type == StoredType::float64, name, " is no longer in double precision");
+  require(stored.type == (is_single ? StoredType::float32 : StoredType::float64), name,
+          " is not in ", is_single ? "single" : "double", " precision, as this run would write it");
   require(file.dimensions_of(name) == dimensions, name, " no longer has the dimensions (",
           comma_list(dimensions), ")");
   require(units_of(file, name) == units, "the units of ", name, " are \"", units_of(file, name),
@@ -122,7 +124,7 @@ void require_same_header(const NetcdfFile& file, const Run& run) {
   for (const OutputChoice::Field& field : simulation.output.fields) {
     if (take(field.info.name) || !field.may_be_absent) {
       require_unchanged(file, field.info.name, field.info.units,
-                        record_dimensions(run.grid(), field.faces));
+                        record_dimensions(run.grid(), field.faces), simulation.output.is_single);
     }
   }
   for (const Coordinate& coordinate : coordinates_of(run)) {
@@ -157,7 +159,7 @@ void define_output(NetcdfFile& file, const Run& run) {
   for (const auto& profile : choice.profiles)
     define(file, profile.info, {grid.axis(profile.axis).name});
   for (const auto& field : choice.fields)
-    define(file, field.info, record_dimensions(grid, field.faces));
+    define(file, field.info, record_dimensions(grid, field.faces), choice.is_single);
   for (const VariableInfo& series : choice.series) define(file, series, {"t"});
   // It comes last in a record, so writing it extends the file. In CF's terms it is a time only if
   // it has a date.

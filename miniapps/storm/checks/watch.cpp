@@ -1,0 +1,65 @@
+#include <storm/checks/watch.hpp>
+
+#include <storm/problem/time_step.hpp>
+
+#include <fmt/format.h>
+
+#include <cmath>
+
+namespace squall::storm {
+namespace {
+
+constexpr std::int64_t steps_between_glances = 8;
+/// A flow may pass the stable range by this factor, in a small place and for a short while.
+constexpr double largest_excess = 1.1;
+
+}  // namespace
+
+bool Watch::is_stable() const {
+  return share_of_stable_range(solver_.problem(), solver_.problem().dt, fastest_) <= largest_excess;
+}
+
+void Watch::after_step(std::int64_t step) {
+  if (step % steps_between_glances == 0 && is_stable())
+    fastest_ = std::max(fastest_, solver_.own_wind_rate());
+}
+
+bool Watch::looks_healthy() {
+  fastest_ = solver_.grid().comm().max(fastest_);
+  return is_stable();
+}
+
+Health Watch::inspect() {
+  after_step(0);
+  const std::int64_t broken = solver_.broken_cells();
+  is_broken_ = broken > 0;
+  for (const Variable water : {rho_qv, rho_qc, rho_qr, rain_on_ground}) {
+    if (solver_.is_moist())
+      least_water_ =
+          std::min(least_water_,
+                   extremes_of(solver_.grid(), *solver_.state()[water], solver_.instance()).min);
+  }
+  return {broken, looks_healthy()};
+}
+
+Check Watch::stability() const {
+  if (is_stable() && !is_broken_) return Check::at_most("stable", 0, 0);
+  const Problem& p = solver_.problem();
+  // Once a flow is unstable, its winds no longer tell what it would have needed.
+  const double advice = std::min(round_step_below(0.7 * p.dt), with_safe_steps(p).dt);
+  const std::string cause =
+      is_stable() || !std::isfinite(fastest_)
+          ? "may be the cause of the blow-up"
+          : fmt::format("is too long for the winds, which cross {:.3g} cells in it", courant());
+  return Check::at_most(
+      "stable", 1, 0,
+      fmt::format("the time step of {:.6g} s {}; use --dt {:.6g}, in a new run or a --branch", p.dt,
+                  cause, advice));
+}
+
+Check Watch::positivity() const {
+  if (!solver_.is_moist()) return Check::skipped("positive", "the air is dry");
+  return Check::at_most("positive", least_water_, 0, "some cell has had less than no water");
+}
+
+}  // namespace squall::storm

@@ -1,0 +1,89 @@
+#include <storm/io/output_variables.hpp>
+
+namespace squall::storm {
+namespace {
+
+struct OutputField {
+  VariableInfo info;
+  std::optional<Quantity> quantity;  ///< none for the rain on the ground
+  bool is_usual = true;
+};
+
+/// CF has no standard name for a departure, nor for the mixing ratio of rain.
+const std::vector<OutputField>& output_fields() {
+  static const std::vector<OutputField> table{
+      {{"uwnd", "m s-1", "wind along x", "x_wind"}, Quantity::u},
+      {{"vwnd", "m s-1", "wind along y", "y_wind"}, Quantity::v},
+      {{"wwnd", "m s-1", "vertical wind", "upward_air_velocity"}, Quantity::w},
+      {{"theta", "K", "potential temperature departure"}, Quantity::theta},
+      {{"qv", "kg kg-1", "vapour mixing ratio", "humidity_mixing_ratio"}, Quantity::qv},
+      {{"qc", "kg kg-1", "cloud water mixing ratio", "cloud_liquid_water_mixing_ratio"},
+       Quantity::qc},
+      {{"qr", "kg kg-1", "rain water mixing ratio"}, Quantity::qr},
+      {{"reflectivity", "dBZ", "simulated radar reflectivity", "equivalent_reflectivity_factor"},
+       Quantity::reflectivity},
+      {{"rain", "kg m-2", "rain on the ground", "rainfall_amount"}, std::nullopt},
+      {{"dens", "kg m-3", "dry density departure"}, Quantity::density, false},
+      {{"pressure", "Pa", "pressure departure"}, Quantity::pressure, false}};
+  return table;
+}
+
+void add_profiles(const Solver& solver, OutputChoice& output) {
+  const auto add = [&](const VariableInfo& info, double Layer::* member) {
+    output.profiles.push_back({info, along_z, [&solver, member](double z) {
+                                 return solver.background().at(static_cast<std::size_t>(
+                                            z / solver.grid().spacing(along_z))).*
+                                        member;
+                               }});
+  };
+  add({"dens_background", "kg m-3", "background dry density"}, &Layer::rho);
+  add({"theta_background", "K", "background potential temperature", "air_potential_temperature"},
+      &Layer::theta);
+  add({"pressure_background", "Pa", "background pressure", "air_pressure"}, &Layer::pressure);
+  add({"qv_background", "kg kg-1", "background vapour mixing ratio"}, &Layer::qv);
+  add({"uwnd_background", "m s-1", "background wind along x"}, &Layer::u);
+  add({"vwnd_background", "m s-1", "background wind along y"}, &Layer::v);
+}
+
+void add_series(const Solver& solver, OutputChoice& output) {
+  output.series = {{"w_min", "m s-1", "least vertical wind"},
+                   {"w_max", "m s-1", "greatest vertical wind"},
+                   {"theta_min", "K", "least potential temperature departure"},
+                   {"theta_max", "K", "greatest potential temperature departure"},
+                   {"qr_max", "kg kg-1", "greatest rain water mixing ratio"},
+                   {"rain_kg", "kg", "all the rain on the ground"}};
+  output.series_values = [&solver] {
+    const Extremes w = solver.extremes(Quantity::w_on_face);
+    const Extremes theta = solver.extremes(Quantity::theta);
+    return std::vector{w.min,        w.max, theta.min, theta.max, solver.extremes(Quantity::qr).max,
+                       solver.rain()};
+  };
+}
+
+}  // namespace
+
+std::vector<std::string> field_names(bool only_usual) {
+  std::vector<std::string> names;
+  for (const OutputField& field : output_fields()) {
+    if (field.is_usual || !only_usual) names.push_back(field.info.name);
+  }
+  return names;
+}
+
+OutputChoice output_of(const Solver& solver, const std::vector<std::string>& names) {
+  OutputChoice output;
+  for (const OutputField& field : output_fields()) {
+    if (std::ranges::count(names, field.info.name) == 0) continue;
+    const auto source = [&solver, quantity = field.quantity](Interval layers) {
+      return quantity ? solver.layers(*quantity, layers)
+                      : get_layers(solver.grid(), *solver.state()[rain_on_ground], layers,
+                                   solver.instance());
+    };
+    output.fields.push_back({field.info, source, field.quantity ? at_centres : on_floor});
+  }
+  add_profiles(solver, output);
+  add_series(solver, output);
+  return output;
+}
+
+}  // namespace squall::storm

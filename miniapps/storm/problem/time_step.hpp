@@ -1,0 +1,48 @@
+#pragma once
+
+// The time step follows from the problem alone, so it is the same on any split and after a restart.
+// docs/storm-scheme.md gives the reasons for these rules.
+
+#include <storm/problem/background.hpp>
+
+namespace squall::storm {
+
+/// The largest sum over the axes of |wind| dt / spacing at which the advection is stable.
+inline constexpr double stable_courant = 1.42;
+/// With fewer, a stage would have only one, which does not damp the sound.
+inline constexpr int fewest_sound_steps = 4;
+inline constexpr int most_sound_steps = 1000;
+
+/// What a problem's flow may come to, and the steps that are safe for that.
+class Outlook {
+public:
+  Outlook(const Problem& problem, const Background& background);
+
+  /// A round number of seconds that is safe for the winds which the storm may raise.
+  double safe_dt() const;
+  /// With a longer step than this, even the undisturbed air is unstable.
+  double longest_dt() const;
+  /// The sound steps that a step needs to be stable.
+  double needed_sound_steps(double dt) const;
+  /// Those that a run takes by default.
+  int usual_sound_steps(double dt) const;
+
+private:
+  double usual_sound_step() const;
+
+  Problem problem_;
+  double sound_step_;
+  double background_rate_ = 0;  // the sum of |wind| / spacing
+  double storm_rate_ = 0;       // what the storm adds to that
+};
+
+/// The share of the stable range that a step takes, for this sum of |wind| / spacing.
+double share_of_stable_range(const Problem& problem, double dt, double wind_rate);
+
+/// The longest of the round steps, such as 5, 6 and 7.5 s, that is no longer than `dt`.
+double round_step_below(double dt);
+
+/// The problem with its automatic steps.
+Problem with_safe_steps(Problem problem);
+
+}  // namespace squall::storm

@@ -1,0 +1,248 @@
+// The variant `reference`: one launch for each term, and an exchange wherever one is needed.
+
+#include <storm/reference/sound.hpp>
+#include <storm/reference/warm_rain.hpp>
+#include <storm/solver/phase.hpp>
+
+#include <squall/grid/ghost_exchange.hpp>
+
+namespace squall::storm {
+namespace reference {
+
+class PlainStepper final : public Stepper {
+public:
+  explicit PlainStepper(const Setup& setup)
+      : grid_(setup.grid),
+        exec_(setup.instance.as<DefaultExec>()),
+        sound_steps_(setup.problem.sound_steps),
+        domain_{{grid_.spacing(along_z), grid_.spacing(along_y), grid_.spacing(along_x)},
+                setup.problem.nz,
+                setup.problem.viscosity,
+                setup.layers_on_device},
+        start_(make_state()),
+        ground_(field("rain_on_ground", on_floor)),
+        ratios_(field("ratios")),
+        sound_{.d = domain_,
+               .x = {field("density"),
+                     {field("w", along_z), field("v", along_y), field("u", along_x)},
+                     field("theta"),
+                     {field("qv"), field("qc"), field("qr")},
+                     field("a"),
+                     field("b"),
+                     field("P"),
+                     field("C")},
+               .R = {{field("R_W", along_z), field("R_V", along_y), field("R_U", along_x)},
+                     field("R_Theta")},
+               .s = make_state(),
+               .p_d = field("p_d"),
+               .F = {field("F_W", along_z), field("F_V", along_y), field("F_U", along_x)},
+               .known_rho = field("known_rho"),
+               .known_Theta = field("known_Theta"),
+               .ratio = field("ratio", along_z),
+               .new_W = field("new_W", along_z),
+               .h = 0,
+               .share = 0},
+        of_cells_(grid_,
+                  {&x().density, &x().theta, x().q, x().q + 1, x().q + 2, &x().a, s().V, s().V + 1,
+                   s().V + 2},
+                  {.corners = true}),
+        of_winds_(grid_, {x().wind, x().wind + 1, x().wind + 2}),
+        of_pressure_(grid_, {&sound_.p_d}, nearest),
+        of_momenta_(grid_, {&s().V[along_y], &s().V[along_x]}, nearest),
+        of_fluxes_(grid_, {&sound_.F[along_y], &sound_.F[along_x]}, nearest),
+        of_ratios_(grid_, {&ratios_}, nearest) {}
+
+  FieldList state() const override {
+    return {&s().rho, &s().Theta, s().V,     s().V + 1, s().V + 2,
+            s().Q,    s().Q + 1,  s().Q + 2, &ground_};
+  }
+
+  void move(double dt) override {
+    remember_start();
+    for (const Stage& stage : stages_of(dt, sound_steps_)) {
+      diagnose();
+      find_slow_terms();
+      return_to_start();
+      for (int n = 0; n < stage.sound_steps; ++n) take_sound_step(stage);
+      exchange(of_fluxes_);
+      for (int kind = 0; kind < species; ++kind) move_water(kind, stage);
+    }
+  }
+
+  void precipitate(double dt) override {
+    const Domain d = domain_;
+    const State now = s();
+    const Values ground = ground_;
+    const int parts = fall_steps(dt, d.spacing[along_z]);
+    each_column(
+        "physics", "fall", KOKKOS_LAMBDA(Index j, Index i) {
+          for (int part = 0; part < parts; ++part)
+            ground({{0, j, i}}) += fall(d, now, j, i, dt / parts);
+        });
+    each_cell("physics", "convert", KOKKOS_LAMBDA(Point p) { convert(d, now, p, dt); });
+  }
+
+  // nvcc takes a kernel's lambda only in a public function.
+
+  void remember_start() const {
+    const State now = s();
+    const State start = start_;
+    each_cell(
+        "advection", "remember", KOKKOS_LAMBDA(Point p) {
+          start.rho(p) = now.rho(p);
+          start.Theta(p) = now.Theta(p);
+          for (int axis = 0; axis < axes; ++axis) start.V[axis](p) = now.V[axis](p);
+          for (int kind = 0; kind < species; ++kind) start.Q[kind](p) = now.Q[kind](p);
+        });
+  }
+
+  void diagnose() {
+    const Domain d = domain_;
+    const State now = s();
+    const Diagnosed out = x();
+    each_cell("advection", "diagnose", KOKKOS_LAMBDA(Point p) { diagnose_cell(d, now, out, p); });
+    exchange(of_cells_);
+    each_cell(
+        "advection", "winds", KOKKOS_LAMBDA(Point p) {
+          for (int axis = 0; axis < axes; ++axis) out.wind[axis](p) = wind_at(d, now, out, axis, p);
+        });
+    exchange(of_winds_);
+  }
+
+  void find_slow_terms() const {
+    const Sound all = sound_;
+    each_cell(
+        "advection", "slow_terms", KOKKOS_LAMBDA(Point p) {
+          all.R.Theta(p) = slow_term_of_heat(all.d, all.s, all.x, p);
+          for (int axis = 0; axis < axes; ++axis)
+            all.R.V[axis](p) = slow_term_of_momentum(all.d, all.s, all.x, axis, p);
+        });
+  }
+
+  /// Each stage starts again from the state at the beginning of the step.
+  void return_to_start() const {
+    const Sound all = sound_;
+    const State start = start_;
+    each_cell(
+        "sound", "return", KOKKOS_LAMBDA(Point p) {
+          all.s.rho(p) = start.rho(p);
+          all.s.Theta(p) = start.Theta(p);
+          all.p_d(p) = all.pressure(p, start.Theta(p));
+          for (int axis = 0; axis < axes; ++axis) {
+            all.s.V[axis](p) = start.V[axis](p);
+            all.F[axis](p) = 0;
+          }
+        });
+  }
+
+  void take_sound_step(const Stage& stage) {
+    sound_.h = stage.sound_step();
+    sound_.share = 1.0 / stage.sound_steps;
+    const Sound sound = sound_;
+    exchange(of_pressure_);
+    each_cell(
+        "sound", "push", KOKKOS_LAMBDA(Point p) {
+          sound.push(along_x, p);
+          sound.push(along_y, p);
+        });
+    exchange(of_momenta_);
+    each_cell("sound", "compress", KOKKOS_LAMBDA(Point p) { sound.compress(p); });
+    each_column("sound", "solve", KOKKOS_LAMBDA(Index j, Index i) { sound.solve_column(j, i); });
+    each_cell("sound", "finish", KOKKOS_LAMBDA(Point p) { sound.finish(p); });
+  }
+
+  void move_water(int kind, const Stage& stage) {
+    const Water water{domain_,        x(),  {sound_.F[0], sound_.F[1], sound_.F[2]},
+                      start_.Q[kind], kind, stage.length};
+    const Values Q = s().Q[kind];
+    const Values ratios = ratios_;
+    if (!stage.is_last) {
+      each_cell("water", "move", KOKKOS_LAMBDA(Point p) { Q(p) = water.moved(p); });
+      return;
+    }
+    each_cell("water", "ratios", KOKKOS_LAMBDA(Point p) { ratios(p) = water.ratio(p); });
+    exchange(of_ratios_);
+    each_cell("water", "move", KOKKOS_LAMBDA(Point p) { Q(p) = water.moved(p, ratios); });
+  }
+
+  template <class Body>
+  void each_cell(const char* timer, const char* name, const Body& body) const {
+    phase(exec_, timer,
+          [&] { parallel_for(exec_, label_of(name), ratios_.own(), AtPoint<Body>{body}); });
+  }
+
+  template <class Body>
+  void each_column(const char* timer, const char* name, const Body& body) const {
+    const Bounds<3> own = ratios_.own();
+    phase(exec_, timer, [&] {
+      parallel_for(exec_, label_of(name), Bounds<2>(own.loops[along_y], own.loops[along_x]), body);
+    });
+  }
+
+  template <class Body> struct AtPoint {
+    Body body;
+    KOKKOS_FUNCTION void operator()(Index k, Index j, Index i) const { body(Point{{k, j, i}}); }
+  };
+
+private:
+  static constexpr GhostChoice nearest{.depths = {0, 1, 1}};
+
+  static std::string label_of(const char* name) { return std::string("squall::storm::") + name; }
+  Values field(const char* name, int faces = at_centres) const {
+    return {grid_, label_of(name), faces};
+  }
+  State make_state() const {
+    return {field("rho"),
+            field("Theta"),
+            {field("W", along_z), field("V", along_y), field("U", along_x)},
+            {field("Qv"), field("Qc"), field("Qr")}};
+  }
+
+  const State& s() const { return sound_.s; }
+  const Diagnosed& x() const { return sound_.x; }
+  void exchange(GhostExchange& ghosts) const {
+    phase(exec_, "halos", [&] { ghosts.run(exec_); });
+  }
+
+  const Grid& grid_;
+  DefaultExec exec_;
+  int sound_steps_;
+  Domain domain_;
+  State start_;
+  Values ground_;
+  Values ratios_;
+  Sound sound_;
+  GhostExchange of_cells_;
+  GhostExchange of_winds_;
+  GhostExchange of_pressure_;
+  GhostExchange of_momenta_;
+  GhostExchange of_fluxes_;
+  GhostExchange of_ratios_;
+};
+
+}  // namespace reference
+
+Variant reference_variant() {
+  return {.name = "reference",
+          .summary = "a short function for each term, to be read beside the equations",
+          .make = [](const Setup& setup) -> std::unique_ptr<Stepper> {
+            return std::make_unique<reference::PlainStepper>(setup);
+          },
+          .bytes =
+              [](const Problem& p, double nx, double ny) {
+                constexpr double fields = 41;
+                constexpr double in_buffers = 2 * 14;  // fields' worth of ghosts
+                const double with_ghosts = (nx + 2 * ghost_cells) * (ny + 2 * ghost_cells);
+                return 8 * static_cast<double>(p.nz + 1) *
+                       (fields * with_ghosts + in_buffers * (with_ghosts - nx * ny));
+              },
+          .bytes_a_cell_step =
+              [](const Problem& p, bool is_moist) {
+                double values = 16 + 3 * (24 + 15 + 14 + 18) + 18 + (is_moist ? 8 : 0);
+                for (const Stage& stage : stages_of(p.dt, p.sound_steps))
+                  values += 48 * stage.sound_steps;
+                return 8 * values;
+              }};
+}
+
+}  // namespace squall::storm

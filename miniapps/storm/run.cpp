@@ -1,0 +1,115 @@
+#include <storm/storm.hpp>
+
+#include <atmosphere/sounding_file.hpp>
+#include <storm/checks/checks.hpp>
+#include <storm/checks/watch.hpp>
+#include <storm/io/output_variables.hpp>
+
+namespace squall::storm {
+namespace {
+
+/// What a solver gives the time loop.
+Simulation simulation_of(const Config& config, Solver& solver) {
+  const Problem& p = config.problem;
+  const FieldList& state = solver.state();
+  Simulation simulation{
+      .app = app_name,
+      .grid = solver.grid(),
+      .problem = p.fields(),
+      .dt = p.dt,
+      .state = {{state[rho], {"rho"}},
+                {state[rho_theta], {"rho_theta"}},
+                {state[rho_w], {"rho_w"}},
+                {state[rho_v], {"rho_v"}},
+                {state[rho_u], {"rho_u"}},
+                {state[rho_qv], {"rho_qv"}},
+                {state[rho_qc], {"rho_qc"}},
+                {state[rho_qr], {"rho_qr"}},
+                {state[rain_on_ground], {"rain"}}},
+      .physics = {"viscosity", "damping", "dt", "sound_steps"},
+      .title = p.name,
+      .output = output_of(
+          solver, config.variables.empty() ? field_names(/*only_usual=*/true) : config.variables),
+      .hooks = {.reset = std::bind_front(&Solver::set_initial_state, &solver),
+                .working_bytes = solver.bytes()}};
+  simulation.output.is_single = config.output_is_single;
+  if (!p.sounding.empty())
+    simulation.hooks.attributes = {{"squall_sounding", sounding_text(p.sounding)}};
+  return simulation;
+}
+
+/// What a checkpoint passes on, beside the lineage.
+Fields output_settings(const Config& config) {
+  Fields carried;
+  if (!config.variables.empty()) carried.emplace_back("variables", comma_list(config.variables));
+  if (config.output_is_single) carried.emplace_back("output-precision", "single");
+  return carried;
+}
+
+void judge_digest(const Config& config, const Lineage& lineage, Result& result) {
+  std::string obstacle = config.digest_skipped;
+  if (config.digest && config.digest_is_decks && lineage.kernels != "tuned")
+    obstacle = "a deck's digest is that of the tuned kernels";
+  if (config.digest && config.digest_is_decks && lineage.is_branch)
+    obstacle = "the run is a branch";
+  if (config.digest && result.metric("finished") == 0) obstacle = "the run stopped early";
+  if (!obstacle.empty()) {
+    result.checks.push_back(Check::skipped("digest", obstacle));
+  } else if (config.digest) {
+    result.checks.push_back(Check::known_digest(result.digest, *config.digest));
+  }
+}
+
+}  // namespace
+
+Result run(const Config& config, const Context& context) {
+  const ScopedTimer timer("storm");
+  const Variant& variant = find_variant(config.kernels);
+  timer_start("set-up");
+  Solver solver(config.problem, variant, context.comm, context.instance);
+  timer_stop("set-up");
+
+  Watch watch(solver);
+  Lineage lineage;
+  double steps = 0;
+  double simulated = 0;
+  Simulation simulation = simulation_of(config, solver);
+  SimulationHooks& hooks = simulation.hooks;
+  hooks.advance = [&](std::int64_t first, std::int64_t count, double dt) {
+    for (std::int64_t step = first + 1; step <= first + count; ++step) {
+      solver.step(dt);
+      watch.after_step(step);
+    }
+    steps += static_cast<double>(count);
+    simulated += static_cast<double>(count) * dt;
+  };
+  hooks.inspect = [&](std::int64_t /*step*/) { return watch.inspect(); };
+  hooks.looks_healthy = [&] { return watch.looks_healthy(); };
+  hooks.bytes_moved = [&] {
+    return steps * config.problem.cell_count() *
+           variant.bytes_a_cell_step(config.problem, solver.is_moist());
+  };
+  hooks.begin = [&](const Start& start) {
+    lineage = config.continued().empty() ? Lineage{solver.totals(), false, config.kernels}
+                                         : Lineage::from(start.carried);
+    lineage.is_branch = !start.origin.empty();
+    if (lineage.kernels != config.kernels) lineage.kernels = "several";
+    Fields carried = lineage.to_carry();
+    std::ranges::copy(output_settings(config), std::back_inserter(carried));
+    return carried;
+  };
+  simulation.check = [&](Result& result) {
+    const double seconds = result.metric("seconds");
+    result.metrics.insert(result.metrics.end(),
+                          {{"simulated_per_second", seconds > 0 ? simulated / seconds : 0},
+                           {"courant", watch.courant()}});
+    result.checks.push_back(watch.stability());
+    judge_totals(solver, lineage, result);
+    result.checks.push_back(watch.positivity());
+    (config.problem.wave != 0 ? judge_wave : judge_by_literature)(solver, lineage, result);
+    judge_digest(config, lineage, result);
+  };
+  return simulate(simulation, config, context);
+}
+
+}  // namespace squall::storm

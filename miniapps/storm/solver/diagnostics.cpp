@@ -1,0 +1,131 @@
+// What the output and the checks derive from the state.
+
+#include <storm/problem/thermodynamics.hpp>
+#include <storm/solver/any_state.hpp>
+
+#include <squall/array/transfer.hpp>
+#include <squall/grid/ghost_exchange.hpp>
+
+namespace squall::storm {
+
+/// One quantity in any cell of the block.
+class Derived {
+public:
+  /// Collective. With `fills_ghosts`, it brings in the far faces that a horizontal wind needs.
+  Derived(const Solver& solver, Quantity quantity, bool fills_ghosts)
+      : state_(solver.state()), layers_(solver.layers_on_device()), quantity_(quantity) {
+    if (fills_ghosts && (quantity == Quantity::u || quantity == Quantity::v)) {
+      const auto exec = solver.instance().as<DefaultExec>();
+      GhostExchange exchange(solver.grid(),
+                             {solver.state()[quantity == Quantity::u ? rho_u : rho_v]},
+                             {.depths = {0, 1, 1}});
+      exchange.run(exec);
+      exec.fence("squall::storm::far_faces");
+    }
+  }
+
+  KOKKOS_FUNCTION double operator()(Index k, Index j, Index i) const {
+    const Layer& air = layers_[k];
+    const auto at = [&](Variable variable) { return state_(variable, k, j, i); };
+    const double density = air.rho + at(rho);
+    switch (quantity_) {
+      case Quantity::u: return (at(rho_u) + state_(rho_u, k, j, i + 1)) / (2 * density);
+      case Quantity::v: return (at(rho_v) + state_(rho_v, k, j + 1, i)) / (2 * density);
+      case Quantity::w: return (at(rho_w) + state_(rho_w, k + 1, j, i)) / (2 * density);
+      case Quantity::theta:
+        return (air.Theta + at(rho_theta)) / (density + rv_over_rd * at(rho_qv)) -
+               air.Theta / (air.rho + rv_over_rd * (air.rho * air.qv));
+      case Quantity::density: return at(rho);
+      case Quantity::pressure: return air.pressure * pressure_excess(at(rho_theta) / air.Theta);
+      case Quantity::qv: return at(rho_qv) / density;
+      case Quantity::qc: return at(rho_qc) / density;
+      case Quantity::qr: return at(rho_qr) / density;
+      case Quantity::reflectivity: return reflectivity_of(at(rho_qr));
+      case Quantity::w_on_face:
+        return k == 0 ? 0
+                      : 2 * at(rho_w) / (density + (layers_[k - 1].rho + state_(rho, k - 1, j, i)));
+    }
+    return 0;
+  }
+
+private:
+  /// For the drops of Marshall and Palmer, Z = 3.63e9 Qr^1.75 in mm^6 / m^3.
+  KOKKOS_FUNCTION static double reflectivity_of(double rain_water) {
+    constexpr double clear_air = -30;
+    if (!(rain_water > negligible)) return clear_air;
+    const double decibels = 95.6 + 17.5 * portable::log(rain_water) / Kokkos::numbers::ln10;
+    return decibels > clear_air ? decibels : clear_air;
+  }
+
+  AnyState state_;
+  const Layer* layers_;
+  Quantity quantity_;
+};
+
+Extremes Solver::extremes(Quantity quantity) const {
+  const Derived value(*this, quantity, true);
+  using Both = Kokkos::MinMax<double, Kokkos::HostSpace>;
+  Both::value_type found{};
+  parallel_reduce(
+      instance_.as<DefaultExec>(), "squall::storm::extremes", block_of(grid_),
+      KOKKOS_LAMBDA(Index k, Index j, Index i, Both::value_type & partial) {
+        const double here = value(k, j, i) + 0.0;
+        if (here < partial.min_val) partial.min_val = here;
+        if (here > partial.max_val) partial.max_val = here;
+      },
+      Both(found));
+  return {grid_.comm().min(found.min_val), grid_.comm().max(found.max_val)};
+}
+
+std::vector<double> Solver::layers(Quantity quantity, Interval layers) const {
+  const Derived value(*this, quantity, layers.first == 0);
+  const Index ny = grid_.own(along_y).size;
+  const Index nx = grid_.own(along_x).size;
+  const Array<double***> band(uninitialized("squall::storm::layers"), layers.size, ny, nx);
+  const auto exec = instance_.as<DefaultExec>();
+  parallel_for(
+      exec, "squall::storm::layers", Bounds<3>(layers.size, ny, nx),
+      KOKKOS_LAMBDA(Index k, Index j, Index i) { band(k, j, i) = value(layers.first + k, j, i); });
+  exec.fence("squall::storm::layers");
+  return to_vector(band);
+}
+
+double Solver::own_wind_rate() const {
+  const AnyState state(state_);
+  const Layer* const air = layers_on_device();
+  const double per_dx = problem_.per_spacing(along_x);
+  const double per_dy = problem_.per_spacing(along_y);
+  const double per_dz = problem_.per_spacing(along_z);
+  double largest = 0;
+  parallel_reduce(
+      instance_.as<DefaultExec>(), "squall::storm::wind_rate", block_of(grid_),
+      KOKKOS_LAMBDA(Index k, Index j, Index i, double& partial) {
+        const double rate = (Kokkos::abs(state(rho_u, k, j, i)) * per_dx +
+                             Kokkos::abs(state(rho_v, k, j, i)) * per_dy +
+                             Kokkos::abs(state(rho_w, k, j, i)) * per_dz) /
+                            (air[k].rho + state(rho, k, j, i));
+        if (!(rate <= partial)) partial = Kokkos::isnan(rate) ? INFINITY : rate;
+      },
+      Kokkos::Max<double, Kokkos::HostSpace>(largest));
+  return largest;
+}
+
+std::int64_t Solver::broken_cells() const {
+  const AnyState state(state_);
+  const Layer* const air = layers_on_device();
+  Index count = 0;
+  parallel_reduce(
+      instance_.as<DefaultExec>(), "squall::storm::broken_cells", block_of(grid_),
+      KOKKOS_LAMBDA(Index k, Index j, Index i, Index & partial) {
+        double sum = state(rain_on_ground, 0, j, i);
+        for (int v = 0; v < rain_on_ground; ++v) sum += state(v, k, j, i);
+        const bool is_possible =
+            Kokkos::isfinite(sum) && air[k].rho + state(rho, k, j, i) > 0 &&
+            Kokkos::abs(state(rho_theta, k, j, i)) <= largest_compression * air[k].Theta;
+        partial += is_possible ? 0 : 1;
+      },
+      count);
+  return grid_.comm().sum(count);
+}
+
+}  // namespace squall::storm

@@ -1,0 +1,78 @@
+#pragma once
+
+#include <storm/solver/stepper.hpp>
+
+namespace squall::storm {
+
+/// What can be derived from the state at the centre of a cell.
+enum class Quantity : std::uint8_t {
+  u,
+  v,
+  w,
+  theta,  ///< This and the next two are departures from the background.
+  density,
+  pressure,
+  qv,
+  qc,
+  qr,
+  reflectivity,  ///< in dBZ
+  w_on_face,     ///< on the cell's lower face
+};
+
+/// Sums over the whole domain, in kilograms. Their bits do not depend on the split.
+struct Totals {
+  double mass_departure;  ///< of the dry air, from the background's
+  double water;           ///< in the air and on the ground
+};
+
+/// A problem's state on the ranks of a communicator. All but the plain queries is collective.
+class Solver {
+public:
+  /// Sets the initial state. Throws before it allocates if the grid cannot fit.
+  Solver(const Problem& problem, const Variant& variant, const Communicator& comm,
+         const ExecInstance& instance = {});
+
+  const Problem& problem() const { return problem_; }
+  const Background& background() const { return background_; }
+  const Layer* layers_on_device() const { return layers_on_device_.get(); }
+  const Grid& grid() const { return grid_; }
+  const ExecInstance& instance() const { return instance_; }
+  Stepper& stepper() const { return *stepper_; }
+  const FieldList& state() const { return state_; }
+  bool is_moist() const { return is_moist_; }
+  /// Of this rank's device memory.
+  double bytes() const { return bytes_; }
+
+  void set_initial_state();
+  void step(double dt);
+
+  std::uint64_t digest() const { return digest_of(grid_, state_, instance_); }
+  Totals totals() const;
+  /// On the ground, in kilograms.
+  double rain() const;
+  double background_mass() const;
+  Extremes extremes(Quantity quantity) const;
+  /// Some layers of this rank's block.
+  std::vector<double> layers(Quantity quantity, Interval layers) const;
+
+  /// This rank's largest sum over the axes of |wind| / spacing, which is infinite for a NaN. It is
+  /// not collective.
+  double own_wind_rate() const;
+  /// Those with a value that is not finite, or that is impossible.
+  std::int64_t broken_cells() const;
+  /// The relative L2 distance of a variable from the exact wave.
+  double wave_error(Variable variable, double time) const;
+
+private:
+  Problem problem_;
+  Background background_;
+  Grid grid_;
+  ExecInstance instance_;
+  bool is_moist_;
+  double bytes_;
+  std::shared_ptr<const Layer> layers_on_device_;
+  std::unique_ptr<Stepper> stepper_;
+  FieldList state_;
+};
+
+}  // namespace squall::storm

@@ -1,0 +1,100 @@
+#pragma once
+
+// How the tuned kernels lay out a rank's fields.
+//
+// x is the fastest index, then z, then y. A slab, which is all of one y, is thus one piece of
+// memory, and holds whole columns. Every field has the same layout, with a level for the lid, so
+// one offset finds a cell in all of them. A grid with one cell in y has no ghosts there: its stride
+// is 0, which makes each cell its own neighbour.
+
+#include <storm/solver/stepper.hpp>
+
+#include <squall/array/array.hpp>
+
+namespace squall::storm::tuned {
+
+/// The columns x0 <= i < x0 + nx and y0 <= j < y0 + ny, counted from the block's first.
+struct Columns {
+  int x0;
+  int nx;
+  int y0;
+  int ny;
+};
+
+struct Block {
+  int nx;
+  int ny;
+  int nz;
+  int sz;  ///< the stride of z
+  int sy;  ///< the stride of y
+
+  /// Rows start on a boundary of this many values.
+  static constexpr int alignment = ExecTraits<>::is_gpu ? 16 : 8;
+
+  static double row_length(double nx) {
+    return std::ceil((nx + 2 * ghost_cells) / alignment) * alignment;
+  }
+
+  /// The values of one field. The spare ones keep two fields out of the same sets of a cache.
+  static double field_size(const Problem& problem, double nx, double ny) {
+    const double slabs = problem.spans(along_y) ? ny + 2 * ghost_cells : 1;
+    const double values = row_length(nx) * static_cast<double>(problem.nz + 1) * slabs + alignment;
+    return std::ceil(values / 512) * 512 + 48;
+  }
+
+  static Block of(const Problem& problem, const Grid& grid) {
+    const auto nx = static_cast<int>(grid.own(along_x).size);
+    const auto row = static_cast<Index>(row_length(nx));
+    const Index slab = problem.spans(along_y) ? row * (problem.nz + 1) : 0;
+    require(slab < Index{1} << 28, "a rank cannot have ", nx, " x ", problem.nz,
+            " cells along x and z; use more ranks");
+    return {nx, static_cast<int>(grid.own(along_y).size), static_cast<int>(problem.nz),
+            static_cast<int>(row), static_cast<int>(slab)};
+  }
+
+  /// The values of a field that come before the block's first cell.
+  Index before_first() const { return alignment + Index{ghost_cells} * sy; }
+
+  KOKKOS_FORCEINLINE_FUNCTION Index at(int k, int j, int i) const {
+    return Index{j} * sy + Index{k} * sz + i;
+  }
+
+  /// The block's own columns, and so many before and after them.
+  Columns columns(int before = 0, int after = 0) const {
+    if (sy == 0) return {-before, nx + before + after, 0, 1};
+    return {-before, nx + before + after, -before, ny + before + after};
+  }
+};
+
+/// The unknowns. rho and Theta are departures from the background.
+struct State {
+  double* rho;
+  double* Theta;
+  double* W;
+  double* V;
+  double* U;
+  double* Q[species];
+};
+
+/// What a stage derives from the result of the stage before.
+struct Diagnosed {
+  double* wind[axes];  ///< (w, v, u)
+  double* theta;       ///< theta_m
+  double* q[species];
+  double* a;
+  double* C;
+  double* density;  ///< only with a viscosity
+};
+
+/// Something for each face of a cell.
+struct Faces {
+  double lower[axes];
+  double upper[axes];
+};
+
+/// A value, or 0 in place of a negligible one.
+KOKKOS_FORCEINLINE_FUNCTION double flushed(double value) {
+  return Kokkos::abs(value) < negligible ? 0 : value;
+}
+
+}  // namespace squall::storm::tuned

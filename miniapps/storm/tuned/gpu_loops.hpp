@@ -1,0 +1,238 @@
+#pragma once
+
+// Takes the tuned kernels through a block on a GPU. docs/kernels/storm.md has a drawing.
+
+#include <storm/tuned/sound.hpp>
+
+#include <squall/launch/launch.hpp>
+
+namespace squall::storm::tuned {
+
+inline constexpr int team_size = 256;
+
+/// Gives each thread a cell. Those of a team form a brick, so that their stencils share its cache.
+class Bricks {
+public:
+  static constexpr int wide = 32;
+  static constexpr int high = 4;
+  static constexpr int deep = team_size / wide / high;
+
+  Bricks(const Block& block, const Level* levels, const Columns& range)
+      : block_(block),
+        levels_(levels),
+        range_(range),
+        across_((range.nx + wide - 1) / wide),
+        up_((block.nz + high - 1) / high),
+        by_across_(across_),
+        by_up_(up_) {}
+
+  Index threads() const {
+    return Index{across_} * up_ * ((range_.ny + deep - 1) / deep) * team_size;
+  }
+
+  /// Calls `work(level, cell)`, unless the thread lies beyond the range.
+  template <class Work>
+  KOKKOS_FORCEINLINE_FUNCTION void visit(Index thread, const Work& work) const {
+    const auto brick = static_cast<std::uint32_t>(static_cast<std::uint64_t>(thread) / team_size);
+    const auto own = static_cast<std::uint32_t>(thread) % team_size;
+    const std::uint32_t row = by_across_.quotient(brick);
+    const std::uint32_t slab = by_up_.quotient(row);
+    const auto i = static_cast<int>((brick - row * across_) * wide + own % wide);
+    const auto k = static_cast<int>((row - slab * up_) * high + own / wide % high);
+    const auto j = static_cast<int>(slab * deep + own / wide / high);
+    if (i < range_.nx && j < range_.ny && k < block_.nz)
+      work(levels_[k], block_.at(k, range_.y0 + j, range_.x0 + i));
+  }
+
+private:
+  Block block_;
+  const Level* levels_;
+  Columns range_;
+  std::uint32_t across_;
+  std::uint32_t up_;
+  Divider<std::uint32_t> by_across_;
+  Divider<std::uint32_t> by_up_;
+};
+
+template <class Kernel> struct EachCell {
+  Bricks bricks;
+  Kernel kernel;
+
+  KOKKOS_FORCEINLINE_FUNCTION void operator()(Index thread) const { bricks.visit(thread, kernel); }
+};
+
+/// It stores nothing until it has all its parts, so that their loads can overlap.
+template <class Kernel> struct AllParts {
+  Kernel kernel;
+
+  KOKKOS_FORCEINLINE_FUNCTION void operator()(const Level& level, Index c) const {
+    run(level, c, std::make_integer_sequence<int, Kernel::parts>());
+  }
+
+  template <int... part>
+  KOKKOS_FORCEINLINE_FUNCTION void run(const Level& level, Index c,
+                                       std::integer_sequence<int, part...> /*parts*/) const {
+    const double values[]{kernel.template value<part>(level, c)...};
+    ((kernel.out[part][c] = values[part]), ...);
+  }
+};
+
+template <class Kernel> struct IfNeeded {
+  Kernel kernel;
+
+  KOKKOS_FORCEINLINE_FUNCTION void operator()(const Level& level, Index c) const {
+    if (kernel.need(level, c) > 0) kernel(level, c, true);
+  }
+};
+
+/// A team takes some neighbouring columns of one slab. All its threads set up the equations, one
+/// for each column solves them in scratch memory, and all finish the cells.
+template <Turn turn> class SoundTeams {
+public:
+  static constexpr int cells_a_thread = 5;
+  static_assert(team_size * cells_a_thread >= most_levels);
+
+  SoundTeams(const Sound<turn>& kernel, const Block& block, const Level* levels)
+      : kernel_(kernel), block_(block), levels_(levels) {
+    while ((team_size >> shift_) * cells_a_thread < block.nz) --shift_;
+    across_ = ((block.nx - 1) >> shift_) + 1;
+  }
+
+  int teams() const { return across_ * block_.ny; }
+  KOKKOS_FUNCTION std::size_t scratch_bytes() const {
+    return 4 * sizeof(double) * ((block_.nz + 1) << shift_);
+  }
+
+  template <class Team> KOKKOS_FORCEINLINE_FUNCTION void operator()(const Team& team) const {
+    const int nz = block_.nz;
+    const int wide = 1 << shift_;
+    const int x = team.team_rank() & (wide - 1);
+    const int lowest = team.team_rank() >> shift_;
+    const int apart = team_size >> shift_;
+    const int i = team.league_rank() % across_ * wide + x;
+    const int top = i < block_.nx ? nz : 0;
+    const Index floor = block_.at(0, team.league_rank() / across_, i);
+    double* const below = static_cast<double*>(team_scratch(team, scratch_bytes())) + x;
+    double* const here = below + (nz + 1) * wide;
+    double* const above = here + (nz + 1) * wide;
+    double* const right = above + (nz + 1) * wide;
+
+    Known known[cells_a_thread];
+    SQUALL_UNROLL
+    for (int n = 0; n < cells_a_thread; ++n) {
+      const int k = lowest + n * apart;
+      if (k >= top) continue;
+      Thrust thrust{};
+      known[n] = kernel_.compress(levels_[k], floor + Index{k} * block_.sz, thrust);
+      right[k * wide] = thrust.on_lower;
+      here[(k + 1) * wide] = thrust.on_upper;
+    }
+    team.team_barrier();
+    SQUALL_UNROLL
+    for (int n = 0; n < cells_a_thread; ++n) {
+      const int k = lowest + n * apart;
+      if (k >= top || k == 0) continue;
+      const int at = k * wide;
+      const Equation row =
+          kernel_.equation(levels_[k], floor + Index{k} * block_.sz, right[at] - here[at]);
+      below[at] = row.below;
+      here[at] = row.here;
+      above[at] = row.above;
+      right[at] = row.right;
+    }
+    team.team_barrier();
+    if (lowest == 0 && top > 0) solve(below, here, above, right, wide);
+    team.team_barrier();
+    SQUALL_UNROLL
+    for (int n = 0; n < cells_a_thread; ++n) {
+      const int k = lowest + n * apart;
+      if (k >= top) continue;
+      kernel_.finish(levels_[k], floor + Index{k} * block_.sz, known[n], right[k * wide],
+                     right[(k + 1) * wide]);
+    }
+  }
+
+private:
+  /// Leaves W in `right`. Each equation is read before the one below it is done.
+  KOKKOS_FORCEINLINE_FUNCTION void solve(const double* below, const double* here, double* above,
+                                         double* right, int wide) const {
+    const int lid = block_.nz * wide;
+    Eliminated done;
+    Equation row{below[wide], here[wide], above[wide], right[wide]};
+    for (int at = wide; at < lid; at += wide) {
+      const Equation next{below[at + wide], here[at + wide], above[at + wide], right[at + wide]};
+      done = eliminate(row, done);
+      above[at] = done.ratio;
+      right[at] = done.value;
+      row = next;
+    }
+    double W = right[lid] = 0;
+    for (int at = lid - wide; at > 0; at -= wide) {
+      const Eliminated next{above[at - wide], right[at - wide]};
+      right[at] = W = substitute(done, W);
+      done = next;
+    }
+    right[0] = 0;
+  }
+
+  Sound<turn> kernel_;
+  Block block_;
+  const Level* levels_;
+  int shift_ = 5;  // A team has 2^shift columns.
+  int across_;
+};
+
+/// Launches on Kokkos's device. The tests have a stand-in for it.
+struct OnDevice {
+  template <int resident> using Limits = ExecTraits<>::LaunchBounds<team_size, resident>;
+  // Without the hint, a functor of this size would be copied to constant memory at each launch.
+  static constexpr auto by_argument = Kokkos::Experimental::WorkItemProperty::HintLightWeight;
+
+  template <class Functor>
+  static void threads(const DefaultExec& exec, const std::string& label, Index count,
+                      const Functor& functor) {
+    const Kokkos::RangePolicy<DefaultExec, Kokkos::IndexType<Index>, Limits<768>> policy(exec, 0,
+                                                                                         count);
+    Kokkos::parallel_for(label, Kokkos::Experimental::require(policy, by_argument), functor);
+  }
+
+  template <class Functor>
+  static void teams(const DefaultExec& exec, const std::string& label, const Functor& functor) {
+    Kokkos::TeamPolicy<DefaultExec, Limits<768>> policy(exec, functor.teams(), team_size);
+    policy.set_scratch_size(0, Kokkos::PerTeam(functor.scratch_bytes()));
+    Kokkos::parallel_for(label, Kokkos::Experimental::require(policy, by_argument), functor);
+  }
+};
+
+/// It has the members of CpuLoops.
+template <class Launcher = OnDevice> class GpuLoops {
+public:
+  GpuLoops(const DefaultExec& exec, const Block& block, const Level* levels)
+      : exec_(exec), block_(block), levels_(levels) {}
+
+  template <class Kernel>
+  void cells(const std::string& label, const Columns& range, const Kernel& kernel) const {
+    const Bricks bricks(block_, levels_, range);
+    Launcher::threads(exec_, label, bricks.threads(), EachCell<Kernel>{bricks, kernel});
+  }
+
+  template <class Kernel>
+  void parts(const std::string& label, const Columns& range, const Kernel& kernel) const {
+    cells(label, range, AllParts<Kernel>{kernel});
+  }
+
+  template <class Kernel> void where_needed(const std::string& label, const Kernel& kernel) const {
+    cells(label, block_.columns(), IfNeeded<Kernel>{kernel});
+  }
+
+  template <Turn turn> void columns(const std::string& label, const Sound<turn>& kernel) const {
+    Launcher::teams(exec_, label, SoundTeams<turn>(kernel, block_, levels_));
+  }
+
+private:
+  DefaultExec exec_;
+  Block block_;
+  const Level* levels_;
+};
+
+}  // namespace squall::storm::tuned

@@ -1,0 +1,159 @@
+#pragma once
+
+// The advective and viscous fluxes of one point. Both points beside a face work out its flux, with
+// the same bits, which costs less than storing it.
+
+#include <storm/tuned/level.hpp>
+
+namespace squall::storm::tuned {
+
+/// `a` to `f` are the six points around a face, in order.
+KOKKOS_FORCEINLINE_FUNCTION double flux_through(double m, const Weights& w, double a, double b,
+                                                double c, double d, double e, double f) {
+  using Kokkos::fma;
+  const double centred = fma(w.s[0], d + c, fma(w.s[1], e + b, w.s[2] * (f + a)));
+  const double upwind = fma(w.d[0], d - c, fma(w.d[1], e - b, w.s[2] * (f - a)));
+  return fma(m, centred, -(Kokkos::abs(m) * upwind));
+}
+
+template <bool is_viscous> struct Transport {
+  const double* mass[axes];  ///< the mass fluxes (W, V, U)
+  const double* density;
+  double per_spacing[axes];
+  double viscosity;
+  int sy;
+
+  KOKKOS_FORCEINLINE_FUNCTION int offset(const Level& level, int axis, int n) const {
+    return axis == along_z ? level.up(n) : axis == along_y ? n * sy : n;
+  }
+
+  /// The fluxes of a field whose points lie on these `faces`. With `less_plain`, the second-order
+  /// flux is taken off.
+  template <int faces, bool less_plain = false>
+  KOKKOS_FORCEINLINE_FUNCTION Faces fluxes(const Level& level, Index c, const double* field,
+                                           Profile usual) const {
+    Faces all{};
+    const double* const f = field + c;
+    SQUALL_UNROLL
+    for (int axis = 0; axis < axes; ++axis) {
+      double v[7];
+      SQUALL_UNROLL
+      for (int n = -3; n <= 3; ++n) v[n + 3] = n == 0 ? f[0] : f[offset(level, axis, n)];
+      SQUALL_UNROLL
+      for (int side = 0; side < 2; ++side) {
+        Weights w = weights_for(3);
+        if (axis == along_z) w = faces == along_z ? level.of_faces[side] : level.of_centres[side];
+        if constexpr (less_plain) w.s[0] -= 0.5;
+        const double* const m = mass[axis] + c + (side == 0 ? 0 : offset(level, axis, 1));
+        double carrier = m[0];
+        if constexpr (faces != at_centres) carrier = 0.5 * (carrier + m[offset(level, faces, -1)]);
+        double flux = flux_through(carrier, w, v[side], v[side + 1], v[side + 2], v[side + 3],
+                                   v[side + 4], v[side + 5]);
+        if constexpr (is_viscous) {
+          double rise = v[side + 3] - v[side + 2];
+          if (axis == along_z && faces != along_z)
+            rise = level.is_open[side] * (rise - level.rise[usual][side]);
+          flux = Kokkos::fma(-viscosity * per_spacing[axis] * rise,
+                             density_on<faces>(level, c, axis, side), flux);
+        }
+        (side == 0 ? all.lower : all.upper)[axis] = flux;
+      }
+    }
+    return all;
+  }
+
+  KOKKOS_FORCEINLINE_FUNCTION double divergence(const Faces& f) const {
+    using Kokkos::fma;
+    return fma(f.upper[along_z] - f.lower[along_z], per_spacing[along_z],
+               fma(f.upper[along_y] - f.lower[along_y], per_spacing[along_y],
+                   (f.upper[along_x] - f.lower[along_x]) * per_spacing[along_x]));
+  }
+
+private:
+  template <int faces>
+  KOKKOS_FORCEINLINE_FUNCTION double density_on(const Level& level, Index c, int axis,
+                                                int side) const {
+    const double* const before = density + c + (side == 0 ? offset(level, axis, -1) : 0);
+    const double* const after = density + c + (side == 0 ? 0 : offset(level, axis, 1));
+    if constexpr (faces == at_centres) {
+      return 0.5 * (before[0] + after[0]);
+    } else {
+      const int back = offset(level, faces, -1);
+      return axis == faces ? before[0]
+                           : 0.25 * ((before[0] + before[back]) + (after[0] + after[back]));
+    }
+  }
+};
+
+/// The slow terms of W, V, U and Theta, with the forces of the state that the sound steps start
+/// from.
+template <bool is_viscous> struct SlowTerms {
+  static constexpr int parts = 4;
+
+  Transport<is_viscous> transport;
+  Diagnosed x;
+  const double* pressure;
+  const double* weight;
+  double* out[parts];
+
+  template <int part> KOKKOS_FORCEINLINE_FUNCTION double value(const Level& level, Index c) const {
+    if constexpr (part == axes) {
+      return -transport.divergence(
+          transport.template fluxes<at_centres, true>(level, c, x.theta, of_theta));
+    } else {
+      constexpr Profile usual = part == along_x ? of_u : part == along_y ? of_v : of_nothing;
+      const Index before = c + transport.offset(level, part, -1);
+      double force = (pressure[c] - pressure[before]) * transport.per_spacing[part];
+      if constexpr (part == along_z)
+        force = Kokkos::fma(gravity / 2, weight[c] + weight[before], force);
+      return -Kokkos::fma(
+          0.5 * (x.a[before] + x.a[c]), force,
+          transport.divergence(transport.template fluxes<part>(level, c, x.wind[part], usual)));
+    }
+  }
+};
+
+enum class WaterPass : std::uint8_t {
+  move,
+  ratios,   ///< of what a cell holds to what would leave it
+  limited,  ///< moves it with fluxes that are scaled by those
+};
+
+template <bool is_viscous, WaterPass pass> struct Water {
+  static constexpr int parts = species;
+
+  Transport<is_viscous> transport;
+  const double* q[species];
+  const double* start[species];
+  const double* ratios[species];
+  double* out[species];
+  double length;
+
+  template <int kind> KOKKOS_FORCEINLINE_FUNCTION double value(const Level& level, Index c) const {
+    Faces f = transport.template fluxes<at_centres>(level, c, q[kind],
+                                                    kind == vapour ? of_vapour : of_nothing);
+    const double held = start[kind][c];
+    SQUALL_UNROLL
+    for (int axis = 0; axis < axes; ++axis) {
+      double& lower = f.lower[axis];
+      double& upper = f.upper[axis];
+      if constexpr (pass == WaterPass::ratios) {
+        lower = lower < 0 ? lower : 0;
+        upper = upper > 0 ? upper : 0;
+      } else if constexpr (pass == WaterPass::limited) {
+        const double* const ratio = ratios[kind] + c;
+        const double before = ratio[transport.offset(level, axis, -1)];
+        const double own = ratio[0];
+        const double after = ratio[transport.offset(level, axis, 1)];
+        lower *= lower > 0 ? before : own;
+        upper *= upper > 0 ? own : after;
+      }
+    }
+    const double leaving = length * transport.divergence(f);
+    if constexpr (pass == WaterPass::ratios) return leaving > held ? held / leaving : 1;
+    const double left = held - leaving;
+    return pass == WaterPass::limited && left < negligible ? 0 : left;
+  }
+};
+
+}  // namespace squall::storm::tuned
