@@ -40,6 +40,10 @@ class SquallAccept(rfm.RunOnlyRegressionTest):
     def weather(self) -> Any:
         return self.metric("weather_cell_steps_per_second")
 
+    @performance_function("cell steps/s")
+    def storm(self) -> Any:
+        return self.metric("storm_cell_steps_per_second")
+
     @performance_function("B/s")
     def bandwidth(self) -> Any:
         return self.metric("copy_bytes_per_second")

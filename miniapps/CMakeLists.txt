@@ -69,7 +69,7 @@ squall_miniapp(accept
        contract/rulings.cpp
        watch/heartbeat_folder.cpp watch/socket_holder.cpp watch/watchdog.cpp
        workloads/burn.cpp workloads/copy.cpp workloads/host_latency.cpp workloads/spmv.cpp
-       workloads/squaresum.cpp workloads/table.cpp workloads/weather.cpp
+       workloads/squaresum.cpp workloads/storm.cpp workloads/table.cpp workloads/weather.cpp
        phases/bisection.cpp phases/collectives.cpp phases/coupled.cpp phases/links.cpp phases/memory.cpp
        phases/phase.cpp phases/screening.cpp phases/soak.cpp phases/stations.cpp phases/storage.cpp
        judging/answers.cpp judging/counters.cpp judging/coverage.cpp judging/dips.cpp
@@ -77,7 +77,7 @@ squall_miniapp(accept
        writers/charts.cpp writers/html.cpp writers/junit.cpp writers/olcf.cpp writers/tables.cpp
        writers/terminal.cpp
   HOST_USES nlohmann_json::nlohmann_json)
-target_link_libraries(squall_accept PUBLIC squall::weather squall::squaresum squall::spmv)
+target_link_libraries(squall_accept PUBLIC squall::weather squall::storm squall::squaresum squall::spmv)
 set(quantities_file ${PROJECT_SOURCE_DIR}/tools/squall_report/quantities.toml)
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${quantities_file})
 file(READ ${quantities_file} quantities)

@@ -16,7 +16,7 @@ mkdir unpacked
 tar -xzf packed/*.tar.gz -C unpacked --strip-components=1
 for tree in installed unpacked; do
   # Both must outlive the checkout, so no script, CMake file or library path may lead back to it.
-  if grep -rIF "$SQUALL_ROOT/" "$tree" || readelf -d "$tree"/bin/squall-{weather,squaresum,spmv,accept,suite} |
+  if grep -rIF "$SQUALL_ROOT/" "$tree" || readelf -d "$tree"/bin/squall-{weather,storm,squaresum,spmv,accept,suite} |
     grep -F "$SQUALL_ROOT/"; then
     die "the $tree copy needs the checkout"
   fi

@@ -42,7 +42,7 @@ if [[ $folder = *mpich ]]; then
 fi
 
 configure_in "$folder" release "${options[@]}"
-build "$folder" unit_tests lifecycle_probe squall-weather squall-squaresum squall-spmv
+build "$folder" unit_tests lifecycle_probe squall-weather squall-storm squall-squaresum squall-spmv
 # The comparison with miniWeather takes a minute where MPICH has more ranks than cores.
 ctest --test-dir "build/$folder" --output-on-failure --parallel "$(job_count)" \
   --label-regex "$labels" --exclude-regex miniweather

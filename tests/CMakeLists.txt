@@ -116,6 +116,17 @@ squall_test(weather.large weather_test WeatherLarge.* RANKS 1 2 3 4 LONG)
 squall_test(weather.large weather_test WeatherLarge.* THREADS 3 LONG)
 squall_test(weather.long weather_test WeatherLong.* LONG)
 
+squall_test_program(storm_test USES squall::storm
+  KERNELS miniapps/storm_kernels_test.cpp HOST miniapps/storm_test.cpp)
+if(TARGET squall_precompiled) # These take longer to optimise than to run.
+  target_compile_options(storm_test PRIVATE -Og)
+endif()
+squall_test(storm.physics storm_test Storm.* THREADS 2)
+squall_test(storm.gpu_teams storm_test StormTeams.*)
+squall_test(storm.split storm_test StormSplit.* RANKS 4 1 2 3 6)
+squall_test(storm.split storm_test StormSplit.* THREADS 3 LONG)
+squall_test(storm.long storm_test StormLong.* LONG)
+
 squall_test_program(miniapps_test USES squall::accept squall::suite
   KERNELS accept/phases_test.cpp miniapps/gpu_kernels_test.cpp
   HOST accept/answers_test.cpp accept/contract_test.cpp accept/counters_test.cpp
@@ -144,7 +155,7 @@ target_compile_definitions(scripted_sources PRIVATE HAVE_MPI)
 
 # The same goes for what only a build for GPUs compiles.
 add_library(gpu_sources OBJECT EXCLUDE_FROM_ALL ../miniapps/weather/tuned/tuned_gpu.cpp
-            miniapps/weather_gpu_test.cpp)
+            ../miniapps/storm/tuned/tuned_gpu.cpp miniapps/weather_gpu_test.cpp)
 target_include_directories(gpu_sources PRIVATE .)
 target_link_libraries(gpu_sources PRIVATE squall::weather GTest::gmock)
 
@@ -200,4 +211,5 @@ set_tests_properties(cli.digests PROPERTIES LABELS digests)
 set_tests_properties(cli.launcher PROPERTIES LABELS mpi)
 # scripts/test.sh runs these only with --all. They start first, so that short ones fill the gaps.
 set_tests_properties(cli.accept_ending cli.conventions cli.course cli.failing_writes cli.installed
-                     cli.known_answers cli.manual cli.settings PROPERTIES LABELS long COST 100)
+                     cli.known_answers cli.manual cli.settings cli.storm_answers
+                     PROPERTIES LABELS long COST 100)

@@ -13,13 +13,16 @@ import sys
 from pathlib import Path
 
 FILES = (
-    "tuned_gpu.cpp",
+    "weather/tuned/tuned_gpu.cpp",
+    "storm/tuned/tuned_gpu.cpp",
     "tuned/tuned.cpp",
     "conjugate_gradient.cpp",
     "math/reproducible_sum.cpp",
     "kernels/sums.cpp",
 )
-TUNED = re.compile("TilePass|SliceLanes|ChunkTeams|Descend|SumSquares|SumProducts|AddIndexRun")
+TUNED = re.compile(
+    "TilePass|storm5tuned|SliceLanes|ChunkTeams|Descend|SumSquares|SumProducts|AddIndexRun"
+)
 FLAGS = ["--offload-device-only", "-Rpass-analysis=kernel-resource-usage", "-o", os.devnull]
 USAGE = re.compile(r"Function Name: (\S+).*? VGPRs: (\d+).*?VGPRs Spill: (\d+)", re.DOTALL)
 

@@ -224,8 +224,9 @@ TEST(AcceptFleets, TheSoaksLoadsGiveTheKnownAnswersInEveryRepeat) {
     const std::uint64_t digest = load.repeat(0);
     EXPECT_EQ(load.repeat(0), digest) << workload.name;
     EXPECT_EQ(load.repeat(1) != digest, load.uses_seed) << workload.name;
-    // The weather's repeats have fewer steps than its screening.
-    EXPECT_EQ(digest == workload.digests[0], workload.name != std::string("weather"))
+    // The repeats of the two solvers have fewer steps than their screening.
+    EXPECT_EQ(digest == workload.digests[0],
+              !std::string(workload.rate_name).ends_with("cell_steps_per_second"))
         << workload.name;
   }
 }

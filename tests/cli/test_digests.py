@@ -9,6 +9,11 @@ def test_a_deck_gives_its_digest(squall, case):
     assert checks(squall.report("weather", ROOT / f"inputs/{case}.toml"))["digest"]["passed"]
 
 
+def test_the_small_storm_gives_its_digest(squall):
+    report = squall.report("storm", ROOT / "inputs/small-storm.toml")
+    assert checks(report)["digest"]["passed"] and report["metrics"]["rain_kg"] > 1e5
+
+
 @pytest.mark.parametrize(
     ("app", "flags", "digest"),
     [

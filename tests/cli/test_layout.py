@@ -42,15 +42,16 @@ def test_a_folder_of_the_library_includes_only_earlier_ones():
 
 def test_only_accept_and_the_suite_know_of_other_mini_apps():
     apps = {path.name for path in MINIAPPS.iterdir() if path.is_dir()}
-    assert matching(r"(?i)weather|squaresum|spmv|squall-accept", LIBRARY) == set()
+    assert matching(r"(?i)weather|storm|squaresum|spmv|squall-accept", LIBRARY) == set()
     for app in apps - {"accept", "suite"}:
         others = "|".join(apps - {app, "atmosphere"})
         assert matching(f"^#include <({others})/", MINIAPPS / app) == set()
 
 
-def test_the_top_of_weather_is_only_its_way_in():
-    top = {path.name for path in (MINIAPPS / "weather").iterdir() if path.is_file()}
-    assert len(top) <= 12 and matching(r"^#include <weather/[^/]*>", MINIAPPS / "weather") <= top
+@pytest.mark.parametrize("app", ["weather", "storm"])
+def test_the_top_of_a_solver_is_only_its_way_in(app):
+    top = {path.name for path in (MINIAPPS / app).iterdir() if path.is_file()}
+    assert len(top) <= 12 and matching(f"^#include <{app}/[^/]*>", MINIAPPS / app) <= top
 
 
 def test_the_manual_names_every_public_header_and_no_other():

@@ -40,6 +40,13 @@ CHANGES = {
     | {"time": 17, "steps": 7, "initial": "i.nc", "initial-record": 0, "wall-time": 1e-9}
     | {"restart": "c.nc", "branch": "c.nc", "repeats": 2, "benchmark": "straka", "digest": "0" * 16}
     | {"output-every": 5, "start-date": "2020-06-01", "checkpoint": "n.nc", "checkpoint-every": 5},
+    "storm": MINI_APP
+    | {"case": "thermal", "nx": 9, "ny": 7, "nz": 9, "length": 9000, "width": 7000, "height": 6000}
+    | {"sounding": "s", "wind": "3,4", "bubble": "2,4000,3000,2000,3000,3000,2000", "viscosity": 50}
+    | {"damping": 0.1, "dt": 1, "sound-steps": 20, "time": 17, "steps": 7, "wall-time": 1e-9}
+    | {"restart": "storm.nc", "branch": "storm.nc", "digest": "0" * 16, "variables": "qr"}
+    | {"output-precision": "single", "output-every": 5, "start-date": "2020-06-01"}
+    | {"checkpoint": "n.nc", "checkpoint-every": 5},
     "squaresum": MINI_APP
     | {"n": 77, "data": "random", "seed": 3, "input": "i.nc", "variable": "uwnd", "raw": True}
     | {"repeats": 2},
@@ -54,6 +61,7 @@ CHANGES = {
     | {"contract": ROOT / "inputs/example-contract.toml"}
     | {"html": "p.html", "metrics": "m.txt", "nodecheck": "n.txt"},
 }
+STORM = {"nx": 8, "ny": 6, "nz": 8, "length": 8000, "width": 6000, "height": 5000}
 # The runs in which each setting is changed. Most give a setting that could override others.
 RUNS = {
     "plain": ("weather", {"nx": 24, "time": 30}),
@@ -63,6 +71,7 @@ RUNS = {
     "initial": ("weather", {"time": 30, "initial": "history.nc"}),
     "restart": ("weather", {"time": 30, "restart": "earlier.nc"}),
     "branch": ("weather", {"time": 30, "branch": "earlier.nc"}),
+    "storm": ("storm", STORM | {"time": 60}),
     "index": ("squaresum", {"n": 1000, "repeats": 1}),
     "wide": ("squaresum", {"n": 1000, "data": "wide", "repeats": 1}),
     "input": ("squaresum", {"input": "packed.nc", "variable": "theta", "repeats": 1}),
@@ -89,6 +98,7 @@ def outcome(squall, app, settings):
 
 
 def write_inputs(squall):
+    squall.run("storm", *flags_of(STORM), "--steps", 2, "--wind=1,1", "--checkpoint", "storm.nc")
     write_text("s", SOUNDING)
     write_text("other", SOUNDING.replace("305", "303"))
     write_text("a.mtx", "%%MatrixMarket matrix array real general\n2 2\n4\n1\n1\n3\n")

@@ -234,9 +234,10 @@ TEST(Grid, TheInteriorAndTheRimCoverEachOwnValueOnce) {
   }
 }
 
-template <int N> void try_sums_and_files(const std::string& path, std::mt19937& random) {
+template <int N>
+void try_sums_and_files(const std::string& path, std::mt19937& random, bool is_floor = false) {
   const Grid grid = random_grid(N, random);
-  const int faces = static_cast<int>(random() % (N + 1)) - 1;
+  const int faces = is_floor ? on_floor : static_cast<int>(random() % (N + 1)) - 1;
   const Specimen<N, double> a(grid, faces, 0.25);
   const Specimen<N, float> b(grid, faces, 7);
   Index size = 1;
@@ -273,6 +274,8 @@ TEST(Grid, DigestsSumsAndFilesAreThoseOfTheWholeField) {
     try_sums_and_files<1>(scratch / "1.nc", random);
     try_sums_and_files<2>(scratch / "2.nc", random);
     try_sums_and_files<3>(scratch / "3.nc", random);
+    try_sums_and_files<2>(scratch / "2.nc", random, /*is_floor=*/true);
+    try_sums_and_files<3>(scratch / "3.nc", random, /*is_floor=*/true);
   }
 }
 

@@ -18,6 +18,7 @@ EXAMPLES = """examples:
   squall-plot run.nc --variable wwnd --output w.png
   squall-plot run.nc --output run.gif
   squall-plot run.nc --variable uwnd --departure --contours theta --arrows
+  squall-plot storm.nc --variable reflectivity --section z=1000 --arrows
   squall-plot branch.nc --minus run.nc --range -2 2
   squall-plot --series run.nc branch.nc --output series.png
   squall-plot --roofline reports/*.json --output roofline.png

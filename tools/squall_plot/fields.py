@@ -16,6 +16,15 @@ from .field_file import Axis
 from .overlays import Overlay, extremes
 from .quantity import Quantity
 
+# The colours of a weather radar, for each 5 dBZ from 5 to 70.
+RADAR = "5fe0e0 2fa0f0 1f50e0 30e030 20b020 108010 f8f020 e0c010 f89010 f02020 c01010 900000 f020f0"
+
+
+def radar_scale(low: float, high: float) -> cm.ScalarMappable:
+    """Air without an echo is white."""
+    shades = colors.ListedColormap([f"#{shade}" for shade in RADAR.split()])
+    return cm.ScalarMappable(colors.Normalize(low, high), shades.with_extremes(under="white"))
+
 
 def colours_for(low: float, high: float) -> Any:
     """Blue below zero and red above it, or a plain sequence for a range that has no zero."""
@@ -52,13 +61,16 @@ class FieldPicture:
 
     def fit(self, records: list[int]) -> None:
         """Choose the scales, so that they suit all of these records."""
-        low, high = self.limits or extremes(self.quantity, records)
-        if not self.limits and (low == high or low <= 0 <= high):
-            high = max(-low, high) or 1
-            low = -high
-        self.scale = cm.ScalarMappable(colors.Normalize(low, high), colours_for(low, high))
         variable = self.quantity.field.variable
         units = getattr(variable, "units", "")
+        if units == "dBZ" and not (self.quantity.minus or self.quantity.departure):
+            self.scale = radar_scale(*(self.limits or (5, 70)))
+        else:
+            low, high = self.limits or extremes(self.quantity, records)
+            if not self.limits and (low == high or low < 0 <= high):
+                high = max(-low, high) or 1
+                low = -high
+            self.scale = cm.ScalarMappable(colors.Normalize(low, high), colours_for(low, high))
         caption = f"{variable.name} ({units})" if units else variable.name
         extend = "both" if self.limits else "neither"
         self.figure.colorbar(self.scale, ax=self.axes, label=caption, extend=extend)

@@ -13,6 +13,7 @@ from .quantities import QUANTITIES, Value, quantity_of
 # The rates that are steady enough to be compared between jobs.
 COMPARED = [
     "weather_cell_steps_per_second",
+    "storm_cell_steps_per_second",
     "copy_bytes_per_second",
     "spmv_flops_per_second",
     "burn_flops_per_second",

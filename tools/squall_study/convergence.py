@@ -27,9 +27,9 @@ def last_field(path: Path, variable: str) -> Any:
 
 def distance(coarse: Any, fine: Any) -> float:
     """The root mean square of the difference, once the fine cells are averaged to the coarse."""
-    rows, columns = coarse.shape
-    blocks = fine.reshape(rows, fine.shape[0] // rows, columns, fine.shape[1] // columns)
-    return math.sqrt(((blocks.mean((1, 3)) - coarse) ** 2).mean())
+    pairs = zip(coarse.shape, fine.shape, strict=True)
+    blocks = fine.reshape([size for few, many in pairs for size in (few, many // few)])
+    return math.sqrt(((blocks.mean(tuple(range(1, blocks.ndim, 2))) - coarse) ** 2).mean())
 
 
 def order(coarse_error: float | None, fine_error: float | None) -> float | None:
@@ -46,22 +46,25 @@ def study(
         raise InputError("--grids must be two or more values of nx, each twice the one before")
     description = describe(command, {})
     own = description.settings
-    if not own.get("nx") or not own.get("nz") or own.get("ny", 1) != 1:
+    if not own.get("nx") or not own.get("nz"):
         raise InputError(f"{description.program} has no grid of --nx by --nz cells to refine")
-    first_nz = max(1, round(grids[0] / (aspect or own["nx"] / own["nz"])))
+    first = {"nx": grids[0]}
+    if own.get("ny", 1) > 1:
+        first["ny"] = max(2, round(grids[0] * own["ny"] / own["nx"]))
+    first["nz"] = max(1, round(grids[0] / (aspect or own["nx"] / own["nz"])))
 
     errors_before: dict[str, float | None] = {}
     field_before = time_before = None
     for nx in grids:
-        nz = first_nz * nx // grids[0]
+        cells = {name: count * nx // grids[0] for name, count in first.items()}
         with scratch_folder() as folder:
             path = Path(folder, "output.nc")
-            settings = {"nx": nx, "nz": nz, "output": path, "output-every": 0}
+            settings = {**cells, "output": path, "output-every": 0}
             metrics = reports_of([command], description, settings)[0]["metrics"]
             if time_before not in (None, metrics["time"]):
                 raise InputError("the runs end at different times; give --time, and not --steps")
             time_before = metrics["time"]
-            row: Row = {"nx": nx, "nz": nz}
+            row: Row = {**cells}
             errors = {name: metrics[name] for name in EXACT_ERRORS if name in metrics}
             if variable or not errors:
                 row |= {name: metrics[name] for name in FEATURES if name in metrics}

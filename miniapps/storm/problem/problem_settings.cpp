@@ -101,6 +101,14 @@ Problem read_flow(const Settings& s, const Sounding& sounding) {
                       "% humidity, and the excess condenses in the first step");
   }
   read_bubbles(s, p);
+  if (const double mach = Outlook(p, background).mach(); mach > largest_mach) {
+    s.reject(s.has("wind")       ? "wind"
+             : s.has("sounding") ? "sounding"
+                                 : "height",
+             text("cannot be used: the wind reaches ", std::round(100 * mach),
+                  "% of the speed of sound, and the scheme is stable only up to ",
+                  100 * largest_mach, '%'));
+  }
   if (p.damping > 0 && background.back().damping == 0 && s.has_flag("damping"))
     s.reject("damping", "needs at least 5 layers of cells");
   return p;

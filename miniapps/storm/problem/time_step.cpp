@@ -66,10 +66,18 @@ Outlook::Outlook(const Problem& problem, const Background& background) : problem
   const double per_dx = problem.per_spacing(along_x);
   const double per_dy = problem.per_spacing(along_y);
   const double per_dz = problem.per_spacing(along_z);
+  double growth = 0;
   for (const Layer& layer : background) {
+    const double u = problem.spans(along_x) ? layer.u : 0;
+    const double v = problem.spans(along_y) ? layer.v : 0;
+    const double sound = std::sqrt(cp_over_cv * layer.pressure / layer.rho);
+    mach_ = std::max(mach_, std::sqrt(u * u + v * v) / sound);
+    growth =
+        std::max(growth, (u * u + v * v) / sound * std::sqrt(per_dx * per_dx + per_dy * per_dy));
     background_rate_ =
         std::max(background_rate_, std::abs(layer.u) * per_dx + std::abs(layer.v) * per_dy);
   }
+  longest_in_wind_ = growth > 0 ? 0.085 / growth : INFINITY;
   const double updraft =
       std::max(fastest_parcel(problem, background, 1), is_moist(background) ? strong_updraft : 0);
   const double downdraft = fastest_parcel(problem, background, -1);
@@ -91,14 +99,15 @@ double Outlook::usual_sound_step() const {
 double Outlook::safe_dt() const {
   const double share = share_of_stable_range(problem_, 1, background_rate_ + storm_rate_);
   const double longest =
-      1 / std::max(share, 1 / std::min(most_sound_steps_by_default * usual_sound_step(),
-                                       longest_by_default));
+      std::min({share > 0 ? 1 / share : INFINITY, longest_in_wind_, longest_by_default,
+                most_sound_steps_by_default * usual_sound_step()});
   return problem_.wave == 0 ? round_step_below(longest) : longest;
 }
 
 double Outlook::longest_dt() const {
-  return 1 / std::max(share_of_stable_range(problem_, 1, background_rate_),
-                      1 / (most_sound_steps * sound_step_));
+  const double share = share_of_stable_range(problem_, 1, background_rate_);
+  return std::min(
+      {share > 0 ? 1 / share : INFINITY, longest_in_wind_, most_sound_steps * sound_step_});
 }
 
 double Outlook::needed_sound_steps(double dt) const {

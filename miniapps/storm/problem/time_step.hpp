@@ -13,11 +13,16 @@ inline constexpr double stable_courant = 1.42;
 inline constexpr int fewest_sound_steps = 4;
 inline constexpr int most_sound_steps = 1000;
 
+/// In a faster wind, as a share of the speed of sound, no time step is stable.
+inline constexpr double largest_mach = 0.4;
+
 /// What a problem's flow may come to, and the steps that are safe for that.
 class Outlook {
 public:
   Outlook(const Problem& problem, const Background& background);
 
+  /// The largest in the background.
+  double mach() const { return mach_; }
   /// A round number of seconds that is safe for the winds which the storm may raise.
   double safe_dt() const;
   /// With a longer step than this, even the undisturbed air is unstable.
@@ -32,6 +37,8 @@ private:
 
   Problem problem_;
   double sound_step_;
+  double mach_ = 0;
+  double longest_in_wind_;      // With a longer step, the wind amplifies sound waves.
   double background_rate_ = 0;  // the sum of |wind| / spacing
   double storm_rate_ = 0;       // what the storm adds to that
 };

@@ -15,7 +15,7 @@ public:
       : grid_(setup.grid),
         exec_(setup.instance.as<DefaultExec>()),
         sound_steps_(setup.problem.sound_steps),
-        domain_{{grid_.spacing(along_z), grid_.spacing(along_y), grid_.spacing(along_x)},
+        domain_{{spacing(along_z), spacing(along_y), spacing(along_x)},
                 setup.problem.nz,
                 setup.problem.viscosity,
                 setup.layers_on_device},
@@ -198,6 +198,7 @@ private:
             {field("Qv"), field("Qc"), field("Qr")}};
   }
 
+  double spacing(Axis axis) const { return grid_.total(axis) > 1 ? grid_.spacing(axis) : INFINITY; }
   const State& s() const { return sound_.s; }
   const Diagnosed& x() const { return sound_.x; }
   void exchange(GhostExchange& ghosts) const {

@@ -58,7 +58,7 @@ struct Tendencies {
 
 /// The grid, and the problem's constants.
 struct Domain {
-  double spacing[axes];
+  double spacing[axes];  ///< infinite along an axis that has one cell
   Index nz;
   double viscosity;
   const Layer* background;

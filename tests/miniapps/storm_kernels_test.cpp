@@ -1,0 +1,92 @@
+#include <miniapps/storms.hpp>
+#include <support/simulated_teams.hpp>
+
+#include <storm/reference/warm_rain.hpp>
+#include <storm/tuned/gpu_loops.hpp>
+#include <storm/tuned/stepper.hpp>
+
+namespace squall::storm {
+namespace {
+
+TEST(Storm, BothVariantsGiveKesslersThreeRows) {
+  // theta, qv, qc, qr, rho and the Exner function, and then the first four after 5 s
+  const double rows[3][10]{
+      {305, 0.014, 0.002, 0.001, 1.0, 0.94, 306.678333368, 0.0133670534934, 0.00257722966502,
+       0.00105571684154},
+      {302, 0.008, 0, 0.002, 1.1, 0.98, 301.893542003, 0.00804185672932, 0, 0.00195814327068},
+      {305, 0.011, 0.0001, 0, 1.0, 0.95, 304.737629218, 0.0111, 0, 0}};
+  for (const auto& row : rows) {
+    const Parcel before{
+        row[0], row[1], row[2], row[3], row[4], row[5], 1e5 * std::pow(row[5], 1003 / 287.0)};
+    for (const Parcel& after : {reference::converted(before, 5, {1003, 4093}),
+                                tuned::converted(before, 5, {1003, 4093})}) {
+      EXPECT_NEAR(after.theta, row[6], 1e-9);
+      EXPECT_NEAR(after.qv, row[7], 1e-13);
+      EXPECT_NEAR(after.qc, row[8], 1e-14);
+      EXPECT_NEAR(after.qr, row[9], 1e-14);
+    }
+  }
+}
+
+TEST(Storm, TheSeriesOfThePressureHasItsStatedAccuracy) {
+  for (int n = -50; n <= 50; ++n) {
+    const double exact = std::expm1(1.4 * std::log1p(n / 100.0));
+    EXPECT_NEAR(tuned::excess_by_series(n / 100.0), exact,
+                std::abs(exact) * (std::abs(n) <= 15 ? 1e-15 : 2e-8));
+  }
+}
+
+/// Runs the loops that are written for GPUs on the host.
+struct OnHost {
+  template <class Functor>
+  static void threads(const DefaultExec& /*exec*/, const std::string& /*label*/, Index count,
+                      const Functor& functor) {
+    for (Index thread = count - 1; thread >= 0; --thread) functor(thread);
+  }
+
+  template <class Functor>
+  static void teams(const DefaultExec& /*exec*/, const std::string& /*label*/,
+                    const Functor& functor) {
+    ASSERT_LE(functor.scratch_bytes(), 47U << 10);
+    test::SimulatedTeams teams(tuned::team_size, functor.scratch_bytes());
+    ASSERT_TRUE(teams.run(functor.teams(), functor));
+  }
+};
+
+template <bool is_gpu = ExecTraits<>::is_gpu> Variant loops_for_gpus() {
+  if constexpr (is_gpu) {
+    return tuned_kernels();
+  } else {
+    return tuned::variant_with<tuned::GpuLoops<std::conditional_t<is_gpu, void, OnHost>>>();
+  }
+}
+
+// On a GPU they are the tuned kernels, so there the reference is the judge.
+TEST(StormTeams, TheLoopsForGpusGiveTheBitsOfThoseForCpus) {
+  unsigned seed = 0;
+  for (const auto& [nx, ny, nz] :
+       {std::array{35, 3, 40}, {17, 1, 41}, {9, 2, 2}, {5, 1, 170}, {2, 1, 1024}}) {
+    std::mt19937 random(++seed);
+    Problem p = random_problem(random);
+    p.nx = nx;
+    p.ny = ny;
+    p.nz = nz;
+    p.length = 1000.0 * nx;
+    p.width = 900.0 * ny;
+    p.height = std::min(20000, 500 * nz);
+    p.dt = std::min(4.0, p.spacing(along_z) / 50);
+    Solver usual(p, find_variant(ExecTraits<>::is_gpu ? "reference" : "tuned"), test::alone());
+    Solver teams(p, loops_for_gpus(), test::alone());
+    for (Solver* const solver : {&usual, &teams}) {
+      disturb(*solver, seed);
+      take_steps(*solver, 1);
+    }
+    for (int v = 0; v < variables; ++v)
+      EXPECT_LE(distance(values_of(usual, v), values_of(teams, v)),
+                ExecTraits<>::is_gpu ? 1e-10 : 0)
+          << nz << ' ' << v;
+  }
+}
+
+}  // namespace
+}  // namespace squall::storm
