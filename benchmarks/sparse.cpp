@@ -19,27 +19,27 @@ namespace squall::benchmark {
 
 constexpr int batch = ExecTraits<>::is_gpu ? 20 : 2;
 
-void sums() {
-  const Array<double*> values(uninitialized("values"), 1 << 28);
-  parallel_for(
-      values.size(), KOKKOS_LAMBDA(Index i) { values(i) = Random(0, i).gen_uniform(-1.0, 1.0); });
+void sums(Index size) {
+  const Array<double*> values(uninitialized("values"), size);
+  parallel_for(size, KOKKOS_LAMBDA(Index i) { values(i) = Random(0, i).gen_uniform(-1.0, 1.0); });
   double ours = 0;
   double theirs = 0;
-  race("sum of 2^28 squares",
+  race(text("sum of ", size, " squares"),
        {{"tuned", [&] { ours = sum_of_squares(values).value(); }},
         {ExecTraits<>::is_gpu ? "CUB" : "OpenMP",
-         [&] { theirs = baseline::sum_of_squares(values.data(), 1 << 28); }}},
+         [&] { theirs = baseline::sum_of_squares(values.data(), size); }}},
        batch);
   require(std::abs(ours / theirs - 1) < 1e-9, "the sums differ: ", ours, " and ", theirs);
 
-  const Array<const double*> first(values.data(), 1 << 27);
-  const Array<const double*> second(values.data() + (1 << 27), 1 << 27);
-  race("dot product of 2^27 pairs",
-       {{"tuned", [&] { ours = sum_of_products(first, second).value(); }},
+  const Array<double*> others(uninitialized("others"), size);
+  parallel_for(
+      size, KOKKOS_LAMBDA(Index i) { others(i) = Random(1, i).gen_uniform(0.0, 1.0) * values(i); });
+  race(text("dot product of ", size, " pairs"),
+       {{"tuned", [&] { ours = sum_of_products(values, others).value(); }},
         {ExecTraits<>::is_gpu ? "cuBLAS" : "OpenMP",
-         [&] { theirs = baseline::dot(first.data(), second.data(), 1 << 27); }}},
+         [&] { theirs = baseline::dot(values.data(), others.data(), size); }}},
        batch);
-  require(std::abs(ours / theirs - 1) < 1e-6, "the products differ: ", ours, " and ", theirs);
+  require(std::abs(ours / theirs - 1) < 1e-9, "the products differ: ", ours, " and ", theirs);
 }
 
 /// Prints a row of the table, and returns the ratio to the peer's best format.
@@ -93,7 +93,7 @@ int main(int argc, char** argv) try {
   int count = 0;
   for (const std::string& job : jobs) {
     if (job == "sums" || job == "squares") {
-      squall::benchmark::sums();
+      for (const int size : {1 << 25, 100'000'007, 1 << 28}) squall::benchmark::sums(size);
     } else {
       logarithms += std::log(squall::benchmark::products(job));
       ++count;

@@ -6,7 +6,8 @@ function(squall_layer name)
 endfunction()
 
 squall_layer(core
-  KERNELS squall/runtime/device.cpp squall/runtime/lifecycle.cpp squall/runtime/detail/host_threads.cpp
+  KERNELS squall/runtime/detail/copy_lane.cpp
+          squall/runtime/device.cpp squall/runtime/lifecycle.cpp squall/runtime/detail/host_threads.cpp
           squall/pool/device_pool.cpp squall/array/detail/upload.cpp
           squall/pool/device_space.cpp squall/timer/timer.cpp squall/math/reproducible_sum.cpp
   HOST squall/runtime/error.cpp squall/runtime/host_memory.cpp squall/pool/detail/block_allocator.cpp

@@ -8,7 +8,7 @@ import pytest
 from conftest import ROOT, notes
 from inputs import SOUNDING, WARM, write_fields, write_text
 
-SHARED = {"report": "r.json", "gpu-aware": "off", "quiet": True}
+SHARED = {"report": "r.json", "gpu-aware": "off", "loopback": True, "quiet": True}
 MINI_APP = SHARED | {"kernels": "reference", "output": "o.nc"}
 PROBLEM = {
     "case": "collision",

@@ -65,7 +65,7 @@ template <bool is_gpu = ExecTraits<>::is_gpu> Variant loops_for_gpus() {
 TEST(StormTeams, TheLoopsForGpusGiveTheBitsOfThoseForCpus) {
   unsigned seed = 0;
   for (const auto& [nx, ny, nz] :
-       {std::array{35, 3, 40}, {17, 1, 41}, {9, 2, 2}, {5, 1, 170}, {2, 1, 1024}}) {
+       {std::array{35, 3, 40}, {70, 1, 41}, {68, 9, 3}, {9, 2, 2}, {5, 1, 170}, {2, 1, 1024}}) {
     std::mt19937 random(++seed);
     Problem p = random_problem(random);
     p.nx = nx;
@@ -76,7 +76,7 @@ TEST(StormTeams, TheLoopsForGpusGiveTheBitsOfThoseForCpus) {
     p.height = std::min(20000, 500 * nz);
     p.dt = std::min(4.0, p.spacing(along_z) / 50);
     Solver usual(p, find_variant(ExecTraits<>::is_gpu ? "reference" : "tuned"), test::alone());
-    Solver teams(p, loops_for_gpus(), test::alone());
+    Solver teams(p, loops_for_gpus(), test::alone().with_loopback(true));
     for (Solver* const solver : {&usual, &teams}) {
       disturb(*solver, seed);
       take_steps(*solver, 1);

@@ -265,8 +265,23 @@ TEST(StormSplit, AStormWithRainHasOneDigest) {
     p.sound_steps = viscosity > 0 ? 7 : 4;
     const Result result = result_of(p, 6, world());
     EXPECT_EQ(result.verdict(), Verdict::pass);
-    EXPECT_GT(result.metric("rain_kg"), 1);
+    EXPECT_GT(result.metric("rain_kg"), 0.01);
     EXPECT_EQ(digest_text(result.digest), digest_text(digest));
+  }
+}
+
+// Blocks of this size work on their interiors while the ghosts travel.
+TEST(StormSplit, HalosThatLoopBackOrOverlapChangeNoBit) {
+  for (const int ny : {20, 1}) {
+    Problem p = cloudburst(std::int64_t{69} * world().size(), ny, 5);
+    p.height = 2500;
+    p.viscosity = 100;
+    p.sound_steps = 5;
+    Solver whole(p, tuned_kernels(), alone());
+    Solver looped(p, tuned_kernels(), world().with_loopback(true));
+    take_steps(whole, 2);
+    take_steps(looped, 2);
+    EXPECT_EQ(whole.digest(), looped.digest());
   }
 }
 

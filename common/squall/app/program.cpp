@@ -77,6 +77,7 @@ int run_job(const Program& program, const CommandLine& line, const Launch& launc
   const Settings settings = read_settings(program, line, comm);
   Machine machine = describe_machine(comm, read_gpu_aware_mode(settings));
   machine.launch = launch;
+  machine.loops_back = settings.flag("loopback");
   const RunOptions options = read_run_options(program, settings, machine.halo.path, launch);
   const Job job = program.prepare(settings, options);
   const std::list<Claim> claims = claim_files(program, settings, comm);
@@ -84,7 +85,7 @@ int run_job(const Program& program, const CommandLine& line, const Launch& launc
   const Console console(comm, options.quiet);
   if (console.prints())
     console.print(text(name_of(program), ' ', version_text(), ' ', machine_text(machine)));
-  Context context(comm.with_halo_path(machine.halo.path));
+  Context context(comm.with_halo_path(machine.halo.path).with_loopback(machine.loops_back));
   context.console = console;
   context.notes = settings.notes();
   bool has_begun = false;
@@ -128,6 +129,7 @@ std::string describe(const Program& program, const CommandLine& line) {
   const std::int64_t ranks =
       settings.string("describe") == "true" ? 1 : settings.integer("describe", 1, 1, 1'000'000'000);
   read_gpu_aware_mode(settings);
+  settings.flag("loopback");
   const RunOptions options = read_run_options(program, settings, HaloPath::staged, {});
   return describe_json(program, settings, program.prepare(settings, options), ranks);
 }

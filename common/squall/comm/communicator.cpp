@@ -73,6 +73,7 @@ Communicator Communicator::own(MPI_Comm handle) const {
   Communicator owner(handle);
   owner.waits_ = waits_;
   owner.halo_path_ = halo_path_;
+  owner.loops_back_ = loops_back_;
   owner.handle_ = std::shared_ptr<MPI_Comm>(new MPI_Comm(handle), [](MPI_Comm* last) {
     int finalized = 0;
     MPI_Finalized(&finalized);
@@ -103,16 +104,15 @@ void Communicator::barrier() const {
 }
 
 void Communicator::reduce_in_place(void* values, int count, MPI_Datatype type, MPI_Op op) const {
-  if (size_ == 1 || count == 0) return;
+  if ((size_ == 1 && !loops_back_) || count == 0) return;
   const Waiting waiting(*this);
   check_mpi(MPI_Allreduce(MPI_IN_PLACE, values, count, type, op, get()), "MPI_Allreduce");
 }
 
-void Communicator::all_reduce_bytes(void* value, int bytes, MPI_User_function* add) const {
-  MPI_Op op = MPI_OP_NULL;
+Communicator::Addition::Addition(int bytes, MPI_User_function* add) {
+  check_mpi(MPI_Type_contiguous(bytes, MPI_BYTE, &type), "MPI_Type_contiguous");
+  check_mpi(MPI_Type_commit(&type), "MPI_Type_commit");
   check_mpi(MPI_Op_create(add, 1, &op), "MPI_Op_create");
-  reduce_in_place(value, 1, Bytes(bytes).get(), op);
-  MPI_Op_free(&op);
 }
 
 std::string Communicator::broadcast(std::string value, int root) const {

@@ -67,6 +67,16 @@ public:
     return copy;
   }
 
+  /// Whether a rank sends through MPI even what it could keep to itself: the halos of a periodic
+  /// axis that it spans, and its sums when it is alone. That runs all of the path between ranks but
+  /// the network, and changes no result. Parts of these ranks inherit it.
+  bool loops_back() const { return loops_back_; }
+  Communicator with_loopback(bool loops_back) const {
+    Communicator copy = *this;
+    copy.loops_back_ = loops_back;
+    return copy;
+  }
+
   /// How often this rank has begun or ended a wait for other ranks, here or on a part that was
   /// split from here. It is odd during a wait. Another thread may call this, to watch for a hang.
   std::uint64_t waits() const { return *waits_; }
@@ -102,14 +112,16 @@ public:
   /// The sum over ranks of a plain struct whose `+=` is associative and commutative.
   template <class T> T all_reduce(T value) const {
     static_assert(std::is_trivially_copyable_v<T>);
-    all_reduce_bytes(&value, sizeof(T), [](void* in, void* in_out, int* /*one*/, MPI_Datatype*) {
-      T sum;
-      T term;
-      std::memcpy(&sum, in_out, sizeof(T));
-      std::memcpy(&term, in, sizeof(T));
-      sum += term;
-      std::memcpy(in_out, &sum, sizeof(T));
-    });
+    static const Addition addition(sizeof(T),
+                                   [](void* in, void* in_out, int* /*one*/, MPI_Datatype*) {
+                                     T sum;
+                                     T term;
+                                     std::memcpy(&sum, in_out, sizeof(T));
+                                     std::memcpy(&term, in, sizeof(T));
+                                     sum += term;
+                                     std::memcpy(in_out, &sum, sizeof(T));
+                                   });
+    reduce_in_place(&value, 1, addition.type, addition.op);
     return value;
   }
 
@@ -165,6 +177,14 @@ public:
 private:
   enum class Receivers : std::uint8_t { root, all };
 
+  /// MPI's handles for the sum of a struct. They last until MPI ends.
+  struct Addition {
+    MPI_Datatype type = MPI_DATATYPE_NULL;
+    MPI_Op op = MPI_OP_NULL;
+
+    Addition(int bytes, MPI_User_function* add);
+  };
+
   Communicator own(MPI_Comm handle) const;
 
   template <class T> std::vector<T> gather_records(const T& record, Receivers receivers) const {
@@ -187,7 +207,6 @@ private:
 
   std::string gather_bytes(const std::string& mine, Receivers receivers) const;
   void reduce_in_place(void* values, int count, MPI_Datatype type, MPI_Op op) const;
-  void all_reduce_bytes(void* value, int bytes, MPI_User_function* add) const;
   void all_to_all_bytes(const void* values, int bytes_each, std::vector<std::int64_t>& counts,
                         const std::function<void*(std::size_t)>& make_room) const;
 
@@ -196,6 +215,7 @@ private:
   int rank_ = 0;
   int size_ = 1;
   HaloPath halo_path_ = HaloPath::staged;
+  bool loops_back_ = false;
 };
 
 /// The error of Communicator::all_succeed(), which all ranks throw at once.

@@ -43,12 +43,14 @@ struct AxisSplit {
   Interval own;
   int before = no_rank;  ///< the neighbours, or no_rank at the end of a closed axis
   int after = no_rank;
+  bool loops_back = false;  ///< as in Communicator
 
   constexpr std::int64_t smallest_part() const { return total / parts; }
 
-  // Whether the neighbour on that side is another rank. A periodic axis in one part is its own.
-  constexpr bool has_rank_before() const { return parts > 1 && before != no_rank; }
-  constexpr bool has_rank_after() const { return parts > 1 && after != no_rank; }
+  // Whether the neighbour on that side is reached by messages. A periodic axis in one part is its
+  // own neighbour, and needs none unless it loops back.
+  constexpr bool has_rank_before() const { return (parts > 1 || loops_back) && before != no_rank; }
+  constexpr bool has_rank_after() const { return (parts > 1 || loops_back) && after != no_rank; }
 };
 
 /// This rank's place along each axis, in the arrangement of `ranks` blocks that has the smallest

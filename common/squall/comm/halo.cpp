@@ -1,29 +1,123 @@
 #include <squall/comm/halo.hpp>
 
+#include <squall/runtime/detail/copy_lane.hpp>
 #include <squall/timer/timer.hpp>
 
 namespace squall {
 
+/// The buffers and the persistent requests of an exchange that has messages.
+class HaloExchange::Channel {
+public:
+  Channel(Communicator comm, HaloPath path, MPI_Datatype type, int value_bytes, Side outgoing,
+          Side incoming)
+      : comm_(std::move(comm)),
+        is_staged_(path == HaloPath::staged),
+        type_(type),
+        value_bytes_(value_bytes),
+        outgoing_(std::move(outgoing)),
+        incoming_(std::move(incoming)),
+        sent_(uninitialized("squall::halo::staging"), is_staged_ ? outgoing_.device.size() : 0),
+        received_(uninitialized("squall::halo::staging"),
+                  is_staged_ ? incoming_.device.size() : 0) {}
+  Channel(const Channel&) = delete;
+  Channel& operator=(const Channel&) = delete;
+  ~Channel() { free_requests(); }
+
+  void move_incoming(std::span<char> device) {
+    if (!is_staged_ && device.data() != incoming_.device.data()) free_requests();
+    incoming_.device = device;
+  }
+
+  void start(const DefaultExec& exec) {
+    lane_.follow(exec);
+    if (is_staged_) lane_.copy_to_host(sent_.data(), outgoing_.device.data(), sent_.size());
+    if (!detail::CopyLane::is_separate) post();
+  }
+
+  void finish(const DefaultExec& exec) {
+    if (detail::CopyLane::is_separate) post();
+    {
+      const ScopedTimer timer("halo wait", Fence::no);
+      const Communicator::Waiting waiting(comm_);
+      check_mpi(MPI_Waitall(count(), requests_.data(), MPI_STATUSES_IGNORE), "MPI_Waitall");
+    }
+    if (!is_staged_) return;
+    // What no message has filled must stay as it is. Parts that adjoin go in one copy.
+    for (auto m = incoming_.messages.begin(); m != incoming_.messages.end();) {
+      const Index first = m->part.first * value_bytes_;
+      Index end = first;
+      for (; m != incoming_.messages.end() && m->part.first * value_bytes_ == end; ++m)
+        end = m->part.end() * value_bytes_;
+      lane_.copy_to_device(incoming_.device.data() + first, received_.data() + first, end - first);
+    }
+    lane_.lead(exec);
+  }
+
+private:
+  using Staging = Kokkos::View<char*, Kokkos::SharedHostPinnedSpace>;
+
+  int count() const { return static_cast<int>(requests_.size()); }
+
+  /// The receives wait too, since earlier kernels may still be reading their buffer.
+  void post() {
+    if (requests_.empty()) make_requests();
+    lane_.wait();
+    // MPI_Startall may take them in any order, and two messages may have one rank and one tag.
+    for (MPI_Request& request : requests_) check_mpi(MPI_Start(&request), "MPI_Start");
+  }
+
+  void make_requests() {
+    requests_.reserve(incoming_.messages.size() + outgoing_.messages.size());
+    char* const in = is_staged_ ? received_.data() : incoming_.device.data();
+    for (const HaloMessage& m : incoming_.messages) {
+      check_mpi(
+          MPI_Recv_init(in + m.part.first * value_bytes_, mpi_count(m.part.size), type_, m.rank,
+                        m.tag, comm_.get(), &requests_.emplace_back(MPI_REQUEST_NULL)),
+          "MPI_Recv_init");
+    }
+    const char* const out = is_staged_ ? sent_.data() : outgoing_.device.data();
+    for (const HaloMessage& m : outgoing_.messages) {
+      check_mpi(
+          MPI_Send_init(out + m.part.first * value_bytes_, mpi_count(m.part.size), type_, m.rank,
+                        m.tag, comm_.get(), &requests_.emplace_back(MPI_REQUEST_NULL)),
+          "MPI_Send_init");
+    }
+  }
+
+  void free_requests() {
+    int finalized = 0;
+    MPI_Finalized(&finalized);
+    for (MPI_Request& request : requests_) {
+      if (finalized == 0 && request != MPI_REQUEST_NULL) MPI_Request_free(&request);
+    }
+    requests_.clear();
+  }
+
+  Communicator comm_;
+  bool is_staged_;
+  MPI_Datatype type_;
+  int value_bytes_;
+  Side outgoing_;
+  Side incoming_;
+  Staging sent_;
+  Staging received_;
+  detail::CopyLane lane_;  // It goes before those two, and waits for its copies.
+  std::vector<MPI_Request> requests_;
+};
+
 HaloExchange::HaloExchange(Communicator comm, HaloPath path, MPI_Datatype type, int value_bytes,
                            Side outgoing, Side incoming)
-    : comm_(std::move(comm)),
-      staged_(path == HaloPath::staged),
-      type_(type),
-      value_bytes_(value_bytes),
-      outgoing_(std::move(outgoing)),
-      incoming_(std::move(incoming)),
-      requests_(outgoing_.messages.size() + incoming_.messages.size()) {
-  for (Side* const side : {&outgoing_, &incoming_}) {
+    : incoming_bytes_(incoming.device.size()) {
+  for (const Side* const side : {&outgoing, &incoming}) {
     for (const HaloMessage& message : side->messages) {
       require(message.part.first >= 0 &&
                   message.part.end() * value_bytes <= static_cast<Index>(side->device.size()),
               "the halo message of rank ", message.rank, " lies outside its buffer");
     }
-    if (staged_ && !requests_.empty()) {
-      side->host =
-          decltype(side->host)(uninitialized("squall::halo::staging"), side->device.size());
-    }
   }
+  if (outgoing.messages.empty() && incoming.messages.empty()) return;
+  channel_ = std::make_shared<Channel>(std::move(comm), path, type, value_bytes,
+                                       std::move(outgoing), std::move(incoming));
 }
 
 std::vector<HaloMessage> HaloExchange::both_sides(const AxisSplit& axis, std::size_t half,
@@ -35,46 +129,17 @@ std::vector<HaloMessage> HaloExchange::both_sides(const AxisSplit& axis, std::si
   return messages;
 }
 
-char* HaloExchange::address(const Side& side, const HaloMessage& message) const {
-  return (staged_ ? side.host.data() : side.device.data()) + message.part.first * value_bytes_;
+void HaloExchange::move_incoming(std::span<char> device) {
+  require(device.size() == incoming_bytes_, "a halo's incoming buffer cannot change its size");
+  if (channel_) channel_->move_incoming(device);
 }
 
 void HaloExchange::start(const DefaultExec& exec) {
-  if (requests_.empty()) return;
-  if (staged_) Kokkos::deep_copy(exec, outgoing_.host, outgoing_.device);
-  static const std::string label = "squall::halo::start";
-  exec.fence(label);
-  MPI_Request* request = requests_.data();
-  for (const HaloMessage& m : incoming_.messages) {
-    check_mpi(MPI_Irecv(address(incoming_, m), mpi_count(m.part.size), type_, m.rank, m.tag,
-                        comm_.get(), request++),
-              "MPI_Irecv");
-  }
-  for (const HaloMessage& m : outgoing_.messages) {
-    check_mpi(MPI_Isend(address(outgoing_, m), mpi_count(m.part.size), type_, m.rank, m.tag,
-                        comm_.get(), request++),
-              "MPI_Isend");
-  }
+  if (channel_) channel_->start(exec);
 }
 
 void HaloExchange::finish(const DefaultExec& exec) {
-  if (requests_.empty()) return;
-  {
-    const ScopedTimer timer("halo wait", Fence::no);
-    const Communicator::Waiting waiting(comm_);
-    check_mpi(
-        MPI_Waitall(static_cast<int>(requests_.size()), requests_.data(), MPI_STATUSES_IGNORE),
-        "MPI_Waitall");
-  }
-  if (!staged_) return;
-  // What no message has filled must stay as it is. Parts that adjoin go in one copy.
-  for (auto m = incoming_.messages.begin(); m != incoming_.messages.end();) {
-    std::pair<Index, Index> bytes{m->part.first * value_bytes_, m->part.first * value_bytes_};
-    for (; m != incoming_.messages.end() && m->part.first * value_bytes_ == bytes.second; ++m)
-      bytes.second = m->part.end() * value_bytes_;
-    Kokkos::deep_copy(exec, Kokkos::subview(incoming_.device, bytes),
-                      Kokkos::subview(incoming_.host, bytes));
-  }
+  if (channel_) channel_->finish(exec);
 }
 
 }  // namespace squall

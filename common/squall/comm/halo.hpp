@@ -5,6 +5,8 @@
 #include <squall/comm/gpu_aware.hpp>
 #include <squall/comm/halo_message.hpp>
 
+#include <memory>
+#include <span>
 #include <vector>
 
 namespace squall {
@@ -19,9 +21,8 @@ public:
   HaloExchange(const Communicator& comm, HaloPath path, const Array<T*>& outgoing,
                std::vector<HaloMessage> sends, const Array<T*>& incoming,
                std::vector<HaloMessage> receives)
-      : HaloExchange(comm, path, mpi_type<T>(), sizeof(T),
-                     {bytes_of(outgoing), {}, std::move(sends)},
-                     {bytes_of(incoming), {}, std::move(receives)}) {}
+      : HaloExchange(comm, path, mpi_type<T>(), sizeof(T), {bytes_of(outgoing), std::move(sends)},
+                     {bytes_of(incoming), std::move(receives)}) {}
 
   /// For one axis of a grid. The first half of each buffer belongs to the neighbour before this
   /// rank, and the second half to the one after. A side that has no other rank is left alone.
@@ -34,12 +35,15 @@ public:
 
   /// Has later messages arrive in another buffer of the same type and size.
   template <class T> void receive_into(const Array<T*>& incoming) {
-    require(incoming.size() * sizeof(T) == incoming_.device.size(),
-            "a halo's incoming buffer cannot change its size");
-    incoming_.device = bytes_of(incoming);
+    move_incoming(bytes_of(incoming));
   }
 
-  /// Waits for the kernels queued on `exec`, and posts the messages.
+  /// Whether this rank sends or receives anything.
+  bool has_messages() const { return channel_ != nullptr; }
+
+  /// Sends what the kernels queued on `exec` leave in the outgoing buffer. With CUDA and HIP it
+  /// waits for nothing, so that the caller can queue more work at once. finish() then posts the
+  /// messages as soon as they are packed, while that work runs.
   void start(const DefaultExec& exec = DefaultExec());
 
   /// Waits for the messages, under the timer "halo wait". Later kernels on `exec` see what came in.
@@ -47,14 +51,13 @@ public:
 
 private:
   struct Side {
-    Kokkos::View<char*, DeviceSpace> device;
-    Kokkos::View<char*, Kokkos::SharedHostPinnedSpace> host;
+    std::span<char> device;
     std::vector<HaloMessage> messages;
   };
+  class Channel;
 
-  template <class T> static Kokkos::View<char*, DeviceSpace> bytes_of(const Array<T*>& array) {
-    return Kokkos::View<char*, DeviceSpace>(
-        Kokkos::view_wrap(reinterpret_cast<char*>(array.data())), array.size() * sizeof(T));
+  template <class T> static std::span<char> bytes_of(const Array<T*>& array) {
+    return {reinterpret_cast<char*>(array.data()), array.size() * sizeof(T)};
   }
 
   static std::vector<HaloMessage> both_sides(const AxisSplit& axis, std::size_t half,
@@ -62,15 +65,10 @@ private:
 
   HaloExchange(Communicator comm, HaloPath path, MPI_Datatype type, int value_bytes, Side outgoing,
                Side incoming);
-  char* address(const Side& side, const HaloMessage& message) const;
+  void move_incoming(std::span<char> device);
 
-  Communicator comm_;
-  bool staged_;
-  MPI_Datatype type_;
-  int value_bytes_;
-  Side outgoing_;
-  Side incoming_;
-  std::vector<MPI_Request> requests_;
+  std::size_t incoming_bytes_;
+  std::shared_ptr<Channel> channel_;
 };
 
 }  // namespace squall

@@ -28,6 +28,9 @@ public:
   /// Collective. Later kernels on `exec` see all the ghosts.
   void finish(const DefaultExec& exec = DefaultExec());
 
+  /// Whether any ghost comes through MPI. If none does, work between the halves gains nothing.
+  bool has_messages() const { return messages_.has_messages(); }
+
   /// Collective. Both halves, with nothing between them.
   void run(const DefaultExec& exec = DefaultExec()) {
     start(exec);

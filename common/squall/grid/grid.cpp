@@ -18,6 +18,7 @@ Grid::Grid(Communicator comm, std::vector<GridAxis> axes)
   }
   require(cells() < 0x1p56, "a grid of ", cells(), " cells is too large");
   splits_ = decompose(axes_, comm_.size(), comm_.rank());
+  for (AxisSplit& split : splits_) split.loops_back = comm_.loops_back();
 }
 
 double Grid::cells() const {

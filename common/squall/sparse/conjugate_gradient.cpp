@@ -38,6 +38,7 @@ ConjugateGradient::ConjugateGradient(const Matrix& matrix, const std::string& va
       exec_(exec),
       inverse_diagonal_(inverse_of(positive_diagonal(matrix, comm))),
       matrix_(matrix, variant, comm, path, exec) {
+  if (comm.size() > 1 || comm.loops_back()) on_host_ = std::make_shared<CgState>();
   comm.all_succeed([&] {
     r_ = Array<double*>(uninitialized("squall::sparse::cg::r"), matrix.own.size);
     p_ = Array<double*>(uninitialized("squall::sparse::cg::p"), matrix_.x_size());
@@ -47,21 +48,26 @@ ConjugateGradient::ConjugateGradient(const Matrix& matrix, const std::string& va
   });
 }
 
+CgScalars ConjugateGradient::scalars() const {
+  return on_host_ ? CgScalars{nullptr, *on_host_} : CgScalars{state_in(scalars_), {}};
+}
+
 template <class Kernel>
 void ConjugateGradient::reduce(const std::string& label, const Kernel& kernel) {
   using Sums = typename Kernel::Sums;
   const TilePolicy<512> policy(exec_, 0, kernel.tiles.items());
-  if (comm_.size() == 1) {
+  if (!on_host_) {
     const OnDevice<Sums> unused(reinterpret_cast<Sums*>(scalars_.data() + state_words));
     Kokkos::parallel_reduce(label, policy, WithScalarUpdate<Kernel>{kernel}, unused);
     return;
   }
   Sums sums;
   Kokkos::parallel_reduce(label, policy, kernel, sums);
-  parallel_for(exec_, label, 1, UpdateScalars<Kernel>{kernel, comm_.all_reduce(sums)});
+  kernel.update_scalars(*on_host_, comm_.all_reduce(sums));
 }
 
 CgState ConjugateGradient::read_state() const {
+  if (on_host_) return *on_host_;
   CgState state{};
   Kokkos::deep_copy(exec_, Kokkos::View<CgState, Kokkos::HostSpace>(&state),
                     OnDevice<CgState>(state_in(scalars_)));
@@ -70,6 +76,10 @@ CgState ConjugateGradient::read_state() const {
 }
 
 void ConjugateGradient::write_state(CgState state) {
+  if (on_host_) {
+    *on_host_ = state;
+    return;
+  }
   Kokkos::deep_copy(exec_, OnDevice<CgState>(state_in(scalars_)),
                     Kokkos::View<CgState, Kokkos::HostSpace>(&state));
   exec_.fence("squall::sparse::cg::write_state");
@@ -85,30 +95,28 @@ double ConjugateGradient::norm_of(const Array<const double*>& vector, bool scale
 }
 
 void ConjugateGradient::begin_anew(const Array<const double*>& b, const Array<double*>& x) {
-  CgState* const state = state_in(scalars_);
   const auto size = static_cast<Index>(r_.size());
   matrix_.apply(x, q_);
   reduce("squall::sparse::cg::residual",
-         UpdateResidual{state, tiles_for(size, exec_), b.data(), q_.data(),
+         UpdateResidual{scalars(), tiles_for(size, exec_), b.data(), q_.data(),
                         inverse_diagonal_.data(), r_.data(), true});
   parallel_for(
       exec_, "squall::sparse::cg::advance", size,
-      UpdateSolution{state, r_.data(), inverse_diagonal_.data(), p_.data(), x.data(), true});
+      UpdateSolution{scalars(), r_.data(), inverse_diagonal_.data(), p_.data(), x.data(), true});
 }
 
 void ConjugateGradient::iterate(const Array<double*>& x) {
   static const std::string labels[]{"squall::sparse::cg::curvature", "squall::sparse::cg::descend",
                                     "squall::sparse::cg::advance"};
-  CgState* const state = state_in(scalars_);
   const auto size = static_cast<Index>(r_.size());
   const CgTiles tiles = tiles_for(size, exec_);
   matrix_.apply(p_, q_);
-  reduce(labels[0], FindStepLength{state, tiles, p_.data(), q_.data()});
-  reduce(labels[1], UpdateResidual{state, tiles, r_.data(), q_.data(), inverse_diagonal_.data(),
+  reduce(labels[0], FindStepLength{scalars(), tiles, p_.data(), q_.data()});
+  reduce(labels[1], UpdateResidual{scalars(), tiles, r_.data(), q_.data(), inverse_diagonal_.data(),
                                    r_.data(), false});
   parallel_for(
       exec_, labels[2], size,
-      UpdateSolution{state, r_.data(), inverse_diagonal_.data(), p_.data(), x.data(), false});
+      UpdateSolution{scalars(), r_.data(), inverse_diagonal_.data(), p_.data(), x.data(), false});
 }
 
 CgOutcome ConjugateGradient::solve(const Array<const double*>& b, const Array<double*>& x,
@@ -142,7 +150,7 @@ CgOutcome ConjugateGradient::solve(const Array<const double*>& b, const Array<do
 
   // Rounding parts the updated residual from the true one. So whenever the iteration stops, the
   // true one is computed, and the search goes on from that if it must and may.
-  const std::int64_t between_looks = ExecTraits<>::is_gpu && comm_.size() == 1 ? 16 : 1;
+  const std::int64_t between_looks = ExecTraits<>::is_gpu && !on_host_ ? 16 : 1;
   do {
     begin_anew(b, x);
     state = read_state();

@@ -5,6 +5,7 @@
 
 namespace squall::sparse {
 
+struct CgScalars;
 struct CgState;
 
 /// Conjugate gradients with a Jacobi preconditioner. Its dot products are reproducible sums, so
@@ -29,6 +30,7 @@ private:
   void begin_anew(const Array<const double*>& b, const Array<double*>& x);
   void iterate(const Array<double*>& x);
   template <class Kernel> void reduce(const std::string& label, const Kernel& kernel);
+  CgScalars scalars() const;
   CgState read_state() const;
   void write_state(CgState state);
   double norm_of(const Array<const double*>& vector, bool scaled);
@@ -37,10 +39,11 @@ private:
   DefaultExec exec_;
   Array<const double*> inverse_diagonal_;
   DistributedMatrix matrix_;
-  Array<double*> r_;               // the residual
-  Array<double*> p_;               // the direction
-  Array<double*> q_;               // A p
-  Array<std::uint64_t*> scalars_;  // a CgState, and room for the result of a reduction
+  Array<double*> r_;                  // the residual
+  Array<double*> p_;                  // the direction
+  Array<double*> q_;                  // A p
+  Array<std::uint64_t*> scalars_;     // a CgState, and room for the result of a reduction
+  std::shared_ptr<CgState> on_host_;  // in its place, if the sums go through MPI
 };
 
 }  // namespace squall::sparse

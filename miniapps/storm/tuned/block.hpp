@@ -19,6 +19,17 @@ struct Columns {
   int nx;
   int y0;
   int ny;
+
+  KOKKOS_FORCEINLINE_FUNCTION bool has(int j, int i) const {
+    return i >= x0 && i < x0 + nx && j >= y0 && j < y0 + ny;
+  }
+  bool is_empty() const { return nx <= 0 || ny <= 0; }
+};
+
+/// The columns of one launch.
+struct Region {
+  Columns all;
+  Columns hole{};  ///< which it leaves out; they lie inside `all`
 };
 
 struct Block {
@@ -64,6 +75,21 @@ struct Block {
     if (sy == 0) return {-before, nx + before + after, 0, 1};
     return {-before, nx + before + after, -before, ny + before + after};
   }
+
+  /// Columns that are far enough from the ghosts to be worked on while those travel. Along x they
+  /// start and end where a GPU's teams do.
+  Columns interior() const {
+    constexpr int team = 32;
+    const Columns own = columns(-ghost_cells, -ghost_cells);
+    return {team, (nx - ghost_cells) / team * team - team, own.y0, own.ny};
+  }
+
+  /// Those whose diagnosis these read. One more along x keeps the rows aligned.
+  Columns around(const Columns& some, int after) const {
+    constexpr int reach = ghost_cells - 1;
+    const Columns wider{some.x0 - ghost_cells, some.nx + 2 * ghost_cells, some.y0, some.ny};
+    return sy == 0 ? wider : Columns{wider.x0, wider.nx, some.y0 - reach, some.ny + reach + after};
+  }
 };
 
 /// The unknowns. rho and Theta are departures from the background.
@@ -88,8 +114,8 @@ struct Diagnosed {
 
 /// Something for each face of a cell.
 struct Faces {
-  double lower[axes];
-  double upper[axes];
+  Kokkos::Array<double, axes> lower;
+  Kokkos::Array<double, axes> upper;
 };
 
 /// A value, or 0 in place of a negligible one.

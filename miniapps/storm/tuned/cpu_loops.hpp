@@ -11,38 +11,33 @@ namespace squall::storm::tuned {
 
 class CpuLoops {
 public:
-  static constexpr int widest_strip = 256;
-
   CpuLoops(const DefaultExec& exec, const Block& block, const Level* levels)
       : exec_(exec),
         block_(block),
         levels_(levels),
-        scratch_("squall::storm::scratch", exec.concurrency(), (4 * block.nz + 2) * row) {}
+        scratch_("squall::storm::scratch", exec.concurrency(), (4 * block.nz + 8) * row) {}
 
   /// Calls `kernel(level, cell)`.
   template <class Kernel>
-  void cells(const std::string& label, const Columns& range, const Kernel& kernel) const {
-    each_row(label, range, kernel,
+  void cells(const std::string& label, const Region& region, const Kernel& kernel) const {
+    each_row(label, region, kernel,
              [](const Kernel& k, const Level& level, Index first, int count, double*) {
                SQUALL_VECTORIZE
                for (int i = 0; i < count; ++i) k(level, first + i);
              });
   }
 
-  /// Stores each part's `value` in its `out`. One part at a time leaves enough registers.
+  /// Runs a kernel of transport.hpp.
   template <class Kernel>
-  void parts(const std::string& label, const Columns& range, const Kernel& kernel) const {
-    each_row(label, range, kernel,
-             [](const Kernel& k, const Level& level, Index first, int count, double*) {
-               [&]<int... part>(std::integer_sequence<int, part...>) {
-                 (part_of_row<part>(k, level, first, count), ...);
-               }(std::make_integer_sequence<int, Kernel::parts>());
-             });
+  void parts(const std::string& label, const Region& region, const Kernel& kernel) const {
+    each_strip(label, region, [&](const Strip& strip) {
+      transport_strip(kernel, strip, std::make_integer_sequence<int, Kernel::parts>());
+    });
   }
 
   /// Calls `kernel(level, cell, is_needed)`, at least for the cells that have a `need`.
   template <class Kernel> void where_needed(const std::string& label, const Kernel& kernel) const {
-    each_row(label, block_.columns(), kernel,
+    each_row(label, {block_.columns()}, kernel,
              [](const Kernel& k, const Level& level, Index first, int count, double* needs) {
                SQUALL_VECTORIZE
                for (int i = 0; i < count; ++i) needs[i] = k.need(level, first + i);
@@ -60,58 +55,111 @@ public:
   }
 
   /// Sweeps up and down all the columns of a strip together.
-  template <Turn turn> void columns(const std::string& label, const Sound<turn>& kernel) const {
-    each_strip(label, block_.columns(), [&](Index first, int count, double* scratch) {
-      solve_strip(kernel, first, count, scratch);
+  template <Turn turn>
+  void columns(const std::string& label, const Region& region, const Sound<turn>& kernel) const {
+    each_strip(label, region, [&](const Strip& strip) {
+      solve_strip(kernel, strip.first, strip.count, strip.scratch);
     });
   }
 
 private:
+  static constexpr int widest_strip = 256;
   static constexpr Index row = widest_strip + 8;  // of the scratch memory
 
+  struct Strip {
+    Index first;  ///< its first cell
+    int count;    ///< of columns
+    double* scratch;
+    bool follows;  ///< whether this thread has just done the same columns of the slab before
+  };
+
   template <class Work>
-  void each_strip(const std::string& label, const Columns& range, const Work& work) const {
-    const int threads = static_cast<int>(scratch_.extent(0));
-    // With few slabs, their strips are narrower, so that every thread gets the same number.
-    const int least = (range.nx + widest_strip - 1) / widest_strip;
-    const int wanted = range.ny >= 4 * threads ? least : (least + threads - 1) / threads * threads;
-    const int width = ((range.nx + wanted - 1) / wanted + 7) / 8 * 8;
-    const int across = (range.nx + width - 1) / width;
-    parallel_for(exec_, label, threads, [&](int thread) {
-      const Interval own = share_of(Index{across} * range.ny, threads, thread);
-      for (Index strip = own.first; strip < own.end(); ++strip) {
-        const int i = static_cast<int>(strip % across) * width;
-        work(block_.at(0, range.y0 + static_cast<int>(strip / across), range.x0 + i),
-             std::min(width, range.nx - i), &scratch_(thread, 0));
+  void each_strip(const std::string& label, const Region& region, const Work& work) const {
+    const auto& [all, hole] = region;
+    const int right = hole.x0 + hole.nx;
+    const int back = hole.y0 + hole.ny;
+    const std::array<Columns, 4> boxes =
+        hole.is_empty()
+            ? std::array<Columns, 4>{all}
+            : std::array<Columns, 4>{{{all.x0, all.nx, all.y0, hole.y0 - all.y0},
+                                      {all.x0, hole.x0 - all.x0, hole.y0, hole.ny},
+                                      {right, all.x0 + all.nx - right, hole.y0, hole.ny},
+                                      {all.x0, all.nx, back, all.y0 + all.ny - back}}};
+    parallel_for(exec_, label, scratch_.extent(0), [&](int thread) {
+      for (const Columns& box : boxes) {
+        if (!box.is_empty()) strips_of_thread(box, thread, work);
       }
     });
   }
 
+  template <class Work>
+  void strips_of_thread(const Columns& box, int thread, const Work& work) const {
+    const int threads = static_cast<int>(scratch_.extent(0));
+    // With few slabs, their strips are narrower, so that every thread gets the same number.
+    const int least = (box.nx + widest_strip - 1) / widest_strip;
+    const int wanted = box.ny >= 4 * threads ? least : (least + threads - 1) / threads * threads;
+    const int width = ((box.nx + wanted - 1) / wanted + 7) / 8 * 8;
+    const Interval own = share_of(Index{(box.nx + width - 1) / width} * box.ny, threads, thread);
+    for (Index strip = own.first; strip < own.end(); ++strip) {
+      const int i = static_cast<int>(strip / box.ny) * width;
+      const int j = static_cast<int>(strip % box.ny);
+      work(Strip{block_.at(0, box.y0 + j, box.x0 + i), std::min(width, box.nx - i),
+                 &scratch_(thread, 0), strip > own.first && j > 0});
+    }
+  }
+
   template <class Kernel, class Row>
-  void each_row(const std::string& label, const Columns& range, const Kernel& kernel,
+  void each_row(const std::string& label, const Region& region, const Kernel& kernel,
                 const Row& run_row) const {
-    each_strip(label, range, [&](Index first, int count, double* scratch) {
-      rows_of_strip(kernel, run_row, first, count, scratch);
-    });
+    each_strip(label, region, [&](const Strip& strip) { rows_of_strip(kernel, run_row, strip); });
   }
 
   // The stores of a kernel cannot change these functions' own copies of it and of a level.
 
   template <class Kernel, class Row>
   [[gnu::flatten, gnu::noinline]] void rows_of_strip(const Kernel kernel, const Row& run_row,
-                                                     Index first, int count,
-                                                     double* scratch) const {
+                                                     const Strip strip) const {
     for (int k = 0; k < block_.nz; ++k) {
       const Level level = levels_[k];
-      run_row(kernel, level, first + Index{k} * block_.sz, count, scratch);
+      run_row(kernel, level, strip.first + Index{k} * block_.sz, strip.count, strip.scratch);
     }
   }
 
+  template <class Kernel, int... part>
+  [[gnu::flatten, gnu::noinline]] void transport_strip(
+      const Kernel kernel, const Strip strip, std::integer_sequence<int, part...> /*parts*/) const {
+    std::fill_n(strip.scratch, 4 * row, 0.0);  // Nothing passes the floor.
+    for (int k = 0; k < block_.nz; ++k) {
+      const Level level = levels_[k];
+      (transport_row<part>(kernel, level, k, strip), ...);
+    }
+  }
+
+  /// It works out each flux once. Those through the upper faces along z and y wait in the scratch
+  /// memory for the next level and the next slab.
   template <int part, class Kernel>
-  static void part_of_row(const Kernel& kernel, const Level& level, Index first, int count) {
+  void transport_row(const Kernel& kernel, const Level& level, int k, const Strip& strip) const {
+    const Index c = strip.first + Index{k} * block_.sz;
+    const int count = strip.count;
+    double* const below = strip.scratch + part * row;
+    double* const west = strip.scratch + 4 * row;
+    double* const south = strip.scratch + (8 + 4 * k + part) * row;
     SQUALL_VECTORIZE
-    for (int i = 0; i < count; ++i)
-      kernel.out[part][first + i] = kernel.template value<part>(level, first + i);
+    for (int i = 0; i <= count; ++i) west[i] = kernel.template flux<part, along_x, 0>(level, c + i);
+    if (!strip.follows) {
+      SQUALL_VECTORIZE
+      for (int i = 0; i < count; ++i)
+        south[i] = kernel.template flux<part, along_y, 0>(level, c + i);
+    }
+    SQUALL_VECTORIZE
+    for (int i = 0; i < count; ++i) {
+      const double above = kernel.template flux<part, along_z, 1>(level, c + i);
+      const double north = kernel.template flux<part, along_y, 1>(level, c + i);
+      kernel.out[part][c + i] = kernel.template value<part>(
+          level, c + i, {{below[i], south[i], west[i]}, {above, north, west[i + 1]}});
+      below[i] = above;
+      south[i] = north;
+    }
   }
 
   template <Turn turn>

@@ -17,11 +17,12 @@ public:
   static constexpr int high = 4;
   static constexpr int deep = team_size / wide / high;
 
-  Bricks(const Block& block, const Level* levels, const Columns& range)
+  Bricks(const Block& block, const Level* levels, const Region& region)
       : block_(block),
         levels_(levels),
-        range_(range),
-        across_((range.nx + wide - 1) / wide),
+        range_(region.all),
+        hole_(region.hole),
+        across_((range_.nx + wide - 1) / wide),
         up_((block.nz + high - 1) / high),
         by_across_(across_),
         by_up_(up_) {}
@@ -30,7 +31,7 @@ public:
     return Index{across_} * up_ * ((range_.ny + deep - 1) / deep) * team_size;
   }
 
-  /// Calls `work(level, cell)`, unless the thread lies beyond the range.
+  /// Calls `work(level, cell)`, unless the thread lies beyond the region.
   template <class Work>
   KOKKOS_FORCEINLINE_FUNCTION void visit(Index thread, const Work& work) const {
     const auto brick = static_cast<std::uint32_t>(static_cast<std::uint64_t>(thread) / team_size);
@@ -40,7 +41,7 @@ public:
     const auto i = static_cast<int>((brick - row * across_) * wide + own % wide);
     const auto k = static_cast<int>((row - slab * up_) * high + own / wide % high);
     const auto j = static_cast<int>(slab * deep + own / wide / high);
-    if (i < range_.nx && j < range_.ny && k < block_.nz)
+    if (i < range_.nx && j < range_.ny && k < block_.nz && !hole_.has(range_.y0 + j, range_.x0 + i))
       work(levels_[k], block_.at(k, range_.y0 + j, range_.x0 + i));
   }
 
@@ -48,6 +49,7 @@ private:
   Block block_;
   const Level* levels_;
   Columns range_;
+  Columns hole_;
   std::uint32_t across_;
   std::uint32_t up_;
   Divider<std::uint32_t> by_across_;
@@ -69,10 +71,19 @@ template <class Kernel> struct AllParts {
     run(level, c, std::make_integer_sequence<int, Kernel::parts>());
   }
 
+  template <int part, int side>
+  KOKKOS_FORCEINLINE_FUNCTION Kokkos::Array<double, axes> fluxes(const Level& level,
+                                                                 Index c) const {
+    return {kernel.template flux<part, along_z, side>(level, c),
+            kernel.template flux<part, along_y, side>(level, c),
+            kernel.template flux<part, along_x, side>(level, c)};
+  }
+
   template <int... part>
   KOKKOS_FORCEINLINE_FUNCTION void run(const Level& level, Index c,
                                        std::integer_sequence<int, part...> /*parts*/) const {
-    const double values[]{kernel.template value<part>(level, c)...};
+    const double values[]{kernel.template value<part>(
+        level, c, {fluxes<part, 0>(level, c), fluxes<part, 1>(level, c)})...};
     ((kernel.out[part][c] = values[part]), ...);
   }
 };
@@ -92,13 +103,14 @@ public:
   static constexpr int cells_a_thread = 5;
   static_assert(team_size * cells_a_thread >= most_levels);
 
-  SoundTeams(const Sound<turn>& kernel, const Block& block, const Level* levels)
-      : kernel_(kernel), block_(block), levels_(levels) {
+  SoundTeams(const Sound<turn>& kernel, const Block& block, const Level* levels,
+             const Region& region)
+      : kernel_(kernel), block_(block), levels_(levels), range_(region.all), hole_(region.hole) {
     while ((team_size >> shift_) * cells_a_thread < block.nz) --shift_;
-    across_ = ((block.nx - 1) >> shift_) + 1;
+    across_ = ((range_.nx - 1) >> shift_) + 1;
   }
 
-  int teams() const { return across_ * block_.ny; }
+  int teams() const { return across_ * range_.ny; }
   KOKKOS_FUNCTION std::size_t scratch_bytes() const {
     return 4 * sizeof(double) * ((block_.nz + 1) << shift_);
   }
@@ -109,9 +121,11 @@ public:
     const int x = team.team_rank() & (wide - 1);
     const int lowest = team.team_rank() >> shift_;
     const int apart = team_size >> shift_;
-    const int i = team.league_rank() % across_ * wide + x;
-    const int top = i < block_.nx ? nz : 0;
-    const Index floor = block_.at(0, team.league_rank() / across_, i);
+    const int first = range_.x0 + team.league_rank() % across_ * wide;
+    const int j = range_.y0 + team.league_rank() / across_;
+    if (hole_.has(j, first)) return;  // Its edges are those of teams.
+    const int top = range_.has(j, first + x) ? nz : 0;
+    const Index floor = block_.at(0, j, first + x);
     double* const below = static_cast<double*>(team_scratch(team, scratch_bytes())) + x;
     double* const here = below + (nz + 1) * wide;
     double* const above = here + (nz + 1) * wide;
@@ -178,27 +192,30 @@ private:
   Sound<turn> kernel_;
   Block block_;
   const Level* levels_;
+  Columns range_;
+  Columns hole_;
   int shift_ = 5;  // A team has 2^shift columns.
   int across_;
 };
 
 /// Launches on Kokkos's device. The tests have a stand-in for it.
 struct OnDevice {
-  template <int resident> using Limits = ExecTraits<>::LaunchBounds<team_size, resident>;
+  // With three teams on a multiprocessor, AMD's GPUs would spill registers.
+  using Limits =
+      ExecTraits<>::LaunchBounds<team_size, ExecTraits<>::backend == Backend::hip ? 512 : 768>;
   // Without the hint, a functor of this size would be copied to constant memory at each launch.
   static constexpr auto by_argument = Kokkos::Experimental::WorkItemProperty::HintLightWeight;
 
   template <class Functor>
   static void threads(const DefaultExec& exec, const std::string& label, Index count,
                       const Functor& functor) {
-    const Kokkos::RangePolicy<DefaultExec, Kokkos::IndexType<Index>, Limits<768>> policy(exec, 0,
-                                                                                         count);
+    const Kokkos::RangePolicy<DefaultExec, Kokkos::IndexType<Index>, Limits> policy(exec, 0, count);
     Kokkos::parallel_for(label, Kokkos::Experimental::require(policy, by_argument), functor);
   }
 
   template <class Functor>
   static void teams(const DefaultExec& exec, const std::string& label, const Functor& functor) {
-    Kokkos::TeamPolicy<DefaultExec, Limits<768>> policy(exec, functor.teams(), team_size);
+    Kokkos::TeamPolicy<DefaultExec, Limits> policy(exec, functor.teams(), team_size);
     policy.set_scratch_size(0, Kokkos::PerTeam(functor.scratch_bytes()));
     Kokkos::parallel_for(label, Kokkos::Experimental::require(policy, by_argument), functor);
   }
@@ -211,22 +228,23 @@ public:
       : exec_(exec), block_(block), levels_(levels) {}
 
   template <class Kernel>
-  void cells(const std::string& label, const Columns& range, const Kernel& kernel) const {
-    const Bricks bricks(block_, levels_, range);
+  void cells(const std::string& label, const Region& region, const Kernel& kernel) const {
+    const Bricks bricks(block_, levels_, region);
     Launcher::threads(exec_, label, bricks.threads(), EachCell<Kernel>{bricks, kernel});
   }
 
   template <class Kernel>
-  void parts(const std::string& label, const Columns& range, const Kernel& kernel) const {
-    cells(label, range, AllParts<Kernel>{kernel});
+  void parts(const std::string& label, const Region& region, const Kernel& kernel) const {
+    cells(label, region, AllParts<Kernel>{kernel});
   }
 
   template <class Kernel> void where_needed(const std::string& label, const Kernel& kernel) const {
-    cells(label, block_.columns(), IfNeeded<Kernel>{kernel});
+    cells(label, {block_.columns()}, IfNeeded<Kernel>{kernel});
   }
 
-  template <Turn turn> void columns(const std::string& label, const Sound<turn>& kernel) const {
-    Launcher::teams(exec_, label, SoundTeams<turn>(kernel, block_, levels_));
+  template <Turn turn>
+  void columns(const std::string& label, const Region& region, const Sound<turn>& kernel) const {
+    Launcher::teams(exec_, label, SoundTeams<turn>(kernel, block_, levels_, region));
   }
 
 private:

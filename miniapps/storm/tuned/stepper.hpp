@@ -3,43 +3,14 @@
 // The order of the tuned kernels and of their exchanges. It is the same on a CPU and a GPU, and so
 // is every formula, which is why their bits agree. Only the Loops differ.
 
-#include <storm/solver/phase.hpp>
+#include <storm/tuned/halo.hpp>
 #include <storm/tuned/sound.hpp>
 #include <storm/tuned/transport.hpp>
 #include <storm/tuned/warm_rain.hpp>
 
 #include <squall/array/transfer.hpp>
-#include <squall/grid/ghost_exchange.hpp>
 
 namespace squall::storm::tuned {
-
-/// Some fields of a block, whose ghosts are filled together.
-class Halo {
-public:
-  Halo(const Grid& grid, const Block& block, int fields, const GhostChoice& choice)
-      : views_(fields, view_in(block)), exchange_(grid, list_of(views_), choice) {}
-
-  static FieldView view_in(const Block& block) {
-    return {.strides = {block.sz, block.sy, 1},
-            .ghosts = {0, block.sy == 0 ? 0 : ghost_cells, ghost_cells}};
-  }
-
-  static FieldList list_of(const std::vector<FieldView>& views) {
-    FieldList list;
-    for (const FieldView& view : views) list.push_back(&view);
-    return list;
-  }
-
-  /// Collective. It takes as many of the fields as it was made for.
-  void fill(const DefaultExec& exec, std::initializer_list<double*> fields) {
-    for (std::size_t n = 0; n < views_.size(); ++n) views_[n].first = std::data(fields)[n];
-    phase(exec, "halos", [&] { exchange_.run(exec); });
-  }
-
-private:
-  std::vector<FieldView> views_;
-  GhostExchange exchange_;
-};
 
 template <class Loops> class TunedStepper final : public Stepper {
 public:
@@ -73,11 +44,11 @@ public:
            problem_.viscosity > 0 ? field(32) : nullptr},
         R_{field(25), field(26), field(27), field(28)},
         sums_{field(29), field(30), field(31)},
-        views_(variables, Halo::view_in(block_)),
-        of_state_(setup.grid, block_, is_moist_ ? 8 : 5, {.corners = true}),
-        of_pressure_(setup.grid, block_, 1, nearest),
-        of_pressures_(setup.grid, block_, 2, nearest),
-        of_ratios_(setup.grid, block_, species, nearest) {
+        views_(variables, view_in(block_)),
+        of_state_(setup.grid, block_, Halo::of_state(block_, is_moist_), /*corners=*/true),
+        of_pressure_(setup.grid, block_, Halo::nearest(block_, 1)),
+        of_pressures_(setup.grid, block_, Halo::nearest(block_, 2)),
+        of_ratios_(setup.grid, block_, Halo::nearest(block_, species)) {
     for (int axis = 0; axis < axes; ++axis) views_[rho_w + axis].faces = axis;
     views_[rain_on_ground] = {
         .first = ground_.data(), .strides = {0, block_.sz, 1}, .faces = on_floor};
@@ -85,7 +56,7 @@ public:
     Kokkos::fence("squall::storm::set_up");
   }
 
-  FieldList state() const override { return Halo::list_of(views_); }
+  FieldList state() const override { return list_of(views_); }
 
   void move(double dt) override {
     const State* latest = &start_;
@@ -111,8 +82,6 @@ public:
   }
 
 private:
-  static constexpr GhostChoice nearest{.depths = {0, 1, 1}};
-
   double* field(int n) const { return memory_.data() + n * field_size_ + block_.before_first(); }
   State state_at(int n) const {
     return {field(n),     field(n + 1), field(n + 2),
@@ -139,29 +108,40 @@ private:
   template <bool is_viscous> void take_stage(const Stage& stage, const State& s) {
     static const std::string diagnose = "squall::storm::diagnose";
     static const std::string slow_terms = "squall::storm::slow_terms";
-    of_state_.fill(exec_, {s.rho, s.Theta, s.W, s.V, s.U, s.Q[0], s.Q[1], s.Q[2]});
-    phase(exec_, "advection", [&] {
-      // The sound steps do not need their sums yet, so those fields are free.
-      double* const pressure = sums_[0];
-      double* const weight = sums_[1];
-      Columns with_ghosts = block_.columns(ghost_cells - 1, ghost_cells);
-      --with_ghosts.x0;  // One more keeps the rows aligned.
-      ++with_ghosts.nx;
-      loops_.cells(diagnose, with_ghosts,
-                   Diagnose<is_viscous>{start_, s, x_, pressure, weight, block_.sy});
-      loops_.parts(slow_terms, block_.columns(0, 1),
-                   SlowTerms<is_viscous>{transport_by<is_viscous>(s.W, s.V, s.U),
-                                         x_,
-                                         pressure,
-                                         weight,
-                                         {R_[0], R_[1], R_[2], R_[3]}});
-    });
+    // The sound steps do not need their sums yet, so those fields are free.
+    double* const pressure = sums_[0];
+    double* const weight = sums_[1];
+    const Diagnose<is_viscous> diagnosis{start_, s, x_, pressure, weight, block_.sy};
+    const SlowTerms<is_viscous> slow{transport_by<is_viscous>(s.W, s.V, s.U),
+                                     x_,
+                                     pressure,
+                                     weight,
+                                     {R_[0], R_[1], R_[2], R_[3]}};
+    of_state_.fill(
+        exec_, {s.rho, s.Theta, s.W, s.V, s.U, s.Q[0], s.Q[1], s.Q[2]}, "advection",
+        [&](const Columns& interior) {
+          loops_.cells(diagnose, {block_.around(interior, 3)}, diagnosis);
+          loops_.parts(slow_terms, {interior}, slow);
+        },
+        [&](const Columns& done) {
+          loops_.cells(
+              diagnose,
+              {block_.around(block_.columns(), 4), done.is_empty() ? done : block_.around(done, 3)},
+              diagnosis);
+          loops_.parts(slow_terms, {block_.columns(0, 1), done}, slow);
+        });
     take_sound_steps(stage);
     if (!is_moist_) return;
-    if (!stage.is_last) return move_water<is_viscous, WaterPass::move>(stage, next_.Q);
-    move_water<is_viscous, WaterPass::ratios>(stage, R_);
-    of_ratios_.fill(exec_, {R_[0], R_[1], R_[2]});
-    move_water<is_viscous, WaterPass::limited>(stage, next_.Q);
+    const Region all{block_.columns()};
+    phase(exec_, "water", [&] {
+      stage.is_last ? move_water<is_viscous, WaterPass::ratios>(stage, all, R_)
+                    : move_water<is_viscous, WaterPass::move>(stage, all, next_.Q);
+    });
+    if (!stage.is_last) return;
+    of_ratios_.fill(exec_, {R_[0], R_[1], R_[2]}, "water", block_.columns(),
+                    [&](const Region& region) {
+                      move_water<is_viscous, WaterPass::limited>(stage, region, next_.Q);
+                    });
   }
 
   /// The mean mass fluxes take the place of the winds.
@@ -190,19 +170,22 @@ private:
                    .share = 1.0 / stage.sound_steps,
                    .sy = block_.sy,
                    .sz = block_.sz};
-    phase(exec_, "sound", [&] { loops_.columns(label, Sound<Turn::first>{data}); });
+    phase(exec_, "sound",
+          [&] { loops_.columns(label, {block_.columns()}, Sound<Turn::first>{data}); });
     for (int step = 2; step <= stage.sound_steps; ++step) {
       double* const S = sums_[step % 2];
       data.S = S;
       data.next_S = sums_[1 - step % 2];
       data.elapsed = step * h;
       const bool is_last = step == stage.sound_steps;
-      (is_last && step > 2 ? of_pressures_ : of_pressure_).fill(exec_, {S, sums_[2]});
-      phase(exec_, "sound", [&] {
-        if (!is_last) return loops_.columns(label, Sound<Turn::middle>{data});
-        loops_.columns(label, Sound<Turn::last>{data});
+      Halo& halo = is_last && step > 2 ? of_pressures_ : of_pressure_;
+      halo.fill(exec_, {S, sums_[2]}, "sound", block_.columns(), [&](const Region& region) {
+        if (!is_last) return loops_.columns(label, region, Sound<Turn::middle>{data});
+        loops_.columns(label, region, Sound<Turn::last>{data});
         const FarFaces faces{data, block_};
-        if (is_moist_) parallel_for(exec_, far_faces, Bounds<2>(block_.nz, faces.items()), faces);
+        const bool has_ghosts = region.all.nx == block_.nx;
+        if (is_moist_ && has_ghosts)
+          parallel_for(exec_, far_faces, Bounds<2>(block_.nz, faces.items()), faces);
       });
       // Until now each sum had one term, which stood for it.
       data.sum_of_S = sums_[2];
@@ -212,7 +195,7 @@ private:
 
   /// The ratios take the place of the slow terms.
   template <bool is_viscous, WaterPass pass>
-  void move_water(const Stage& stage, double* const* out) {
+  void move_water(const Stage& stage, const Region& region, double* const* out) {
     static const std::string label =
         pass == WaterPass::ratios ? "squall::storm::water_ratios" : "squall::storm::water";
     const Water<is_viscous, pass> water{
@@ -222,7 +205,7 @@ private:
         {R_[0], R_[1], R_[2]},
         {out[0], out[1], out[2]},
         stage.length};
-    phase(exec_, "water", [&] { loops_.parts(label, block_.columns(), water); });
+    loops_.parts(label, region, water);
   }
 
   const Problem& problem_;

@@ -1,7 +1,10 @@
 #pragma once
 
-// The advective and viscous fluxes of one point. Both points beside a face work out its flux, with
-// the same bits, which costs less than storing it.
+// The advective and viscous fluxes of one point. The two points beside a face find the same bits
+// for its flux, so a loop may keep that or work it out twice.
+//
+// A kernel of this file has several parts. For each, `flux` gives that through one face of a point,
+// and `value` turns all six into what is stored in `out`.
 
 #include <storm/tuned/level.hpp>
 
@@ -27,39 +30,31 @@ template <bool is_viscous> struct Transport {
     return axis == along_z ? level.up(n) : axis == along_y ? n * sy : n;
   }
 
-  /// The fluxes of a field whose points lie on these `faces`. With `less_plain`, the second-order
-  /// flux is taken off.
-  template <int faces, bool less_plain = false>
-  KOKKOS_FORCEINLINE_FUNCTION Faces fluxes(const Level& level, Index c, const double* field,
-                                           Profile usual) const {
-    Faces all{};
+  /// That of a field whose points lie on these `faces`. `side` is 0 for the lower face along the
+  /// axis, and 1 for the upper. With `less_plain`, the second-order flux is taken off.
+  template <int faces, int axis, int side, bool less_plain = false>
+  KOKKOS_FORCEINLINE_FUNCTION double flux(const Level& level, Index c, const double* field,
+                                          Profile usual) const {
     const double* const f = field + c;
-    SQUALL_UNROLL
-    for (int axis = 0; axis < axes; ++axis) {
-      double v[7];
-      SQUALL_UNROLL
-      for (int n = -3; n <= 3; ++n) v[n + 3] = n == 0 ? f[0] : f[offset(level, axis, n)];
-      SQUALL_UNROLL
-      for (int side = 0; side < 2; ++side) {
-        Weights w = weights_for(3);
-        if (axis == along_z) w = faces == along_z ? level.of_faces[side] : level.of_centres[side];
-        if constexpr (less_plain) w.s[0] -= 0.5;
-        const double* const m = mass[axis] + c + (side == 0 ? 0 : offset(level, axis, 1));
-        double carrier = m[0];
-        if constexpr (faces != at_centres) carrier = 0.5 * (carrier + m[offset(level, faces, -1)]);
-        double flux = flux_through(carrier, w, v[side], v[side + 1], v[side + 2], v[side + 3],
-                                   v[side + 4], v[side + 5]);
-        if constexpr (is_viscous) {
-          double rise = v[side + 3] - v[side + 2];
-          if (axis == along_z && faces != along_z)
-            rise = level.is_open[side] * (rise - level.rise[usual][side]);
-          flux = Kokkos::fma(-viscosity * per_spacing[axis] * rise,
-                             density_on<faces>(level, c, axis, side), flux);
-        }
-        (side == 0 ? all.lower : all.upper)[axis] = flux;
-      }
+    const auto at = [&](int n) { return n + side == 0 ? f[0] : f[offset(level, axis, n + side)]; };
+    Weights w = weights_for(3);
+    if constexpr (axis == along_z)
+      w = faces == along_z ? level.of_faces[side] : level.of_centres[side];
+    if constexpr (less_plain) w.s[0] -= 0.5;
+    const double* const m = mass[axis] + c + (side == 0 ? 0 : offset(level, axis, 1));
+    double carrier = m[0];
+    if constexpr (faces == axis) {
+      carrier = 0.5 * (carrier + mass[axis][c + (side == 0 ? offset(level, axis, -1) : 0)]);
+    } else if constexpr (faces != at_centres) {
+      carrier = 0.5 * (carrier + m[offset(level, faces, -1)]);
     }
-    return all;
+    const double advective = flux_through(carrier, w, at(-3), at(-2), at(-1), at(0), at(1), at(2));
+    if constexpr (!is_viscous) return advective;
+    double rise = at(0) - at(-1);
+    if constexpr (axis == along_z && faces != along_z)
+      rise = level.is_open[side] * (rise - level.rise[usual][side]);
+    return Kokkos::fma(-viscosity * per_spacing[axis] * rise,
+                       density_on<faces>(level, c, axis, side), advective);
   }
 
   KOKKOS_FORCEINLINE_FUNCTION double divergence(const Faces& f) const {
@@ -96,19 +91,26 @@ template <bool is_viscous> struct SlowTerms {
   const double* weight;
   double* out[parts];
 
-  template <int part> KOKKOS_FORCEINLINE_FUNCTION double value(const Level& level, Index c) const {
+  template <int part, int axis, int side>
+  KOKKOS_FORCEINLINE_FUNCTION double flux(const Level& level, Index c) const {
     if constexpr (part == axes) {
-      return -transport.divergence(
-          transport.template fluxes<at_centres, true>(level, c, x.theta, of_theta));
+      return transport.template flux<at_centres, axis, side, true>(level, c, x.theta, of_theta);
     } else {
       constexpr Profile usual = part == along_x ? of_u : part == along_y ? of_v : of_nothing;
+      return transport.template flux<part, axis, side>(level, c, x.wind[part], usual);
+    }
+  }
+
+  template <int part>
+  KOKKOS_FORCEINLINE_FUNCTION double value(const Level& level, Index c, const Faces& f) const {
+    if constexpr (part == axes) {
+      return -transport.divergence(f);
+    } else {
       const Index before = c + transport.offset(level, part, -1);
       double force = (pressure[c] - pressure[before]) * transport.per_spacing[part];
       if constexpr (part == along_z)
         force = Kokkos::fma(gravity / 2, weight[c] + weight[before], force);
-      return -Kokkos::fma(
-          0.5 * (x.a[before] + x.a[c]), force,
-          transport.divergence(transport.template fluxes<part>(level, c, x.wind[part], usual)));
+      return -Kokkos::fma(0.5 * (x.a[before] + x.a[c]), force, transport.divergence(f));
     }
   }
 };
@@ -129,9 +131,14 @@ template <bool is_viscous, WaterPass pass> struct Water {
   double* out[species];
   double length;
 
-  template <int kind> KOKKOS_FORCEINLINE_FUNCTION double value(const Level& level, Index c) const {
-    Faces f = transport.template fluxes<at_centres>(level, c, q[kind],
-                                                    kind == vapour ? of_vapour : of_nothing);
+  template <int kind, int axis, int side>
+  KOKKOS_FORCEINLINE_FUNCTION double flux(const Level& level, Index c) const {
+    return transport.template flux<at_centres, axis, side>(level, c, q[kind],
+                                                           kind == vapour ? of_vapour : of_nothing);
+  }
+
+  template <int kind>
+  KOKKOS_FORCEINLINE_FUNCTION double value(const Level& level, Index c, Faces f) const {
     const double held = start[kind][c];
     SQUALL_UNROLL
     for (int axis = 0; axis < axes; ++axis) {

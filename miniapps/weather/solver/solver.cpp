@@ -35,8 +35,9 @@ Solver::Solver(const Problem& problem, const std::string& kernels, const Communi
   const Variant& variant = find_variant(kernels);
   require(problem.reach() <= variant.reach, "the ", kernels,
           " kernels have no sixth-order faces; use --kernels staged");
-  const Decomposition block =
+  Decomposition block =
       decompose(problem.x_axis(), problem.z_axis(), comm.size(), comm.rank(), sweep_reach);
+  block.x.loops_back = comm.loops_back();
   const Setup setup{problem, block, comm, instance};
 
   const auto nx = static_cast<double>(block.x.own.size);

@@ -39,7 +39,7 @@ public:
   /// Sends the edges of `cells`. The ghost cells of the result may be read after finish().
   Ghosted<Real, A> start(const DefaultExec& exec, const Array<Real***>& cells) {
     const auto size = static_cast<int>(split_.own.size);
-    if (split_.parts > 1) {
+    if (awaits_before() || awaits_after()) {
       static const std::string label = "squall::weather::halo::pack";
       parallel_for(exec, label, Bounds<4>(2, outgoing_.extent(1), variables, outgoing_.extent(3)),
                    PackEdges<Real, A>{CellArray<Real>(cells), outgoing_, size - depth_});
@@ -57,7 +57,7 @@ public:
 
 private:
   Array<Real****> buffer(const std::string& label, const Decomposition& block) const {
-    return Array<Real****>(uninitialized(label), split_.parts > 1 ? 2 : 0,
+    return Array<Real****>(uninitialized(label), awaits_before() || awaits_after() ? 2 : 0,
                            A == Axis::x ? block.z.own.size : depth_, variables,
                            A == Axis::x ? depth_ : block.x.own.size);
   }

@@ -14,6 +14,7 @@ namespace squall {
 struct Machine {
   std::vector<DeviceInfo> ranks;  ///< on rank 0 alone
   HaloChoice halo;
+  bool loops_back = false;  ///< as in Communicator
   Launch launch{};
 
   std::vector<std::string> hosts() const;

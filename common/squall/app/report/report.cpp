@@ -36,6 +36,7 @@ Json machine_json(const Machine& machine) {
               {"ranks", machine.ranks.size()},
               {"threads", first.threads},
               {"mpi_mode", path_name(machine.halo.path)},
+              {"loopback", machine.loops_back},
               {"mpi_mode_reason", machine.halo.reason}};
   object.update(object_of(Machine::build()));
   object["devices"] = Json::array();

@@ -107,7 +107,7 @@ ExchangePlan::ExchangePlan(const Grid& grid, const FieldList& fields,
     const std::optional<int> receiver = neighbour(grid, side, -1);
     for (int f = 0; f < std::ssize(fields); ++f) {
       for (const BoxCopy& copy : copies_for(grid, *fields[f], f, side, depths)) {
-        if (sender == grid.comm().rank()) {
+        if (sender == grid.comm().rank() && !grid.comm().loops_back()) {
           wraps.push_back(copy);
           continue;
         }

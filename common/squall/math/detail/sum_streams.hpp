@@ -49,17 +49,30 @@ template <class Terms> struct SumStreams {
   KOKKOS_FUNCTION void operator()(Index share, ReproducibleSum& sum) const {
     const Index first = size / line * share / shares * line;
     const Index end = share + 1 == shares ? size : size / line * (share + 1) / shares * line;
-    const Index length = (end - first) / Terms::streams / line * line;
-    // The first run is short, because it will find the bins too low.
-    constexpr Index longest = ReproducibleSum::Batch::capacity / Terms::streams;
-    for (Index done = 0, run = 0; done < length; done += run) {
-      run = Kokkos::min(done == 0 ? line : longest, length - done);
-      add_run(first + done, length, run, sum);
+    Index from = first;
+    // The second round takes what the first has left over to keep its streams apart.
+    for (int round = 0; round < 2; ++round) {
+      const Index length = stream_length(end - from);
+      // The first run is short, because it will find the bins too low.
+      constexpr Index longest = ReproducibleSum::Batch::capacity / Terms::streams;
+      for (Index done = 0, run = 0; done < length; done += run) {
+        run = Kokkos::min(done == 0 ? line : longest, length - done);
+        add_run(from + done, length, run, sum);
+      }
+      from += Terms::streams * length;
     }
-    for (Index n = first + Terms::streams * length; n < end; ++n) terms.add(sum, n);
+    for (Index n = from; n < end; ++n) terms.add(sum, n);
   }
 
 private:
+  /// Streams that lay a large power of two apart would compete for the same sets of each cache.
+  KOKKOS_FUNCTION static Index stream_length(Index count) {
+    constexpr Index period = 8192;
+    constexpr Index stagger = period / Terms::streams + 512 / Terms::streams + line;
+    const Index most = count / Terms::streams / line * line;
+    return most < 2 * period ? most : (most - stagger) / period * period + stagger;
+  }
+
   /// Adds `run` terms of each stream, on the guess that the bins are high enough. That is nearly
   /// always right, and leaves a loop without branches.
   KOKKOS_FUNCTION void add_run(Index first, Index apart, Index run, ReproducibleSum& sum) const {

@@ -6,9 +6,10 @@
 //   UpdateResidual:    r -= alpha q,   rz' = r . (r / D),   beta = rz' / rz
 //   UpdateSolution:    x += alpha p,   p = r / D + beta p
 //
-// Each kernel reads its vectors once. The scalars stay on the device, where `update_scalars`
-// derives them from the kernel's sums, so that one rank need not wait for the host. Once the
-// iteration has stopped, kernels that were already queued do nothing.
+// Each kernel reads its vectors once. `update_scalars` derives the scalars from a kernel's sums. On
+// a lone rank it runs on the device, which need not wait for the host. Once the iteration has
+// stopped, kernels that were already queued do nothing. Where the sums go through MPI, the host has
+// them anyway, so it keeps the scalars and gives each kernel a copy.
 
 #include <squall/math/detail/vector_tiles.hpp>
 
@@ -37,22 +38,31 @@ struct CgState {
   }
 };
 
+/// How a kernel gets the scalars.
+struct CgScalars {
+  CgState* on_device;
+  CgState copy;  ///< if there are none there
+
+  template <class T> KOKKOS_FORCEINLINE_FUNCTION T operator[](T CgState::* member) const {
+    return on_device != nullptr ? on_device->*member : copy.*member;
+  }
+};
+
 using CgTiles = VectorTiles<ExecTraits<>::is_gpu, 4>;
 
 struct FindStepLength {
   using Sums = ReproducibleSum;
-  CgState* state;
+  CgScalars state;
   CgTiles tiles;
   const double* p;
   const double* q;
 
   KOKKOS_FUNCTION void operator()(Index item, Sums& sum) const {
-    if (state->status == CgState::Status::running)
+    if (state[&CgState::status] == CgState::Status::running)
       detail::SumProducts<CgTiles>{tiles, p, q}(item, sum);
   }
 
-  KOKKOS_FUNCTION void update_scalars(const Sums& sum) const {
-    CgState& s = *state;
+  KOKKOS_FUNCTION void update_scalars(CgState& s, const Sums& sum) const {
     if (s.status == CgState::Status::running) {
       s.curvature = sum.value();
       s.alpha = s.rz / s.curvature;
@@ -75,7 +85,7 @@ struct UpdateResidual {
     }
   };
 
-  CgState* state;
+  CgScalars state;
   CgTiles tiles;
   const double* from;
   const double* q;
@@ -84,9 +94,9 @@ struct UpdateResidual {
   bool is_fresh;
 
   KOKKOS_FUNCTION void operator()(Index item, Sums& sums) const {
-    if (!is_fresh && !state->is_moving) return;
-    const double alpha = is_fresh ? 1 : state->alpha;
-    const bool is_scaled = state->is_scaled;
+    if (!is_fresh && !state[&CgState::is_moving]) return;
+    const double alpha = is_fresh ? 1 : state[&CgState::alpha];
+    const bool is_scaled = state[&CgState::is_scaled];
     RunningSum<CgTiles> rz(sums.rz);
     RunningSum<CgTiles> squares(sums.squares);
     tiles.for_each(item, [&](const CgTiles::Tile& tile) {
@@ -107,8 +117,7 @@ struct UpdateResidual {
     });
   }
 
-  KOKKOS_FUNCTION void update_scalars(const Sums& sums) const {
-    CgState& s = *state;
+  KOKKOS_FUNCTION void update_scalars(CgState& s, const Sums& sums) const {
     if (!is_fresh && !s.is_moving) return;
     const double rz = sums.rz.value();
     s.beta = is_fresh ? 0 : rz / s.rz;
@@ -121,7 +130,7 @@ struct UpdateResidual {
 
 /// With `is_fresh` it only sets p = r / D.
 struct UpdateSolution {
-  const CgState* state;
+  CgScalars state;
   const double* r;
   const double* inverse_diagonal;
   double* p;
@@ -132,10 +141,10 @@ struct UpdateSolution {
     const double z = r[n] * inverse_diagonal[n];
     if (is_fresh) {
       p[n] = z;
-    } else if (state->is_moving) {
+    } else if (state[&CgState::is_moving]) {
       const double direction = p[n];
-      x[n] = Kokkos::fma(state->alpha, direction, x[n]);
-      p[n] = Kokkos::fma(state->beta, direction, z);
+      x[n] = Kokkos::fma(state[&CgState::alpha], direction, x[n]);
+      p[n] = Kokkos::fma(state[&CgState::beta], direction, z);
     }
   }
 };
@@ -149,17 +158,12 @@ struct Scale {
   KOKKOS_FUNCTION void operator()(Index n) const { to[n] = from[n] * inverse_diagonal[n]; }
 };
 
-/// On one rank, Kokkos calls `final` on the device with the finished sums.
+/// On a lone rank, Kokkos calls `final` on the device with the finished sums.
 template <class Kernel> struct WithScalarUpdate : Kernel {
   using value_type = typename Kernel::Sums;
-  KOKKOS_FUNCTION void final(value_type& sums) const { Kernel::update_scalars(sums); }
-};
-
-/// On several, the sums go through MPI, and this brings them back.
-template <class Kernel> struct UpdateScalars {
-  Kernel kernel;
-  typename Kernel::Sums sums;
-  KOKKOS_FUNCTION void operator()(Index /*one*/) const { kernel.update_scalars(sums); }
+  KOKKOS_FUNCTION void final(value_type& sums) const {
+    Kernel::update_scalars(*Kernel::state.on_device, sums);
+  }
 };
 
 }  // namespace squall::sparse

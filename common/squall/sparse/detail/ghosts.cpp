@@ -43,6 +43,18 @@ std::vector<std::int64_t> foreign_columns(const Matrix& matrix, const Layout& la
   return all;
 }
 
+/// How far the entries lie from the diagonal. Each row's columns rise.
+std::int64_t band_of(const Matrix& matrix) {
+  std::int64_t band = 0;
+  for (std::int64_t row = 0; row < matrix.own.size; ++row) {
+    if (matrix.starts[row] == matrix.starts[row + 1]) continue;
+    const std::int64_t diagonal = row / matrix.shape.parts;
+    band = std::max({band, diagonal - matrix.columns[matrix.starts[row]],
+                     matrix.columns[matrix.starts[row + 1] - 1] - diagonal});
+  }
+  return band;
+}
+
 }  // namespace
 
 Ghosts find_ghosts(const Matrix& matrix, const Communicator& comm) {
@@ -52,8 +64,12 @@ Ghosts find_ghosts(const Matrix& matrix, const Communicator& comm) {
                    ? Interval{matrix.own.first / shape.parts, matrix.own.size / shape.parts}
                    : share_of(shape.columns, comm.size(), comm.rank());
   const Interval own = ghosts.own;
+  const bool is_looped = comm.loops_back() && comm.size() == 1;
+  const std::int64_t rim = is_looped ? std::min(band_of(matrix), own.size / 4) : 0;
+  ghosts.in_place = {own.first + rim, own.size - 2 * rim};
   comm.all_succeed([&] {
-    if (own.size < shape.columns) ghosts.columns = foreign_columns(matrix, ghosts.layout());
+    if (ghosts.in_place.size < shape.columns)
+      ghosts.columns = foreign_columns(matrix, ghosts.layout());
     require(std::max(own.size + std::ssize(ghosts.columns), 2 * matrix.own.size) <
                 std::numeric_limits<int>::max() - 2048,
             "a rank's rows or columns do not fit 32-bit indices; use more ranks");

@@ -14,11 +14,13 @@ struct Neighbour {
 /// the entries of other ranks that its rows need, in rising order.
 struct Layout {
   Interval own;
+  Interval in_place;  ///< the own entries that the rows read where they are; as a rule all of them
   const std::int64_t* ghosts;  ///< their columns
   std::int64_t ghost_count;
 
   SQUALL_ANYWHERE bool is_ghost(std::int64_t column) const {
-    return static_cast<std::uint64_t>(column - own.first) >= static_cast<std::uint64_t>(own.size);
+    return static_cast<std::uint64_t>(column - in_place.first) >=
+           static_cast<std::uint64_t>(in_place.size);
   }
 
   /// Where in x the entry for this column is.
@@ -34,15 +36,18 @@ struct Layout {
 /// The ghosts of one rank's x, and the messages that fill them.
 struct Ghosts {
   Interval own;
+  Interval in_place;
   std::vector<std::int64_t> columns;    ///< in rising order
   std::vector<Neighbour> sources;       ///< who sends which part of the ghosts
   std::vector<int> sent;                ///< the own entries that other ranks need
   std::vector<Neighbour> destinations;  ///< who gets which part of `sent`
 
-  Layout layout() const { return {own, columns.data(), std::ssize(columns)}; }
+  Layout layout() const { return {own, in_place, columns.data(), std::ssize(columns)}; }
 };
 
 /// Collective. x is split like the rows of a square matrix, and evenly otherwise.
+/// A lone rank that loops back sends itself both ends of x, each as wide as the matrix's band. That
+/// is what a rank between two others would receive.
 Ghosts find_ghosts(const Matrix& matrix, const Communicator& comm);
 
 /// Collective. This rank's entries of x on the host, with the ghosts after them.

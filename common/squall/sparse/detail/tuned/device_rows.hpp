@@ -32,7 +32,8 @@ public:
         view_{starts_.data(),
               columns_.data(),
               values_.data(),
-              {source.ghosts.own, ghosts_.data(), std::ssize(source.ghosts.columns)},
+              {source.ghosts.own, source.ghosts.in_place, ghosts_.data(),
+               std::ssize(source.ghosts.columns)},
               static_cast<int>(source.matrix.own.size)} {}
 
   const RowsView& view() const { return view_; }
