@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Measure whole programs: against a peer, by case, by rank count, by grid, and by file size."""
+"""Measure whole programs: against a peer, by case, through MPI, by rank count, by grid, and by file size."""
 
 import argparse
 import json
@@ -62,6 +62,41 @@ def versus(args: argparse.Namespace) -> None:
     print(f"{arithmetic:.0%} of the measured multiply-add rate")
 
 
+def storm(args: argparse.Namespace) -> None:
+    """The seconds of the storm's time loop, in turns with a peer that runs the same problem."""
+    ours, theirs = [], []
+    for _ in range(args.rounds):
+        done = subprocess.run(args.peer, shell=True, check=True, capture_output=True, text=True)
+        found = [re.search(pattern, done.stdout) for pattern in [args.seconds, *args.less]]
+        whole, *parts = (float(match[1]) if match else math.nan for match in found)
+        if math.isnan(whole + sum(parts)):
+            raise SystemExit(f"a pattern is not in the output of {args.peer}")
+        theirs.append(whole - sum(parts))
+        ours.append(report(args.command)["metrics"]["seconds"])
+    for name, seconds in (("peer", theirs), ("Squall", ours)):
+        print(f"{name}: {statistics.median(seconds):.4g} s ({min(seconds):.4g} to {max(seconds):.4g})")
+    print(f"ratio: {statistics.median(theirs) / statistics.median(ours):.2f} x")
+
+
+def loopback(args: argparse.Namespace) -> None:
+    """The share of its speed that one rank keeps when its halos and sums go through MPI."""
+    variants: dict[str, list[str]] = {"alone": []}
+    variants |= {way: ["--loopback", "--gpu-aware", way] for way in args.gpu_aware}
+    runs: dict[str, list[dict[str, Any]]] = {name: [] for name in variants}
+    for _ in range(args.rounds):
+        for name, flags in variants.items():
+            runs[name].append(report(args.command, *flags))
+    if len({run["digest"] for some in runs.values() for run in some}) > 1:
+        raise SystemExit("the digests differ")
+    rates = {
+        name: statistics.median(run["metrics"][run["figure_of_merit"]] for run in some)
+        for name, some in runs.items()
+    }
+    for name, rate in rates.items():
+        path = name if name == "alone" else runs[name][0]["machine"]["mpi_mode"]
+        print(f"{path:8} {rate:.4g} {runs[name][0]['figure_of_merit']} {rate / rates['alone']:.1%}")
+
+
 def study(*words: object) -> None:
     """Run squall-study from this checkout."""
     tools = str(Path(__file__).resolve().parents[1] / "tools")
@@ -110,7 +145,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     commands = parser.add_subparsers(required=True)
     sub = {}
-    for function in (versus, scaling, convergence, reader):
+    for function in (versus, storm, loopback, scaling, convergence, reader):
         sub[function] = commands.add_parser(function.__name__, help=function.__doc__)
         sub[function].add_argument("command", help="how to start the Squall program, in quotes")
         sub[function].set_defaults(function=function)
@@ -118,7 +153,12 @@ def main() -> None:
     sub[versus].add_argument("--nx", type=int, required=True, help="as the peers were built")
     sub[versus].add_argument("--time", type=float, required=True, help="as the peers were built")
     sub[versus].add_argument("--own-time", type=float, help="a longer time for Squall's runs")
-    sub[versus].add_argument("--rounds", type=int, default=3)
+    for function in (versus, storm, loopback):
+        sub[function].add_argument("--rounds", type=int, default=3)
+    sub[storm].add_argument("--peer", required=True, help="a shell command")
+    sub[storm].add_argument("--seconds", required=True, help="a pattern whose group is its time")
+    sub[storm].add_argument("--less", action="append", default=[], help="one of a time to take off")
+    sub[loopback].add_argument("--gpu-aware", nargs="+", choices=["on", "off"], default=["off"])
     sub[scaling].add_argument("--ranks", type=int, nargs="+", default=[1, 2, 4, 8, 16])
     sub[scaling].add_argument("--nx", type=int, default=2048)
     sub[scaling].add_argument("--steps", type=int, default=60)

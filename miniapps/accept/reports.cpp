@@ -66,7 +66,7 @@ std::vector<Document> documents(const Config& config) {
   all.push_back({"report", "report", &Config::report, [&config](const Findings& findings) {
                    const HaloChoice halo{config.halo_path, "it was chosen at start-up"};
                    return report_json("accept", findings.result(), {},
-                                      {findings.devices, halo, config.launch});
+                                      {findings.devices, halo, config.launch, config.loops_back});
                  }});
   return all;
 }

@@ -30,7 +30,8 @@ Grid random_grid(int dimensions, std::mt19937& random) {
     }
     const HaloPath best = choose_halo_path(world(), GpuAwareMode::automatic).path;
     try {
-      return {world().with_halo_path(random() % 2 == 0 ? best : HaloPath::staged), axes};
+      const Communicator comm = world().with_halo_path(random() % 2 == 0 ? best : HaloPath::staged);
+      return {comm.with_loopback(random() % 3 == 0), axes};
     } catch (const Error& error) {
       EXPECT_THAT(error.what(), HasSubstr("is too small for"));
     }

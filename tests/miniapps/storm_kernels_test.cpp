@@ -38,7 +38,7 @@ TEST(Storm, TheSeriesOfThePressureHasItsStatedAccuracy) {
 
 /// Runs the loops that are written for GPUs on the host.
 struct OnHost {
-  template <class Functor>
+  template <int resident, class Functor>
   static void threads(const DefaultExec& /*exec*/, const std::string& /*label*/, Index count,
                       const Functor& functor) {
     for (Index thread = count - 1; thread >= 0; --thread) functor(thread);

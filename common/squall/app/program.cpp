@@ -61,8 +61,12 @@ RunOptions read_run_options(const Program& program, const Settings& settings, Ha
   for (const KernelVariant& variant : program.kernels) {
     if (variant.name != variants[0]) variants.push_back(variant.name);
   }
-  return {settings.choice("kernels", variants), settings.string("output"), path,
-          settings.flag("quiet"), launch};
+  return {settings.choice("kernels", variants),
+          settings.string("output"),
+          path,
+          settings.flag("quiet"),
+          launch,
+          settings.flag("loopback")};
 }
 
 std::vector<Fields> list_of(const Notes& notes) {
@@ -129,7 +133,6 @@ std::string describe(const Program& program, const CommandLine& line) {
   const std::int64_t ranks =
       settings.string("describe") == "true" ? 1 : settings.integer("describe", 1, 1, 1'000'000'000);
   read_gpu_aware_mode(settings);
-  settings.flag("loopback");
   const RunOptions options = read_run_options(program, settings, HaloPath::staged, {});
   return describe_json(program, settings, program.prepare(settings, options), ranks);
 }

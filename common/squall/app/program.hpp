@@ -18,6 +18,7 @@ struct RunOptions {
   HaloPath halo_path = HaloPath::staged;  ///< the context's, for a HaloExchange of your own
   bool quiet = true;                      ///< for the caller that makes the run's Context
   Launch launch{};                        ///< for a run that writes reports of its own
+  bool loops_back = false;                ///< likewise
 };
 
 /// What --list-kernels says of a variant. `--kernels` is `tuned` unless it is given.

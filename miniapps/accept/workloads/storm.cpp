@@ -36,7 +36,7 @@ Load storm_load(const Plan& plan, const Context& context) {
 Workload storm_workload() {
   return {.name = "storm",
           .rate_name = "storm_cell_steps_per_second",
-          .digests = {0x1111, 0x2222, 0x3333},
+          .digests = {0x93b8f2d76ec447b1, 0x7a8c9739d1396ba9, 0xbb9b60c8fb38691c},
           .measure = measure_storm,
           .make_load = storm_load};
 }

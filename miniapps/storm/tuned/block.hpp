@@ -112,6 +112,13 @@ struct Diagnosed {
   double* density;  ///< only with a viscosity
 };
 
+/// The places in fields at which a kernel meets new memory, as seen from cell 0. A CPU fetches them
+/// early. They are only hints.
+template <class... Pointers>
+std::array<const double*, sizeof...(Pointers)> streams_of(Pointers... fields) {
+  return {fields...};
+}
+
 /// Something for each face of a cell.
 struct Faces {
   Kokkos::Array<double, axes> lower;

@@ -73,6 +73,22 @@ private:
     bool follows;  ///< whether this thread has just done the same columns of the slab before
   };
 
+  /// Calls `body(i)` for the cells of a row that starts at c. A kernel has more streams than a
+  /// processor can follow by itself, so for each cache line this asks for the one `ahead` in each.
+  template <std::size_t N, class Body>
+  static void along_row(const std::array<const double*, N>& streams, Index ahead, int count,
+                        const Body& body) {
+    constexpr int line = 8;
+    int i = 0;
+    for (; i + line <= count; i += line) {
+      for (const double* const stream : streams) prefetch(stream + ahead + i);
+      SQUALL_VECTORIZE
+      SQUALL_VECTOR_LOOP
+      for (int n = 0; n < line; ++n) body(i + n);
+    }
+    for (; i < count; ++i) body(i);
+  }
+
   template <class Work>
   void each_strip(const std::string& label, const Region& region, const Work& work) const {
     const auto& [all, hole] = region;
@@ -151,21 +167,22 @@ private:
       for (int i = 0; i < count; ++i)
         south[i] = kernel.template flux<part, along_y, 0>(level, c + i);
     }
-    SQUALL_VECTORIZE
-    for (int i = 0; i < count; ++i) {
+    along_row(kernel.template streams<part>(), c + block_.sz, count, [&](int i) {
       const double above = kernel.template flux<part, along_z, 1>(level, c + i);
       const double north = kernel.template flux<part, along_y, 1>(level, c + i);
       kernel.out[part][c + i] = kernel.template value<part>(
           level, c + i, {{below[i], south[i], west[i]}, {above, north, west[i + 1]}});
       below[i] = above;
       south[i] = north;
-    }
+    });
   }
 
   template <Turn turn>
   [[gnu::flatten, gnu::noinline]] void solve_strip(const Sound<turn> kernel, Index first, int count,
                                                    double* scratch) const {
     const int nz = block_.nz;
+    const auto upward = kernel.streams_up();
+    const auto downward = kernel.streams_down();
     double* const from_below = scratch + 4 * row * nz;  // the thrust of the cells under a level
     double* const net = from_below + row;
     // Each level has four rows: the known rho and Theta, and its eliminated ratio and value.
@@ -173,15 +190,14 @@ private:
       const Level level = levels_[k];
       const Index c = first + Index{k} * block_.sz;
       double* const own = scratch + 4 * row * k;
-      SQUALL_VECTORIZE
-      for (int i = 0; i < count; ++i) {
+      along_row(upward, c + block_.sz, count, [&](int i) {
         Thrust thrust{};
         const Known known = kernel.compress(level, c + i, thrust);
         own[i] = known.rho;
         own[row + i] = known.Theta;
         net[i] = thrust.on_lower - from_below[i];
         from_below[i] = thrust.on_upper;
-      }
+      });
       if (k == 0) {
         std::fill_n(own + 2 * row, 2 * row, 0.0);
         continue;
@@ -200,12 +216,11 @@ private:
       const Level level = levels_[k];
       const Index c = first + Index{k} * block_.sz;
       const double* const own = scratch + 4 * row * k;
-      SQUALL_VECTORIZE
-      for (int i = 0; i < count; ++i) {
+      along_row(downward, c - block_.sz, count, [&](int i) {
         const double below = substitute({own[2 * row + i], own[3 * row + i]}, above[i]);
         kernel.finish(level, c + i, {own[i], own[row + i]}, below, above[i]);
         above[i] = below;
-      }
+      });
     }
   }
 

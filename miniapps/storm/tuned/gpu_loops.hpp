@@ -200,22 +200,26 @@ private:
 
 /// Launches on Kokkos's device. The tests have a stand-in for it.
 struct OnDevice {
-  // With three teams on a multiprocessor, AMD's GPUs would spill registers.
+  /// The fewer teams that must fit on a multiprocessor, the more registers a thread gets. With more
+  /// than two, AMD's GPUs would spill some.
+  template <int resident>
   using Limits =
-      ExecTraits<>::LaunchBounds<team_size, ExecTraits<>::backend == Backend::hip ? 512 : 768>;
+      ExecTraits<>::LaunchBounds<team_size, (ExecTraits<>::backend == Backend::hip ? 2 : resident) *
+                                                team_size>;
   // Without the hint, a functor of this size would be copied to constant memory at each launch.
   static constexpr auto by_argument = Kokkos::Experimental::WorkItemProperty::HintLightWeight;
 
-  template <class Functor>
+  template <int resident, class Functor>
   static void threads(const DefaultExec& exec, const std::string& label, Index count,
                       const Functor& functor) {
-    const Kokkos::RangePolicy<DefaultExec, Kokkos::IndexType<Index>, Limits> policy(exec, 0, count);
+    const Kokkos::RangePolicy<DefaultExec, Kokkos::IndexType<Index>, Limits<resident>> policy(
+        exec, 0, count);
     Kokkos::parallel_for(label, Kokkos::Experimental::require(policy, by_argument), functor);
   }
 
   template <class Functor>
   static void teams(const DefaultExec& exec, const std::string& label, const Functor& functor) {
-    Kokkos::TeamPolicy<DefaultExec, Limits> policy(exec, functor.teams(), team_size);
+    Kokkos::TeamPolicy<DefaultExec, Limits<3>> policy(exec, functor.teams(), team_size);
     policy.set_scratch_size(0, Kokkos::PerTeam(functor.scratch_bytes()));
     Kokkos::parallel_for(label, Kokkos::Experimental::require(policy, by_argument), functor);
   }
@@ -227,15 +231,16 @@ public:
   GpuLoops(const DefaultExec& exec, const Block& block, const Level* levels)
       : exec_(exec), block_(block), levels_(levels) {}
 
-  template <class Kernel>
+  template <int resident = 3, class Kernel>
   void cells(const std::string& label, const Region& region, const Kernel& kernel) const {
     const Bricks bricks(block_, levels_, region);
-    Launcher::threads(exec_, label, bricks.threads(), EachCell<Kernel>{bricks, kernel});
+    Launcher::template threads<resident>(exec_, label, bricks.threads(),
+                                         EachCell<Kernel>{bricks, kernel});
   }
 
   template <class Kernel>
   void parts(const std::string& label, const Region& region, const Kernel& kernel) const {
-    cells(label, region, AllParts<Kernel>{kernel});
+    cells<Kernel::needs_many_registers ? 2 : 3>(label, region, AllParts<Kernel>{kernel});
   }
 
   template <class Kernel> void where_needed(const std::string& label, const Kernel& kernel) const {

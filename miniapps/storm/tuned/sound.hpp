@@ -99,6 +99,31 @@ struct SoundData {
 template <Turn turn> struct Sound : SoundData {
   static constexpr bool is_first = turn == Turn::first;
 
+  /// Those of compress() and equation().
+  auto streams_up() const {
+    const auto with = [&](auto... more) {
+      return streams_of(start.U, start.V + sy, R[along_x], R[along_y] + sy, R[along_z], R_Theta,
+                        theta + sy, C, old_W() + sz, more...);
+    };
+    if constexpr (turn == Turn::first)
+      return with(a);
+    else if constexpr (turn == Turn::middle)
+      return with(a + sy, S + sy, next.rho, next.Theta);
+    else
+      return with(a + sy, S + sy, next.rho, next.Theta, sum_of_S, next.U, next.V, mean[along_x],
+                  mean[along_y]);
+  }
+
+  /// Those of finish().
+  auto streams_down() const {
+    if constexpr (turn == Turn::first)
+      return streams_of(next_S, next.rho, next.Theta, next.W);
+    else if constexpr (turn == Turn::middle)
+      return streams_of(next_S, next_sum_of_S, mean[along_z]);
+    else
+      return streams_of(start.rho, start.Theta, start.W, mean[along_z]);
+  }
+
   KOKKOS_FORCEINLINE_FUNCTION const double* old_W() const { return is_first ? start.W : next.W; }
 
   template <int axis> KOKKOS_FORCEINLINE_FUNCTION double new_flux(Index c) const {

@@ -84,12 +84,22 @@ private:
 /// from.
 template <bool is_viscous> struct SlowTerms {
   static constexpr int parts = 4;
+  static constexpr bool needs_many_registers = true;
 
   Transport<is_viscous> transport;
   Diagnosed x;
   const double* pressure;
   const double* weight;
   double* out[parts];
+
+  template <int part> auto streams() const {
+    const int sy = transport.sy;
+    if constexpr (part == axes) {
+      return streams_of(x.theta + 3 * sy, out[part], x.a, pressure, weight);
+    } else {
+      return streams_of(x.wind[part] + 3 * sy, out[part], transport.mass[part] + sy);
+    }
+  }
 
   template <int part, int axis, int side>
   KOKKOS_FORCEINLINE_FUNCTION double flux(const Level& level, Index c) const {
@@ -123,6 +133,7 @@ enum class WaterPass : std::uint8_t {
 
 template <bool is_viscous, WaterPass pass> struct Water {
   static constexpr int parts = species;
+  static constexpr bool needs_many_registers = is_viscous;
 
   Transport<is_viscous> transport;
   const double* q[species];
@@ -130,6 +141,16 @@ template <bool is_viscous, WaterPass pass> struct Water {
   const double* ratios[species];
   double* out[species];
   double length;
+
+  template <int kind> auto streams() const {
+    const int sy = transport.sy;
+    const double* const mass = transport.mass[kind] + (kind == along_y ? sy : 0);
+    if constexpr (pass == WaterPass::limited) {
+      return streams_of(q[kind] + 3 * sy, start[kind], out[kind], mass, ratios[kind] + sy);
+    } else {
+      return streams_of(q[kind] + 3 * sy, start[kind], out[kind], mass);
+    }
+  }
 
   template <int kind, int axis, int side>
   KOKKOS_FORCEINLINE_FUNCTION double flux(const Level& level, Index c) const {

@@ -14,8 +14,8 @@ namespace squall {
 struct Machine {
   std::vector<DeviceInfo> ranks;  ///< on rank 0 alone
   HaloChoice halo;
-  bool loops_back = false;  ///< as in Communicator
   Launch launch{};
+  bool loops_back = false;  ///< as in Communicator
 
   std::vector<std::string> hosts() const;
   /// The compiler, its flags, the libraries' versions and the commit.
