@@ -53,7 +53,8 @@ class FieldPicture:
         self.quantity, self.limits, self.overlays = quantity, limits, overlays
         self.records = quantity.records
         field = quantity.field
-        tall = min(max(6.6 * np.ptp(field.z.edges) / np.ptp(field.x.edges), 1.2), 7) + 0.9
+        wide = 5.9 if field.z.letter == "y" else 6.6  # A map should keep its shape.
+        tall = min(max(wide * np.ptp(field.z.edges) / np.ptp(field.x.edges), 1.2), 7) + 0.9
         self.figure = Figure(figsize=(8, tall), layout="constrained")
         self.axes = self.figure.add_subplot()
         self.scale = cm.ScalarMappable()
