@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Measure whole programs: against a peer, by case, through MPI, by rank count, by grid, and by file size."""
+"""Measure whole programs: against a peer, through MPI, and by case, ranks, grid and file size."""
 
 import argparse
 import json
@@ -74,7 +74,9 @@ def storm(args: argparse.Namespace) -> None:
         theirs.append(whole - sum(parts))
         ours.append(report(args.command)["metrics"]["seconds"])
     for name, seconds in (("peer", theirs), ("Squall", ours)):
-        print(f"{name}: {statistics.median(seconds):.4g} s ({min(seconds):.4g} to {max(seconds):.4g})")
+        print(
+            f"{name}: {statistics.median(seconds):.4g} s ({min(seconds):.4g} to {max(seconds):.4g})"
+        )
     print(f"ratio: {statistics.median(theirs) / statistics.median(ours):.2f} x")
 
 

@@ -24,7 +24,9 @@ def test_the_small_storm_gives_its_digest(squall):
         ("weather", ["--nx", 96, "--steps", 50, "--precision", "single"], "eee313dccec52a53"),
     ],
 )
-def test_two_ranks_give_the_known_digest_and_so_does_one_that_loops_back(squall, app, flags, digest):
+def test_two_ranks_give_the_known_digest_and_so_does_one_that_loops_back(
+    squall, app, flags, digest
+):
     assert squall.report(app, *flags, ranks=2)["digest"] == digest
     looped = squall.report(app, *flags, "--loopback")
     assert looped["digest"] == digest and looped["machine"]["loopback"]

@@ -1,6 +1,7 @@
 """squall-storm as a user runs it: its files, its restarts and its refusals."""
 
 import re
+import shutil
 from pathlib import Path
 
 import netCDF4
@@ -74,6 +75,16 @@ def test_a_restart_on_other_ranks_needs_no_flag_and_gives_the_same_file(squall):
     assert "no variable qc" in squall.harmless_refusal("storm", *again, "--variables", "qc,qr")
 
 
+def test_a_stored_checkpoint_and_output_go_on_as_if_never_stopped(squall):
+    for name in ("storm-checkpoint-1.nc", "storm-output-1.nc"):
+        shutil.copy(ROOT / "tests/stored" / name, name)
+    files = ["--restart", "storm-checkpoint-1.nc", "--output", "storm-output-1.nc"]
+    report = squall.report("storm", *files, "--steps", 6, "--digest", "c46944ef8c366671")
+    assert report["metrics"]["first_step"] == 3 and checks(report)["water"]["passed"]
+    with netCDF4.Dataset("storm-output-1.nc") as data:
+        assert list(data["t"][:]) == [0, 12, 24]
+
+
 def test_a_branch_changes_the_physics_and_shortens_a_step_that_is_no_longer_safe(squall):
     squall.run("storm", *RAINY, "--steps", 3, "--checkpoint", "c.nc")
     assert "--branch" in squall.refusal("storm", "--restart", "c.nc", "--viscosity", 50)
@@ -89,7 +100,8 @@ def test_a_decks_digest_holds_only_for_its_own_problem_and_kernels(squall):
     digest = squall.report("storm", *RAINY, "--steps", 2)["digest"]
     deck = write_text(
         "d.toml",
-        "nx = 12\nny = 9\nnz = 10\nlength = 12000\nwidth = 10800\nheight = 5000\ndt = 4\nsteps = 2\n"
+        "nx = 12\nny = 9\nnz = 10\nlength = 12000\nwidth = 10800\nheight = 5000\n"
+        "dt = 4\nsteps = 2\n"
         f"bubble = [-10, 5000, 4000, 1400, 5000, 4000, 1400]\nwind = [0, 0]\ndigest = '{digest}'",
     )
     assert checks(squall.report("storm", deck, "--nx", 12))["digest"]["passed"]
@@ -110,7 +122,9 @@ def test_the_checks_see_a_state_that_has_lost_water_or_mass(squall):
     """The totals that a checkpoint carries are changed, with a checksum to match."""
     squall.run("storm", *RAINY, "--steps", 1, "--checkpoint", "c.nc")
     with netCDF4.Dataset("c.nc", "a") as data:
-        run = re.sub(r"(initial-\S+=)(\S+)", lambda m: f"{m[1]}{float(m[2]) * 1.000001}", data.squall_run)
+        run = re.sub(
+            r"(initial-\S+=)(\S+)", lambda m: f"{m[1]}{float(m[2]) * 1.000001}", data.squall_run
+        )
         checksum = 0xCBF29CE484222325
         for byte in run.encode():
             checksum = (checksum ^ byte) * 0x100000001B3 % 2**64
@@ -124,10 +138,16 @@ def test_a_sounding_gives_its_moisture_and_both_winds_however_it_is_saved(squall
     clean = squall.report("storm", *flags, write_text("a", SOUNDING), "--output", "s.nc")
     with netCDF4.Dataset("s.nc") as data:
         z, levels = data["z"][:], np.loadtxt("a", skiprows=1).T
-        for name, column, scale, shift in [("qv", 2, 1e-3, 0), ("uwnd", 3, 1, 1), ("vwnd", 4, 1, -2)]:
+        for name, column, scale, shift in [
+            ("qv", 2, 1e-3, 0),
+            ("uwnd", 3, 1, 1),
+            ("vwnd", 4, 1, -2),
+        ]:
             expected = np.interp(z, levels[0], levels[column]) * scale + shift
             assert np.allclose(data[f"{name}_background"][:], expected, rtol=1e-13), name
-    Path("b").write_bytes(b"\xef\xbb\xbf# z theta\r\n\r\n" + SOUNDING.replace("\n", "\r\n").encode())
+    Path("b").write_bytes(
+        b"\xef\xbb\xbf# z theta\r\n\r\n" + SOUNDING.replace("\n", "\r\n").encode()
+    )
     assert squall.report("storm", *flags, "b")["digest"] == clean["digest"]
     assert notes(clean, "ignored") == ""
 
@@ -143,7 +163,9 @@ def test_a_sounding_gives_its_moisture_and_both_winds_however_it_is_saved(squall
     ],
 )
 def test_a_bad_sounding_is_refused(squall, sounding, cause):
-    assert cause in squall.harmless_refusal("storm", *RAINY, "--sounding", write_text("s", sounding))
+    assert cause in squall.harmless_refusal(
+        "storm", *RAINY, "--sounding", write_text("s", sounding)
+    )
 
 
 @pytest.mark.parametrize(
@@ -171,12 +193,24 @@ def test_bad_input_is_refused_at_once(squall, flags, cause):
 
 def test_another_programs_checkpoint_and_too_many_ranks_are_refused(squall):
     squall.run("weather", "--nx", 12, "--steps", 1, "--checkpoint", "c.nc")
-    assert "not a checkpoint of squall-storm" in squall.refusal("storm", "--restart", "c.nc", ranks=2)
+    assert "not a checkpoint of squall-storm" in squall.refusal(
+        "storm", "--restart", "c.nc", ranks=2
+    )
     assert "5 ranks" in squall.refusal("storm", *RAINY, ranks=5)
 
 
 def test_a_weak_series_keeps_the_cells_and_the_step(squall):
-    squall.run("job", "--site", "slurm", "--weak", "1,4", "--", squall.folder / "squall-storm", "--steps", 5)
+    squall.run(
+        "job",
+        "--site",
+        "slurm",
+        "--weak",
+        "1,4",
+        "--",
+        squall.folder / "squall-storm",
+        "--steps",
+        5,
+    )
     scripts = "".join(path.read_text() for path in Path().rglob("*.sh"))
     for flag in ("nx.256", "ny.256", "length.256000", "width.256000"):
         assert re.search(flag, scripts)
@@ -192,7 +226,9 @@ def test_the_pictures_show_the_right_planes_and_the_radars_colours(squall, draw)
         cloud = draw("s.nc", "--variable", "qc", "--section", "x=4500", "--contours", "wwnd")
         assert np.array_equal(cloud.image.get_array(), data["qc"][-1, :, :, 4])
         assert cloud.scale.get_clim()[0] == 0
-        assert np.array_equal(draw("s.nc", "--variable", "rain").image.get_array(), data["rain"][-1])
+        assert np.array_equal(
+            draw("s.nc", "--variable", "rain").image.get_array(), data["rain"][-1]
+        )
     squall.run("plot", "s.nc", "--variable", "reflectivity", "--section", "z=1250", "-o", "s.gif")
     from PIL import Image
 

@@ -11,7 +11,7 @@ namespace {
 constexpr double strong_updraft = 70;         // in m/s
 constexpr double gust_per_updraft = 3.0 / 7;  // along each horizontal axis
 constexpr double most_sound_steps_by_default = 12;
-constexpr double longest_by_default = 30;  // in seconds
+constexpr double longest_by_default = 20;  // in seconds
 
 /// The speed that a parcel gains from its buoyancy, if it starts in layer `first` warmer by
 /// `kelvin`, moves in `direction`, mixes with nothing and drops all that condenses.
@@ -128,8 +128,7 @@ double share_of_stable_range(const Problem& problem, double dt, double wind_rate
 
 double round_step_below(double dt) {
   double parts = 1;  // Dividing by a power of ten gives the nearest double to a short decimal.
-  for (; dt * parts < 100; parts *= 10) {
-  }
+  while (dt * parts < 100) parts *= 10;
   for (const double digits : {750, 600, 500, 400, 300, 250, 200, 150, 120}) {
     if (digits / parts <= dt) return digits / parts;
   }
