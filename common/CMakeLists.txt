@@ -60,7 +60,8 @@ if(SQUALL_PARALLEL)
     KERNELS squall/sparse/conjugate_gradient.cpp squall/sparse/distributed_matrix.cpp
             squall/sparse/detail/formats/compressed.cpp
             squall/sparse/detail/formats/sell.cpp squall/sparse/detail/tuned/chunks.cpp
-            squall/sparse/detail/tuned/diagonals.cpp squall/sparse/detail/tuned/tuned.cpp
+            squall/sparse/detail/tuned/diagonals.cpp squall/sparse/detail/tuned/sorted.cpp
+            squall/sparse/detail/tuned/tuned.cpp
     HOST squall/sparse/detail/definite.cpp squall/sparse/detail/ghosts.cpp squall/sparse/matrix.cpp
          squall/sparse/variants.cpp
     HOST_USES MPI::MPI_CXX)

@@ -21,7 +21,8 @@ FILES = (
     "kernels/sums.cpp",
 )
 TUNED = re.compile(
-    "TilePass|storm5tuned|SliceLanes|ChunkTeams|Descend|SumSquares|SumProducts|AddIndexRun"
+    "TilePass|storm5tuned|SliceLanes|SortedLanes|ChunkTeams|"
+    "UpdateResidual|SumSquares|SumProducts|AddIndexRun"
 )
 FLAGS = ["--offload-device-only", "-Rpass-analysis=kernel-resource-usage", "-o", os.devnull]
 USAGE = re.compile(r"Function Name: (\S+).*? VGPRs: (\d+).*?VGPRs Spill: (\d+)", re.DOTALL)

@@ -4,6 +4,7 @@
 #include <squall/runtime/detail/host_threads.hpp>
 #include <squall/sparse/detail/tuned/chunk_teams.hpp>
 #include <squall/sparse/detail/tuned/diagonal_kernels.hpp>
+#include <squall/sparse/detail/tuned/sorted.hpp>
 #include <squall/sparse/distributed_matrix.hpp>
 
 #include <support/simulated_teams.hpp>
@@ -126,6 +127,44 @@ TEST(TunedForGpus, AddsInThatOrderWithEveryEncoding) {
   const auto teams = static_cast<int>(chunks.chunks.interior);
   run_teams(kernel, teams);
   EXPECT_EQ(to_vector(y), in_the_fixed_order(problem.matrix, problem.x));
+}
+
+/// The ghosts of a rank that loops back are copies of its own entries.
+TEST(TunedForGpus, SortedRowsAddInThatOrderAndTheirInteriorReadsNoGhost) {
+  for (const bool loops_back : {false, true}) {
+    const MixedProblem problem(4, alone());
+    const Communicator comm = alone().with_loopback(loops_back);
+    const sparse::Ghosts ghosts = sparse::find_ghosts(problem.matrix, comm);
+    const DefaultExec exec;
+    const sparse::Source source{problem.matrix, ghosts, exec};
+    const sparse::DeviceRows rows(source);
+    const std::vector<Interval> offered{{0, 290}, {333, 3400}, {MixedProblem::size - 7, 7}};
+    EXPECT_EQ(sparse::SortedRows(source, rows.view(), offered, {0, 0.95, 9}).entries, 0);
+    EXPECT_EQ(sparse::SortedRows(source, rows.view(), offered, {0, 0, 1}).entries, 0);
+    const sparse::SortedRows sorted(source, rows.view(), offered, {0, 0, 9});
+    EXPECT_GT(sorted.narrow_entries, 0);
+    EXPECT_TRUE(loops_back || sorted.narrow_entries < sorted.entries);
+
+    std::vector<double> whole = with_ghosts(problem.x, ghosts, comm);
+    std::vector<double> early = problem.x;
+    early.resize(whole.size(), NAN);
+    const Array<double*> y = to_device("y", std::vector<double>(MixedProblem::size, -1.0));
+    for (const sparse::Part part : {sparse::Part::interior, sparse::Part::boundary}) {
+      const Array<double*> x = to_device("x", part == sparse::Part::interior ? early : whole);
+      const Interval some = sorted.bundles.of(part);
+      EXPECT_EQ(some.size > 0, loops_back || part == sparse::Part::interior);
+      parallel_for(some.size * sparse::bundle_lanes,
+                   sparse::SortedLanes<6>(sorted, some.first, x.data(), y.data()));
+      Kokkos::fence();
+    }
+    const std::vector<double> all = in_the_fixed_order(problem.matrix, problem.x);
+    std::vector<double> expected(all.size(), -1);
+    for (const Interval some : offered)
+      std::copy_n(&all[some.first], some.size, &expected[some.first]);
+    for (const Interval some : sorted.other_rows) std::fill_n(&expected[some.first], some.size, -1);
+    EXPECT_EQ(sorted.other_rows.size(), 3U);
+    EXPECT_EQ(to_vector(y), expected);
+  }
 }
 
 TEST(Upload, ALargeVectorArrivesWhole) {

@@ -97,6 +97,13 @@ TEST(Spmv, TunedChoosesFromTheStructure) {
   EXPECT_THAT(chosen("mesh:16"), HasSubstr("100% streamed with 16-bit"));
 }
 
+// A GPU sorts the rows of a matrix of this size, and a CPU streams them.
+TEST(SpmvLarge, AMeshHasItsDigestOnAnySplitAndBackend) {
+  const Result result = multiply(world(), "tuned", "", "mesh:50");
+  EXPECT_EQ(result.verdict(), Verdict::pass);
+  EXPECT_EQ(digest_text(result.digest), "e0822ff982cdb6ac");
+}
+
 TEST(SpmvLarge, AGraphHasItsDigestOnAnySplit) {
   const Result result = multiply(world(), "tuned", "", "rmat:18");
   EXPECT_THAT(std::get<std::string>(result.metrics[3].second), HasSubstr("with 32-bit columns"));

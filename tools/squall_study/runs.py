@@ -45,7 +45,13 @@ def reports_of(
                 key: Path(folder, f"{number}-{key}") for key in [*description.writes, "report"]
             }
             words = [*words_of(command, {**files, **settings}), "--quiet"]
-            process = stack.enter_context(subprocess.Popen(words, stdin=subprocess.DEVNULL))
+            environment = dict(os.environ)
+            if len(commands) > 1:  # Copies that start at once race to make Open MPI's folder.
+                own = stack.enter_context(tempfile.TemporaryDirectory(ignore_cleanup_errors=True))
+                environment |= {"OMPI_MCA_orte_tmpdir_base": own, "PRTE_MCA_prte_tmpdir_base": own}
+            process = stack.enter_context(
+                subprocess.Popen(words, stdin=subprocess.DEVNULL, env=environment)
+            )
             stack.callback(process.terminate)
             started.append((shlex.join(words_of(command, settings)), process, files["report"]))
         reports = []

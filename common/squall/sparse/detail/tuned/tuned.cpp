@@ -1,10 +1,12 @@
-// The variant `tuned`. Rows that lie on few diagonals go into slices, and all others into chunks.
-// Kernels on the device choose and build both.
+// The variant `tuned`. Rows that lie on few diagonals go into slices. On a GPU the others are
+// sorted into bundles, unless many are long. All that remain go into chunks. Kernels on the device
+// choose and build the three.
 
 #include <squall/launch/launch.hpp>
 #include <squall/sparse/detail/tuned/chunk_rows.hpp>
 #include <squall/sparse/detail/tuned/chunk_teams.hpp>
 #include <squall/sparse/detail/tuned/diagonal_kernels.hpp>
+#include <squall/sparse/detail/tuned/sorted.hpp>
 
 #include <cmath>
 
@@ -22,7 +24,9 @@ template <bool OnGpu> class Tuned : public Format {
 public:
   Tuned(const Source& source, const RowsView& rows)
       : diagonals_(source, rows, OnGpu ? large_on_gpu : 0),
-        chunks_(source, rows, diagonals_.other_rows,
+        sorted_(source, rows, diagonals_.other_rows,
+                OnGpu ? SortedRows::Demands{large_on_gpu, 0.95, 3} : SortedRows::never),
+        chunks_(source, rows, sorted_.other_rows,
                 OnGpu && std::ssize(source.matrix.values) >= large_on_gpu),
         rows_(rows.rows) {}
 
@@ -34,6 +38,14 @@ public:
         static const std::string label = "squall::sparse::chunks";
         parallel_for(exec, label, some.size, ChunkRows(chunks_, some.first, x, y));
       }
+    }
+    if constexpr (OnGpu) {
+      // Long rows gain more from deep batches than from many threads.
+      const Interval some = sorted_.bundles.of(part);
+      const bool are_long = sorted_.values.size() > 8 * sorted_.lanes.size();
+      if (some.size > 0)
+        are_long ? launch_bundles<6, 128, 1536>(exec, some, x, y)
+                 : launch_bundles<4, 256, 2048>(exec, some, x, y);
     }
     if (const Interval some = diagonals_.slices.of(part); some.size > 0) {
       static const std::string label = "squall::sparse::slices";
@@ -54,12 +66,15 @@ public:
   }
 
   std::string description() const override {
-    const auto all = static_cast<double>(std::max<Index>(diagonals_.entries + chunks_.entries, 1));
+    const auto all = static_cast<double>(
+        std::max<Index>(diagonals_.entries + sorted_.entries + chunks_.entries, 1));
     const auto percent = [&](Index count) {
       return std::nearbyint(100 * static_cast<double>(count) / all);
     };
     const std::pair<Index, const char*> shares[]{
         {diagonals_.entries, "as diagonals"},
+        {sorted_.narrow_entries, "sorted with 16-bit columns"},
+        {sorted_.entries - sorted_.narrow_entries, "sorted with 32-bit columns"},
         {chunks_.narrow_entries, "streamed with 16-bit columns"},
         {chunks_.entries - chunks_.narrow_entries, "streamed with 32-bit columns"},
         {chunks_.entries_in_runs, "in runs of columns"}};
@@ -70,9 +85,18 @@ public:
     return words.empty() ? "no entries" : words;
   }
 
-  double bytes() const override { return diagonals_.bytes() + chunks_.bytes(); }
+  double bytes() const override { return diagonals_.bytes() + sorted_.bytes() + chunks_.bytes(); }
 
 private:
+  template <int batch, unsigned team_size, unsigned resident>
+  void launch_bundles(const DefaultExec& exec, Interval some, const double* x, double* y) const {
+    static const std::string label = "squall::sparse::bundles";
+    using Lanes = Kokkos::RangePolicy<Kokkos::IndexType<Index>,
+                                      ExecTraits<>::LaunchBounds<team_size, resident>>;
+    Kokkos::parallel_for(label, Lanes(exec, 0, some.size * bundle_lanes),
+                         SortedLanes<batch>(sorted_, some.first, x, y));
+  }
+
   void launch_teams(const DefaultExec& exec, Interval some, const double* x, double* y) const {
     static const std::string label = "squall::sparse::chunks";
     constexpr int team_size = ChunkTeams::team_size;
@@ -92,6 +116,7 @@ private:
   }
 
   Diagonals diagonals_;
+  SortedRows sorted_;
   Chunks chunks_;
   int rows_;
 };
