@@ -120,6 +120,7 @@ squall_test_program(storm_test USES squall::storm
   KERNELS miniapps/storm_kernels_test.cpp HOST miniapps/storm_test.cpp)
 if(TARGET squall_precompiled) # These take longer to optimise than to run.
   target_compile_options(storm_test PRIVATE -Og)
+  set_target_properties(storm_test PROPERTIES DISABLE_PRECOMPILE_HEADERS ON)
 endif()
 squall_test(storm.physics storm_test Storm.* THREADS 2)
 squall_test(storm.gpu_teams storm_test StormTeams.*)

@@ -8,7 +8,7 @@
 namespace squall::storm {
 namespace {
 
-/// About twice the largest error that a right solver has. docs/storm-accuracy.md explains the
+/// Well above the largest error that a right solver has. docs/storm-accuracy.md explains the
 /// terms.
 double limit_of(const Solver& solver, double time) {
   constexpr double turn = 2 * std::numbers::pi;
