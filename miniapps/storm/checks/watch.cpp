@@ -33,11 +33,12 @@ Health Watch::inspect() {
   after_step(0);
   const std::int64_t broken = solver_.broken_cells();
   is_broken_ = broken > 0;
-  for (const Variable water : {rho_qv, rho_qc, rho_qr, rain_on_ground}) {
-    if (solver_.is_moist())
-      least_water_ =
-          std::min(least_water_,
-                   extremes_of(solver_.grid(), *solver_.state()[water], solver_.instance()).min);
+  if (solver_.is_moist()) {
+    for (const Variable water : {rho_qv, rho_qc, rho_qr, rain_on_ground}) {
+      const Extremes found =
+          extremes_of(solver_.grid(), *solver_.state()[water], solver_.instance());
+      least_water_ = std::min(least_water_, found.min);
+    }
   }
   return {broken, looks_healthy()};
 }

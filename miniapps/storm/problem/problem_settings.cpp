@@ -86,8 +86,13 @@ void read_bubbles(const Settings& s, Problem& p) {
   if (kelvin > 100) s.reject("bubble", "cannot be used: the bubbles add up to more than 100 K");
 }
 
-/// All but the steps.
-Problem read_flow(const Settings& s, const Sounding& sounding) {
+/// A problem that has no steps yet, and what they must allow for.
+struct Flow {
+  Problem problem;
+  Outlook outlook;
+};
+
+Flow read_flow(const Settings& s, const Sounding& sounding) {
   Problem p = standard_case(s.choice("case", names_of(cases())));
   read_grid(s, p);
   p.sounding = sounding;
@@ -101,7 +106,8 @@ Problem read_flow(const Settings& s, const Sounding& sounding) {
                       "% humidity, and the excess condenses in the first step");
   }
   read_bubbles(s, p);
-  if (const double mach = Outlook(p, background).mach(); mach > largest_mach) {
+  const Outlook outlook(p, background);
+  if (const double mach = outlook.mach(); mach > largest_mach) {
     s.reject(s.has("wind")       ? "wind"
              : s.has("sounding") ? "sounding"
                                  : "height",
@@ -111,7 +117,7 @@ Problem read_flow(const Settings& s, const Sounding& sounding) {
   }
   if (p.damping > 0 && background.back().damping == 0 && s.has_flag("damping"))
     s.reject("damping", "needs at least 5 layers of cells");
-  return p;
+  return {p, outlook};
 }
 
 void read_steps(const Settings& s, const Outlook& outlook, Problem& p) {
@@ -150,8 +156,7 @@ std::vector<Option> problem_options() {
 }
 
 Problem read_problem(const Settings& settings, const Sounding& sounding) {
-  Problem p = read_flow(settings, sounding);
-  const Outlook outlook(p, background_of(p));
+  auto [p, outlook] = read_flow(settings, sounding);
   p.dt = outlook.safe_dt();
   read_steps(settings, outlook, p);
   return p;
@@ -159,8 +164,7 @@ Problem read_problem(const Settings& settings, const Sounding& sounding) {
 
 Problem read_branched_problem(const Settings& settings, const Settings& given,
                               const Sounding& sounding) {
-  Problem p = read_flow(settings, sounding);
-  const Outlook outlook(p, background_of(p));
+  auto [p, outlook] = read_flow(settings, sounding);
   p.dt = settings.real("dt", 0, 1e-12, 1e4);
   if (!given.has("dt") && p.dt > outlook.safe_dt()) {
     settings.notes().assumed("--dt ", outlook.safe_dt(), ", since ", p.dt,

@@ -73,7 +73,7 @@ private:
     bool follows;  ///< whether this thread has just done the same columns of the slab before
   };
 
-  /// Calls `body(i)` for the cells of a row that starts at c. A kernel has more streams than a
+  /// Calls `body(i)` for the `count` cells of a row. A kernel has more streams than a
   /// processor can follow by itself, so for each cache line this asks for the one `ahead` in each.
   template <std::size_t N, class Body>
   static void along_row(const std::array<const double*, N>& streams, Index ahead, int count,
