@@ -94,14 +94,12 @@ if(SQUALL_APPS)
   target_include_directories(squall_app_host SYSTEM PRIVATE
                              $<TARGET_PROPERTY:tomlplusplus::tomlplusplus,INTERFACE_INCLUDE_DIRECTORIES>)
 
-  execute_process(COMMAND git -C ${PROJECT_SOURCE_DIR} rev-parse --short=12 HEAD
-                  OUTPUT_VARIABLE commit OUTPUT_STRIP_TRAILING_WHITESPACE ERROR_QUIET
-                  RESULT_VARIABLE no_commit)
-  if(no_commit OR NOT EXISTS ${PROJECT_SOURCE_DIR}/.git)
-    set(commit unknown)
-  elseif(EXISTS ${PROJECT_SOURCE_DIR}/.git/logs/HEAD)
-    set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/.git/logs/HEAD)
-  endif()
+  set(source_info ${CMAKE_CURRENT_BINARY_DIR}/generated/squall_source_info.hpp)
+  set(record_source ${CMAKE_COMMAND} -DSOURCE=${PROJECT_SOURCE_DIR} -DVERSION=${PROJECT_VERSION}
+                    -DOUTPUT=${source_info} -P ${PROJECT_SOURCE_DIR}/cmake/SourceInfo.cmake)
+  execute_process(COMMAND ${record_source}) # The linter needs the header without a build.
+  add_custom_target(squall_source_info COMMAND ${record_source} BYPRODUCTS ${source_info} VERBATIM)
+  add_dependencies(squall_app_host squall_source_info)
   string(TOUPPER "${CMAKE_BUILD_TYPE}" type)
   string(JOIN " " flags ${CMAKE_CXX_FLAGS} ${CMAKE_CXX_FLAGS_${type}} ${SQUALL_FLAGS} ${SQUALL_KERNEL_FLAGS})
   configure_file(${PROJECT_SOURCE_DIR}/cmake/build_info.hpp.in generated/squall_build_info.hpp @ONLY)

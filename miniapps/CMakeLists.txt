@@ -85,6 +85,6 @@ configure_file(accept/contract/quantities_toml.hpp.in generated/squall_quantitie
 target_include_directories(squall_accept_host PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/generated)
 
 squall_miniapp(suite
-  HOST config.cpp figures.cpp run.cpp
-       problems/cg.cpp problems/spmv.cpp problems/sum.cpp problems/weather.cpp)
-target_link_libraries(squall_suite PUBLIC squall::weather squall::squaresum squall::spmv)
+  HOST config.cpp figures.cpp problem.cpp run.cpp problems/cg.cpp problems/output.cpp
+       problems/spmv.cpp problems/storm.cpp problems/sum.cpp problems/weather.cpp)
+target_link_libraries(squall_suite PUBLIC squall::weather squall::storm squall::squaresum squall::spmv)

@@ -1,5 +1,7 @@
 #include <spmv/generate.hpp>
 
+#include <spmv/blocked_box.hpp>
+
 #include <squall/app/cli/settings.hpp>
 #include <squall/math/digest.hpp>
 #include <squall/timer/timer.hpp>
@@ -10,8 +12,6 @@
 
 namespace squall::spmv {
 namespace {
-
-using Point = std::array<std::int64_t, 3>;
 
 /// Random bits that depend on the seed and on two coordinates alone.
 struct Hash {
@@ -25,30 +25,18 @@ struct Hash {
   }
 };
 
-/// A box of n x n x `height` cells.
-struct Box {
-  std::int64_t n;
-  std::int64_t height;
-
-  std::int64_t cells() const { return n * n * height; }
-  Point cell_of(std::int64_t index) const { return {index % n, index / n % n, index / n / n}; }
-  std::int64_t index_of(const Point& cell) const { return (cell[2] * n + cell[1]) * n + cell[0]; }
-
-  /// Calls `visit(neighbour, steps)` for those of the 27 cells around a cell that are inside.
-  template <class Visit> void for_each_neighbour(std::int64_t index, const Visit& visit) const {
-    const auto [i, j, k] = cell_of(index);
-    for (auto z = std::max<std::int64_t>(k - 1, 0); z <= std::min(k + 1, height - 1); ++z) {
-      for (auto y = std::max<std::int64_t>(j - 1, 0); y <= std::min(j + 1, n - 1); ++y) {
-        for (auto x = std::max<std::int64_t>(i - 1, 0); x <= std::min(i + 1, n - 1); ++x)
-          visit(Point{x, y, z}, std::abs(x - i) + std::abs(y - j) + std::abs(z - k));
-      }
-    }
+BlockedBox box_of(const Recipe& recipe) {
+  BlockedBox box{{}, recipe.blocks};
+  for (int d = 0; d < 3; ++d) {
+    box.sides[d] =
+        static_cast<std::int64_t>(recipe.size) * (recipe.blocks_are_cubes ? box.blocks[d] : 1);
   }
-};
+  return box;
+}
 
-void add_stencil_row(std::int64_t row, Box box, int most_steps, Hash hash,
+void add_stencil_row(std::int64_t row, const BlockedBox& box, int most_steps, Hash hash,
                      std::vector<Entry>& entries) {
-  box.for_each_neighbour(row, [&](const Point& other, std::int64_t steps) {
+  box.for_each_neighbour(box.cell_of(row), [&](const Point& other, std::int64_t steps) {
     if (steps <= most_steps)
       entries.push_back({row, box.index_of(other), hash.value(row, box.index_of(other))});
   });
@@ -56,8 +44,9 @@ void add_stencil_row(std::int64_t row, Box box, int most_steps, Hash hash,
 
 /// The Laplacian with zeros outside the cube: -1 for each neighbour, and their full number on the
 /// diagonal. With 27 points it is the matrix of HPCG.
-void add_poisson_row(std::int64_t row, Box box, int points, std::vector<Entry>& entries) {
-  box.for_each_neighbour(row, [&](const Point& other, std::int64_t steps) {
+void add_poisson_row(std::int64_t row, const BlockedBox& box, int points,
+                     std::vector<Entry>& entries) {
+  box.for_each_neighbour(box.cell_of(row), [&](const Point& other, std::int64_t steps) {
     if (steps <= 1 || points == 27)
       entries.push_back({row, box.index_of(other), steps == 0 ? points - 1.0 : -1.0});
   });
@@ -68,12 +57,13 @@ void add_poisson_row(std::int64_t row, Box box, int points, std::vector<Entry>& 
 /// order within each run of 256, which keeps a mesh's locality but leaves no constant offsets.
 class Mesh {
 public:
-  Mesh(Box box, Hash hash) : box_(box), hash_(hash) {}
+  Mesh(const BlockedBox& box, Hash hash) : box_(box), hash_(hash) {}
 
   void add_row(std::int64_t index, std::vector<Entry>& entries) const {
-    const Point here = place(box_.cell_of(index));
+    const Point cell = box_.cell_of(index);
+    const Point here = place(cell);
     const std::int64_t row = number(index);
-    box_.for_each_neighbour(index, [&](const Point& other, std::int64_t /*steps*/) {
+    box_.for_each_neighbour(cell, [&](const Point& other, std::int64_t /*steps*/) {
       const Point there = place(other);
       std::int64_t squared = 0;
       for (int d = 0; d < 3; ++d) squared += (here[d] - there[d]) * (here[d] - there[d]);
@@ -88,7 +78,7 @@ private:
   static constexpr std::int64_t reach = cell_size * 16 / 10;
 
   Point place(Point cell) const {
-    std::uint64_t bits = hash_.bits(box_.index_of(cell), -1);
+    std::uint64_t bits = hash_.bits(box_.plain_index_of(cell), -1);
     for (int d = 0; d < 3; ++d, bits /= cell_size)
       cell[d] = cell[d] * cell_size + static_cast<std::int64_t>(bits % cell_size);
     return cell;
@@ -106,7 +96,7 @@ private:
     return (index & ~std::int64_t{255}) | static_cast<std::int64_t>(low);
   }
 
-  Box box_;
+  BlockedBox box_;
   Hash hash_;
 };
 
@@ -129,8 +119,7 @@ Entry rmat_edge(std::int64_t edge, std::int64_t rows, Hash hash) {
 }  // namespace
 
 std::int64_t Recipe::rows() const {
-  const auto side = static_cast<std::int64_t>(size);
-  return kind == "rmat" ? std::llround(std::exp2(size)) : side * side * side * cubes;
+  return kind == "rmat" ? std::llround(std::exp2(size)) : box_of(*this).cells();
 }
 
 std::optional<Recipe> parse_recipe(const std::string& recipe) {
@@ -152,8 +141,7 @@ Matrix generate(const std::string& recipe, std::uint64_t seed, const Communicato
 Matrix generate(const Recipe& recipe, std::uint64_t seed, const Communicator& comm) {
   const ScopedTimer timer("generate", Fence::no);
   const std::string& kind = recipe.kind;
-  const auto side = static_cast<std::int64_t>(recipe.size);
-  const Box box{side, side * recipe.cubes};
+  const BlockedBox box = box_of(recipe);
   const std::int64_t rows = recipe.rows();
   const int a_row = recipe.entries_a_row();
   const MatrixShape shape{rows, rows};

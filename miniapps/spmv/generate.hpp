@@ -2,14 +2,18 @@
 
 #include <spmv/matrix.hpp>
 
+#include <array>
 #include <optional>
 
 namespace squall::spmv {
 
 struct Recipe {
   std::string kind;
-  double size;             ///< the side of a cube, or a graph's scale, which need not be whole
-  std::int64_t cubes = 1;  ///< that are stacked, and joined at their faces
+  double size;  ///< the side of a cube, or a graph's scale, which need not be whole
+  /// A grid's cells are numbered block by block, with so many blocks along x, y and z. As many
+  /// ranks then have a block each, with neighbours in all directions.
+  std::array<std::int64_t, 3> blocks{1, 1, 1};
+  bool blocks_are_cubes = false;  ///< whether each block has that side, and not the whole grid
 
   std::int64_t rows() const;
   int entries_a_row() const { return kind.ends_with("27") ? 27 : kind.ends_with("7") ? 7 : 16; }

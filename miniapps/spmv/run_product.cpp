@@ -3,7 +3,6 @@
 #include <spmv/verify.hpp>
 
 #include <squall/app/probe/repeat.hpp>
-#include <squall/app/report/spread.hpp>
 
 namespace squall::spmv {
 
@@ -32,10 +31,11 @@ std::vector<double> run_product(const Matrix& matrix, const Config& config, cons
                          {"bytes_per_second", comm.sum(product->bytes()) / seconds},
                          {"setup_seconds", setup_seconds},
                          {"setup_products", setup_seconds / seconds}});
-  add_spread(result.metrics, timing.seconds);
+  add_timings(result.metrics, timing);
   result.checks = {verify_rows(matrix, y, comm)};
   result.digest = sums.digest;
   result.working_bytes = comm.max(product->bytes());
+  result.traffic = {{Access::reading, result.working_bytes}};
   return y;
 }
 

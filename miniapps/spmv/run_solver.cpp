@@ -4,7 +4,6 @@
 #include <spmv/verify.hpp>
 
 #include <squall/app/probe/repeat.hpp>
-#include <squall/app/report/spread.hpp>
 
 #include <cmath>
 
@@ -62,7 +61,7 @@ std::vector<double> run_solver(const Matrix& matrix, const Config& config, const
                          {"bytes_per_second", comm.sum(solution->bytes()) * rate},
                          {"setup_seconds", setup_seconds},
                          {"seconds_to_solution", setup_seconds + seconds}});
-  add_spread(result.metrics, timing.seconds);
+  add_timings(result.metrics, timing);
   result.checks = {
       verify_rows(matrix, b, comm),
       Check::at_most("converged", std::max(outcome.residual, outcome.scaled_residual), tolerance,
@@ -71,7 +70,8 @@ std::vector<double> run_solver(const Matrix& matrix, const Config& config, const
       verify_residual(matrix, b, x, outcome.residual, comm),
       verify_residual(matrix, b, x, outcome.scaled_residual, comm, RowScale::diagonal)};
   result.digest = checksums(matrix, x, comm).digest;
-  result.working_bytes = comm.max(solution->bytes());
+  result.traffic = solution->traffic();
+  result.working_bytes = result.traffic.front().working_bytes;
   return x;
 }
 

@@ -2,6 +2,7 @@
 
 #include <spmv/matrix.hpp>
 
+#include <squall/app/probe/traffic.hpp>
 #include <squall/comm/communicator.hpp>
 #include <squall/sparse/detail/cg_limits.hpp>
 
@@ -34,6 +35,8 @@ public:
 
   /// The least that one iteration moves on this rank.
   double bytes() const;
+  /// Those bytes in two parts: the matrix's, and the vectors', which may stay in a cache.
+  std::vector<Traffic> traffic() const;
 
 private:
   struct Parts;

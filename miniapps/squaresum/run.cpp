@@ -6,7 +6,6 @@
 #include <squall/app/probe/memory.hpp>
 #include <squall/app/probe/repeat.hpp>
 #include <squall/app/report/output.hpp>
-#include <squall/app/report/spread.hpp>
 #include <squall/io/variable_reader.hpp>
 #include <squall/math/digest.hpp>
 
@@ -133,11 +132,12 @@ Result run(const Config& config, const Context& context) {
                     {"terms_per_second", rate},
                     {"bytes_per_second", stored ? 8 * rate : 0},
                     {"flops_per_second", 2 * rate}};
-  add_spread(result.metrics, outcome.timing.seconds);
+  add_timings(result.metrics, outcome.timing);
   if (!config.input.empty()) result.metrics.emplace_back("missing", outcome.missing);
   result.checks = {outcome.check};
   result.digest = outcome.digest;
   result.working_bytes = stored ? 8 * static_cast<double>(outcome.n) / comm.size() : 0;
+  result.traffic = {{Access::reading, result.working_bytes}};
 
   if (!config.output.empty()) {
     write_result(comm, config.output, result, [&](NetcdfFile& file) {

@@ -1,8 +1,10 @@
 #pragma once
 
-// From timings to figures of merit and a score. These are pure functions.
+// From timings to figures of merit and a score.
 
 #include <suite/problem.hpp>
+
+#include <squall/app/detail/roofline.hpp>
 
 #include <optional>
 
@@ -15,13 +17,14 @@ struct Figure {
   std::string description;
   Work work;
   std::vector<double> seconds{};  ///< of one run, in each round
-  double copy_bandwidth = 0;
-  double peak_flops = 0;
+  std::uint64_t digest = 0;
+  std::optional<Limits> limits{};  ///< of the device, which every figure in the score has
+  std::optional<double> launches{};
   std::optional<double> watts{};
 };
 
-/// Adds the score to a result's metrics, and each figure to its list `figures`.
-void add_score(const std::vector<Figure>& figures, Result& result);
+/// Adds the score to a result's metrics, and the figures to its lists `figures` and `rounds`.
+void add_score(const std::vector<Figure>& all, Result& result);
 
 /// The figures as a table for a terminal.
 std::string figure_table(const std::vector<Figure>& figures);

@@ -14,14 +14,26 @@ inline constexpr std::array size_names{"small", "medium", "large"};
 struct Plan {
   std::size_t size;  ///< a place in `size_names`
   Communicator comm;
+  bool is_strong =
+      false;  ///< whether the ranks share one problem of that size, and have not one each
+
+  /// Of the problem of that size, in the whole.
+  int copies() const { return is_strong ? 1 : comm.size(); }
 };
+
+/// The numbers of blocks along x, y and z into which so many ranks cut a cube. With two dimensions
+/// they cut a square, and z is 1.
+std::array<std::int64_t, 3> blocks_for(int ranks, int dimensions);
+
+/// Compares the digest_of_copies() of a problem with the known digest of one copy.
+Check check_copies(std::uint64_t digest, std::uint64_t of_one, const Plan& plan);
 
 /// What one run of a task amounts to, on all ranks together.
 struct Work {
   double amount;  ///< in the problem's unit
   double flops;
   double bytes;
-  double working_bytes;  ///< on one rank
+  std::vector<Traffic> traffic;  ///< none if the device's limits do not bound it
 };
 
 /// A problem that is set up on the device. All of its functions are collective.
@@ -29,7 +41,7 @@ class Task {
 public:
   virtual ~Task() = default;
 
-  /// The work of one rank, in words.
+  /// The problem of the plan's size, in words.
   virtual std::string description() const = 0;
   /// Does what must come before a run, but is not timed.
   virtual void prepare() {}
@@ -53,10 +65,13 @@ Problem weather_problem();
 Problem sum_problem();
 Problem spmv_problem();
 Problem cg_problem();
+Problem storm_problem();
+/// It writes into the working folder.
+Problem output_problem();
 
 /// The matrices come first, because building their formats takes extra memory for a while.
 inline std::vector<Problem> standard_problems() {
-  return {spmv_problem(), cg_problem(), weather_problem(), sum_problem()};
+  return {spmv_problem(), cg_problem(), weather_problem(), sum_problem(), storm_problem()};
 }
 
 }  // namespace squall::suite

@@ -1,5 +1,6 @@
 // All the problems stay in memory, and take turns in every round. Whatever slows the machine for a
-// few seconds then shows in the spread of each figure, and not in the level of one.
+// few seconds then shows in the spread of each figure, and not in the level of one. The probes of
+// the hardware's limits take their turns too.
 
 #include <suite/figures.hpp>
 #include <suite/power_meter.hpp>
@@ -18,15 +19,15 @@ namespace {
 struct Entrant {
   std::unique_ptr<Task> task;
   Figure figure;
-  std::uint64_t digest;
   PowerMeter meter;
   double wrong_runs = 0;
+  std::vector<Limits> limits{};  // in each round
 };
 
 Plan plan_of(const Config& config, const Communicator& comm) {
   const auto* const name = std::find(size_names.begin(), size_names.end(), config.size);
   require(name != size_names.end(), "there is no size called \"", config.size, "\"");
-  return {static_cast<std::size_t>(name - size_names.begin()), comm};
+  return {static_cast<std::size_t>(name - size_names.begin()), comm, config.is_strong};
 }
 
 Entrant enter(const Problem& problem, const Plan& plan, const CounterSource& counters,
@@ -34,17 +35,16 @@ Entrant enter(const Problem& problem, const Plan& plan, const CounterSource& cou
   const ScopedTimer timer("set-up of " + problem.name);
   std::unique_ptr<Task> task = problem.set_up(plan);
   task->prepare();
-  task->run();
+  const std::optional<double> launches = count_launches([&] { task->run(); });
   for (Check check : task->verify()) {
     check.name = problem.name + '_' + check.name;
     result.checks.push_back(check);
   }
-  const Figure figure{problem.name, problem.unit, task->description(), task->work()};
-  const std::uint64_t digest = task->take_digest();
-  result.problem.emplace_back(problem.name, figure.description);
-  result.digest = digest_bits(0, result.digest) + digest;
+  Figure figure{problem.name, problem.unit, task->description(), task->work()};
+  figure.digest = task->take_digest();
+  figure.launches = launches;
   pool_trim();
-  return {std::move(task), figure, digest, PowerMeter(counters, plan.comm)};
+  return {std::move(task), figure, PowerMeter(counters, plan.comm)};
 }
 
 /// Runs a task again and again for at least `least_seconds`. Returns the mean time of a run.
@@ -58,35 +58,58 @@ double take_turn(Entrant& entrant, double least_seconds, const Communicator& com
     comm.barrier();
     seconds += comm.max(timed(entrant.figure.name, [&] { entrant.task->run(); }));
     ++runs;
-    if (entrant.task->take_digest() != entrant.digest) ++entrant.wrong_runs;
+    if (entrant.task->take_digest() != entrant.figure.digest) ++entrant.wrong_runs;
   } while (comm.any(turn.seconds() < least_seconds));
   return seconds / runs;
 }
 
-void run_rounds(std::vector<Entrant>& entrants, const Config& config, const Context& context) {
+/// Adds the check that every run had the digest of the first.
+Figure conclude(const Entrant& entrant, Result& result) {
+  result.checks.push_back(Check::at_most(entrant.figure.name + "_repeats", entrant.wrong_runs, 0,
+                                         "so many runs differ from the first"));
+  return entrant.figure;
+}
+
+std::vector<Figure> run_rounds(std::vector<Entrant>& entrants, const Config& config,
+                               const Context& context, Result& result) {
+  double probe_bytes = 0;
+  for (const Entrant& entrant : entrants)
+    probe_bytes = std::max(probe_bytes, entrant.figure.work.traffic.at(0).working_bytes);
+  const BandwidthProbe probe(std::min(probe_bytes, largest_probe));
+
   Progress progress(context.console);
   for (std::int64_t round = 1; round <= config.repeats; ++round) {
     for (Entrant& entrant : entrants) {
       entrant.meter.measure([&] {
         entrant.figure.seconds.push_back(take_turn(entrant, config.turn_seconds, context.comm));
       });
+      const ScopedTimer timer("limits");
+      entrant.limits.push_back(measure_limits(entrant.figure.work.traffic, probe,
+                                              config.turn_seconds / 5, context.comm));
     }
     progress.update(static_cast<double>(round) / static_cast<double>(config.repeats),
                     text("round ", round));
   }
+
+  std::vector<Figure> figures;
+  for (const Entrant& entrant : entrants) {
+    Figure& figure = figures.emplace_back(conclude(entrant, result));
+    figure.watts = entrant.meter.watts();
+    figure.limits = median_of(entrant.limits);
+  }
+  return figures;
 }
 
-void add_limits(std::vector<Figure>& figures, const Communicator& comm) {
-  constexpr double largest_probe = 0x1p30;
-  const ScopedTimer timer("limits");
-  pool_trim();
-  comm.barrier();
-  const double peak_flops = comm.sum(multiply_add_rate());
-  for (Figure& figure : figures) {
-    figure.peak_flops = peak_flops;
-    figure.copy_bandwidth =
-        comm.sum(copy_bandwidth(std::min(figure.work.working_bytes, largest_probe)));
-  }
+/// A folder that cannot take the file costs only this figure.
+void add_unscored(const Problem& problem, const Plan& plan, const Config& config,
+                  std::vector<Figure>& figures, Result& result) try {
+  constexpr std::int64_t most_rounds = 5;
+  Entrant entrant = enter(problem, plan, {}, result);
+  for (std::int64_t round = 0; round < std::min(config.repeats, most_rounds); ++round)
+    entrant.figure.seconds.push_back(take_turn(entrant, config.turn_seconds, plan.comm));
+  figures.push_back(conclude(entrant, result));
+} catch (const SharedError& error) {
+  result.checks.push_back(Check::skipped(problem.name + "_repeats", error.what()));
 }
 
 }  // namespace
@@ -96,31 +119,30 @@ Result run(const Config& config, const Context& context) {
   const Plan plan = plan_of(config, context.comm);
   const CounterSource counters = config.counters ? config.counters : gpu_counters(device_info());
   Result result;
-  result.problem = {{"version", version}, {"size", config.size}};
+  result.problem = {{"version", version},
+                    {"size", config.size},
+                    {"scaling", config.is_strong ? "strong" : "weak"}};
+  result.work = plan.copies();
 
   std::vector<Entrant> entrants;
   for (const Problem& problem : config.problems) {
-    entrants.push_back(enter(problem, plan, counters, result));
-    context.console.line(
-        text(problem.name, ": ", entrants.back().figure.description, " on each rank"));
+    const Figure& figure = entrants.emplace_back(enter(problem, plan, counters, result)).figure;
+    result.problem.emplace_back(figure.name, figure.description);
+    result.digest = digest_bits(0, result.digest) + figure.digest;
+    context.console.line(text(figure.name, ": ", figure.description,
+                              config.is_strong ? " for all ranks together" : " for each rank"));
   }
 
   std::vector<Figure> figures;
-  if (result.verdict() == Verdict::pass) {
-    run_rounds(entrants, config, context);
-    for (Entrant& entrant : entrants) {
-      result.checks.push_back(Check::at_most(entrant.figure.name + "_repeats", entrant.wrong_runs,
-                                             0, "so many runs differ from the first"));
-      entrant.figure.watts = entrant.meter.watts();
-      figures.push_back(entrant.figure);
-    }
-  }
+  if (result.verdict() == Verdict::pass) figures = run_rounds(entrants, config, context, result);
+  entrants.clear();
+  pool_trim();
+  if (result.verdict() == Verdict::pass && config.unscored)
+    add_unscored(*config.unscored, plan, config, figures, result);
   if (result.verdict() != Verdict::pass) {
     context.console.line("an answer is wrong, so there is no score");
     return result;
   }
-  entrants.clear();
-  add_limits(figures, context.comm);
   add_score(figures, result);
   context.console.print(figure_table(figures));
   return result;

@@ -9,13 +9,15 @@
 namespace squall::suite {
 
 /// It changes with any change to the work of a problem, or to the way in which it is timed.
-inline constexpr std::int64_t version = 1;
+inline constexpr std::int64_t version = 2;
 
 struct Config : RunOptions {
   std::string size = "small";
-  std::int64_t repeats = 15;  ///< rounds
-  double turn_seconds = 0.4;  ///< the least time that a problem runs in each round
+  bool is_strong = false;      ///< as in Plan
+  std::int64_t repeats = 15;   ///< rounds
+  double turn_seconds = 0.25;  ///< the least time that a problem runs in each round
   std::vector<Problem> problems = standard_problems();
+  std::optional<Problem> unscored = output_problem();  ///< It runs after those, if it can.
   CounterSource counters{};  ///< of this rank's GPU, in place of its driver's
 };
 

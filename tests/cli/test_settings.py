@@ -53,7 +53,7 @@ CHANGES = {
     "spmv": MINI_APP
     | {"matrix": ROOT / "inputs/laplacian.mtx", "generate": "mesh:4", "seed": 3, "solve": "cg"}
     | {"tolerance": 0.01, "max-iterations": 2, "repeats": 2},
-    "suite": SHARED | {"size": "medium", "repeats": 2},
+    "suite": SHARED | {"size": "medium", "repeats": 2, "scaling": "strong", "skip-output": True},
     "accept": SHARED
     | {"level": "full", "duration": 0.1, "baseline": ROOT / "tests/stored/baseline-1.json"}
     | {"memory-share": 0.001, "tolerance": 9, "link-tolerance": 40, "watchdog": 200}

@@ -4,6 +4,7 @@
 #include <suite/problems/sum.hpp>
 #include <suite/suite.hpp>
 
+#include <spmv/blocked_box.hpp>
 #include <squaresum/exact_sum.hpp>
 #include <squaresum/sums.hpp>
 
@@ -27,7 +28,7 @@ public:
   void run() override { ++runs_; }
   std::uint64_t take_digest() override { return runs_ == odd_run_ ? 1 : 2; }
   std::vector<Check> verify() override { return {Check::at_most("error", error_, 0)}; }
-  Work work() const override { return {1, 1, 1, 1024}; }
+  Work work() const override { return {1, 1, 1, {{Access::reading, 1024}}}; }
 
 private:
   double error_;
@@ -39,6 +40,7 @@ Config made_up(double error, int odd_run) {
   Config config;
   config.repeats = 3;
   config.turn_seconds = 0;
+  config.unscored.reset();
   config.counters = [] { return Counters{}; };
   config.problems = {
       {"sound", "things", [](const Plan&) { return std::make_unique<MadeUp>(0, -1); }},
@@ -62,6 +64,57 @@ TEST(Suite, GivesNoScoreForAWrongAnswerInAnyRun) {
     EXPECT_EQ(wrong.verdict(), Verdict::wrong);
     EXPECT_FALSE(has_metric(wrong, "score"));
     EXPECT_TRUE(wrong.lists.empty());
+  }
+}
+
+TEST(Suite, AFigureOutsideTheScoreMayBeRefusedButNotWrong) {
+  Config config = made_up(0, -1);
+  config.unscored = {"extra", "things", [](const Plan&) -> std::unique_ptr<Task> {
+                       throw SharedError("the disk is full");
+                     }};
+  const Result refused = run(config, Context(world()));
+  EXPECT_GT(refused.metric("score"), 0);
+  EXPECT_EQ(refused.checks.back().state, Check::State::skipped);
+  EXPECT_EQ(refused.checks.back().note, "the disk is full");
+
+  config.unscored = made_up(0, 3).problems.back();
+  const Result wrong = run(config, Context(world()));
+  EXPECT_EQ(wrong.verdict(), Verdict::wrong);
+  EXPECT_FALSE(has_metric(wrong, "score"));
+}
+
+TEST(Suite, CutsItsGridsAlongEveryAxis) {
+  using Blocks = std::array<std::int64_t, 3>;
+  EXPECT_EQ(blocks_for(8, 3), (Blocks{2, 2, 2}));
+  EXPECT_EQ(blocks_for(60, 3), (Blocks{3, 4, 5}));
+  EXPECT_EQ(blocks_for(7, 3), (Blocks{1, 1, 7}));
+  EXPECT_EQ(blocks_for(12, 2), (Blocks{3, 4, 1}));
+}
+
+TEST(Suite, ABoxNumbersItsCellsBlockByBlock) {
+  std::mt19937_64 engine(5);
+  for (int trial = 0; trial < 200; ++trial) {
+    spmv::BlockedBox box{};
+    for (int d = 0; d < 3; ++d) {
+      box.sides[d] = 1 + static_cast<std::int64_t>(engine() % 9);
+      box.blocks[d] = 1 + static_cast<std::int64_t>(engine() % box.sides[d]);
+    }
+    std::int64_t index = 0;
+    const spmv::BlockedBox of_blocks{box.blocks};
+    for (std::int64_t block = 0; block < of_blocks.cells(); ++block) {
+      std::array<Interval, 3> own;
+      for (int d = 0; d < 3; ++d)
+        own[d] = share_of(box.sides[d], box.blocks[d], of_blocks.cell_of(block)[d]);
+      for (auto z = own[2].first; z < own[2].end(); ++z) {
+        for (auto y = own[1].first; y < own[1].end(); ++y) {
+          for (auto x = own[0].first; x < own[0].end(); ++x, ++index) {
+            ASSERT_EQ(box.index_of({x, y, z}), index);
+            ASSERT_EQ(box.cell_of(index), (spmv::Point{x, y, z}));
+          }
+        }
+      }
+    }
+    EXPECT_EQ(index, box.cells());
   }
 }
 
@@ -96,8 +149,10 @@ TEST(Suite, ADieThatIsMeteredByAnotherAddsNothing) {
 
 TEST(Suite, ScoresTheGeometricMeanOfTheMedianRates) {
   // The first moves half of what memory allows, and the second does an eighth of the arithmetic.
-  const std::vector<Figure> figures{{"a", "x", "", {4e9, 1, 100, 0}, {2, 9, 1}, 100, 100, 50},
-                                    {"b", "x", "", {8e9, 25, 1, 0}, {1, 1, 1}, 100, 200, 200}};
+  const std::vector<Figure> figures{
+      {"a", "x", "", {4e9, 1, 100, {}}, {2, 9, 1}, 0, Limits{100, 100}, {}, 50},
+      {"b", "x", "", {8e9, 25, 1, {}}, {1, 1, 1}, 0, Limits{100, 200}, {}, 200},
+      {"unscored", "x", "", {1, 0, 1, {}}, {7, 7}}};
   Result result;
   add_score(figures, result);
   EXPECT_NEAR(result.metric("score"), 4, 1e-12);
@@ -116,6 +171,18 @@ TEST(Suite, SpreadIsTheStandardDeviationAndIgnoresARareInterruption) {
   EXPECT_NEAR(spread_of(samples), 0.03, 0.001);
   EXPECT_EQ(spread_of({7, 7}), 0);
   EXPECT_TRUE(std::isnan(spread_of({7})));
+}
+
+TEST(SuiteLong, KnowsItsStormsWhichRainEverywhere) {
+  const bool is_full_size = std::getenv("SQUALL_FULL_SIZE") != nullptr;
+  for (std::size_t size = 0; size < (is_full_size ? size_names.size() : 1); ++size) {
+    const std::unique_ptr<Task> task = storm_problem().set_up({size, world()});
+    task->prepare();
+    task->run();
+    for (const Check& check : task->verify())
+      EXPECT_EQ(check.state, Check::State::passed)
+          << check.name << ": " << check.note << check.value;
+  }
 }
 
 TEST(SuiteLong, KnowsTheExactSums) {

@@ -1,6 +1,7 @@
 """What a comparison or a chart needs to know of one run, from the report of any program."""
 
 import math
+import re
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -10,8 +11,9 @@ from .reports import read_report
 
 Report = dict[str, Any]
 
-LIMITS = ["copy_bytes_per_second", "peak_flops_per_second"]
-SOFTWARE = "version commit compiler flags kokkos backend mpi pnetcdf mpi_mode".split()
+LIMITS = ["copy_bytes_per_second", "limit_bytes_per_second", "peak_flops_per_second"]
+SOFTWARE = "version commit source compiler flags kokkos backend mpi pnetcdf mpi_mode".split()
+NUMBER = re.compile(r"(?<![^:,; ])[-+]?\d{1,15}(\.\d*)?([eE][-+]?\d{1,2})?(?![^:,; ])")
 # What stored reports may not say of themselves: the figure of merit, and the sizes.
 UNSAID = {
     "weather": ("cell_steps_per_second", ["nx", "nz"]),
@@ -27,6 +29,7 @@ class Figure:
     rate: float
     unit: str
     spread: float | None  # as a share of the rate
+    in_score: bool = True
 
 
 @dataclass
@@ -47,6 +50,11 @@ class Run:
     hardware: dict[str, str] = field(default_factory=dict)
 
     @property
+    def repeats(self) -> int:
+        """The times that the whole problem was timed. The suite's are its rounds."""
+        return int(self.metrics.get("samples" if self.app == "suite" else "repeats", 1))
+
+    @property
     def platform(self) -> str:
         return self.device if self.ranks == 1 else f"{self.ranks} x {self.device}"
 
@@ -64,17 +72,20 @@ def merit_of(report: Report) -> tuple[str, list[str]]:
     return name if name in report["metrics"] else "", [size.replace("-", "_") for size in sizes]
 
 
-def figure_of(rate: Any, unit: str, spread: Any) -> Figure:
+def figure_of(rate: Any, unit: str, spread: Any, in_score: bool = True) -> Figure:
     known = is_number(spread) and spread >= 0
     unit = unit.replace("_per_second", "/s").replace("_", " ")
-    return Figure(float(rate), unit, spread if known else None)
+    return Figure(float(rate), unit, spread if known else None, in_score)
 
 
 def figures_of(report: Report) -> dict[str, Figure]:
     metrics, (merit, _) = report["metrics"], merit_of(report)
     spread = metrics.get("spread")
     if "figures" in report:
-        found = {f["name"]: figure_of(f["rate"], f["unit"], f["spread"]) for f in report["figures"]}
+        found = {
+            f["name"]: figure_of(f["rate"], f["unit"], f["spread"], f.get("in_score", True))
+            for f in report["figures"]
+        }
         if found:
             found[merit] = figure_of(metrics[merit], "", spread)
     elif merit:
@@ -93,11 +104,22 @@ def figures_of(report: Report) -> dict[str, Figure]:
     return {str(name): f for name, f in found.items() if is_number(f.rate) and f.rate > 0}
 
 
+def plain_setting(value: Any) -> Any:
+    """One spelling for each number, also within a text such as "rmat:10.0" or "3,1e4"."""
+    if isinstance(value, float) and value.is_integer() and abs(value) < 2**53:
+        return int(value)
+    if not isinstance(value, str):
+        return value
+    return NUMBER.sub(lambda number: repr(float(number[0])).removesuffix(".0"), value)
+
+
 def problem_of(report: Report) -> dict[str, Any]:
     """The settings that decide the work. A file may lie in another folder on another machine."""
-    problem = {key: value for key, value in report["problem"].items() if key != "kernels"}
-    for key in {"matrix", "input"} & set(problem):
-        problem[key] = Path(problem[key]).name
+    problem = {
+        key: Path(value).name if key in ("matrix", "input") else plain_setting(value)
+        for key, value in report["problem"].items()
+        if key != "kernels"
+    }
     for key in ("rows", "cols", "nnz", "first_step", "finished"):
         if key in report["metrics"]:
             problem[key] = report["metrics"][key]

@@ -1,4 +1,4 @@
-"""Compares, tabulates and joins the JSON reports of runs, and holds them to a contract."""
+"""Verifies, compares, explains and joins the JSON reports of runs, and holds them to a contract."""
 
 from squall_files import InputError
 

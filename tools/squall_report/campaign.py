@@ -9,7 +9,7 @@ from typing import Any
 
 from squall_files import check_outputs, hostlist, replacing
 
-from . import TOO_SLOW, InputError, fleet, page, peers, signoff, signoff_page
+from . import TOO_SLOW, InputError, fleet, page, peers, signoff, signoff_page, verify
 from .contract import read_contract
 from .draft import draft
 from .jobs import Job, SuiteRun, read_job_or_suite_run
@@ -78,6 +78,14 @@ def read_runs(paths: list[Path], with_suite: bool = True) -> tuple[list[Job], li
     return [r for r in runs if isinstance(r, Job)], [r for r in runs if isinstance(r, SuiteRun)]
 
 
+def breaches_of(runs: list[Job], suite_runs: list[SuiteRun]) -> dict[str, str]:
+    """Refuses a changed report. Returns the rule that each passing run of the suite breaks."""
+    for job in runs:
+        verify.undamaged(Path(job.file))
+    found = ((run, verify.undamaged(Path(run.file)).breaches) for run in suite_runs)
+    return {run.file: breaches[0] for run, breaches in found if breaches and run.verdict == "pass"}
+
+
 def listed_nodes(
     args: argparse.Namespace, outputs: list[Path | None], inputs: list[Path]
 ) -> list[str]:
@@ -114,7 +122,10 @@ def merge(args: argparse.Namespace) -> int:
 
 def draft_contract(args: argparse.Namespace) -> int:
     check_outputs([args.output] if args.output else [], args.reports)
-    text = draft(*read_runs(args.reports), args.margin)
+    jobs, suite_runs = read_runs(args.reports)
+    for file, breach in breaches_of(jobs, suite_runs).items():
+        raise InputError(f"{file} is not a valid result: {breach}")
+    text = draft(jobs, suite_runs, args.margin)
     if not args.output:
         print(text, end="")
         return 0
@@ -136,6 +147,10 @@ def sign_off(args: argparse.Namespace) -> int:
     expected = listed_nodes(args, [args.html], [args.contract, *args.reports])
     contract = read_contract(args.contract)
     jobs, suite_runs = read_runs(args.reports)
+    invalid = breaches_of(jobs, suite_runs)
+    for file, breach in invalid.items():
+        print(f"{file} is left out, as not a valid result: {breach}", file=sys.stderr)
+    suite_runs = [run for run in suite_runs if run.file not in invalid]
     nodes = fleet.join(jobs, expected, args.latest)
     if expected:  # Nodes from outside the list must not make up the share.
         names = hostlist.short_names({*expected, *(node.name for node in nodes)})

@@ -11,6 +11,17 @@ from . import InputError
 # Repeats within a run share its memory's placement and its clock speeds, so they understate a
 # little how much two runs differ.
 LEAST_NOISE = 0.02
+# With up to this many samples, a run's median is taken to be as uncertain as one sample.
+FEW_SAMPLES = 5
+
+
+def uncertainty(run: Run, name: str) -> float | None:
+    """That of a rate, as a share of it. The batches of a single run are no independent samples."""
+    figure = run.figures[name]
+    if figure.spread is None:
+        return None
+    samples = min(run.repeats, run.metrics.get("samples", 1)) if figure.in_score else 1
+    return figure.spread * math.sqrt(FEW_SAMPLES / max(samples, FEW_SAMPLES))
 
 
 @dataclass
@@ -18,18 +29,33 @@ class Pair:
     name: str
     a: Figure
     b: Figure
+    scatter: float | None  # the part of the noise that more repeats would reduce
 
     @property
     def ratio(self) -> float:
         return self.b.rate / self.a.rate
 
+    @property
+    def change(self) -> float:
+        return math.log(self.b.rate) - math.log(self.a.rate)
+
     def judgement(self) -> str:
-        if self.a.spread is None or self.b.spread is None:
+        if self.scatter is None:
             return "the noise is unknown"
-        noise = max(2 * math.hypot(self.a.spread, self.b.spread), LEAST_NOISE)
-        if abs(math.log(self.b.rate) - math.log(self.a.rate)) <= noise:
+        noise = max(self.scatter, LEAST_NOISE)
+        if abs(self.change) <= noise:
             return f"within the noise of {noise:.0%}"
         return "B is faster" if self.ratio > 1 else "B is slower"
+
+
+def pair_of(a: Run, b: Run, name: str) -> Pair:
+    x, y = uncertainty(a, name), uncertainty(b, name)
+    scatter = None if x is None or y is None else 2 * math.hypot(x, y)
+    return Pair(name, a.figures[name], b.figures[name], scatter)
+
+
+def are_of_two_versions(a: Run, b: Run) -> bool:
+    return a.app == "suite" and a.problem.get("version") != b.problem.get("version")
 
 
 def differences(a: Mapping[str, object], b: Mapping[str, object]) -> list[tuple[str, str, str]]:
@@ -40,12 +66,17 @@ def differences(a: Mapping[str, object], b: Mapping[str, object]) -> list[tuple[
 def pairs_of(a: Run, b: Run) -> list[Pair]:
     if a.app != b.app:
         raise InputError(f"the runs are unlike: A is of squall-{a.app}, and B of squall-{b.app}")
-    unlike = [f"{key} is {x} in A and {y} in B" for key, x, y in differences(a.problem, b.problem)]
+    problems = [a.problem, b.problem]
+    names = [name for name in a.figures if name in b.figures]
+    if are_of_two_versions(a, b):  # They share some problems, but not their score.
+        names = [name for name in names if name != "score"]
+        problems = [
+            {key: each.get(key, "weak") for key in ["size", "scaling", *names]} for each in problems
+        ]
+    unlike = [f"{key} is {x} in A and {y} in B" for key, x, y in differences(*problems)]
     if unlike:
         raise InputError(f"the problems are unlike: {'; '.join(unlike)}")
-    pairs = [
-        Pair(name, a.figures[name], b.figures[name]) for name in a.figures if name in b.figures
-    ]
+    pairs = [pair_of(a, b, name) for name in names]
     if not pairs:
         raise InputError("the runs have no rate in common")
     return pairs
@@ -70,6 +101,8 @@ def text(names: list[str], a: Run, b: Run) -> str:
         for p in pairs_of(a, b)
     ]
     lines += ["", *aligned([["", "unit", "A", "B", "B / A", ""], *rows])]
+    if are_of_two_versions(a, b):
+        lines += ["", "The scores cannot be compared, since they are of two versions of the suite."]
     for what, x, y in (("hardware", a.hardware, b.hardware), ("software", a.software, b.software)):
         unlike = differences(x, y)
         lines += ["", f"The {what} differs in:" if unlike else f"The {what} is the same."]

@@ -17,6 +17,7 @@ LARGEST_CONTRACT = 1 << 20
 MOST_DOTS = 4000
 MOST_KINDS = 100
 SIZES = ["ranks", "nodes"]
+SUITE_KEYS = ["size", "scaling", "version"]
 TOP_KEYS = ["format", "title", "level", "nodes_percent", "soak_minutes", "require", "node"]
 SHARED_PARTS = ["links", "collectives", "storage"]
 Facts = Mapping[str, Value]
@@ -119,7 +120,7 @@ class Reader:
             self.read_kinds(top["node"])
         for part in SHARED_PARTS:
             self.read_table(part, top.get(part, {}), [part], [*SIZES, "ranks_per_node"])
-        self.read_table("suite", top.get("suite", {}), ["suite"], [*SIZES, "size"])
+        self.read_table("suite", top.get("suite", {}), ["suite"], [*SIZES, *SUITE_KEYS])
         if "soak_minutes" in top:
             minutes = self.number("soak_minutes", top["soak_minutes"])
             self.add(Clause(QUANTITIES["soak_seconds"], "soak_minutes", minutes, self.level))
@@ -203,7 +204,10 @@ class Reader:
         conditions = {} if name == "suite" else dict(self.level)
         if "size" in plain:
             conditions["size"] = self.choice("size", plain["size"], ["small", "medium", "large"])
-        for key in (*SIZES, "ranks_per_node", "threads"):
+        if name == "suite":
+            scaling = plain.get("scaling", "weak")
+            conditions["scaling"] = self.choice("scaling", scaling, ["weak", "strong"])
+        for key in ("version", *SIZES, "ranks_per_node", "threads"):
             if key in plain:
                 conditions[key] = self.whole(key, plain[key])
         if "score" in plain and not ("size" in plain and plain.keys() & SIZES):

@@ -114,9 +114,11 @@ def acceptance_lines(jobs: list[Job], margin: float) -> list[str]:
 
 def suite_lines(runs: list[SuiteRun], margin: float) -> list[str]:
     samples: list[Facts] = [run.facts for run in runs]
-    scale = agreed(["size", *SIZES], samples)
-    if len(scale) < 3:
-        raise InputError("the suite's runs differ in their size or scale; give those of one")
+    scale = agreed(["version", "size", "scaling", *SIZES], samples)
+    if len(scale) < 5:
+        raise InputError(
+            "the suite's runs differ in their version, size or scale; give those of one"
+        )
     return table("suite", scale, clause_lines("suite", samples, margin))
 
 

@@ -193,7 +193,9 @@ def job_of(path: Path, report: dict[str, Any]) -> Job:
 
 def suite_run_of(path: Path, report: dict[str, Any]) -> SuiteRun:
     score = report["metrics"]["score"] if report["verdict"] == "pass" else 0
-    facts = checked({"size": report["problem"].get("size"), "score": score}) | size_of(report)
+    problem = {"scaling": "weak", **report["problem"]}
+    facts = checked({key: problem[key] for key in ("size", "scaling")} | {"score": score})
+    facts |= size_of(report) | {"version": int(problem["version"])}
     hosts = [str(host) for host in report["machine"]["hosts"]]
     return SuiteRun(str(path), date_of(path, report), str(report["verdict"]), hosts, facts)
 

@@ -1,13 +1,21 @@
-"""How the speed grows with the number of ranks."""
+"""How the speed grows with the number of ranks, and what holds it back."""
 
 from collections.abc import Iterator
 
+from squall_files.causes import ALL_REDUCES, HALOS, IMBALANCE, KERNELS, OUTPUT, parts_of
 from squall_files.command import Description, grown_settings
 from squall_files.runs import Report
 
 from . import InputError
 from .runs import describe, reports_of
 from .table import Row
+
+LOSSES = {
+    HALOS: "lost_to_halos",
+    ALL_REDUCES: "lost_to_all_reduces",
+    IMBALANCE: "lost_to_imbalance",
+    KERNELS: "lost_to_kernels",
+}
 
 
 def fixed_settings(command: str, nx: int | None, steps: int | None) -> dict[str, object]:
@@ -31,6 +39,27 @@ def size_of(description: Description, settings: dict[str, object]) -> Row:
     return {}
 
 
+def shares_of(report: Report) -> dict[str, float]:
+    """Those of the time that the figure of merit counts, in the mean over a run's problems."""
+    parts = parts_of(report)
+    shares = {
+        cause: sum(part.shares[cause] / (1 - part.shares[OUTPUT]) for part in parts) / len(parts)
+        for cause in (LOSSES if parts else ())
+    }
+    timed = sum(part.seconds * (1 - part.shares[OUTPUT]) for part in parts)
+    waits = [each for each in report["timers"] if each["name"] == "halo wait"]
+    counted = [each for each in waits if any(part.holds(each) for part in parts)]
+    return shares | {"waiting": sum(each["mean"] for each in counted) / timed} if parts else {}
+
+
+def losses(efficiency: float, shares: dict[str, float], first: dict[str, float]) -> Row:
+    """What each cause takes beyond what it took in the first run. They add up to 1 - efficiency."""
+    if not shares or not first:
+        return dict.fromkeys(["waiting", *LOSSES.values()])
+    lost = {name: shares[cause] - efficiency * first[cause] for cause, name in LOSSES.items()}
+    return {"waiting": shares["waiting"], **lost}
+
+
 def study(
     command: str, ranks: list[int], nx: int | None, steps: int | None, weak: bool, alone: str | None
 ) -> Iterator[Row]:
@@ -49,7 +78,7 @@ def study(
     def rate_of(report: Report) -> float:
         return float(report["metrics"][merit])
 
-    first = 0.0
+    first, first_shares = 0.0, None
     for count in ranks:
         share = count / (4 if nx else ranks[0]) if weak else 1
         settings = settings_for(share)
@@ -59,14 +88,14 @@ def study(
         if not rate_of(report) > 0:
             raise InputError("the command has timed no work")
         first = first or rate_of(report) / count
-        waiting = sum(timer["mean"] for timer in report["timers"] if timer["name"] == "halo wait")
-        seconds = report["metrics"]["seconds"] * report["metrics"].get("repeats", 1)
         row: Row = {"ranks": count} | size_of(description, settings)
         row |= {
             merit: rate_of(report),
             "efficiency": rate_of(report) / count / first,
-            "waiting": waiting / seconds,
         }
+        shares = shares_of(report)
+        first_shares = shares if first_shares is None else first_shares
+        row |= losses(rate_of(report) / count / first, shares, first_shares)
         if alone:
             copies = [alone.replace("{}", str(number)) for number in range(count)]
             part = settings_for(share / count)

@@ -10,7 +10,8 @@ def cell_text(name: str, value: float | None) -> str:
         return str(value)
     if name.startswith("order"):
         return f"{value:.2f}"
-    return f"{value:.0%}" if name.endswith(("efficiency", "waiting")) else f"{value:.5g}"
+    is_share = name.endswith(("efficiency", "waiting")) or name.startswith("lost")
+    return f"{value:z.0%}" if is_share else f"{value:.5g}"
 
 
 def print_row(row: Row, with_heading: bool) -> None:

@@ -105,6 +105,8 @@ int run_job(const Program& program, const CommandLine& line, const Launch& launc
   add_hardware_limits(result, comm);
   const std::vector<TimerSummary> timers = summarize_timers(comm);
   const Verdict verdict = result.verdict();
+  Scaling scaling = program.scaling;
+  scaling.by_itself = job.description.scaling.value_or(scaling).by_itself;
 
   console.print(result_text(result) + timer_table(timers));
   console.line("digest: " + digest_text(result.digest));
@@ -119,10 +121,10 @@ int run_job(const Program& program, const CommandLine& line, const Launch& launc
     }
     require(std::ferror(stdout) == 0, "cannot write all of the standard output");
     if (settings.has("report"))
-      earlier.replace(settings.string("report"),
-                      report_json(program.app, result, timers, machine, program.figure_of_merit,
-                                  program.scaling),
-                      verdict);
+      earlier.replace(
+          settings.string("report"),
+          report_json(program.app, result, timers, machine, program.figure_of_merit, scaling),
+          verdict);
     if (const std::string place = earlier.whereabouts(); !place.empty()) console.line(place);
   });
   return comm.max(comm.is_root() ? static_cast<int>(verdict) : 0);

@@ -1,8 +1,12 @@
 #include <squall/comm/communicator.hpp>
 
+#include <squall/timer/detail/running.hpp>
+#include <squall/timer/timer.hpp>
+
 #include <array>
 #include <limits>
 #include <numeric>
+#include <optional>
 
 namespace squall {
 namespace {
@@ -105,6 +109,8 @@ void Communicator::barrier() const {
 
 void Communicator::reduce_in_place(void* values, int count, MPI_Datatype type, MPI_Op op) const {
   if ((size_ == 1 && !loops_back_) || count == 0) return;
+  std::optional<ScopedTimer> timer;
+  if (detail::is_being_timed()) timer.emplace("all reduce", Fence::no);
   const Waiting waiting(*this);
   check_mpi(MPI_Allreduce(MPI_IN_PLACE, values, count, type, op, get()), "MPI_Allreduce");
 }

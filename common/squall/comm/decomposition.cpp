@@ -48,6 +48,7 @@ void arrange(const std::vector<GridAxis>& axes, std::size_t count, int ranks, Ar
   const double before = trial.area;
   for (int parts = count == 1 ? ranks : 1; parts <= ranks; ++parts) {
     if (ranks % parts != 0 || (parts > 1 && axis.cells / parts < thinnest_block(axis))) continue;
+    if (axis.parts > 0 && parts != axis.parts) continue;
     trial.parts[count - 1] = parts;
     trial.area = before + cuts(axis, parts) * section;
     arrange(axes, count - 1, ranks / parts, trial, best);

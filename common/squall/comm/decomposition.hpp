@@ -32,6 +32,7 @@ struct GridAxis {
   bool keep_whole = false;  ///< whether every rank must have all of it, as for a solve along it
   double length = 0;        ///< in metres; the cells are 1 m wide if it is 0
   std::string name{};       ///< in files; the fastest axis is x, and the others y and z, if empty
+  int parts = 0;            ///< into which it must be cut; any number if it is 0
 };
 
 /// One rank's place along one axis of a grid.

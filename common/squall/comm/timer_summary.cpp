@@ -3,6 +3,7 @@
 #include <squall/timer/timer.hpp>
 
 #include <algorithm>
+#include <cmath>
 #include <iomanip>
 
 namespace squall {
@@ -30,14 +31,20 @@ std::vector<TimerSummary> summarize_timers(const Communicator& comm) {
       TimerSummary& timer = entry_for(timers, record.path);
       const bool first = ++timer.ranks == 1;
       timer.count = std::max(timer.count, record.count);
-      timer.mean += (record.seconds - timer.mean) / timer.ranks;
-      if (first || record.seconds < timer.min) timer.min = record.seconds;
+      const double apart = record.seconds - timer.mean;
+      timer.mean += apart / timer.ranks;
+      timer.deviation += apart * (record.seconds - timer.mean);  // Welford's sum of squares
+      if (first || record.seconds < timer.min) {
+        timer.min = record.seconds;
+        timer.fastest_rank = rank;
+      }
       if (first || record.seconds > timer.max) {
         timer.max = record.seconds;
         timer.slowest_rank = rank;
       }
     }
   }
+  for (TimerSummary& timer : timers) timer.deviation = std::sqrt(timer.deviation / timer.ranks);
   return timers;
 }
 

@@ -16,6 +16,8 @@ struct TimerSummary {
   double mean = 0;
   double max = 0;
   int slowest_rank = 0;
+  int fastest_rank = 0;
+  double deviation = 0;  ///< the standard one
 };
 
 /// Collective. Rank 0 gets the union of all ranks' trees, parents first; the others get nothing.

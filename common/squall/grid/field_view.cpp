@@ -77,6 +77,37 @@ std::uint64_t digest_of(const Grid& grid, const FieldList& fields, const ExecIns
   return grid.comm().sum(digest);
 }
 
+std::uint64_t digest_of_copies(const Grid& grid, const FieldList& fields,
+                               const std::vector<std::int64_t>& tile, const ExecInstance& on) {
+  require(std::ssize(tile) == grid.dimensions(), "a tile needs a size for each axis of the grid");
+  std::uint64_t digest = 0;
+  const Index count = std::ssize(fields);
+  for (Index f = 0; f < count; ++f) {
+    const detail::OwnValues values(grid, *fields[f]);
+    Kokkos::Array<Index, 3> first{0, 0, 0};
+    Kokkos::Array<Index, 3> period{1, 1, 1};
+    for (int d = 0, a = 3 - grid.dimensions(); d < grid.dimensions(); ++d, ++a) {
+      const Index cells = grid.axis(d).cells;
+      const Index total = grid.total(d, fields[f]->faces);
+      require(tile[d] == cells || (tile[d] > 0 && cells % tile[d] == 0 && total == cells),
+              "copies of ", tile[d], " cells do not fill the axis ", grid.axis(d).name);
+      first[a] = grid.own(d, fields[f]->faces).first;
+      period[a] = tile[d] == cells ? total : tile[d];
+    }
+    std::uint64_t part = 0;
+    parallel_reduce(
+        on.as<DefaultExec>(), "squall::grid::digest_of_copies", values.bounds(),
+        KOKKOS_LAMBDA(Index k, Index j, Index i, std::uint64_t& sum) {
+          const Index row = (first[0] + k) % period[0] * period[1] + (first[1] + j) % period[1];
+          const Index position = row * period[2] + (first[2] + i) % period[2];
+          sum += digest_term(position * count + f, values.get(k, j, i));
+        },
+        part);
+    digest += part;
+  }
+  return grid.comm().sum(digest);
+}
+
 double sum_of(const Grid& grid, const FieldView& field, const ExecInstance& on) {
   const detail::OwnValues values(grid, field);
   return global_sum(

@@ -30,6 +30,10 @@ struct Extremes {
 /// The sum of digest_term() over all values. Value n of field f, counted through the whole grid in
 /// row-major order, has the position n * fields.size() + f.
 std::uint64_t digest_of(const Grid& grid, const FieldList& fields, const ExecInstance& on = {});
+/// The same for a grid that is filled with copies of a smaller one, whose cells along each axis are
+/// in `tile`. It is the sum of the digests that the copies would have by themselves.
+std::uint64_t digest_of_copies(const Grid& grid, const FieldList& fields,
+                               const std::vector<std::int64_t>& tile, const ExecInstance& on = {});
 /// A reproducible sum.
 double sum_of(const Grid& grid, const FieldView& field, const ExecInstance& on = {});
 Extremes extremes_of(const Grid& grid, const FieldView& field, const ExecInstance& on = {});

@@ -75,10 +75,14 @@ Pool::Settings settings_from(InitConfig config) {
 #endif
 }
 
+/// Profilers learn of each block, so they would count its memory twice if they also learnt the size
+/// of its region. Kokkos takes a size of 0 for the real one.
+constexpr std::size_t size_for_profilers = 1;
+
 void* acquire_region(std::size_t bytes) {
   void* memory = nullptr;
   try {
-    memory = NativeSpace().allocate(region_label, bytes);
+    memory = NativeSpace().allocate(region_label, bytes, size_for_profilers);
   } catch (const std::exception&) {
     return nullptr;
   }
@@ -92,7 +96,7 @@ void* acquire_region(std::size_t bytes) {
 
 void release_region(void* memory, std::size_t bytes) {
   if constexpr (on_host) ASAN_UNPOISON_MEMORY_REGION(memory, bytes);
-  NativeSpace().deallocate(region_label, memory, bytes);
+  NativeSpace().deallocate(region_label, memory, bytes, size_for_profilers);
   detail::device_bytes_held -= bytes;
 }
 

@@ -33,7 +33,8 @@ public:
   using size_type = NativeSpace::size_type;
   using index_type = std::make_signed_t<size_type>;
 
-  static constexpr const char* name() { return "SquallDevice"; }
+  /// Profilers know only the names of Kokkos's own spaces, and some abort on any other.
+  static constexpr const char* name() { return NativeSpace::name(); }
 
   void* allocate(std::size_t bytes) const { return alloc_device(bytes, "[unlabelled]"); }
   void* allocate(const char* label, std::size_t bytes, std::size_t /*logical*/ = 0) const {

@@ -89,6 +89,8 @@ void add_speed(const Run& run, const Integrator& integrator, Result& result) {
                                                {"bytes_per_second", rate(bytes)}});
   if (hooks.flops_a_cell_step > 0)
     result.metrics.emplace_back("flops_per_second", rate(hooks.flops_a_cell_step * cell_steps));
+  if (const auto launches = integrator.launches())
+    result.metrics.emplace_back("launches", *launches);
   add_spread(result.metrics, integrator.batch_timings());
   result.working_bytes = hooks.working_bytes > 0
                              ? hooks.working_bytes

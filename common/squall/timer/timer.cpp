@@ -2,6 +2,7 @@
 
 #include <squall/runtime/error.hpp>
 #include <squall/runtime/lifecycle.hpp>
+#include <squall/timer/detail/running.hpp>
 
 #include <Kokkos_Core.hpp>
 
@@ -121,6 +122,8 @@ std::string json_string(const std::string& raw) {
 }
 
 }  // namespace
+
+bool detail::is_being_timed() { return !stack.empty() && Kokkos::is_initialized(); }
 
 void timer_start(std::string_view label, Fence fence) {
   detail::require_kokkos("timer", label);

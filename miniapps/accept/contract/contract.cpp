@@ -100,7 +100,8 @@ private:
     if (key == "node") read_kinds(entry);
     if (key == "links" || key == "collectives" || key == "storage")
       read_table(entry, key, {key}, {"ranks", "nodes", "ranks_per_node"});
-    if (key == "suite") read_table(entry, key, {key}, {"ranks", "nodes", "size"});
+    if (key == "suite")
+      read_table(entry, key, {key}, {"ranks", "nodes", "size", "scaling", "version"});
   }
 
   void read_required(const Toml& list) {
@@ -154,6 +155,8 @@ private:
           contract_.kinds.back().hosts.push_back(pattern(item));
       } else if (key == "size") {
         choice(entry, {"small", "medium", "large"});
+      } else if (key == "scaling") {
+        choice(entry, {"weak", "strong"});
       } else if (const double count = whole(entry); key != "count") {
         conditions.emplace_back(key, count);
       }

@@ -4,6 +4,7 @@
 
 #include <accept/phases/phase.hpp>
 
+#include <squall/io/detail/scratch_folder.hpp>
 #include <squall/io/netcdf.hpp>
 #include <squall/math/detail/median.hpp>
 #include <squall/math/digest.hpp>
@@ -14,7 +15,6 @@
 #include <unistd.h>
 
 #include <cstring>
-#include <filesystem>
 
 namespace squall::accept {
 namespace {
@@ -150,18 +150,9 @@ void run_storage(const PhaseContext& context) {
   context.begin("storage", /*uses_files=*/true);
   const Communicator& comm = context.comm;
   Findings& findings = context.findings;
-  std::string folder = "squall-accept-XXXXXX";
-  const auto clear_away = [&] {
-    std::error_code absent;
-    if (comm.is_root() && !folder.ends_with("XXXXXX")) std::filesystem::remove_all(folder, absent);
-  };
   try {
-    comm.on_root([&] {
-      std::string made = folder;
-      require(mkdtemp(made.data()) != nullptr, "cannot make a folder here: ", std::strerror(errno));
-      folder = made;
-    });
-    StorageTest test(context, comm.broadcast(folder));
+    const detail::ScratchFolder folder(comm, "squall-accept");
+    StorageTest test(context, folder.path());
     if (comm.any(work_folder_is_memory())) {
       test.measure();
       findings.skip_check("storage_speed", "the work folder is in memory");
@@ -169,14 +160,10 @@ void run_storage(const PhaseContext& context) {
       context.measure_to_limits("storage", [&] { return test.measure(); }, /*uses_files=*/true);
     }
     findings.set_check("storage", test.blame());
-  } catch (const Stopped&) {
-    clear_away();
-    throw;
   } catch (const SharedError& error) {
     const Doubt refusal{text("the file system has refused the test: ", error.what())};
     findings.set_check("storage", {.doubts = {refusal}}, Verdict::incomplete);
   }
-  clear_away();
 }
 
 }  // namespace squall::accept

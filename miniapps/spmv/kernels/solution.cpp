@@ -51,4 +51,12 @@ std::vector<double> Solution::x() const {
 std::string Solution::description() const { return parts_->solver.matrix().description(); }
 double Solution::bytes() const { return parts_->solver.bytes(); }
 
+std::vector<Traffic> Solution::traffic() const {
+  const double vector = 8 * static_cast<double>(parts_->b.size());
+  const double product = parts_->solver.matrix().bytes();
+  const double share = bytes() > 0 ? product / bytes() : 1;
+  // The product's x and y are two of the five vectors.
+  return {{Access::reading, product + 3 * vector, share}, {Access::reading, 5 * vector, 1 - share}};
+}
+
 }  // namespace squall::spmv

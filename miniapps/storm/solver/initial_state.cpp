@@ -12,15 +12,14 @@ namespace squall::storm {
 
 using atmosphere::WaveAmplitudes, atmosphere::WavePhase;
 
-/// Values are taken at points, and not averaged over cells.
+/// Values are taken at points, and not averaged over cells. They repeat with the problem's size.
 class Undisturbed {
 public:
-  Undisturbed(const Solver& solver, double time)
+  Undisturbed(const Solver& solver, const Problem& p, double time)
       : layers_(solver.layers_on_device()),
-        bubbles_(to_device("squall::storm::bubbles", solver.problem().bubbles)),
-        is_temperature_(solver.problem().bubbles_are_temperature),
-        has_wave_(solver.problem().wave != 0) {
-    const Problem& p = solver.problem();
+        bubbles_(to_device("squall::storm::bubbles", p.bubbles)),
+        is_temperature_(p.bubbles_are_temperature),
+        has_wave_(p.wave != 0) {
     for (int axis = 0; axis < axes; ++axis) {
       first_[axis] = solver.grid().own(axis).first;
       cells_[axis] = p.cells(axis);
@@ -135,9 +134,9 @@ private:
   Array<WavePhase*> phases_y_;
 };
 
-void Solver::set_initial_state() {
+void Solver::set_copies_of(const Problem& tile) {
   const AnyState state(state_);
-  const Undisturbed start(*this, 0);
+  const Undisturbed start(*this, tile, 0);
   const auto exec = instance_.as<DefaultExec>();
   parallel_for(
       exec, "squall::storm::initial_state", block_of(grid_),
@@ -151,7 +150,7 @@ void Solver::set_initial_state() {
 
 double Solver::wave_error(Variable variable, double time) const {
   const AnyState state(state_);
-  const Undisturbed exact(*this, time);
+  const Undisturbed exact(*this, problem_, time);
   double squares[2]{};  // of the wave, and of the error
   for (const int weight : {0, 1}) {
     squares[weight] = global_sum(

@@ -43,7 +43,9 @@ public:
   /// Of this rank's device memory.
   double bytes() const { return bytes_; }
 
-  void set_initial_state();
+  void set_initial_state() { set_copies_of(problem_); }
+  /// Fills the grid with the initial state of a problem that has the same cells, but fewer columns.
+  void set_copies_of(const Problem& tile);
   void step(double dt);
 
   std::uint64_t digest() const { return digest_of(grid_, state_, instance_); }

@@ -1,5 +1,5 @@
-// The 27-point Laplacian on one cube for each rank. The iterations that convergence takes depend on
-// the number of cubes, so their number is fixed instead, as it is in HPCG.
+// The 27-point Laplacian on a grid that is cut in three dimensions. The iterations that convergence
+// takes depend on the grid's size, so their number is fixed instead, as it is in HPCG.
 
 #include <suite/problem.hpp>
 
@@ -15,7 +15,7 @@ namespace {
 class Cg : public Task {
 public:
   explicit Cg(const Plan& plan)
-      : recipe_{"poisson27", sides[plan.size], plan.comm.size()},
+      : recipe_{"poisson27", sides[plan.size], blocks_for(plan.comm.size(), 3), !plan.is_strong},
         comm_(plan.comm),
         matrix_(spmv::generate(recipe_, /*seed=*/0, comm_)),
         flops_(comm_.sum(spmv::flops_an_iteration(matrix_))),
@@ -42,7 +42,7 @@ public:
 
   Work work() const override {
     const double flops = iterations * flops_;
-    return {flops, flops, iterations * comm_.sum(solution_.bytes()), comm_.max(solution_.bytes())};
+    return {flops, flops, iterations * comm_.sum(solution_.bytes()), solution_.traffic()};
   }
 
 private:

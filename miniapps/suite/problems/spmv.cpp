@@ -1,4 +1,5 @@
-// An unstructured mesh, made of one cube for each rank. The host checks every row of the product.
+// An unstructured mesh, on a grid that is cut in three dimensions. The host checks every row of the
+// product.
 
 #include <suite/problem.hpp>
 
@@ -12,7 +13,7 @@ namespace {
 class Spmv : public Task {
 public:
   explicit Spmv(const Plan& plan)
-      : recipe_{"mesh", sides[plan.size], plan.comm.size()},
+      : recipe_{"mesh", sides[plan.size], blocks_for(plan.comm.size(), 3), !plan.is_strong},
         comm_(plan.comm),
         matrix_(spmv::generate(recipe_, /*seed=*/0, comm_)),
         entries_(comm_.sum(static_cast<double>(matrix_.values.size()))),
@@ -35,7 +36,10 @@ public:
 
   Work work() const override {
     const double flops = products * 2 * entries_;
-    return {flops, flops, products * comm_.sum(product_.bytes()), comm_.max(product_.bytes())};
+    return {flops,
+            flops,
+            products * comm_.sum(product_.bytes()),
+            {{Access::reading, product_.bytes()}}};
   }
 
 private:

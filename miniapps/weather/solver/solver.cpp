@@ -31,12 +31,13 @@ struct Solver::Parts {
 };
 
 Solver::Solver(const Problem& problem, const std::string& kernels, const Communicator& comm,
-               const ExecInstance& instance) {
+               const ExecInstance& instance, int z_parts) {
   const Variant& variant = find_variant(kernels);
   require(problem.reach() <= variant.reach, "the ", kernels,
           " kernels have no sixth-order faces; use --kernels staged");
-  Decomposition block =
-      decompose(problem.x_axis(), problem.z_axis(), comm.size(), comm.rank(), sweep_reach);
+  GridAxis z_axis = problem.z_axis();
+  z_axis.parts = z_parts;
+  Decomposition block = decompose(problem.x_axis(), z_axis, comm.size(), comm.rank(), sweep_reach);
   block.x.loops_back = comm.loops_back();
   const Setup setup{problem, block, comm, instance};
 
@@ -77,13 +78,18 @@ FieldList Solver::state() const {
 
 void Solver::set_initial_state() { fill_initial_state(parts_->setup, parts_->stepper->state()); }
 
-void Solver::set_block_to(const Problem& tile) {
-  require(block().x.own.size == tile.nx && block().z.own.size == tile.nz, "a tile of ", tile.nx,
-          " x ", tile.nz, " cells is not the size of this rank's block");
+void Solver::set_copies_of(const Problem& tile) {
+  const Interval own = block().x.own;
+  require(tile.nz == problem().nz && own.first % tile.nx == 0 && own.size % tile.nx == 0,
+          "copies of ", tile.nx, " x ", tile.nz, " cells do not fill this rank's block");
   Setup alone = parts_->setup;
   alone.problem = tile;
-  alone.block.x.own.first = alone.block.z.own.first = 0;
-  fill_initial_state(alone, parts_->stepper->state());
+  alone.block.x.own = {0, tile.nx};
+  StateView copy = parts_->stepper->state();
+  for (Index done = 0; done < own.size; done += tile.nx) {
+    fill_initial_state(alone, copy);
+    std::visit([&](auto*& first) { first += tile.nx; }, copy.first_cell);
+  }
 }
 
 void Solver::advance(std::int64_t first, std::int64_t count, double dt) {
@@ -132,12 +138,6 @@ Totals Solver::totals() const {
 }
 
 std::uint64_t Solver::digest() const { return digest_of(grid(), state(), parts_->setup.instance); }
-
-std::uint64_t Solver::block_digest() const {
-  const Grid alone(Communicator(MPI_COMM_SELF), {{block().z.own.size, Boundary::closed},
-                                                 {block().x.own.size, Boundary::closed}});
-  return digest_of(alone, state(), parts_->setup.instance);
-}
 
 Extremes Solver::extremes(Variable variable) const {
   const Diagnostics cells = parts_->diagnostics();

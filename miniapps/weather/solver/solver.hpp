@@ -47,9 +47,10 @@ struct Survey {
 class Solver {
 public:
   /// Collective. Checks that the problem fits the ranks and their memory, and sets the initial
-  /// state. `kernels` names one of variants(). Every kernel is queued on `instance`.
+  /// state. `kernels` names one of variants(). Every kernel is queued on `instance`. The grid is
+  /// cut into `z_parts` along z, or if that is 0 in the way that sends least.
   Solver(const Problem& problem, const std::string& kernels, const Communicator& comm,
-         const ExecInstance& instance = {});
+         const ExecInstance& instance = {}, int z_parts = 0);
   ~Solver();
 
   const Problem& problem() const;
@@ -61,10 +62,9 @@ public:
   FieldList state() const;
 
   void set_initial_state();
-  /// Gives this rank's block the initial state of a whole problem that has the block's size.
-  void set_block_to(const Problem& tile);
-  /// The digest that this rank's block would have as a whole problem.
-  std::uint64_t block_digest() const;
+  /// Gives the grid the initial state of `tile` again and again along x. No block may end inside a
+  /// copy, along x.
+  void set_copies_of(const Problem& tile);
 
   /// Collective. Queues `count` sweeps from number `first`; step n is sweeps 2n and 2n + 1.
   void advance(std::int64_t first, std::int64_t count, double dt);

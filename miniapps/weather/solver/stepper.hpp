@@ -18,7 +18,11 @@ struct Setup {
   Communicator comm;
   ExecInstance instance{};  ///< on which every kernel is queued
 
-  Grid grid() const { return {comm, {problem.z_axis(), problem.x_axis()}}; }
+  Grid grid() const {
+    GridAxis z = problem.z_axis();
+    z.parts = block.z.parts;
+    return {comm, {z, problem.x_axis()}};
+  }
 };
 
 /// Where a block's state lies in device memory. Variable v of the cell that is i columns and k rows

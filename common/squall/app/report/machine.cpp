@@ -3,6 +3,7 @@
 #include <squall/io/netcdf.hpp>
 
 #include <squall_build_info.hpp>
+#include <squall_source_info.hpp>
 
 #include <set>
 
@@ -29,10 +30,10 @@ Fields run_fields(const Launch& launch, const std::vector<DeviceInfo>& ranks) {
 }
 
 Fields Machine::build() {
-  return {{"version", build_info::version},   {"commit", build_info::commit},
-          {"compiler", build_info::compiler}, {"flags", build_info::flags},
-          {"kokkos", kokkos_version()},       {"mpi", mpi_library()},
-          {"pnetcdf", pnetcdf_version()}};
+  return {{"version", build_info::version}, {"commit", build_info::commit},
+          {"source", build_info::source},   {"compiler", build_info::compiler},
+          {"flags", build_info::flags},     {"kokkos", kokkos_version()},
+          {"mpi", mpi_library()},           {"pnetcdf", pnetcdf_version()}};
 }
 
 std::string version_text() {

@@ -18,7 +18,7 @@ struct Machine {
   bool loops_back = false;  ///< as in Communicator
 
   std::vector<std::string> hosts() const;
-  /// The compiler, its flags, the libraries' versions and the commit.
+  /// The compiler, its flags, the libraries' versions, the commit and the state of the source.
   static Fields build();
 };
 

@@ -2,6 +2,7 @@
 
 #include <squall/app/report/machine.hpp>
 #include <squall/io/detail/files.hpp>
+#include <squall/timer/timer.hpp>
 
 #include <cstdio>
 
@@ -70,6 +71,7 @@ std::string kept_text(const std::string& path, const std::string& kept) {
 
 void write_result(const Communicator& comm, const std::string& path, Result& result,
                   const std::function<void(NetcdfFile&)>& fill) {
+  const ScopedTimer timer("output");
   if (result.verdict() == Verdict::pass) return write_netcdf(comm, path, fill);
   note_kept_file(result, path, write_netcdf_keeping(comm, path, fill));
 }

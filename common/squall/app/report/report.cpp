@@ -47,6 +47,8 @@ Json machine_json(const Machine& machine) {
                                  {"model", info.model},
                                  {"bus_id", info.bus_id},
                                  {"cores", cores_text(info.cores)}});
+    if (info.threads != first.threads) object["devices"].back()["threads"] = info.threads;
+    if (!info.instance.empty()) object["devices"].back()["instance"] = info.instance;
   }
   return object;
 }
@@ -93,7 +95,9 @@ std::string report_json(const std::string& app, const Result& result,
                                 {"min", t.min},
                                 {"mean", t.mean},
                                 {"max", t.max},
-                                {"slowest_rank", t.slowest_rank}});
+                                {"spread", t.mean > 0 ? t.deviation / t.mean : 0},
+                                {"slowest_rank", t.slowest_rank},
+                                {"fastest_rank", t.fastest_rank}});
   }
   for (const auto& [name, items] : result.lists) {
     report[name] = Json::array();

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <squall/app/probe/traffic.hpp>
+
 #include <cstdint>
 #include <optional>
 #include <string>
@@ -60,6 +62,9 @@ struct Result {
   std::optional<double> work{};
   std::string headline{};  ///< what the verdict covers and what it does not, if that can vary
   std::vector<std::pair<std::string, std::string>> not_judged{};  ///< each with the reason
+  /// What the timed kernels move, the part with the widest reach first. By default they copy among
+  /// the `working_bytes`.
+  std::vector<Traffic> traffic{};
 
   /// The worst that a failed check stands for.
   Verdict verdict() const;

@@ -1,5 +1,9 @@
 #include <squall/simulation/detail/integrator.hpp>
 
+#include <squall/app/probe/limits.hpp>
+
+#include <cmath>
+
 namespace squall::detail {
 
 Integrator::Integrator(const Run& run)
@@ -23,7 +27,12 @@ void Integrator::run_batch(std::int64_t goal, double dt) {
       part_;
   run_.comm().barrier();
   const double seconds = run_.comm().max(timed("steps", [&] {
-    hooks_.advance(part_, parts, dt);
+    const auto advance = [&] { hooks_.advance(part_, parts, dt); };
+    if (!batch_timings_.empty()) {
+      advance();
+    } else if (const auto launches = count_launches(advance)) {
+      launches_a_part_ = *launches / static_cast<double>(parts);
+    }
     part_ += parts;
     if (part_ == next_look || !hooks_.looks_healthy()) verify_health();
   }));
@@ -34,6 +43,12 @@ void Integrator::run_batch(std::int64_t goal, double dt) {
       batch_seconds / batch_timings_.back() / static_cast<double>(parts_a_step_);
   batch_steps_ = static_cast<std::int64_t>(std::clamp(
       steps_that_fit, 1.0, static_cast<double>(std::min(steps_between_looks, 8 * batch_steps_))));
+}
+
+std::optional<double> Integrator::launches() const {
+  if (!launches_a_part_) return std::nullopt;
+  return std::round(*launches_a_part_ *
+                    static_cast<double>(part_ - parts_a_step_ * run_.start.step));
 }
 
 bool Integrator::verify_health() {

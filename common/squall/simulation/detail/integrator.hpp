@@ -21,6 +21,8 @@ public:
   double seconds() const { return seconds_; }
   /// The time of one part of a step in each batch.
   const std::vector<double>& batch_timings() const { return batch_timings_; }
+  /// Of this rank's kernels, as far as the first batch can tell.
+  std::optional<double> launches() const;
   /// At the last thorough look. Once it is not good, it stays as it is.
   const Health& health() const { return health_; }
 
@@ -42,6 +44,7 @@ private:
   std::int64_t batch_steps_ = 4;
   double seconds_ = 0;
   std::vector<double> batch_timings_;
+  std::optional<double> launches_a_part_;
   Health health_;
 };
 
