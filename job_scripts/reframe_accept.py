@@ -1,13 +1,23 @@
 """Runs squall-accept under ReFrame: reframe -c job_scripts/reframe_accept.py -r
 
 Variables are set with -S, as in -S executable=/opt/squall/bin/squall-accept -S num_tasks=64.
+With -S contract=FILE, it fails if a rate is below the one that the contract promises.
 """
 
+from pathlib import Path
 from typing import Any
 
 import reframe as rfm
 import reframe.utility.sanity as sn
-from reframe.core.builtins import performance_function, run_before, sanity_function, variable
+from reframe.core.builtins import run_after, run_before, sanity_function, variable
+from reframe_contract import layout_of, references
+
+RATES = {
+    "weather": ("weather_cell_steps_per_second", "cell steps/s"),
+    "storm": ("storm_cell_steps_per_second", "cell steps/s"),
+    "bandwidth": ("copy_bytes_per_second", "B/s"),
+    "spmv": ("spmv_flops_per_second", "flop/s"),
+}
 
 
 @rfm.simple_test
@@ -18,6 +28,18 @@ class SquallAccept(rfm.RunOnlyRegressionTest):
     executable = "squall-accept"
     keep_files = ["accept.json", "accept.html", "nodecheck.txt"]
     level = variable(str, value="quick")
+    contract = variable(str, value="")
+    kind = variable(str, value="")  # of node, if the contract has several
+
+    @run_after("init")
+    def find_the_contract(self) -> None:
+        self.contract = self.contract and str(Path(self.contract).resolve())
+
+    @run_before("run")
+    def take_references(self) -> None:
+        if self.contract:
+            facts = layout_of(self) | {"level": self.level}
+            self.reference = {"*": references(self.contract, RATES, facts, self.kind)}
 
     @run_before("run")
     def name_the_results(self) -> None:
@@ -33,21 +55,8 @@ class SquallAccept(rfm.RunOnlyRegressionTest):
     def passed(self) -> Any:
         return sn.assert_found(r"^verdict: pass$", self.stdout)
 
-    def metric(self, name: str) -> Any:
-        return sn.extractsingle(rf"^{name}=(\S+)", "metrics.txt", 1, float)
-
-    @performance_function("cell steps/s")
-    def weather(self) -> Any:
-        return self.metric("weather_cell_steps_per_second")
-
-    @performance_function("cell steps/s")
-    def storm(self) -> Any:
-        return self.metric("storm_cell_steps_per_second")
-
-    @performance_function("B/s")
-    def bandwidth(self) -> Any:
-        return self.metric("copy_bytes_per_second")
-
-    @performance_function("flop/s")
-    def spmv(self) -> Any:
-        return self.metric("spmv_flops_per_second")
+    @run_before("performance")
+    def name_the_rates(self) -> None:
+        for name, (metric, unit) in RATES.items():
+            rate = sn.extractsingle(rf"^{metric}=(\S+)", "metrics.txt", 1, float)
+            self.perf_variables[name] = sn.make_performance_function(rate, unit)

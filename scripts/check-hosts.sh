@@ -4,13 +4,14 @@
 #   no argument   checks that the weather digest is that of a single rank
 #   --throttle    checks that squall-accept passes four equal hosts, names one whose link has half
 #                 the speed, and tells a slow pair from that. With a contract, it must also fail the
-#                 right clause if all links are slow, or the one between the switches. This depends on
-#                 timing, so CI omits it.
+#                 right clause if all links are slow, or the one between the switches.
+#   --explain     checks that squall-report explain blames the halos for a run over slow links
+# The last two depend on timing, so CI omits them.
 set -euo pipefail
 # shellcheck source=scripts/lib/setup.sh
 source "$(dirname "$0")/lib/setup.sh"
 [ "$(id -u)" = 0 ] || die "network namespaces need root"
-[[ $# = 0 || $* = --throttle ]] || die "the only argument that this takes is --throttle"
+[[ $# = 0 || $* = --throttle || $* = --explain ]] || die "this takes --throttle, --explain or nothing"
 if is_debian; then apt_install iproute2; fi
 bin=$SQUALL_ROOT/build/release/bin
 space=squall-$$
@@ -83,6 +84,20 @@ limit() {
   tc -n "$space-$1" qdisc replace dev eth0 root tbf rate "$2" burst 256kb latency 50ms
   tc -n "$space-switch" qdisc replace dev "port$1" root tbf rate "$2" burst 256kb latency 50ms
 }
+
+if [ "$1" = --explain ]; then
+  problem=(--case exact-wave --nx 1024 --steps 60)
+  on_hosts squall-weather "${problem[@]}"
+  mv report.json free.json
+  for n in "${hosts[@]}"; do limit "$n" 50mbit; done
+  on_hosts squall-weather "${problem[@]}"
+  "$bin/squall-report" explain report.json | tee /dev/stderr | grep -c 'main cause is halos' >/dev/null ||
+    die "the slow links are not named"
+  "$bin/squall-report" explain free.json report.json | tee /dev/stderr | tr '\n' ' ' |
+    grep -q 'cause of the difference is halos' || die "the slow links are not named as the difference"
+  exit
+fi
+
 for n in "${hosts[@]}"; do limit "$n" 1gbit; done
 on_hosts squall-accept || true
 expect "four equal hosts pass" "r['verdict'] == 'pass'"

@@ -12,6 +12,7 @@ KERNELS, HALOS, ALL_REDUCES, IMBALANCE, OUTPUT = CAUSES = (
     "imbalance",
     "output",
 )
+WAITS = {"halo wait": HALOS, "all reduce": ALL_REDUCES}
 WRITING = ("output", "checkpoint")
 Timer = dict[str, Any]
 
@@ -77,18 +78,18 @@ def divide(part: Part, timer: Timer, timers: list[Timer], writing: float) -> Non
     cost of the messages, and what the others wait beyond that is imbalance."""
     part.path, depth = timer["path"], len(timer["path"])
     inside = list(filter(part.holds, timers))
-    seconds = dict.fromkeys(CAUSES, 0.0) | {IMBALANCE: timer["max"] - timer["mean"]}
+    of_others = timer["ranks"] / max(timer["ranks"] - 1, 1)  # turns a mean over all into theirs
+    seconds = dict.fromkeys(CAUSES, 0.0) | {IMBALANCE: of_others * (timer["max"] - timer["mean"])}
     part.late_rank, worst = timer["slowest_rank"], seconds[IMBALANCE]
     for each in inside:
-        cause = {"halo wait": HALOS, "all reduce": ALL_REDUCES}.get(each["name"])
         if each["name"] == "halos":  # It holds the packing, and the wait.
             seconds[HALOS] += each["mean"]
-        if not cause:
-            continue
-        seconds[cause] += each["min"] - each["mean"] * ("halos" in each["path"][depth:])
-        seconds[IMBALANCE] += each["mean"] - each["min"]
-        if each["mean"] - each["min"] > worst:
-            part.late_rank, worst = each.get("fastest_rank", -1), each["mean"] - each["min"]
+        if cause := WAITS.get(each["name"]):
+            longer = of_others * (each["mean"] - each["min"])
+            seconds[cause] += each["min"] - each["mean"] * ("halos" in each["path"][depth:])
+            seconds[IMBALANCE] += longer
+            if longer > worst:
+                part.late_rank, worst = each.get("fastest_rank", -1), longer
     seconds[KERNELS] = max(0, timer["max"] - sum(seconds.values()))
     seconds[OUTPUT] = writing
     part.seconds = sum(seconds.values())
@@ -96,7 +97,7 @@ def divide(part: Part, timer: Timer, timers: list[Timer], writing: float) -> Non
     part.phases = {
         each["name"]: each["mean"] / part.seconds
         for each in inside
-        if len(each["path"]) == depth + 1 and each["name"] not in ("halo wait", "all reduce")
+        if len(each["path"]) == depth + 1 and each["name"] not in WAITS
     }
 
 

@@ -48,6 +48,9 @@ class Run:
     figures: dict[str, Figure] = field(default_factory=dict)
     software: dict[str, str] = field(default_factory=dict)
     hardware: dict[str, str] = field(default_factory=dict)
+    on_virtual_cores: bool = False
+    threads: int = 0  # of all ranks
+    busy_cores: float = 0  # if the report says
 
     @property
     def repeats(self) -> int:
@@ -157,6 +160,9 @@ def run_of(report: Report) -> Run:
         metrics=metrics,
         figures={} if verdict == "wrong" else figures_of(report),
         software=software | ({"kernels": kernels} if kernels else {}),
+        on_virtual_cores=bool(machine.get("virtual")) and not on_gpus,
+        threads=int(machine["ranks"]) * int(machine["threads"]),
+        busy_cores=float(machine.get("busy_cores", 0)),
         hardware={
             "device": models,
             "hosts": str(len(machine["hosts"])),

@@ -13,6 +13,9 @@ from . import InputError
 LEAST_NOISE = 0.02
 # With up to this many samples, a run's median is taken to be as uncertain as one sample.
 FEW_SAMPLES = 5
+# Other guests of a virtual machine can nearly halve the speed of its cores, for seconds at a time.
+# A run that is shorter than that has no sample which shows it.
+DRIFT, DRIFT_SECONDS = 0.55, 4
 
 
 def uncertainty(run: Run, name: str) -> float | None:
@@ -24,12 +27,29 @@ def uncertainty(run: Run, name: str) -> float | None:
     return figure.spread * math.sqrt(FEW_SAMPLES / max(samples, FEW_SAMPLES))
 
 
+def drift_of(run: Run) -> float:
+    """The noise that a run's own samples cannot show."""
+    seconds = run.repeats * float(run.metrics.get("seconds", 0))
+    return DRIFT * math.sqrt(DRIFT_SECONDS / max(seconds, DRIFT_SECONDS)) * run.on_virtual_cores
+
+
+def have_had_other_cores(a: Run, b: Run) -> bool:
+    """Then a difference in their speeds has a known cause."""
+    fewer, more = sorted([a.busy_cores, b.busy_cores])
+    return a.threads != b.threads or 0 < fewer < 0.8 * more
+
+
 @dataclass
 class Pair:
     name: str
     a: Figure
     b: Figure
-    scatter: float | None  # the part of the noise that more repeats would reduce
+    scatter: float | None  # twice the uncertainty of the ratio, by the runs' own samples
+    drift: float = 0
+
+    @property
+    def noise(self) -> float:
+        return max(self.scatter or 0, self.drift, LEAST_NOISE)
 
     @property
     def ratio(self) -> float:
@@ -42,16 +62,16 @@ class Pair:
     def judgement(self) -> str:
         if self.scatter is None:
             return "the noise is unknown"
-        noise = max(self.scatter, LEAST_NOISE)
-        if abs(self.change) <= noise:
-            return f"within the noise of {noise:.0%}"
+        if abs(self.change) <= self.noise:
+            return f"within the noise of {self.noise:.0%}"
         return "B is faster" if self.ratio > 1 else "B is slower"
 
 
 def pair_of(a: Run, b: Run, name: str) -> Pair:
     x, y = uncertainty(a, name), uncertainty(b, name)
     scatter = None if x is None or y is None else 2 * math.hypot(x, y)
-    return Pair(name, a.figures[name], b.figures[name], scatter)
+    drift = 0 if have_had_other_cores(a, b) else max(drift_of(a), drift_of(b))
+    return Pair(name, a.figures[name], b.figures[name], scatter, drift)
 
 
 def are_of_two_versions(a: Run, b: Run) -> bool:

@@ -1,5 +1,6 @@
 """Says in words where the time of a run went, and why two runs differ."""
 
+import math
 import textwrap
 from dataclasses import dataclass
 from pathlib import Path
@@ -18,7 +19,7 @@ from squall_files.reports import read_report
 from squall_files.runs import Report, Run, run_of
 
 from . import InputError
-from .compare import LEAST_NOISE, differences, pair_of
+from .compare import differences, pair_of
 from .quantities import plain_number
 
 NEGLIGIBLE = 0.005
@@ -27,7 +28,7 @@ MEANINGS = {
     "or give each rank a larger block.",
     ALL_REDUCES: "Even the rank that waits least spends {share} in sums over all ranks, so look at "
     "the network's latency, or give each rank more work.",
-    IMBALANCE: "The ranks spend {share} waiting for {rank}, which has more work or is slower.",
+    IMBALANCE: "The other ranks spend {share} waiting for {rank}, which is slower or busier.",
     OUTPUT: "Writing files takes {share}, so write less often, or to a faster file system.",
 }
 
@@ -83,9 +84,8 @@ def bound_sentence(part: Part) -> str:
     share = part.floors[part.bound] / max(within, part.floors[part.bound], 1e-9)
     if part.bound == "launches":
         fact = (
-            f"the {part.number('launches'):.0f} launches of a run take at least "
-            f"{part.number('launch_seconds') * 1e6:.2g} microseconds each, which is {share:.0%} of "
-            f"the kernels' time. The problem is too small for the device"
+            f"each takes at least {part.number('launch_seconds') * 1e6:.2g} microseconds, which "
+            f"adds up to {share:.0%} of their time. The problem is too small for the device"
         )
     elif part.bound == "arithmetic":
         peak = plain_number(part.number("peak_flops_per_second") / 1e9)
@@ -124,7 +124,7 @@ def heading(account: Account) -> str:
 
 def phases_text(account: Account) -> str:
     least = 0.02 * sum(account.phases.values())
-    spent = [f"{plain_number(s)} s in {name}" for name, s in largest(account.phases, least)]
+    spent = [f"{plain_number(s)} s in {name}" for name, s in largest(account.phases, least)[:8]]
     return paragraph([f"The whole run spent {listing(spent)}." if spent else "It has no timers."])
 
 
@@ -147,23 +147,26 @@ def difference_text(a: Account, b: Account, in_a: Part, in_b: Part) -> str:
     opening += " for the same work" + (
         "." if a.run.ranks == b.run.ranks else f", and {ratio:.3g} times the seconds of all ranks."
     )
-    noise = max(pair_of(a.run, b.run, in_a.name).scatter or 0, LEAST_NOISE)
-    excess = abs(sum(y.values()) - sum(x.values()))
-    if excess <= noise * min(x[KERNELS], y[KERNELS]):
-        return paragraph([opening, f"That is within the noise of {noise:.0%}."])
+    noise = pair_of(a.run, b.run, in_a.name).noise
+    if ratio == 1:
+        return paragraph([opening])
     letter, account, part = ("B", b, in_b) if ratio > 1 else ("A", a, in_a)
     added = {cause: (y[cause] - x[cause]) * (1 if ratio > 1 else -1) for cause in CAUSES}
     total = sum(max(each, 0) for each in added.values())
     ranked = largest({cause: each / total for cause, each in added.items()}, 0.05)
     cause = ranked[0][0]
+    if cause == KERNELS and abs(math.log(ratio)) <= noise:  # Noise shows in the kernels' time.
+        return paragraph([opening, f"That is within the noise of {noise:.0%}."])
+    if abs(math.log(ratio)) <= 0.05:
+        return paragraph([opening, "That is too little to have one cause."])
+    detail = bound_sentence(part) if cause == KERNELS else meaning(cause, part, account)
     losses = listing([f"{share:.0%} goes to {name}" for name, share in ranked])
     return paragraph(
         [
             opening,
             f"The main cause of the difference is {part.bound if cause == KERNELS else cause}.",
             f"Of what {letter} loses, {losses}.",
-            f"In {letter}:",
-            bound_sentence(part) if cause == KERNELS else meaning(cause, part, account),
+            f"In {letter}, {detail[0].lower()}{detail[1:]}",
         ]
     )
 

@@ -3,11 +3,12 @@
 import math
 from dataclasses import dataclass
 
-from .compare import FEW_SAMPLES, LEAST_NOISE, Pair
+from squall_files.runs import Run
 
-# With more noise than this, a ratio a little above the limit proves nothing either.
-BLINDING_NOISE = 0.25
-MOST_REPEATS = 100_000
+from .compare import DRIFT, DRIFT_SECONDS, FEW_SAMPLES, LEAST_NOISE, Pair, pairs_of
+
+# With more scatter than this, a ratio a little above the limit proves nothing either.
+BLINDING_SCATTER = 0.25
 
 
 @dataclass
@@ -16,38 +17,36 @@ class Doubt:
     repeats: int | None  # of each run that would settle it, if any number would
 
 
-def repeats_to_settle(pair: Pair, limit: float, repeats: int) -> int | None:
-    """Noise falls with the root of the repeats."""
-    if pair.scatter is None:
-        return max(FEW_SAMPLES, 2 * repeats)
-    gap = math.log(limit) - pair.change
+def repeats_to_settle(pair: Pair, limit: float, runs: list[Run]) -> int | None:
+    """Both kinds of noise fall with the root of the repeats."""
+    repeats = max(FEW_SAMPLES, *(run.repeats for run in runs))
+    gap = abs(pair.change - math.log(limit))
     if pair.ratio >= limit:
-        gap = max(-gap, BLINDING_NOISE)
-    elif gap <= LEAST_NOISE:
-        # Either it stays this near the limit, or it turns out to be no loss at all.
-        gap = max(-pair.change, 0)
-        if gap <= LEAST_NOISE or pair.scatter <= gap:
-            return None
-    needed = math.floor(max(repeats, FEW_SAMPLES) * (pair.scatter / gap) ** 2) + 1
-    return needed if needed <= MOST_REPEATS else None
+        gap = max(gap, BLINDING_SCATTER)
+    if gap <= LEAST_NOISE:
+        return None
+    needed = repeats * ((pair.scatter or 0) / gap) ** 2
+    if pair.ratio < limit and pair.drift >= gap:
+        seconds = max(min(float(run.metrics.get("seconds", 0)) for run in runs), 1e-6)
+        needed = max(needed, DRIFT_SECONDS * (DRIFT / gap) ** 2 / seconds)
+    return max(math.floor(needed) + 1, repeats)
 
 
-def judge(pairs: list[Pair], limit: float, repeats: int) -> tuple[list[Pair], list[Doubt]]:
+def judge(a: Run, b: Run, limit: float) -> tuple[list[Pair], list[Doubt]]:
     """The figures that are surely below the limit, and those of which it cannot be told."""
     lost, doubts = [], []
-    for pair in (pair for pair in pairs if pair.a.in_score):
-        margin = pair.change - math.log(limit)
-        noise = max(pair.scatter or 0, LEAST_NOISE)
-        if pair.scatter is not None and margin < -noise:
+    for pair in (pair for pair in pairs_of(a, b) if pair.a.in_score):
+        margin, scatter = pair.change - math.log(limit), pair.scatter or 0
+        if pair.scatter is not None and margin < -pair.noise:
             lost.append(pair)
-        elif pair.ratio < limit or (noise > BLINDING_NOISE and margin < noise):
-            doubts.append(Doubt(pair, repeats_to_settle(pair, limit, repeats)))
+        elif pair.ratio < limit or scatter > max(BLINDING_SCATTER, margin):
+            doubts.append(Doubt(pair, repeats_to_settle(pair, limit, [a, b])))
     return lost, doubts
 
 
 def doubt_text(doubts: list[Doubt], limit: float) -> str:
     def noise(pair: Pair) -> str:
-        return "unknown" if pair.scatter is None else f"{max(pair.scatter, LEAST_NOISE):.0%}"
+        return "unknown" if pair.scatter is None else f"{pair.noise:.0%}"
 
     listed = ", ".join(f"{d.pair.name} ({d.pair.ratio:.3g}, noise {noise(d.pair)})" for d in doubts)
     counts = [doubt.repeats for doubt in doubts if doubt.repeats]

@@ -85,7 +85,7 @@ def compare_runs(args: argparse.Namespace) -> int:
     print(*lines[:1], *[""] * (len(lines) > 1), *lines[1:], sep="\n", flush=True)
     if not args.fail_below:
         return 0
-    lost, doubts = gate.judge(compare.pairs_of(a, b), args.fail_below, max(a.repeats, b.repeats))
+    lost, doubts = gate.judge(a, b, args.fail_below)
     if lost:
         listed = ", ".join(f"{pair.name} ({pair.ratio:.4g})" for pair in lost)
         print(f"squall-report: B / A is below {args.fail_below:g} for {listed}", file=sys.stderr)

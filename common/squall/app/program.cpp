@@ -15,6 +15,7 @@
 #include <csignal>
 #include <cstdio>
 #include <cstdlib>
+#include <ctime>
 #include <iostream>
 #include <thread>
 #include <utility>
@@ -100,7 +101,11 @@ int run_job(const Program& program, const CommandLine& line, const Launch& launc
       comm.on_root([&] { earlier.set_aside(settings.string("report")); });
   };
   if (!program.begins_itself) context.begin();
+  const Stopwatch watch;
+  const std::clock_t start = std::clock();
   Result result = job.with_signals(context);
+  machine.busy_cores =
+      comm.sum(static_cast<double>(std::clock() - start) / CLOCKS_PER_SEC / watch.seconds());
   result.lists.emplace_back("inputs", list_of(context.notes));
   add_hardware_limits(result, comm);
   const std::vector<TimerSummary> timers = summarize_timers(comm);

@@ -5,6 +5,7 @@
 #include <squall_build_info.hpp>
 #include <squall_source_info.hpp>
 
+#include <fstream>
 #include <set>
 
 namespace squall {
@@ -14,6 +15,15 @@ std::vector<std::string> hosts_of(const std::vector<DeviceInfo>& ranks) {
   std::set<std::string> names;
   for (const DeviceInfo& rank : ranks) names.insert(rank.host);
   return {names.begin(), names.end()};
+}
+
+/// Only x86 processors say so.
+bool has_hypervisor() {
+  std::ifstream file("/proc/cpuinfo");
+  for (std::string line; std::getline(file, line);) {
+    if (line.starts_with("flags")) return line.find(" hypervisor") != std::string::npos;
+  }
+  return false;
 }
 
 }  // namespace
@@ -45,7 +55,9 @@ std::vector<DeviceInfo> gather_devices(const Communicator& comm) {
 }
 
 Machine describe_machine(const Communicator& comm, GpuAwareMode mode) {
-  return {gather_devices(comm), choose_halo_path(comm, mode)};
+  Machine machine{gather_devices(comm), choose_halo_path(comm, mode)};
+  machine.is_virtual = comm.any(has_hypervisor());
+  return machine;
 }
 
 std::string cores_text(const std::vector<int>& cores) {

@@ -5,6 +5,7 @@
 #include <squall/comm/gpu_aware.hpp>
 #include <squall/runtime/device.hpp>
 
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -16,6 +17,9 @@ struct Machine {
   HaloChoice halo;
   Launch launch{};
   bool loops_back = false;  ///< as in Communicator
+  bool is_virtual = false;
+  std::optional<double>
+      busy_cores{};  ///< the processor time of all ranks, for each second of the job
 
   std::vector<std::string> hosts() const;
   /// The compiler, its flags, the libraries' versions, the commit and the state of the source.

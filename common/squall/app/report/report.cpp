@@ -38,6 +38,8 @@ Json machine_json(const Machine& machine) {
               {"mpi_mode", path_name(machine.halo.path)},
               {"loopback", machine.loops_back},
               {"mpi_mode_reason", machine.halo.reason}};
+  object["virtual"] = machine.is_virtual;
+  if (machine.busy_cores) object["busy_cores"] = to_json(*machine.busy_cores);
   object.update(object_of(Machine::build()));
   object["devices"] = Json::array();
   for (std::size_t rank = 0; rank < machine.ranks.size(); ++rank) {
