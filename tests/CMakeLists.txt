@@ -144,6 +144,7 @@ squall_test(spmv miniapps_test Spmv.*:Market.* RANKS 2 1 3)
 squall_test(spmv miniapps_test Spmv.*:Market.* THREADS 3 LONG)
 squall_test(spmv.large miniapps_test SpmvLarge.* RANKS 3 LONG)
 squall_test(suite miniapps_test Suite.* RANKS 2)
+squall_test(suite.grids miniapps_test SuiteGrids.* RANKS 4 LONG)
 squall_test(suite.long miniapps_test SuiteLong.* LONG)
 squall_test(spmv.files miniapps_test MatrixFiles.* RANKS 1 3)
 
@@ -212,5 +213,5 @@ set_tests_properties(cli.digests PROPERTIES LABELS digests)
 set_tests_properties(cli.launcher PROPERTIES LABELS mpi)
 # scripts/test.sh runs these only with --all. They start first, so that short ones fill the gaps.
 set_tests_properties(cli.accept_ending cli.conventions cli.course cli.failing_writes cli.installed
-                     cli.known_answers cli.manual cli.settings cli.storm_answers
+                     cli.known_answers cli.manual cli.settings cli.storm_answers cli.suite
                      PROPERTIES LABELS long COST 100)

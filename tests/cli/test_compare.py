@@ -7,9 +7,10 @@ import re
 from pathlib import Path
 
 import pytest
+from campaigns import sped_up
 from conftest import ROOT
 
-SUITE = ROOT / "results/h100-small.json"
+SUITE = ROOT / "tests/stored/suite-1-large.json"
 
 
 def save(name, report):
@@ -17,9 +18,13 @@ def save(name, report):
     return name
 
 
-def with_speed(report, rate, spread):
+def with_speed(report, rate, spread, repeats=5, **machine):
+    """The same run on real hardware, where it has taken another time."""
     changed = copy.deepcopy(report)
-    changed["metrics"].update(cell_steps_per_second=rate, spread=spread)
+    seconds = 24 * 12 * 2 / rate if rate else 0
+    changed["metrics"].update(cell_steps_per_second=rate, seconds=seconds, spread=spread)
+    changed["metrics"].update(repeats=repeats, samples=repeats)
+    changed["machine"].update({"virtual": False, "busy_cores": 2, **machine})
     return changed
 
 
@@ -45,17 +50,68 @@ def test_a_difference_is_judged_by_both_spreads(squall, weather, rate, spread, l
 
 
 def test_a_regression_in_any_figure_exits_with_5(squall):
-    slower = json.loads(SUITE.read_text())
-    slower["figures"][2]["rate"] *= 0.8
+    slower = sped_up(json.loads(SUITE.read_text()), 0.8, only="weather")
     slower["machine"]["kokkos"] = "9.9"
     Path("b.json").write_bytes(
         b"\xef\xbb\xbf" + json.dumps(slower, indent=1).encode().replace(b"\n", b"\r\n")
     )
-    squall.run("report", "compare", "h100-small", "b.json", "--fail-below", 0.79)
-    done = squall.run("report", "compare", "h100-small", "b.json", "--fail-below", 0.81, code=5)
-    assert done.stderr == "squall-report: B / A is below 0.81 for weather (0.8)\n"
-    assert re.search(r"software differs in:\n +kokkos +A: .*\n +B: 9.9\n$", done.stdout)
+    squall.run("report", "compare", SUITE, "b.json", "--fail-below", 0.79)
+    done = squall.run("report", "compare", SUITE, "b.json", "--fail-below", 0.85, code=5)
+    assert done.stderr == "squall-report: B / A is below 0.85 for weather (0.8)\n"
+    assert re.search(r"software differs in:\n +kokkos +A: .*\n +B: 9.9\n", done.stdout)
     assert "--fail-below" in squall.refusal("report", "compare", "a", "b", "--fail-below", "nan")
+
+
+def gate(squall, a, b, code):
+    words = ["compare", save("a.json", a), save("b.json", b), "--fail-below", 0.9]
+    return squall.run("report", *words, code=code).stderr
+
+
+def test_the_gate_names_the_repeats_that_settle_a_doubt(squall, weather):
+    def pair(repeats):
+        return (with_speed(weather, rate, 0.1, repeats) for rate in (1e6, 0.8e6))
+
+    needed = int(re.search(r"about (\d+) repeats", gate(squall, *pair(5), code=1))[1])
+    assert needed == 29  # 5 (2 sqrt(2) 0.1 / ln(0.9 / 0.8))^2, rounded up
+    gate(squall, *pair(needed - 1), code=1)
+    gate(squall, *pair(needed), code=5)
+
+
+@pytest.mark.parametrize(
+    ("rate", "spread", "machine", "code"),
+    [
+        (0.95e6, 0.05, {}, 0),
+        (0.95e6, 0.3, {}, 1),
+        (0.5e6, "nan", {}, 1),
+        (0.7e6, 0.01, {}, 5),
+        (0.7e6, 0.01, {"virtual": True}, 1),
+        (0.4e6, 0.01, {"virtual": True}, 5),
+        (0.7e6, 0.01, {"virtual": True, "busy_cores": 1.3}, 5),
+    ],
+)
+def test_the_gate_fails_only_beyond_the_noise(squall, weather, rate, spread, machine, code):
+    gate(squall, with_speed(weather, 1e6, 0.01), with_speed(weather, rate, spread, **machine), code)
+
+
+def test_a_number_is_the_same_setting_however_it_is_spelt(squall, weather):
+    def spelt(name, **settings):
+        return save(name, {**weather, "problem": weather["problem"] | settings})
+
+    a = spelt("a.json", wind=1, bubble="3,10000,-0.5", generate="rmat:10")
+    b = spelt("b.json", wind=1.0, bubble="3.0,1e4,-0.50", generate="rmat:10.0")
+    squall.run("report", "compare", a, b)
+    c = spelt("c.json", wind=1, bubble="3,10000,-0.5", generate="rmat:10.1")
+    assert "generate is rmat:10 in A" in squall.refusal("report", "compare", a, c)
+
+
+def test_two_versions_of_the_suite_share_four_problems_but_no_score(squall):
+    old = ROOT / "tests/stored/suite-1.json"
+    rows = re.findall(
+        r"^(\w+) .*\+-", squall.run("report", "compare", old, "cpu-small").stdout, re.M
+    )
+    assert rows == ["spmv", "cg", "weather", "sum"]
+    assert re.search(r"^score ", squall.run("report", "compare", old, old).stdout, re.M)
+    assert "size is" in squall.refusal("report", "compare", old, "cpu-medium")
 
 
 def test_other_kernels_ranks_and_folders_are_the_same_problem(squall):

@@ -49,6 +49,7 @@ def sign_off(squall, contract, *flags, code=0):
         ("[node]\nhosts = ['n[1-4]']", "no ranges"),
         ("[storage]\nranks = 1.5", "whole number"),
         ("[suite]\nscore = 9", "needs its size"),
+        ("[suite]\nscaling = 'wide'", "choose from"),
         ("require = ['eec']", "choose from"),
         ("require = 'ecc'", "must be a list"),
         ("nodes_percent = 101", "at most 100"),
@@ -162,7 +163,14 @@ def test_a_draft_holds_only_what_every_run_meets(squall):
     drafted = tomllib.loads(text := Path("c.toml").read_text())
     assert sorted(kind["copy_gb_per_s"] for kind in drafted["node"].values()) == [1350, 1500]
     assert drafted["collectives"] == {"ranks": 2, "nodes": 2, "all_reduce_latency_us": 8}
-    assert drafted["suite"] == {"size": "large", "ranks": 8, "nodes": 2, "score": 750}
+    assert drafted["suite"] == {
+        "version": 1,
+        "size": "large",
+        "scaling": "weak",
+        "ranks": 8,
+        "nodes": 2,
+        "score": 750,
+    }
     assert (drafted["soak_minutes"], drafted["require"]) == (10, ["ecc"])
     assert "bisection_gb_per_s" not in drafted["links"]
     assert {result for result, _ in sign_off(squall, text).values()} == {"met"}
@@ -225,6 +233,8 @@ def test_a_clause_must_be_met_on_the_contracts_share_of_the_nodes(squall, percen
         "node.gpu = {gpus = 4}\nnode.cpu = {cores = 1}",
         "node.hosts = ['n1']",
         "suite = {size = 'large', nodes = 4, score = 1}",
+        "suite = {size = 'large', nodes = 1, score = 1, version = 2}",
+        "suite = {size = 'large', nodes = 1, score = 1, scaling = 'strong'}",
     ],
 )
 def test_what_no_run_has_checked_is_not_signed(squall, contract):
@@ -278,3 +288,23 @@ def test_the_page_can_be_printed_and_signed(squall):
     ]
     text, cut = on_paper("s.html")
     assert cut == 0 and "For the vendor" in text and printed_sheets("s.html") == 1
+
+
+def test_reframe_takes_its_references_from_the_clauses_for_its_job(squall, monkeypatch):
+    monkeypatch.syspath_prepend(ROOT / "job_scripts")
+    from reframe_contract import references
+
+    Path("c.toml").write_text(
+        "level = 'full'\nnode.a.copy_gb_per_s = 2\nnode.b.copy_gb_per_s = 3\n"
+        "suite = {size = 'large', ranks = 8, score = 70}"
+    )
+    copy, score = {"copy": ("copy_bytes_per_second", "B/s")}, {"score": ("score", "")}
+    assert references("c.toml", copy, {"level": "full"}, "b") == {"copy": (3e9, 0, None, "B/s")}
+    assert references("c.toml", score, {"size": "large", "ranks": 8})["score"][:3] == (70, 0, None)
+    for units, facts, kind, cause in [
+        (copy, {"level": "full"}, "", "set the variable kind"),
+        (copy, {"level": "quick"}, "a", "promises no speed"),
+        (score, {"size": "large", "ranks": 4}, "", "promises no speed"),
+    ]:
+        with pytest.raises(ValueError, match=cause):
+            references("c.toml", units, facts, kind)

@@ -42,6 +42,8 @@ def test_a_weak_series_keeps_the_work_of_a_rank(squall):
     assert (one["nx"], four["nx"], float(one["efficiency"])) == ("24", "48", 1)
     gain = float(four["cell_steps_per_second"]) / float(one["cell_steps_per_second"])
     assert float(four["efficiency"]) == pytest.approx(gain / 4) and "independent_efficiency" in four
+    losses = [float(value) for name, value in four.items() if name.startswith("lost_to_")]
+    assert len(losses) == 4 and sum(losses) == pytest.approx(1 - gain / 4)
 
 
 @pytest.mark.parametrize(

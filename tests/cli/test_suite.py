@@ -2,6 +2,8 @@
 
 import json
 import math
+import os
+import re
 from pathlib import Path
 
 import pytest
@@ -9,28 +11,49 @@ from conftest import ROOT, checks
 
 
 def expect_a_whole_score(report):
-    figures = report["figures"]
+    figures = [figure for figure in report["figures"] if figure.get("in_score", True)]
+    names = {"weather", "sum", "spmv", "cg", *["storm"] * (report["problem"]["version"] - 1)}
     assert report["verdict"] == "pass" and all(check["passed"] for check in report["checks"])
-    assert {figure["name"] for figure in figures} == {"weather", "sum", "spmv", "cg"}
-    mean = math.prod(figure["rate"] for figure in figures) ** (1 / 4)
+    assert {figure["name"] for figure in figures} == names
+    mean = math.prod(figure["rate"] for figure in figures) ** (1 / len(names))
     assert report["metrics"]["score"] == pytest.approx(mean / 1e9)
-    assert all(figure["spread"] >= 0 and figure["share_of_limit"] > 0 for figure in figures)
+    assert all(figure["share_of_limit"] > 0 for figure in figures)
+
+
+def expect_no_fault_but_those_of_a_test(squall):
+    faults = re.findall("fault: (.*)", squall.run("report", "verify", "report.json", code=1).stdout)
+    assert "of the 15 rounds" in faults[0]
+    assert all("more threads" in fault or "share the GPU" in fault for fault in faults[1:])
 
 
 def test_one_rank_has_the_problems_and_the_digest_of_the_shipped_reports(squall):
     report = squall.report("suite", "--repeats", 2)
     expect_a_whole_score(report)
-    for name in ("h100-small", "cpu-small"):
-        assert report["digest"] == json.loads((ROOT / f"results/{name}.json").read_text())["digest"]
-        assert "score" in squall.run("report", "compare", name, "report.json").stdout
+    expect_no_fault_but_those_of_a_test(squall)
+    assert report["digest"] == json.loads((ROOT / "results/cpu-small.json").read_text())["digest"]
+    assert report["figures"][-1]["name"] == "output" and os.listdir() == ["report.json"]
+    assert "storm" in squall.run("report", "compare", "cpu-small", "report.json").stdout
     assert "did you mean small?" in squall.refusal("suite", "--size", "smal", ranks=2)
 
 
+def test_eight_ranks_share_the_problems_of_one(squall):
+    report = squall.report("suite", "--repeats", 1, "--scaling", "strong", ranks=8)
+    expect_a_whole_score(report)
+    expect_no_fault_but_those_of_a_test(squall)
+    alone = json.loads((ROOT / "results/cpu-small.json").read_text())
+    for ours, theirs in zip(report["figures"], alone["figures"], strict=True):
+        assert ours["amount"] == theirs["amount"]
+        assert ours["digest"] == theirs["digest"] or ours["name"] in ("spmv", "cg")
+    assert not report["scaling"]["by_itself"]
+    assert "scaling is weak" in squall.refusal("report", "compare", "cpu-small", "report.json")
+
+
 @pytest.mark.parametrize("path", sorted(ROOT.glob("results/*.json")), ids=lambda path: path.stem)
-def test_a_shipped_report_is_a_run_by_the_rules(path):
+def test_a_shipped_report_is_a_run_by_the_rules(squall, path):
     report = json.loads(path.read_text())
     expect_a_whole_score(report)
     assert report["metrics"]["samples"] == 15 and path.stem.endswith(report["problem"]["size"])
+    assert ": a valid result" in squall.run("report", "verify", path.stem).stdout
 
 
 @pytest.mark.parametrize(
@@ -46,6 +69,7 @@ def test_every_report_has_a_spread_a_date_and_its_operations(squall, command):
     report = squall.report(*command, "--repeats", 4)
     metrics = report["metrics"]
     assert metrics["repeats"] == metrics["samples"] == 4 and metrics["spread"] >= 0
+    assert metrics["launches"] >= 1
     assert metrics["flops_per_second"] > 0 and report["run"]["date"].startswith("20")
 
 

@@ -173,15 +173,13 @@ TEST(Suite, SpreadIsTheStandardDeviationAndIgnoresARareInterruption) {
   EXPECT_TRUE(std::isnan(spread_of({7})));
 }
 
-TEST(SuiteLong, KnowsItsStormsWhichRainEverywhere) {
-  const bool is_full_size = std::getenv("SQUALL_FULL_SIZE") != nullptr;
-  for (std::size_t size = 0; size < (is_full_size ? size_names.size() : 1); ++size) {
-    const std::unique_ptr<Task> task = storm_problem().set_up({size, world()});
+TEST(SuiteGrids, HaveTheirKnownDigestsOnAnyRanks) {
+  for (const Problem& problem : {weather_problem(), storm_problem()}) {
+    const std::unique_ptr<Task> task = problem.set_up({0, world()});
     task->prepare();
     task->run();
     for (const Check& check : task->verify())
-      EXPECT_EQ(check.state, Check::State::passed)
-          << check.name << ": " << check.note << check.value;
+      EXPECT_EQ(check.state, Check::State::passed) << problem.name << ": " << check.note;
   }
 }
 

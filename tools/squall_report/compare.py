@@ -33,10 +33,8 @@ def drift_of(run: Run) -> float:
     return DRIFT * math.sqrt(DRIFT_SECONDS / max(seconds, DRIFT_SECONDS)) * run.on_virtual_cores
 
 
-def have_had_other_cores(a: Run, b: Run) -> bool:
-    """Then a difference in their speeds has a known cause."""
-    fewer, more = sorted([a.busy_cores, b.busy_cores])
-    return a.threads != b.threads or 0 < fewer < 0.8 * more
+def has_had_fewer_cores(run: Run, other: Run) -> bool:
+    return run.threads < other.threads or 0 < run.busy_cores < 0.8 * other.busy_cores
 
 
 @dataclass
@@ -69,8 +67,11 @@ class Pair:
 
 def pair_of(a: Run, b: Run, name: str) -> Pair:
     x, y = uncertainty(a, name), uncertainty(b, name)
+    drift = max(drift_of(a), drift_of(b))
+    # A loss then has a known cause, and noise in A could only have hidden some of it.
+    if has_had_fewer_cores(b, a):
+        x, drift = x and 0, 0
     scatter = None if x is None or y is None else 2 * math.hypot(x, y)
-    drift = 0 if have_had_other_cores(a, b) else max(drift_of(a), drift_of(b))
     return Pair(name, a.figures[name], b.figures[name], scatter, drift)
 
 
