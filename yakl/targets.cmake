@@ -21,6 +21,10 @@ if(YAKL_HAVE_MPI) # Programs guard their MPI_Init with the macro.
   target_compile_definitions(squall_yakl PUBLIC HAVE_MPI)
 endif()
 
+if(YAKL_INDEX_BITS)
+  target_compile_definitions(squall_yakl INTERFACE $<BUILD_INTERFACE:YAKL_INDEX_BITS=${YAKL_INDEX_BITS}>)
+endif()
+
 if(SQUALL_FORTRAN)
   enable_language(Fortran)
   add_subdirectory(${CMAKE_CURRENT_LIST_DIR}/fortran)

@@ -7,6 +7,14 @@
 #include "extensions/YAKL_netcdf.h"
 #include "extensions/YAKL_pnetcdf.h"
 
+void found_by_its_bounds() {
+  const yakl::Array<int*> values("values", 3);
+  parallel_for("C", yakl::SimpleBounds<1>(3), KOKKOS_LAMBDA(int i) { values(i) = i; });
+  parallel_for_F(yakl::Bounds_F<1>(3), KOKKOS_LAMBDA(int i) { values(i - 1) *= i; });
+  if (yakl::intrinsics::sum(values) != 8)
+    throw std::runtime_error("a launch without its namespace");
+}
+
 using namespace yakl;
 
 // Squall has these names too, but must leave them to the program.
@@ -242,6 +250,97 @@ void parallel_file(int rank, int ranks) {
   CHECK(count == 1L << 40 && intrinsics::all(flags));
 }
 
+template <class T, int N> T last_of(const SArray<T, N>& values) { return values(N - 1); }
+
+void stack_arrays() {
+  const SArray<double, 2, 2> matrix{};
+  matrix(0, 1) = 2;
+  matrix(1, 0) = 3;
+  const SArray_F<int, Bnds{-1, 1}> line{};
+  line = 4;
+  line(1) = 5;
+  CHECK(intrinsics::sum(line) == 13 && line.num_elements == 3);
+  SArray<double, 2> vector;
+  vector = 1;
+  CHECK(last_of(intrinsics::matmul_rc(matrix, vector)) == 3);
+  const SArray<std::int64_t, 2> extents = Array<int**>("a", 6, 7).extents();
+  const squall::SArray<double, 2> plain = vector;
+  CHECK(last_of(extents) == 7 && plain(1) == 1);
+  static_assert(
+      !componentwise::compatible_stack_operands<SArray<int, 3>, SArray_F<int, Bnds{1, 3}>>);
+  static_assert(intrinsics::compatible_merge_arrays<Array<int*>, Array<float*>>);
+  static_assert(!intrinsics::compatible_merge_arrays<Array<int*>, Array<int**>>);
+}
+
+void loops_and_views() {
+  const LoopSpec_F loop(-3, 8, 2);
+  CHECK(loop.l == -3 && loop.u == 8 && loop.s == 2 && loop.index_range() == 6 && loop.valid());
+  const Bounds_F<2> bounds(3, loop);
+  int j = 0;
+  int i = 0;
+  bounds.unpack(13, j, i);
+  CHECK(bounds.nIter == 18 && j == 3 && i == -1);
+
+  const Array<int**> visits("visits", 5, 7);
+  const Config<128> tiled(2, 4);
+  CHECK(tiled.Thr == 128 && tiled.tiles[1] == 4 && tiled.tiles[2] == 1);
+  parallel_for(SimpleBounds<2>(5, 7), KOKKOS_LAMBDA(int a, int b) { visits(a, b) += a; }, tiled);
+  const Kokkos::View<int*, Kokkos::HostSpace> row("row", 7);
+  visits.slice<1>(4, Kokkos::ALL).deep_copy_to(row);
+  CHECK(row(6) == 4 && intrinsics::sum(visits) == 70);
+}
+
+template <class Work> bool is_refused(const Work& work) try {
+  work();
+  return false;
+} catch (const std::runtime_error&) {
+  return true;
+}
+
+void conversions(int rank, int ranks) {
+  SimplePNetCDF file;
+  file.create("converted.nc");
+  file.create_dim("one", 1);
+  file.create_dim("ranks", ranks);
+  file.create_var<float>("narrow", {"ranks"});
+  file.create_var<int>("time", {"one"});
+  file.create_var<int>("never_written", {"ranks"});
+  const Array<double*, Kokkos::HostSpace> value("value", 1);
+  value(0) = rank == ranks - 1 ? 1e300 : 0;
+  CHECK(is_refused([&] { file.write_all(value, "narrow", {rank}); }));
+  value(0) = 0.1;
+  file.write_all(value, "narrow", {rank});
+  file.read_all(value, "narrow", {0});
+  CHECK(value(0) == static_cast<double>(0.1F));
+  file.begin_indep_data();
+  if (yakl_mainproc()) file.write(1.0, "time");
+  file.end_indep_data();
+  file.close();
+  file.open("converted.nc", NC_NOWRITE);
+  file.close();
+
+  int id = 0;
+  long time = 0;
+  double narrow = 0;
+  const MPI_Offset start = 0;
+  const MPI_Offset count = 1;
+  CHECK(ncmpi_open(MPI_COMM_WORLD, "converted.nc", NC_NOWRITE, MPI_INFO_NULL, &id) == NC_NOERR);
+  pnetcdf_get_vara_all(id, 0, &start, &count, &narrow);
+  CHECK(is_refused([&] { pnetcdf_put_vara_all(id, 0, &start, &count, &narrow); }));
+  ncmpi_begin_indep_data(id);
+  pnetcdf_get_var1(id, 1, &time);
+  CHECK(time == 1 && narrow == value(0) && ncmpi_close(id) == NC_NOERR);
+  if (!yakl_mainproc()) return;
+
+  SimpleNetCDF serial;
+  serial.open("converted.nc");
+  const Array<bool*, Kokkos::HostSpace> flag("flag", 1);
+  serial.read(flag, "time");
+  serial.create("unlimited.nc");
+  serial.createDim("first");
+  CHECK(flag(0) && is_refused([&] { serial.createDim("second"); }));
+}
+
 int main(int argc, char** argv) try {
   CHECK(yakl_mainproc());
   int rank = 0;
@@ -258,6 +357,10 @@ int main(int argc, char** argv) try {
   tuned_launches();
   arrays_and_random_numbers();
   numbers_of_yakl();
+  stack_arrays();
+  loops_and_views();
+  found_by_its_bounds();
+  conversions(rank, ranks);
   if (yakl_mainproc()) serial_file();
   parallel_file(rank, ranks);
   gatorFinalize();

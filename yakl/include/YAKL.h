@@ -3,8 +3,10 @@
 // Squall's library under YAKL's names. docs/porting.md lists where the two differ.
 
 #include <squall/squall.hpp>
+#include <squall_yakl/bounds.hpp>
 #include <squall_yakl/intrinsics.hpp>
 #include <squall_yakl/random.hpp>
+#include <squall_yakl/stack_array.hpp>
 
 #if defined(SQUALL_WITH_MPI) || defined(HAVE_MPI)
 #include <mpi.h>
@@ -19,6 +21,7 @@
 #include <iomanip>
 #include <iostream>
 #include <sstream>
+#include <thread>
 #include <vector>
 
 /// Declares `a` as a reference to the member or global `b`. A device lambda can capture `a` by
@@ -38,49 +41,48 @@ namespace yakl {
 
 // The settings. Each source file may have its own, so nothing that depends on them is `inline`.
 
+/// Whether Kokkos was built for debugging.
 #ifdef KOKKOS_ENABLE_DEBUG
 constexpr bool kokkos_debug = true;
 #else
 constexpr bool kokkos_debug = false;
 #endif
+/// Whether indices are checked.
 #if defined(KOKKOS_ENABLE_DEBUG_BOUNDS_CHECK) || defined(SQUALL_BOUNDS_CHECK)
 constexpr bool kokkos_bounds_debug = true;
 #else
 constexpr bool kokkos_bounds_debug = false;
 #endif
+/// Whether each launch is timed under its label.
 #ifdef YAKL_AUTO_PROFILE
 constexpr bool yakl_auto_profile = true;
 #else
 constexpr bool yakl_auto_profile = false;
 #endif
+/// Whether the timers record anything.
 #if defined(YAKL_PROFILE) || defined(YAKL_AUTO_PROFILE)
 constexpr bool yakl_profile = true;
 #else
 constexpr bool yakl_profile = false;
 #endif
+/// Whether each launch is followed by a fence.
 #ifdef YAKL_AUTO_FENCE
 constexpr bool yakl_auto_fence = true;
 #else
 constexpr bool yakl_auto_fence = false;
 #endif
+/// Whether the program is built with MPI.
 #if defined(SQUALL_WITH_MPI) || defined(HAVE_MPI)
 constexpr bool have_mpi = true;
 #else
 constexpr bool have_mpi = false;
 #endif
 
-using index_t = std::int64_t;
-using uindex_t = std::uint64_t;
-
 // Only YAKL's names are taken, so that `using namespace yakl` cannot clash with a program's own.
 using squall::alloc_device, squall::free_device, squall::DeviceSpace;
 using squall::Array, squall::Array_F, squall::COLON, squall::ScalarLiveOut, squall::ViewType;
-using squall::Bnds, squall::SArray, squall::SArray_F;
-using squall::Bounds, squall::Bounds_F, squall::SimpleBounds, squall::SimpleBounds_F;
-using squall::Config, squall::LoopSpec, squall::LoopSpec_F;
 using squall::init, squall::InitConfig, squall::is_initialized;
 using squall::is_Array, squall::is_cstyle, squall::is_fstyle, squall::is_SArray, squall::on_device;
-namespace componentwise = squall::componentwise;
 
 /// True on rank 0 of MPI_COMM_WORLD, and while MPI is not running.
 bool yakl_mainproc();
@@ -89,7 +91,6 @@ bool yakl_mainproc();
 void finalize();
 
 // Without YAKL_PROFILE, the timers record and print nothing, and every query gives 0.
-
 static inline void timer_start(const std::string& label) {
   if (yakl_profile) squall::timer_start(label);
 }
@@ -122,34 +123,56 @@ namespace detail {
 // NOLINTNEXTLINE(bugprone-return-const-ref-from-parameter): YAKL_SCOPE passes only variables.
 template <class T> KOKKOS_FUNCTION T& capturable(T& variable) { return variable; }
 
-/// One of Squall's launchers, with the timer and the fence that the settings ask for.
-template <class Launcher, bool Timed = yakl_auto_profile, bool Fenced = yakl_auto_fence>
-struct Watched {
-  template <class B, class Body, class... Rest>
-  void operator()(const std::string& label, const B& bounds, const Body& body, Rest... rest) const {
-    std::optional<squall::ScopedTimer> timer;
-    if constexpr (Timed) timer.emplace(label);
-    Launcher()(label, bounds, body, rest...);
-    if constexpr (Fenced) Kokkos::fence("YAKL_AUTO_FENCE");
-  }
-
-  template <class B, class Body, unsigned MaxThreads = 0>
-    requires(!std::is_convertible_v<B, std::string>)
-  void operator()(const B& bounds, const Body& body, Config<MaxThreads> config = {},
-                  squall::detail::CallSite site = {__builtin_FILE(), __builtin_LINE()}) const {
-    (*this)(site.label(), bounds, body, config);
-  }
-};
+/// Calls one of Squall's launchers, with the timer and the fence that the settings ask for.
+template <class Launcher, class... Arguments>
+static void launch(const std::string& label, const Arguments&... arguments) {
+  std::optional<squall::ScopedTimer> timer;
+  if constexpr (yakl_auto_profile) timer.emplace(label);
+  Launcher()(label, arguments...);
+  if constexpr (yakl_auto_fence) Kokkos::fence("YAKL_AUTO_FENCE");
+}
 
 }  // namespace detail
 
-constexpr detail::Watched<squall::detail::ParallelFor<0>> parallel_for{};
-constexpr detail::Watched<squall::detail::ParallelFor<1>> parallel_for_F{};
+// The launchers are functions, since programs call them without their namespace.
+
+/// As squall::parallel_for, on the default instance.
+template <squall::detail::BoundsFor<0> B, class Body, unsigned MaxThreads = 0>
+static void parallel_for(const std::string& label, const B& bounds, const Body& body,
+                         squall::Config<MaxThreads> config = {}) {
+  detail::launch<squall::detail::ParallelFor<0>>(label, bounds, body, config);
+}
+template <squall::detail::BoundsFor<0> B, class Body, unsigned MaxThreads = 0>
+static void parallel_for(const B& bounds, const Body& body, squall::Config<MaxThreads> config = {},
+                         squall::detail::CallSite site = {__builtin_FILE(), __builtin_LINE()}) {
+  detail::launch<squall::detail::ParallelFor<0>>(site.label(), bounds, body, config);
+}
+
+/// As squall::parallel_for_F, on the default instance.
+template <squall::detail::BoundsFor<1> B, class Body, unsigned MaxThreads = 0>
+static void parallel_for_F(const std::string& label, const B& bounds, const Body& body,
+                           squall::Config<MaxThreads> config = {}) {
+  detail::launch<squall::detail::ParallelFor<1>>(label, bounds, body, config);
+}
+template <squall::detail::BoundsFor<1> B, class Body, unsigned MaxThreads = 0>
+static void parallel_for_F(const B& bounds, const Body& body,
+                           squall::Config<MaxThreads> config = {},
+                           squall::detail::CallSite site = {__builtin_FILE(), __builtin_LINE()}) {
+  detail::launch<squall::detail::ParallelFor<1>>(site.label(), bounds, body, config);
+}
 
 namespace autotune {
-constexpr yakl::detail::Watched<squall::detail::TunedFor<0>> parallel_for{};
-constexpr yakl::detail::Watched<squall::detail::TunedFor<1>> parallel_for_F{};
-using squall::autotune::print_best;
-}  // namespace autotune
 
+/// As the two in squall::autotune.
+template <squall::detail::BoundsFor<0> B, class Body>
+static void parallel_for(const std::string& label, const B& bounds, const Body& body) {
+  yakl::detail::launch<squall::detail::TunedFor<0>>(label, bounds, body);
+}
+template <squall::detail::BoundsFor<1> B, class Body>
+static void parallel_for_F(const std::string& label, const B& bounds, const Body& body) {
+  yakl::detail::launch<squall::detail::TunedFor<1>>(label, bounds, body);
+}
+using squall::autotune::print_best;
+
+}  // namespace autotune
 }  // namespace yakl

@@ -15,6 +15,7 @@ class Array : public Kokkos::View<DataType, Kokkos::LayoutRight, Space>,
       sizeof...(E) == N || sizeof...(E) == detail::dynamic_rank_of<DataType>;
 
 public:
+  /// The View that it is.
   using view_type = Kokkos::View<DataType, Kokkos::LayoutRight, Space>;
   using typename view_type::value_type;
   using detail::ArrayMembers<Array, DataType, Space, false>::extents;
@@ -67,6 +68,7 @@ public:
     return *this;
   }
 
+  /// The element at these indices, which a build with bounds checks tests.
   template <std::integral... I>
     requires(sizeof...(I) == N)
   KOKKOS_FORCEINLINE_FUNCTION value_type& operator()(I... indices) const {
@@ -81,9 +83,12 @@ public:
     return this->reshaped(Shape<sizeof...(E)>{{}, {static_cast<Index>(extents)...}});
   }
 
+  /// The same data as a plain View.
   KOKKOS_FUNCTION const view_type& get_View() const { return *this; }
+  /// The label for the message of a bounds check, in a form that a kernel can read.
   KOKKOS_FUNCTION const detail::DebugName& debug_name() const { return name_; }
 
+  /// The extents, with lower bounds of 0.
   KOKKOS_FUNCTION Shape<N> shape() const {
     Shape<N> result;
     for (int d = 0; d < N; ++d) result.extent[d] = static_cast<Index>(this->extent(d));

@@ -7,6 +7,7 @@ namespace squall {
 /// One value on the device, which a kernel writes and the host reads afterwards.
 template <class T> class ScalarLiveOut {
 public:
+  /// Allocates the value, which is zero unless one is given.
   ScalarLiveOut() : value_("squall::ScalarLiveOut", 1) {}
   explicit ScalarLiveOut(T value) : ScalarLiveOut() { hostWrite(value); }
 
@@ -33,6 +34,7 @@ public:
     return value;
   }
 
+  /// On the host: stores a value for the kernels after it.
   void hostWrite(T value) const { Array<T*, Kokkos::HostSpace>(&value, 1).deep_copy_to(value_); }
 
 private:

@@ -78,14 +78,24 @@ private:
 
 template <Index... Values> using Indices = std::integer_sequence<Index, Values...>;
 
-template <class T, bool Fortran, class Lowers, class Extents> class StackArray;
+template <class T, std::size_t Count, bool Mutable> struct StackValues {
+  T at[Count];
+};
+template <class T, std::size_t Count> struct StackValues<T, Count, true> {
+  mutable std::remove_const_t<T> at[Count];
+};
 
-template <class T, bool Fortran, Index... Lowers, Index... Extents>
-class StackArray<T, Fortran, Indices<Lowers...>, Indices<Extents...>>
-    : public Queries<StackArray<T, Fortran, Indices<Lowers...>, Indices<Extents...>>,
+/// With `Mutable`, the elements of a const array can be written too.
+template <class T, bool Fortran, class Lowers, class Extents, bool Mutable = false>
+class StackArray;
+
+template <class T, bool Fortran, Index... Lowers, Index... Extents, bool Mutable>
+class StackArray<T, Fortran, Indices<Lowers...>, Indices<Extents...>, Mutable>
+    : public Queries<StackArray<T, Fortran, Indices<Lowers...>, Indices<Extents...>, Mutable>,
                      sizeof...(Extents), Fortran> {
   static_assert(sizeof...(Extents) >= 1 && ((Extents >= 0) && ...));
   static constexpr std::size_t count = (Extents * ...);
+  using WhenConst = std::conditional_t<Mutable, T, const T>;
 
 public:
   using value_type = T;
@@ -93,6 +103,7 @@ public:
   using non_const_value_type = std::remove_const_t<T>;
   static constexpr bool is_SArray = true;
   static constexpr int rank = sizeof...(Extents);
+  static constexpr std::size_t num_elements = count;
 
   KOKKOS_FUNCTION static constexpr Shape<rank> shape() { return {{Lowers...}, {Extents...}}; }
   KOKKOS_FUNCTION static constexpr std::size_t size() { return count; }
@@ -106,23 +117,23 @@ public:
   template <std::integral... I>
     requires(sizeof...(I) == rank)
   KOKKOS_FORCEINLINE_FUNCTION T& operator()(I... indices) {
-    return values_[offset({static_cast<Index>(indices)...})];
+    return values_.at[offset({static_cast<Index>(indices)...})];
   }
   template <std::integral... I>
     requires(sizeof...(I) == rank)
-  KOKKOS_FORCEINLINE_FUNCTION const T& operator()(I... indices) const {
-    return values_[offset({static_cast<Index>(indices)...})];
+  KOKKOS_FORCEINLINE_FUNCTION WhenConst& operator()(I... indices) const {
+    return values_.at[offset({static_cast<Index>(indices)...})];
   }
 
-  KOKKOS_FUNCTION T* data() { return values_; }
-  KOKKOS_FUNCTION const T* data() const { return values_; }
-  KOKKOS_FUNCTION T* begin() { return values_; }
-  KOKKOS_FUNCTION const T* begin() const { return values_; }
-  KOKKOS_FUNCTION T* end() { return values_ + count; }
-  KOKKOS_FUNCTION const T* end() const { return values_ + count; }
+  KOKKOS_FUNCTION T* data() { return values_.at; }
+  KOKKOS_FUNCTION WhenConst* data() const { return values_.at; }
+  KOKKOS_FUNCTION T* begin() { return values_.at; }
+  KOKKOS_FUNCTION WhenConst* begin() const { return values_.at; }
+  KOKKOS_FUNCTION T* end() { return values_.at + count; }
+  KOKKOS_FUNCTION WhenConst* end() const { return values_.at + count; }
 
   friend std::ostream& operator<<(std::ostream& stream, const StackArray& array) {
-    return array.print(stream, array.values_);
+    return array.print(stream, array.values_.at);
   }
 
 protected:
@@ -143,7 +154,7 @@ private:
     return sum;
   }
 
-  T values_[count > 0 ? count : 1];
+  StackValues<T, (count > 0 ? count : 1), Mutable> values_;
 };
 
 }  // namespace detail
@@ -154,8 +165,11 @@ template <class T, std::integral auto... Extents>
 class SArray : public detail::StackArray<T, false, detail::Indices<Index{0 * Extents}...>,
                                          detail::Indices<static_cast<Index>(Extents)...>> {
 public:
+  /// The same kind of array, with another type of element or with other extents.
   template <class U> using with_value_type = SArray<U, Extents...>;
+  template <int... Others> using with_extents = SArray<std::remove_const_t<T>, Others...>;
 
+  /// Fills every element.
   template <class U>
     requires std::is_arithmetic_v<U>
   KOKKOS_FUNCTION SArray& operator=(U value) {
@@ -170,8 +184,12 @@ class SArray_F
     : public detail::StackArray<T, true, detail::Indices<Dimensions.l...>,
                                 detail::Indices<AB(Dimensions.l, Dimensions.u).extent()...>> {
 public:
+  /// The same kind of array, with another type of element or with other extents from 1.
   template <class U> using with_value_type = SArray_F<U, Dimensions...>;
+  template <int... Others>
+  using with_extents = SArray_F<std::remove_const_t<T>, Bnds{1, Others}...>;
 
+  /// Fills every element.
   template <class U>
     requires std::is_arithmetic_v<U>
   KOKKOS_FUNCTION SArray_F& operator=(U value) {

@@ -22,6 +22,7 @@ void check_mpi(int status, const char* call);
 /// Narrows a count to what MPI 3.1 takes, or throws.
 int mpi_count(std::int64_t count);
 
+/// MPI's name for an arithmetic type.
 template <class T> MPI_Datatype mpi_type() {
   if constexpr (std::is_floating_point_v<T>) {
     static_assert(sizeof(T) <= sizeof(double));
@@ -53,7 +54,9 @@ public:
   /// Refers to a communicator that somebody else owns.
   explicit Communicator(MPI_Comm handle);
 
+  /// The handle, for MPI calls of your own.
   MPI_Comm get() const { return *handle_; }
+  /// This process's number from 0, the number of processes, and whether this one is rank 0.
   int rank() const { return rank_; }
   int size() const { return size_; }
   bool is_root() const { return rank_ == 0; }
@@ -61,6 +64,7 @@ public:
   /// The way that halos travel between these ranks, or any part of them. It is `staged` at first,
   /// which is always safe. A program's context has the path that `--gpu-aware` has chosen.
   HaloPath halo_path() const { return halo_path_; }
+  /// The same ranks with another path.
   Communicator with_halo_path(HaloPath path) const {
     Communicator copy = *this;
     copy.halo_path_ = path;
@@ -71,6 +75,7 @@ public:
   /// axis that it spans, and its sums when it is alone. That runs all of the path between ranks but
   /// the network, and changes no result. Parts of these ranks inherit it.
   bool loops_back() const { return loops_back_; }
+  /// The same ranks with that switched on or off.
   Communicator with_loopback(bool loops_back) const {
     Communicator copy = *this;
     copy.loops_back_ = loops_back;
@@ -84,6 +89,7 @@ public:
   /// Counts its own lifetime as such a wait. Put one around a blocking MPI call of your own.
   class Waiting {
   public:
+    /// The communicator must outlive it.
     explicit Waiting(const Communicator& comm) : waits_(*comm.waits_) { ++waits_; }
     Waiting(const Waiting&) = delete;
     Waiting& operator=(const Waiting&) = delete;
@@ -98,13 +104,18 @@ public:
   /// The ranks on this rank's host.
   Communicator node() const;
 
+  /// Returns when every rank has called it.
   void barrier() const;
 
+  /// The sum, the least and the greatest of all ranks' values, on every rank. The bits of a sum of
+  /// doubles depend on the number of ranks.
   template <class T> T sum(T value) const { return reduce(value, MPI_SUM); }
   template <class T> T min(T value) const { return reduce(value, MPI_MIN); }
   template <class T> T max(T value) const { return reduce(value, MPI_MAX); }
+  /// Whether it is true on any rank.
   bool any(bool value) const { return max(value ? 1 : 0) == 1; }
 
+  /// Replaces each value with its sum over the ranks, which must all have as many.
   template <class T> void sum_each(std::vector<T>& values) const {
     reduce_in_place(values.data(), mpi_count(std::ssize(values)), mpi_type<T>(), MPI_SUM);
   }
@@ -221,6 +232,7 @@ private:
 /// The error of Communicator::all_succeed(), which all ranks throw at once.
 class SharedError : public Error {
 public:
+  /// Throw one only where every rank does.
   explicit SharedError(const std::string& message);
 
   /// Whether one is being thrown or handled. If so, a destructor may still make collective calls.

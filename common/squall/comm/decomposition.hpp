@@ -12,6 +12,7 @@ struct Interval {
   std::int64_t first = 0;
   std::int64_t size = 0;
 
+  /// The first index after it.
   constexpr std::int64_t end() const { return first + size; }
 };
 
@@ -37,6 +38,7 @@ struct GridAxis {
 
 /// One rank's place along one axis of a grid.
 struct AxisSplit {
+  /// In place of a neighbour that does not exist.
   static constexpr int no_rank = -1;
 
   std::int64_t total = 0;  ///< cells over all ranks
@@ -46,6 +48,7 @@ struct AxisSplit {
   int after = no_rank;
   bool loops_back = false;  ///< as in Communicator
 
+  /// The cells of the thinnest block along this axis.
   constexpr std::int64_t smallest_part() const { return total / parts; }
 
   // Whether the neighbour on that side is reached by messages. A periodic axis in one part is its

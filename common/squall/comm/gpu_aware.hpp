@@ -9,8 +9,10 @@
 
 namespace squall {
 
+/// The values of `--gpu-aware`.
 enum class GpuAwareMode : std::uint8_t { automatic, on, off };
 
+/// The way that halos will travel, and why, in words.
 struct HaloChoice {
   HaloPath path;
   std::string reason;

@@ -15,6 +15,7 @@ namespace squall {
 /// timers of all ranks at the end.
 class ScopeGuard {
 public:
+  /// Without a command line, Kokkos reads only its environment variables.
   ScopeGuard();
   /// `before_kokkos` is called once MPI runs, if this guard is about to start Kokkos.
   ScopeGuard(int& argc, char** argv, const std::function<void()>& before_kokkos = {});

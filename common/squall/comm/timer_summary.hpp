@@ -23,6 +23,7 @@ struct TimerSummary {
 /// Collective. Rank 0 gets the union of all ranks' trees, parents first; the others get nothing.
 std::vector<TimerSummary> summarize_timers(const Communicator& comm);
 
+/// The summary as a table for a terminal.
 std::string timer_table(const std::vector<TimerSummary>& timers);
 
 }  // namespace squall

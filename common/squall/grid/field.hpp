@@ -41,6 +41,7 @@ public:
     first = values_.data() + before_first;
   }
 
+  /// The value at these indices, which must be this rank's own or its ghosts.
   template <std::integral... I>
     requires(sizeof...(I) == N)
   KOKKOS_FORCEINLINE_FUNCTION T& operator()(I... indices) const {

@@ -20,6 +20,7 @@ struct FieldView {
 /// Several fields of one grid. They are read anew at each use, so two Fields may be swapped.
 using FieldList = std::vector<const FieldView*>;
 
+/// The least and the greatest of a field's values.
 struct Extremes {
   double min;
   double max;
@@ -36,13 +37,14 @@ std::uint64_t digest_of_copies(const Grid& grid, const FieldList& fields,
                                const std::vector<std::int64_t>& tile, const ExecInstance& on = {});
 /// A reproducible sum.
 double sum_of(const Grid& grid, const FieldView& field, const ExecInstance& on = {});
+/// The least and the greatest value.
 Extremes extremes_of(const Grid& grid, const FieldView& field, const ExecInstance& on = {});
+/// How many values are infinite or NaN.
 std::int64_t count_not_finite(const Grid& grid, const FieldList& fields,
                               const ExecInstance& on = {});
 
 // These copy some of this rank's layers along the first axis to and from the host. The layers are
 // numbered from the block's first, and the values are in row-major order.
-
 std::vector<double> get_layers(const Grid& grid, const FieldView& field, Interval layers,
                                const ExecInstance& on = {});
 void set_layers(const Grid& grid, const FieldView& field, Interval layers,

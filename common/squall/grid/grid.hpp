@@ -18,17 +18,22 @@ inline constexpr int on_floor = -2;
 /// axis has one more face than cells, which belongs to the last block.
 class Grid {
 public:
+  /// A grid has at most so many axes.
   static constexpr int most_dimensions = 3;
 
   /// Throws if an axis has no cells, or if the blocks would be thinner than their ghosts.
   Grid(Communicator comm, std::vector<GridAxis> axes);
 
+  /// The ranks among which it is cut.
   const Communicator& comm() const { return comm_; }
+  /// The number of axes.
   int dimensions() const { return static_cast<int>(axes_.size()); }
   /// Its name and its length are always set.
   const GridAxis& axis(int d) const { return axes_.at(d); }
+  /// This rank's place along axis d.
   const AxisSplit& split(int d) const { return splits_.at(d); }
 
+  /// The width of a cell along axis d, in metres.
   double spacing(int d) const { return axis(d).length / static_cast<double>(axis(d).cells); }
   /// The cells of all ranks together.
   double cells() const;

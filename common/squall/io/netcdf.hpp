@@ -26,16 +26,19 @@ public:
 /// MPI-IO does not report every write that falls short, so each write is read back and compared.
 class NetcdfFile {
 public:
+  /// What may be done to the file.
   enum class Mode : std::uint8_t {
     read,
     append,
     create,  ///< in CDF-5 format, replacing any file of that name
   };
 
+  /// In place of a length, for the dimension along which records are added.
   static constexpr std::int64_t unlimited = 0;
   /// In place of a variable's name, for the attributes of the file itself.
   static constexpr const char* global = "";
 
+  /// Collective. Opens or creates the file, or throws an Error that names it.
   NetcdfFile(Communicator comm, std::string path, Mode mode);
   /// With PnetCDF's own flags for creating a file, and hints for MPI-IO. The format is CDF-5 unless
   /// the flags name another.
@@ -45,6 +48,7 @@ public:
   NetcdfFile& operator=(const NetcdfFile&) = delete;
   ~NetcdfFile();
 
+  /// Defines a dimension, whose length may be `unlimited`.
   void add_dimension(const std::string& name, std::int64_t length);
 
   /// Dimensions are given slowest first.
@@ -53,15 +57,19 @@ public:
     add_variable(name, mpi_type<T>(), dimensions);
   }
 
+  /// Sets an attribute of a variable, or with `global` one of the file.
   void set_attribute(const std::string& variable, const std::string& name,
                      const std::string& value);
   void set_attribute(const std::string& variable, const std::string& name, double value);
+  /// The attribute, if there is one of that name and kind.
   std::optional<std::string> text_attribute(const std::string& variable,
                                             const std::string& name) const;
   std::optional<double> number_attribute(const std::string& variable,
                                          const std::string& name) const;
 
+  /// The length of a dimension, if there is one of that name.
   std::optional<std::int64_t> dimension(const std::string& name) const;
+  /// The names of all variables.
   std::vector<std::string> variables() const;
   /// All of a variable. Throws, listing the variables, if there is none of that name.
   Slab whole(const std::string& variable) const;

@@ -12,6 +12,7 @@ struct Slab {
   std::vector<std::int64_t> start;
   std::vector<std::int64_t> count;
 
+  /// The number of values in it.
   std::int64_t size() const;
 };
 

@@ -35,7 +35,9 @@ public:
 
   /// The lengths of its dimensions, slowest first.
   const std::vector<std::int64_t>& shape() const { return source_.whole.count; }
+  /// The number of its values.
   std::int64_t size() const { return source_.whole.size(); }
+  /// The names of its dimensions, and its attributes by name.
   const std::vector<std::string>& dimensions() const { return source_.dimensions; }
   const std::map<std::string, Attribute>& attributes() const { return source_.stored.attributes; }
 

@@ -12,6 +12,7 @@ template <Index First> struct Loop {
   Index trips = 0;
 
   Loop() = default;
+  /// The three forms. A stride of 0 throws an Error.
   Loop(std::integral auto count) : trips(AB(count).extent()) {}
   Loop(std::integral auto first, std::integral auto last) : Loop(first, last, 1) {}
   Loop(std::integral auto first, std::integral auto last, std::integral auto step)
@@ -21,9 +22,11 @@ template <Index First> struct Loop {
     trips = span != 0 && (span < 0) != (stride < 0) ? 0 : span / stride + 1;
   }
 
+  /// The index of the last trip, if there is one.
   Index last() const { return lower + (trips - 1) * stride; }
 };
 
+/// One loop of a Bounds, and one of a Bounds_F.
 using LoopSpec = Loop<0>;
 using LoopSpec_F = Loop<1>;
 
@@ -66,10 +69,13 @@ template <int N> struct Bounds_F : detail::NestOf<1, N> {
 
 /// Nested loops that are all given by counts.
 template <int N> struct SimpleBounds : Bounds<N> {
+  /// Takes one count for each loop, outermost first.
   template <std::integral... Counts>
   explicit SimpleBounds(Counts... counts) : Bounds<N>(counts...) {}
 };
+/// The same, but each loop runs from 1.
 template <int N> struct SimpleBounds_F : Bounds_F<N> {
+  /// Takes one count for each loop, outermost first.
   template <std::integral... Counts>
   explicit SimpleBounds_F(Counts... counts) : Bounds_F<N>(counts...) {}
 };

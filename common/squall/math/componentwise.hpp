@@ -42,6 +42,8 @@ namespace squall::componentwise {
     return detail::apply<ops::Op>(a, b);                                          \
   }
 
+/// Each applies C++'s operator, or pow, to every pair of elements. The operands are two arrays of
+/// equal shape, or an array and a scalar.
 SQUALL_BINARY(operator+, Add, a + b)
 SQUALL_BINARY(operator-, Subtract, a - b)
 SQUALL_BINARY(operator*, Multiply, (a * b))
@@ -56,6 +58,7 @@ SQUALL_BINARY(operator&&, And, (a && b))
 SQUALL_BINARY(operator||, Or, a || b)
 SQUALL_BINARY(pow, Pow, Kokkos::pow(a, b))
 
+/// Each applies the operator or the function of that name to every element.
 SQUALL_UNARY(operator!, Not, !a)
 SQUALL_UNARY(operator+, Plus, +a)
 SQUALL_UNARY(operator-, Minus, -a)

@@ -52,6 +52,7 @@ template <class T> inline constexpr T tiny = std::numeric_limits<T>::min();
     return detail::apply<ops::Op>(a...);                                                       \
   }
 
+/// The magnitude of a scalar, or of each element.
 SQUALL_ELEMENTAL(abs, Abs)
 /// `sign(a, b)` is |a| with the sign of b, where -0.0 counts as positive.
 SQUALL_ELEMENTAL(sign, Sign)
@@ -59,7 +60,9 @@ SQUALL_ELEMENTAL(sign, Sign)
 SQUALL_ELEMENTAL(merge, Merge)
 #undef SQUALL_ELEMENTAL
 
+/// The number of elements.
 template <class A> KOKKOS_FUNCTION std::size_t size(const A& a) { return a.size(); }
+/// The extents, the lower bounds and the upper bounds, each as a stack array.
 template <class A> KOKKOS_FUNCTION auto shape(const A& a) { return a.extents(); }
 template <class A> KOKKOS_FUNCTION auto lbound(const A& a) { return a.lbounds(); }
 template <class A> KOKKOS_FUNCTION auto ubound(const A& a) { return a.ubounds(); }
@@ -75,6 +78,7 @@ template <class A> KOKKOS_FUNCTION Index ubound(const A& a, int dimension) {
   return a.ubounds()(dimension);
 }
 
+/// Whether an array has memory.
 template <class A> KOKKOS_FUNCTION bool allocated(const A& a) { return a.is_allocated(); }
 template <class A> KOKKOS_FUNCTION bool associated(const A& a) { return a.is_allocated(); }
 

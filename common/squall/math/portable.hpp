@@ -19,6 +19,7 @@ KOKKOS_INLINE_FUNCTION int exponent_of(double x) {
   return static_cast<int>(Kokkos::bit_cast<std::uint64_t>(x) >> 52 & 0x7ff) - 1023;
 }
 
+/// The double nearest to ln 2, and what that lacks.
 inline constexpr double ln2_high = 0x1.62e42fefa39efp-1;
 inline constexpr double ln2_low = 0x1.abc9e3b39803fp-56;
 

@@ -38,9 +38,11 @@ template <std::floating_point T> KOKKOS_FUNCTION T unit_fraction(std::uint64_t r
 /// its stream, and the numbers do not depend on how the work is split.
 class Random {
 public:
+  /// The numbers depend on these two alone.
   KOKKOS_FUNCTION explicit Random(std::uint64_t seed = 0, std::uint64_t stream = 0)
       : seed_(seed), stream_(stream) {}
 
+  /// Starts again, as a new generator would.
   KOKKOS_FUNCTION void set_seed(std::uint64_t seed, std::uint64_t stream = 0) {
     *this = Random(seed, stream);
   }
@@ -72,16 +74,19 @@ public:
     return gen_uniform(lower, upper);
   }
 
+  /// From a normal distribution, by the method of Box and Muller.
   template <std::floating_point T = double>
   KOKKOS_FUNCTION T gen_normal(T mean = 0, T deviation = 1) {
     const T radius = Kokkos::sqrt(2 * gen_exponential<T>());
     return mean + deviation * radius * Kokkos::cos(2 * Kokkos::numbers::pi_v<T> * gen_uniform<T>());
   }
 
+  /// True with this probability.
   KOKKOS_FUNCTION bool gen_bernoulli(double probability = 0.5) {
     return gen_uniform() < probability;
   }
 
+  /// From an exponential distribution, whose mean is 1 / rate.
   template <std::floating_point T = double> KOKKOS_FUNCTION T gen_exponential(T rate = 1) {
     return -Kokkos::log1p(-gen_uniform<T>()) / rate;
   }

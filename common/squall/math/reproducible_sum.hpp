@@ -16,12 +16,13 @@ namespace squall {
 /// before the final rounding the error is at most n 2^-98 times the largest of the n terms: a sum
 /// of up to 2^44 squares is within 1 ulp of exact. No intermediate result overflows.
 ///
-/// It is a reduction value for squall::parallel_reduce and for Communicator::combine.
+/// It is a reduction value for squall::parallel_reduce and for Communicator::all_reduce.
 class ReproducibleSum {
 public:
   /// Up to `capacity` terms in plain 64-bit integers: the form for inner loops.
   class Batch {
   public:
+    /// The most terms that one may hold.
     static constexpr int capacity = 4096;
 
     /// Adds `scaled` squared, where `scaled` is the term times ReproducibleSum::scale().
@@ -118,6 +119,7 @@ public:
     std::uint64_t top_bits_[Lanes]{};
   };
 
+  /// Adds a term. An infinity or a NaN decides the sum as it would a plain one.
   KOKKOS_FUNCTION void add(double term) {
     if (!make_room_for(term)) return;
     Batch batch;
@@ -125,6 +127,7 @@ public:
     absorb(batch);
   }
 
+  /// Adds the exact square of a term.
   KOKKOS_FUNCTION void add_square(double term) {
     if (!make_room_for_square(term)) return;
     Batch batch;
@@ -161,10 +164,12 @@ public:
     return portable::power_of_two((bin_offset - top_) * half_bits);
   }
 
+  /// Adds the terms of a Batch that was filled under the present bins.
   KOKKOS_FUNCTION void absorb(const Batch& batch) {
     for (int bin = 0; bin < 3; ++bin) bins_[bin].add({0, batch.units(bin)});
   }
 
+  /// Adds the terms of another sum.
   KOKKOS_FUNCTION ReproducibleSum& operator+=(ReproducibleSum other) {
     raise_to(other.top_);
     other.raise_to(top_);

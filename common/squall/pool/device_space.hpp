@@ -27,6 +27,7 @@ template <class Exec> void note_instance([[maybe_unused]] const Exec& exec) {
 /// A Kokkos memory space over the default device's memory, served by the pool.
 class DeviceSpace {
 public:
+  /// What Kokkos asks of a memory space.
   using memory_space = DeviceSpace;
   using execution_space = DefaultExec;
   using device_type = Kokkos::Device<execution_space, memory_space>;
@@ -36,6 +37,7 @@ public:
   /// Profilers know only the names of Kokkos's own spaces, and some abort on any other.
   static constexpr const char* name() { return NativeSpace::name(); }
 
+  /// Takes memory from the pool, as alloc_device() does.
   void* allocate(std::size_t bytes) const { return alloc_device(bytes, "[unlabelled]"); }
   void* allocate(const char* label, std::size_t bytes, std::size_t /*logical*/ = 0) const {
     return alloc_device(bytes, label);
@@ -47,6 +49,7 @@ public:
     return allocate(rest...);
   }
 
+  /// Gives it back, as free_device() does.
   void deallocate(void* pointer, std::size_t /*bytes*/) const {
     free_device(pointer, "[unlabelled]");
   }

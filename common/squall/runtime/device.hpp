@@ -47,6 +47,7 @@ inline std::atomic<std::size_t> device_bytes_held = 0;
 /// Returns its number, or -1 if there is none to choose.
 int choose_device(int local_rank);
 
+/// Whether Kokkos has been started and not yet ended.
 bool kokkos_is_running();
 
 /// The kind of backend that the library was built for, in lower case, as in "cuda".

@@ -14,6 +14,7 @@ public:
   template <class Exec, class = typename Exec::execution_space>
   ExecInstance(const Exec& exec) : held_(exec) {}
 
+  /// The instance. `Exec` must be the type that it was made from.
   template <class Exec> Exec as() const {
     return held_.has_value() ? std::any_cast<Exec>(held_) : Exec();
   }

@@ -21,8 +21,10 @@ template <class Value, int Count, int TeamSize> class LaneExchange {
   using Slots = Value[2][Count][TeamSize];
 
 public:
+  /// The level-0 scratch memory that a team needs for it.
   static constexpr std::size_t scratch_bytes = has_shuffles ? 0 : sizeof(Slots);
 
+  /// Every thread of the team makes one, which takes that memory.
   template <class Team>
   KOKKOS_FORCEINLINE_FUNCTION explicit LaneExchange(const Team& team)
       : slots_(has_shuffles ? nullptr : static_cast<Slots*>(team_scratch(team, sizeof(Slots)))) {}

@@ -12,6 +12,7 @@ struct InitConfig {
   std::optional<std::size_t> pool_size_mb;
   std::optional<std::size_t> pool_block_bytes;
 
+  /// Each sets one member, and returns this object so that calls can be chained.
   InitConfig& set_pool_enabled(bool enabled) {
     pool_enabled = enabled;
     return *this;
@@ -39,6 +40,7 @@ bool is_initialized();
 /// Starts Kokkos unless somebody has, and ends only what it started.
 class KokkosGuard {
 public:
+  /// With a command line, Kokkos takes its own flags from that.
   KokkosGuard();
   KokkosGuard(int& argc, char** argv);
   KokkosGuard(const KokkosGuard&) = delete;

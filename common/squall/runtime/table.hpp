@@ -10,6 +10,7 @@
 
 namespace squall {
 
+/// The names of a table's entries, in order.
 template <class Table> std::vector<std::string> names_of(const Table& table) {
   std::vector<std::string> names;
   names.reserve(table.size());

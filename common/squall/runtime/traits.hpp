@@ -53,6 +53,7 @@
 
 namespace squall {
 
+/// The kinds of Kokkos execution space that kernels tell apart.
 enum class Backend : std::uint8_t { serial, openmp, threads, cuda, hip, sycl, other };
 
 /// The kind of backend behind a Kokkos execution space.
@@ -106,14 +107,17 @@ constexpr unsigned launch_minimum(Backend backend, unsigned team_size, unsigned 
   return resident > unit ? resident / unit : 1;
 }
 
+/// Where kernels run unless they are given an instance.
 using DefaultExec = Kokkos::DefaultExecutionSpace;
 
 /// What a kernel may ask about where it runs, in place of a backend #if.
 template <class Exec = DefaultExec> struct ExecTraits {
+  /// The kind of backend, whether the host's memory is out of its reach, and its lanes_of().
   static constexpr Backend backend = backend_of<Exec>;
   static constexpr bool is_gpu = !Kokkos::SpaceAccessibility<Exec, Kokkos::HostSpace>::accessible;
   static constexpr int lanes = lanes_of(backend);
 
+  /// suggested_vector_size() and suggested_team_size() for this backend.
   static constexpr int vector_size(double mean_row_length) {
     return suggested_vector_size(backend, mean_row_length);
   }

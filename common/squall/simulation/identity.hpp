@@ -7,6 +7,7 @@
 
 namespace squall {
 
+/// The identity of a problem with these settings.
 std::string identity_of(const Fields& problem);
 
 /// Says how a `stored` identity differs from a run's `own`, or returns an empty string. The names

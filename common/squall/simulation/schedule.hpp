@@ -9,6 +9,7 @@ namespace squall {
 /// The steps of a run. Time is derived from the step number, never added up.
 class Schedule {
 public:
+  /// The most steps that a run may have.
   static constexpr std::int64_t most_steps = 1'000'000'000'000;
 
   /// `offset` is the time less steps times `dt`. It is 0 unless a branch has changed the time step.
@@ -21,12 +22,16 @@ public:
                          ? steps_ - 1
                          : steps_) {}
 
+  /// The number of the step after which the run ends.
   std::int64_t steps() const { return steps_; }
   /// All the steps, less the last if that is shortened to land on the end time.
   std::int64_t whole_steps() const { return whole_steps_; }
+  /// The time at which the run ends, in seconds.
   double end() const { return end_; }
+  /// The length of a whole step, and of the shortened one.
   double dt() const { return dt_; }
   double short_dt() const { return end_ - time_after(whole_steps_); }
+  /// The time when so many steps have been taken.
   double time_after(std::int64_t step) const {
     return step == steps_ ? end_ : offset_ + static_cast<double>(step) * dt_;
   }
@@ -40,6 +45,7 @@ public:
     return std::max(step + 1, steps_to((passed + 1) * period));
   }
 
+  /// Whether two schedules of one time step take the same steps.
   bool operator==(const Schedule& other) const {
     return steps_ == other.steps_ && whole_steps_ == other.whole_steps_ &&
            (steps_ == whole_steps_ || end_ == other.end_);

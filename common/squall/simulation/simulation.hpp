@@ -18,6 +18,7 @@ struct VariableInfo {
   std::string standard_name{};
 };
 
+/// A field of the state, with its name and units in files.
 struct StateField {
   const FieldView* field;  ///< It is read anew at each use, so a step may swap it with another.
   VariableInfo info;
@@ -25,6 +26,7 @@ struct StateField {
 
 /// What the output holds. By default that is the state, with a series of each field's extremes.
 struct OutputChoice {
+  /// A variable of each record. `source` gives its values when a record is written.
   struct Field {
     VariableInfo info;
     LayerSource source;
@@ -53,10 +55,12 @@ struct Start {
   Settings carried{};      ///< what begin() returned in the run that wrote the checkpoint
 };
 
+/// What a look at the state has found.
 struct Health {
   std::int64_t broken_cells = 0;  ///< with a value that is not finite, or that is impossible
   bool is_stable = true;          ///< whether the state still suits the time step
 
+  /// Whether the run may go on.
   bool is_good() const { return broken_cells == 0 && is_stable; }
 };
 
@@ -91,6 +95,7 @@ struct SimulationHooks {
   double flops_a_cell_step = 0;
 };
 
+/// All that the time loop needs to know of a mini-app.
 struct Simulation {
   std::string app;  ///< as in Program
   const Grid& grid;

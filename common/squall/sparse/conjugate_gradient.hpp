@@ -16,6 +16,7 @@ public:
   ConjugateGradient(const Matrix& matrix, const std::string& variant, const Communicator& comm,
                     HaloPath path, const DefaultExec& exec = DefaultExec());
 
+  /// The matrix on the device, which tells how long b and x must be.
   DistributedMatrix& matrix() { return matrix_; }
 
   /// Collective. Improves the guess in `x` until both residuals are small. As for

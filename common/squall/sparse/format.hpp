@@ -24,6 +24,7 @@ public:
 
   /// Queues on `exec` the kernels of one part. Once both have run, in order, all of y is set.
   virtual void multiply(const DefaultExec& exec, Part part, const double* x, double* y) const = 0;
+  /// The format, in words.
   virtual std::string description() const = 0;
   /// What one product reads of it.
   virtual double bytes() const = 0;

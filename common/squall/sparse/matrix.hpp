@@ -16,6 +16,7 @@ struct MatrixShape {
   int parts = 1;  ///< 2 if complex
 };
 
+/// One value of a matrix, with its row and column in the whole, counted from 0.
 struct Entry {
   std::int64_t row;
   std::int64_t column;

@@ -15,6 +15,7 @@ struct Variant {
   std::unique_ptr<Format> (*make)(const Source&);
 };
 
+/// All the formats, by which `--kernels` chooses.
 const std::vector<Variant>& variants();
 
 }  // namespace squall::sparse

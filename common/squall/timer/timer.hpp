@@ -56,6 +56,7 @@ std::vector<TimerRecord> timer_records();
 /// Times its own lifetime.
 class ScopedTimer {
 public:
+  /// Starts the timer, as timer_start() does.
   explicit ScopedTimer(std::string_view label, Fence fence = Fence::yes);
   ScopedTimer(const ScopedTimer&) = delete;
   ScopedTimer& operator=(const ScopedTimer&) = delete;
@@ -69,6 +70,7 @@ private:
 /// Wall-clock seconds since it was made. It does not fence.
 class Stopwatch {
 public:
+  /// The seconds so far.
   double seconds() const {
     return std::chrono::duration<double>(std::chrono::steady_clock::now() - start_).count();
   }

@@ -1,6 +1,22 @@
 #pragma once
 
+#include <squall/math/componentwise.hpp>
 #include <squall/math/intrinsics.hpp>
+
+namespace yakl::componentwise {
+
+using namespace squall::componentwise;
+
+// Whether two arrays can be the operands of one operation.
+template <class A, class B>
+concept compatible_array_operands =
+    squall::is_Array<A> && squall::is_Array<B> && A::rank() == B::rank() &&
+    A::is_fstyle == B::is_fstyle && squall::on_device<A> == squall::on_device<B>;
+template <class A, class B>
+concept compatible_stack_operands = squall::is_SArray<A> && squall::is_SArray<B> &&
+                                    A::rank == B::rank && A::is_fstyle == B::is_fstyle;
+
+}  // namespace yakl::componentwise
 
 /// Squall's intrinsics, except that the extreme of a stack array which begins with NaN is NaN.
 namespace yakl::intrinsics {
@@ -16,6 +32,13 @@ using squall::intrinsics::maxloc, squall::intrinsics::minloc;
 using squall::intrinsics::product, squall::intrinsics::sum;
 using squall::intrinsics::shape, squall::intrinsics::size;
 
+/// Whether two arrays can be the operands of merge().
+template <class A, class B>
+concept compatible_merge_arrays = componentwise::compatible_array_operands<A, B>;
+template <class A, class B>
+concept compatible_merge_stack_arrays = componentwise::compatible_stack_operands<A, B>;
+
+/// The least and the greatest element of an array on the heap. They pass over a NaN.
 template <class A>
   requires squall::is_Array<A>
 auto minval(const A& a) {
@@ -27,6 +50,7 @@ auto maxval(const A& a) {
   return squall::intrinsics::maxval(a);
 }
 
+/// The same for a stack array, but NaN if its first element is.
 template <class A>
   requires squall::is_SArray<A>
 KOKKOS_FUNCTION auto minval(const A& a) {

@@ -9,9 +9,11 @@ namespace yakl {
 /// numbers.
 class Random {
 public:
+  /// The numbers depend on these two alone.
   KOKKOS_FUNCTION explicit Random(std::uint64_t seed = 0, std::uint64_t stream = 0)
       : bits_(seed, stream) {}
 
+  /// Starts again, as a new generator would.
   KOKKOS_FUNCTION void set_seed(std::uint64_t seed, std::uint64_t stream = 0) {
     *this = Random(seed, stream);
   }
@@ -62,10 +64,12 @@ public:
     return mean + deviation * static_cast<T>(radius * Kokkos::cos(angle));
   }
 
+  /// True with this probability. A probability of 0 or 1 draws nothing.
   KOKKOS_FUNCTION bool gen_bernoulli(double probability = 0.5) {
     return probability > 0 && (probability >= 1 || gen_uniform<double>() < probability);
   }
 
+  /// From an exponential distribution, whose mean is 1 / rate.
   template <std::floating_point T = float> KOKKOS_FUNCTION T gen_exponential(T rate = 1) {
     return -Kokkos::log1p(-gen_uniform<T>()) / rate;
   }

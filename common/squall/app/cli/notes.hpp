@@ -13,6 +13,7 @@ namespace squall {
 /// which it has ignored. Copies share one list, which the program prints and puts in its report.
 class Notes {
 public:
+  /// One thing to tell.
   struct Note {
     std::string kind;  ///< "assumed" or "ignored"
     std::string words;
@@ -20,6 +21,7 @@ public:
     bool operator==(const Note&) const = default;
   };
 
+  /// Add a note of that kind, whose words are `parts` joined. A repeated note is kept once.
   template <class... Parts> void assumed(const Parts&... parts) const {
     add({"assumed", text(parts...)});
   }
@@ -27,6 +29,7 @@ public:
     add({"ignored", text(parts...)});
   }
 
+  /// In the order in which they were added.
   const std::vector<Note>& all() const { return *notes_; }
 
 private:

@@ -30,6 +30,7 @@ std::vector<Option> with_effect(Effect effect, std::vector<Option> options);
 /// One list after the other.
 std::vector<Option> joined(const std::vector<std::vector<Option>>& lists);
 
+/// What the words of a command give: its flags, and its deck if it names one.
 struct CommandLine {
   Settings::Layer flags;
   std::string deck_path;

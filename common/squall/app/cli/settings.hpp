@@ -22,13 +22,18 @@ struct Setting {
 /// the key was not given, and throws an Error that names the origin and the value if it is bad.
 class Settings {
 public:
+  /// What one source gives, by key.
   using Layer = std::map<std::string, Setting>;
 
   Settings() = default;
+  /// `deck_path` is the file that `deck` was read from, and may be empty.
   Settings(Layer flags, Layer deck, std::string deck_path);
 
+  /// Whether a flag or the deck gives this key.
   bool has(const std::string& key) const { return find(key) != nullptr; }
+  /// Whether a flag gives it.
   bool has_flag(const std::string& key) const { return flags_.contains(key); }
+  /// It is empty if there is no deck.
   const std::string& deck_path() const { return deck_path_; }
   /// The same settings without the flags.
   Settings deck_only() const { return {{}, deck_, deck_path_}; }
@@ -40,12 +45,16 @@ public:
     return all;
   }
 
+  /// The value as it was given.
   std::string string(const std::string& key, const std::string& fallback = "") const;
+  /// All the values of a key that may be repeated.
   std::vector<std::string> list(const std::string& key) const;
+  /// Whether a switch is on.
   bool flag(const std::string& key) const;
   /// Also takes whole numbers written as 1e10.
   std::int64_t integer(const std::string& key, std::int64_t fallback, std::int64_t least,
                        std::int64_t most) const;
+  /// A finite number from `least` to `most`.
   double real(const std::string& key, double fallback, double least, double most) const;
   /// One of `choices`, in any letter case. The first is the default.
   std::string choice(const std::string& key, const std::vector<std::string>& choices) const;
@@ -61,6 +70,7 @@ public:
   void unused(const std::string& key, const std::vector<std::string>& causes,
               const std::string& why) const;
 
+  /// What has been assumed or ignored while reading these settings.
   const Notes& notes() const { return notes_; }
 
   /// What a getter last returned for each key, which may be its default.
@@ -93,6 +103,7 @@ std::string suggestion(const std::string& word, const std::vector<std::string>& 
 
 /// A finite number, with nothing but blanks around it.
 std::optional<double> parse_real(std::string_view word);
+/// The same for a whole number, which may be written as 1e10.
 std::optional<std::int64_t> parse_integer(std::string_view word);
 
 }  // namespace squall

@@ -8,6 +8,7 @@
 #include <csignal>
 #include <cstdio>
 #include <iostream>
+#include <memory>
 #include <sstream>
 
 namespace squall {
@@ -69,8 +70,9 @@ void start_kokkos(std::optional<ScopeGuard>& guard, char* program, std::vector<s
   auto argc = static_cast<int>(argv.size());
   argv.push_back(nullptr);
   // The start of MPI can reset the handlers of signals, so this one comes after it.
-  std::optional<AbortCatcher> catcher;
-  guard.emplace(argc, argv.data(), [&] { catcher.emplace(prefix, is_first); });
+  std::unique_ptr<AbortCatcher> catcher;
+  guard.emplace(argc, argv.data(),
+                [&] { catcher = std::make_unique<AbortCatcher>(prefix, is_first); });
   catcher.reset();
   if (argc > 1) fail("unknown flag ", argv[1], "; --kokkos-help lists those of Kokkos");
 }

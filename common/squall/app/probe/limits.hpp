@@ -15,6 +15,7 @@ double copy_bandwidth(double bytes, int repeats = 5);
 /// Device memory on which to find the most bandwidth that a kernel could have.
 class BandwidthProbe {
 public:
+  /// Allocates so many bytes.
   explicit BandwidthProbe(double bytes);
 
   /// Bytes a second in the fastest of the batches that fill `seconds`, of which there are at least

@@ -10,11 +10,13 @@
 
 namespace squall {
 
+/// The timings that time_batches() has taken.
 struct Batches {
   std::int64_t count;                ///< of calls, in all the batches
   std::vector<double> seconds;       ///< of one call in each batch, on the slowest rank
   std::optional<double> launches{};  ///< of kernels in one call, on this rank
 
+  /// The median over the batches.
   double seconds_each() const { return median(seconds); }
 };
 
@@ -47,6 +49,7 @@ Batches time_batches(const Communicator& comm, const std::string& label, std::in
   return {repeats, seconds, launches};
 }
 
+/// How often time_repeated() has called its work, and how long that took.
 struct Repeated {
   std::int64_t count;
   double seconds_each;  ///< the median over batches, of the slowest rank

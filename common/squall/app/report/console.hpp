@@ -10,10 +10,14 @@ namespace squall {
 /// Standard output, on rank 0 alone and unless the run is quiet. All of it is flushed at once.
 class Console {
 public:
+  /// For the ranks of `comm`.
   Console(const Communicator& comm, bool quiet) : prints_(comm.is_root() && !quiet) {}
 
+  /// Prints the text as it is.
   void print(const std::string& lines) const;
+  /// Prints it with a line end.
   void line(const std::string& words) const { print(words + '\n'); }
+  /// Whether this rank prints anything.
   bool prints() const { return prints_; }
 
 private:
@@ -23,6 +27,7 @@ private:
 /// A bar with the time left on a terminal, or a plain line now and then in a batch log.
 class Progress {
 public:
+  /// It draws on this console, and nothing before the first update.
   explicit Progress(const Console& console);
   Progress(const Progress&) = delete;
   Progress& operator=(const Progress&) = delete;

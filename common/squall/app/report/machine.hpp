@@ -21,6 +21,7 @@ struct Machine {
   std::optional<double>
       busy_cores{};  ///< the processor time of all ranks, for each second of the job
 
+  /// The name of each host, once.
   std::vector<std::string> hosts() const;
   /// The compiler, its flags, the libraries' versions, the commit and the state of the source.
   static Fields build();

@@ -22,8 +22,9 @@ std::string write_netcdf_keeping(const Communicator& comm, const std::string& pa
 void write_result(const Communicator& comm, const std::string& path, Result& result,
                   const std::function<void(NetcdfFile&)>& fill);
 
-/// Tells the user where an earlier file has gone, in words or in the first check that has failed.
+/// Tells the user where an earlier file has gone.
 std::string kept_text(const std::string& path, const std::string& kept);
+/// Adds those words to the first check that has failed.
 void note_kept_file(Result& result, const std::string& path, const std::string& kept);
 
 /// Collective. Does all that write_netcdf() does, except to replace the file.

@@ -12,6 +12,7 @@
 
 namespace squall {
 
+/// A setting or a metric, as a report holds it.
 using Value = std::variant<bool, std::int64_t, double, std::string>;
 
 /// Named values, in the order in which the report lists them.
@@ -20,12 +21,15 @@ using Fields = std::vector<std::pair<std::string, Value>>;
 /// The values are the exit codes.
 enum class Verdict : std::uint8_t { pass = 0, incomplete = 1, wrong = 2, slow = 5 };
 
+/// The word for it in a report.
 const char* name_of(Verdict verdict);
 
 /// A wrong answer outranks a run that did not finish, which outranks a slow one.
 Verdict worse_of(Verdict a, Verdict b);
 
+/// One test of a run's result, with what it has found and what it allows.
 struct Check {
+  /// A skipped check counts neither way.
   enum class State : std::uint8_t { passed, failed, skipped };
 
   std::string name;
@@ -38,7 +42,9 @@ struct Check {
 
   /// Passes if |value| <= limit, and so never for a NaN. The note is kept only on failure.
   static Check at_most(std::string name, double value, double limit, const std::string& note = "");
+  /// Passes if the value lies from `lower` to `upper`.
   static Check between(std::string name, double value, double lower, double upper);
+  /// A check that could not be made.
   static Check skipped(std::string name, std::string reason);
   /// Compares a digest with the known one.
   static Check known_digest(std::uint64_t digest, std::uint64_t known);
@@ -74,6 +80,7 @@ struct Result {
 
 /// Sixteen hexadecimal digits.
 std::string digest_text(std::uint64_t digest);
+/// The digest that such digits stand for, or nothing if they are not such.
 std::optional<std::uint64_t> parse_digest(const std::string& digits);
 
 /// The value as a number, unless it is a string.

@@ -98,9 +98,11 @@ class ArrayMembers : public Queries<A, rank_of<DataType>, Fortran> {
   using Queries<A, N, Fortran>::self;
 
 public:
+  /// They say that this is an array on the heap, and whether its space is not the host's.
   static constexpr bool is_Array = true;
   static constexpr bool on_device = !std::is_same_v<Space, Kokkos::HostSpace>;
 
+  /// The elements in memory order. Only code that can reach the memory may read them.
   KOKKOS_FUNCTION T* begin() const { return self().data(); }
   KOKKOS_FUNCTION T* end() const { return self().data() + self().size(); }
 
@@ -177,9 +179,11 @@ public:
   template <class NewSpace = Space, class U = Value> auto clone_uninitialized() const {
     return ArrayOf<U, N, NewSpace, Fortran>(uninitialized(self().label()), self().shape());
   }
+  /// clone_object() on the host, and on the device.
   auto createHostObject() const { return clone_object<Kokkos::HostSpace>(); }
   auto createDeviceObject() const { return clone_object<DeviceSpace>(); }
 
+  /// A new array with the same values, on the host or on the device. It is complete on return.
   auto createHostCopy() const { return copy_in<Kokkos::HostSpace>(); }
   auto createDeviceCopy() const { return copy_in<DeviceSpace>(); }
 
@@ -196,14 +200,23 @@ public:
   template <class B>
     requires squall::is_Array<B> && std::is_same_v<typename B::value_type, Value>
   void deep_copy_to(const B& destination) const {
-    require(destination.size() == self().size(), "cannot copy \"", self().label(), "\" (",
-            self().size(), " values) to \"", destination.label(), "\" (", destination.size(),
-            " values)");
-    Kokkos::deep_copy(
-        Kokkos::View<Value*, typename B::memory_space>(destination.data(), self().size()),
-        Kokkos::View<const Value*, Space>(self().data(), self().size()));
+    copy_values_to(destination);
   }
 
+  /// The same for a View whose values lie in one piece, and in the same order.
+  template <class B>
+    requires(Kokkos::is_view_v<B> && !squall::is_Array<B> &&
+             std::is_same_v<typename B::value_type, Value>)
+  void deep_copy_to(const B& destination) const {
+    using Layout = std::conditional_t<Fortran, Kokkos::LayoutLeft, Kokkos::LayoutRight>;
+    static_assert(B::rank() == 1 || std::is_same_v<typename B::array_layout, Layout>,
+                  "the View has another layout than the array");
+    require(destination.span_is_contiguous(), "cannot copy \"", self().label(), "\" to \"",
+            destination.label(), "\", which has gaps");
+    copy_values_to(destination);
+  }
+
+  /// Prints the label, the bounds, and then the values in memory order, as `<<` does.
   std::ostream& print(std::ostream& stream) const {
     return Queries<A, N, Fortran>::print(stream << self().label(), createHostCopy().data());
   }
@@ -217,6 +230,15 @@ protected:
   }
 
 private:
+  template <class B> void copy_values_to(const B& destination) const {
+    require(destination.size() == self().size(), "cannot copy \"", self().label(), "\" (",
+            self().size(), " values) to \"", destination.label(), "\" (", destination.size(),
+            " values)");
+    Kokkos::deep_copy(
+        Kokkos::View<Value*, typename B::memory_space>(destination.data(), self().size()),
+        Kokkos::View<const Value*, Space>(self().data(), self().size()));
+  }
+
   template <class NewSpace> auto copy_in() const {
     auto copy = clone_uninitialized<NewSpace>();
     deep_copy_to(copy);

@@ -19,9 +19,12 @@ inline constexpr Kokkos::ALL_t COLON{};
 
 /// `ViewType<float, 3>::type` is `float***`.
 template <class T, int N> struct ViewType {
+  /// T with N stars.
   using type = typename ViewType<T*, N - 1>::type;
 };
+/// This ends the recursion.
 template <class T> struct ViewType<T, 0> {
+  /// T itself.
   using type = T;
 };
 
@@ -33,10 +36,12 @@ inline constexpr bool is_Array = requires { requires std::remove_cvref_t<A>::is_
 template <class A>
 inline constexpr bool is_SArray = requires { requires std::remove_cvref_t<A>::is_SArray; };
 
+/// True for an array of that style: row-major from 0, or column-major with bounds.
 template <class A>
 inline constexpr bool is_cstyle = requires { requires std::remove_cvref_t<A>::is_cstyle; };
 template <class A>
 inline constexpr bool is_fstyle = requires { requires std::remove_cvref_t<A>::is_fstyle; };
+/// True for an Array or an Array_F in any space but the host's.
 template <class A>
 inline constexpr bool on_device = requires { requires std::remove_cvref_t<A>::on_device; };
 
@@ -46,10 +51,12 @@ struct AB {
   Index upper = 0;
 
   AB() = default;
+  /// From 1 to `count`, or from `first` to `last`.
   KOKKOS_FUNCTION constexpr AB(std::integral auto count) : upper(static_cast<Index>(count)) {}
   KOKKOS_FUNCTION constexpr AB(std::integral auto first, std::integral auto last)
       : lower(static_cast<Index>(first)), upper(static_cast<Index>(last)) {}
 
+  /// The number of indices.
   KOKKOS_FUNCTION constexpr Index extent() const { return upper < lower ? 0 : upper - lower + 1; }
 };
 
@@ -58,6 +65,7 @@ template <int N> struct Shape {
   Index lower[N]{};
   Index extent[N]{};
 
+  /// The number of elements.
   KOKKOS_FUNCTION constexpr Index size() const {
     Index product = 1;
     for (int d = 0; d < N; ++d) product *= extent[d];

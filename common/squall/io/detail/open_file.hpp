@@ -3,6 +3,7 @@
 #include <squall/io/detail/encoding.hpp>
 #include <squall/io/slab.hpp>
 
+#include <functional>
 #include <optional>
 #include <string>
 #include <vector>
@@ -51,6 +52,9 @@ public:
 
   virtual void transfer(const std::string& variable, const Slab& slab, void* values,
                         StoredType type, bool writing) = 0;
+  virtual bool has_unlimited() const = 0;
+  /// Runs local work. Where a transfer is collective, a failure on one rank then throws on all.
+  virtual void all_succeed(const std::function<void()>& work) const { work(); }
   virtual void close() = 0;
 
   const std::string path;

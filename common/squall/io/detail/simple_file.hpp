@@ -125,6 +125,8 @@ protected:
   void transfer(const std::string& name, const Slab& slab, const HostValues& values, bool writing);
 
   std::unique_ptr<OpenFile> file_;
+  /// Whether numbers of another type are converted, and a scalar stands for an array of one value.
+  bool converts_ = false;
 
 private:
   template <class A> static HostValues values_of(const A& host) {

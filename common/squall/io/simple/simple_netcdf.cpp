@@ -122,6 +122,12 @@ public:
           action);
   }
 
+  bool has_unlimited() const override {
+    int count = 0;
+    check(nc_inq_unlimdims(id_, &count, nullptr), "read");
+    return count > 0;
+  }
+
   void close() override { check(nc_close(std::exchange(id_, -1)), "close"); }
 
 private:

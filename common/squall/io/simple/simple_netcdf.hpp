@@ -18,8 +18,10 @@ public:
   void open(const std::string& path, int mode = NETCDF_MODE_READ);
   void create(const std::string& path, int mode = NETCDF_MODE_REPLACE);
 
+  /// Whether the file has a variable or a dimension of that name.
   bool varExists(const std::string& name) const { return file().variable(name).has_value(); }
   bool dimExists(const std::string& name) const { return file().dimension(name).has_value(); }
+  /// The present length of a dimension. Throws if there is none.
   std::size_t getDimSize(const std::string& name) const { return find_dimension(name).length; }
 
   /// Without a length, the dimension is unlimited.

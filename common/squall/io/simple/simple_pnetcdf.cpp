@@ -4,6 +4,7 @@
 #include <squall/io/netcdf.hpp>
 
 #include <algorithm>
+#include <filesystem>
 
 namespace squall {
 namespace detail {
@@ -15,7 +16,9 @@ public:
 
   ParallelFile(MPI_Comm comm, const std::string& path, NetcdfFile::Mode mode, int create_flags,
                MPI_Info info)
-      : OpenFile(path), file_(Communicator(comm), path, mode, create_flags, info) {
+      : OpenFile(path),
+        file_(Communicator(comm), path, mode, create_flags, info),
+        is_new_or_changed_(mode != NetcdfFile::Mode::read) {
     if (mode != NetcdfFile::Mode::create) file_.require_whole();
   }
 
@@ -86,7 +89,29 @@ public:
     }
   }
 
-  void close() override { file_.close(); }
+  bool has_unlimited() const override {
+    int unlimited = -1;
+    file_.check(ncmpi_inq_unlimdim(file_.id_, &unlimited), "read");
+    return unlimited >= 0;
+  }
+
+  void all_succeed(const std::function<void()>& work) const override {
+    independent_ ? work() : comm().all_succeed(work);
+  }
+
+  /// PnetCDF leaves a file short if its last variable was never written, and it would then be taken
+  /// for one that has been cut off.
+  void close() override {
+    if (!is_new_or_changed_) return file_.close();
+    enter(Phase::collective);
+    const auto bytes = static_cast<std::uintmax_t>(file_.declared_bytes());
+    file_.close();
+    comm().on_root([&] {
+      std::error_code is_no_plain_path;
+      if (std::filesystem::file_size(path, is_no_plain_path) < bytes)
+        std::filesystem::resize_file(path, bytes);
+    });
+  }
 
 private:
   /// As in a NetcdfFile, a write is read back, since MPI-IO may not report one that falls short.
@@ -109,6 +134,7 @@ private:
   }
 
   NetcdfFile file_;
+  bool is_new_or_changed_;
   bool independent_ = false;
 };
 

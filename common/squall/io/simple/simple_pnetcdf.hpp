@@ -14,18 +14,23 @@ class ParallelFile;
 /// Whatever changes the file or its mode is collective, except for write() and read().
 class SimplePNetCDF : public detail::SimpleFile {
 public:
+  /// For the ranks of `comm`. No file is open yet.
   explicit SimplePNetCDF(MPI_Comm comm = MPI_COMM_WORLD) : comm_(comm) {}
 
   /// Both first close any file that is open. A new file is CDF-5 unless the flags say otherwise.
   void open(const std::string& path, int flags = NC_WRITE, MPI_Info info = MPI_INFO_NULL);
   void create(const std::string& path, int flags = NC_CLOBBER, MPI_Info info = MPI_INFO_NULL);
 
+  /// Whether the file has a variable or a dimension of that name.
   bool var_exists(const std::string& name) const { return file().variable(name).has_value(); }
   bool dim_exists(const std::string& name) const { return file().dimension(name).has_value(); }
+  /// The length of a dimension, and PnetCDF's numbers for a variable and a dimension. They throw if
+  /// there is none.
   MPI_Offset get_dim_size(const std::string& name) const { return find_dimension(name).length; }
   int get_var_id(const std::string& name) const { return find_variable(name).id; }
   int get_dim_id(const std::string& name) const { return find_dimension(name).id; }
 
+  /// Defines a dimension. A length of 0 makes it unlimited.
   void create_dim(const std::string& name, MPI_Offset length) {
     file().add_dimension(name, length);
   }
@@ -57,6 +62,7 @@ public:
   void begin_indep_data();
   void end_indep_data();
 
+  /// One rank writes or reads a whole variable, after begin_indep_data().
   template <detail::FileValue A> void write(const A& source, const std::string& name) {
     stage_out(source,
               [&](const detail::HostValues& values) { transfer_alone(name, values, true); });

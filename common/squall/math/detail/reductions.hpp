@@ -106,11 +106,14 @@ namespace squall::intrinsics {
     return result;                                                                       \
   }
 
+/// The sum and the product of all elements. The bits of these depend on the number of threads.
 SQUALL_REDUCTION(sum, SumFold, folded)
 SQUALL_REDUCTION(product, ProductFold, folded)
+/// How many elements are true, whether any is, and whether all are.
 SQUALL_REDUCTION(count, CountFold, folded)
 SQUALL_REDUCTION(any, CountFold, folded > 0)
 SQUALL_REDUCTION(all, CountFold, folded == a.size())
+/// The least and the greatest element. They pass over a NaN.
 SQUALL_REDUCTION(minval, MinFold, folded.element)
 SQUALL_REDUCTION(maxval, MaxFold, folded.element)
 /// The indices, with the array's lower bounds, of the first match in memory order.

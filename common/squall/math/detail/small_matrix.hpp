@@ -5,15 +5,8 @@
 namespace squall::detail {
 
 /// A stack array in the style of `Model`, with bounds that start where that style does.
-template <bool Fortran, class T, int... Extents> struct StackLike {
-  using type = SArray<T, Extents...>;
-};
-template <class T, int... Extents> struct StackLike<true, T, Extents...> {
-  using type = SArray_F<T, Bnds{1, Extents}...>;
-};
 template <class Model, int... Extents>
-using Like =
-    typename StackLike<Model::is_fstyle, typename Model::non_const_value_type, Extents...>::type;
+using Like = typename Model::template with_extents<Extents...>;
 
 /// Indexes a stack matrix from 0, whatever its bounds. A vector is one column.
 template <class A> KOKKOS_FUNCTION auto& at(A& a, int i, int j) {
@@ -31,6 +24,7 @@ concept Matrix = is_SArray<A> && A::rank == 2;
 
 namespace squall::intrinsics {
 
+/// A stack matrix with its two indices exchanged.
 template <detail::Matrix A> KOKKOS_FUNCTION auto transpose(const A& a) {
   constexpr int rows = A::extent(0);
   constexpr int columns = A::extent(1);

@@ -6,11 +6,13 @@
 
 namespace squall::sparse {
 
+/// When conjugate gradients stop.
 struct CgLimits {
   double tolerance = 1e-8;  ///< for both residuals of CgOutcome
   std::int64_t max_iterations = 10'000;
 };
 
+/// How far conjugate gradients have come.
 struct CgOutcome {
   bool converged;
   std::int64_t iterations;
