@@ -7,9 +7,11 @@ from __future__ import annotations
 
 import argparse
 import fcntl
+import hashlib
 import json
 import os
 import re
+import shutil
 import signal
 import subprocess
 import sys
@@ -17,12 +19,13 @@ import time
 from dataclasses import asdict, dataclass
 from datetime import UTC, datetime
 from pathlib import Path
-from typing import NoReturn
+from typing import NoReturn, TextIO
 
-BUILD = Path(__file__).resolve().parents[1]  # This file runs as bin/check-exercises in there.
+PREFIX = Path(__file__).resolve().parents[1]  # This file runs as bin/check-exercises in there.
+IS_INSTALLED = not (PREFIX / "CMakeCache.txt").exists()
 PROJECT_STEPS = (14, 15, 16)
-MPI_STEP = 16
-# The last step has three ranks, however few the cores. Open MPI starts faster without a network.
+MPI_LESSONS = (16, 19)
+# Those have three ranks, however few the cores. Open MPI starts faster without a network.
 MPI_SETTINGS = {
     "OMPI_MCA_rmaps_base_oversubscribe": "1",
     "PRTE_MCA_rmaps_default_mapping_policy": ":oversubscribe",
@@ -41,23 +44,53 @@ class Outcome:
     seconds: float = 0
 
 
-def cmake_setting(name: str) -> str:
-    cache = os.fsdecode((BUILD / "CMakeCache.txt").read_bytes())
-    return str(re.findall(rf"^{name}:\w+=(.*)", cache, re.M)[0])
+@dataclass
+class Course:
+    source: Path
+    build: Path  # the top of the CMake build
+    checkers: Path  # the folder in it that has the checkers
+
+    def setting(self, name: str) -> str:
+        cache = os.fsdecode((self.build / "CMakeCache.txt").read_bytes())
+        return str(re.findall(rf"^{name}:\w+=(.*)", cache, re.M)[0])
+
+    def files(self) -> dict[int, str]:
+        paths = self.source.glob("exercises/[0-9]*_*.hpp")
+        numbered = {int(path.name.split("_")[0]): path.name for path in paths}
+        return dict(sorted((numbered | dict.fromkeys(PROJECT_STEPS, "project.hpp")).items()))
+
+    def configure(self) -> None:
+        if (self.build / "Makefile").exists() or (self.build / "build.ninja").exists():
+            return
+        if not shutil.which("cmake"):
+            sys.exit("check-exercises: cmake was not found; install it, or load its module")
+        print(f"building the checks in {self.build}, which is needed only once", file=sys.stderr)
+        ninja = ["-G", "Ninja"] if shutil.which("ninja") else []
+        code, output = run(
+            ["cmake", "--fresh", "-S", str(self.source), "-B", str(self.build), *ninja]
+        )
+        if code != 0:
+            sys.exit(f"{output}check-exercises: CMake could not configure the checks")
+
+    def stage(self, answer: Path) -> None:
+        """Puts the answer where the checker includes it. Errors still name the student's file."""
+        name = json.dumps(str(answer), ensure_ascii=False)
+        text = os.fsencode(f"#line 1 {name}\n") + answer.read_bytes().removeprefix(b"\xef\xbb\xbf")
+        staged = self.checkers / "answers" / answer.name
+        if not staged.exists() or staged.read_bytes() != text:
+            staged.write_bytes(text)
 
 
-def lesson_files(course: Path) -> dict[int, str]:
-    numbered = {int(path.name.split("_")[0]): path.name for path in course.glob("*/[0-9]*_*.hpp")}
-    return dict(sorted(numbered.items())) | dict.fromkeys(PROJECT_STEPS, "project.hpp")
-
-
-def stage(answer: Path) -> None:
-    """Puts the answer where the checker includes it. Errors still name the student's file."""
-    name = json.dumps(str(answer), ensure_ascii=False)
-    text = os.fsencode(f"#line 1 {name}\n") + answer.read_bytes().removeprefix(b"\xef\xbb\xbf")
-    staged = BUILD / "course/answers" / answer.name
-    if not staged.exists() or staged.read_bytes() != text:
-        staged.write_bytes(text)
+def find_course() -> Course:
+    """An installation may be read-only, so its checkers are built in the user's cache."""
+    if not IS_INSTALLED:
+        course = Course(Path(), PREFIX, PREFIX / "course")
+        course.source = Path(course.setting("Squall_SOURCE_DIR")) / "course"
+        return course
+    cache = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache")
+    key = hashlib.sha256(os.fsencode(f"{PREFIX} {Path(__file__).stat().st_mtime}")).hexdigest()
+    build = cache / "squall" / f"course-{key[:12]}"
+    return Course(PREFIX / "share/squall/course", build, build)
 
 
 def run(
@@ -84,19 +117,22 @@ def run(
                 os.killpg(process.pid, signal.SIGTERM)
 
 
-def check(lesson: int, answer: Path, seed: int, seconds: float) -> tuple[str, str, str]:
+def check(
+    course: Course, lesson: int, answer: Path, seed: int, seconds: float
+) -> tuple[str, str, str]:
     """The state, the hint and the details."""
     if not answer.is_file():
         return "missing", f"there is no file {answer}", ""
-    stage(answer)
+    course.stage(answer)
     target = f"lesson-{answer.stem}"
-    code, output = run([cmake_setting("CMAKE_COMMAND"), "--build", str(BUILD), "--target", target])
+    cmake = course.setting("CMAKE_COMMAND")
+    code, output = run([cmake, "--build", str(course.build), "--target", target])
     if code != 0:
         errors = [line for line in output.splitlines() if re.search(r"\berror\b|undefined", line)]
         return "does not compile", "it does not compile", "\n".join(errors[:5]) or output
 
-    launcher = [cmake_setting("MPIEXEC_EXECUTABLE"), "-n", "3"] if lesson == MPI_STEP else []
-    checker = [str(BUILD / "course" / target), str(lesson), str(seed)]
+    launcher = [course.setting("MPIEXEC_EXECUTABLE"), "-n", "3"] if lesson in MPI_LESSONS else []
+    checker = [str(course.checkers / target), str(lesson), str(seed)]
     code, output = run(launcher + checker, seconds, threads=1 if launcher else 4)
     if code is None:
         hint = f"it did not end in {seconds:g} s. Does a loop or a rank wait for ever?"
@@ -114,26 +150,59 @@ class Parser(argparse.ArgumentParser):
         sys.exit(f"check-exercises: {message}")
 
 
-def read_arguments(course: Path) -> argparse.Namespace:
+def read_arguments(course: Course) -> argparse.Namespace:
+    last = max(course.files())
+    usual = "this folder" if IS_INSTALLED else "course/exercises"
     parser = Parser(prog="check-exercises", description=__doc__)
     add = parser.add_argument
-    add("lessons", nargs="*", type=int, metavar="LESSON", help="a number from 0 to 16 (all)")
-    add("--answers", type=Path, metavar="FOLDER", help="where the answers are (course/exercises)")
+    add("lessons", nargs="*", type=int, metavar="LESSON", help=f"a number from 0 to {last} (all)")
+    add("--answers", type=Path, metavar="FOLDER", help=f"where the answers are ({usual})")
+    add("--class", dest="group", type=Path, metavar="FOLDER", help="check each folder in this one")
     add("--seed", type=int, default=1, metavar="N", help="of the random inputs (1)")
     add("--timeout", type=float, default=60, metavar="SECONDS", help="for each check to run (60)")
-    add("--json", type=Path, metavar="FILE", help="also write the results to this file")
-    add("--student", metavar="NAME", help="the name in that file (that of the answers' folder)")
+    add("--csv", type=Path, metavar="FILE", help="write a table with a row for each student")
+    add("--json", type=Path, metavar="FILE", help="also write one student's results to this file")
+    add("--student", metavar="NAME", help="the name in those files (that of the answers' folder)")
     arguments = parser.parse_args()
-    arguments.answers = (arguments.answers or course / "exercises").resolve()
-    if not set(arguments.lessons) <= set(lesson_files(course)):
-        parser.error(f"the lessons are numbered 0 to {PROJECT_STEPS[-1]}")
+    if arguments.group and (arguments.answers or arguments.json or arguments.student):
+        parser.error("--answers, --json and --student are for one student, and not for --class")
+    own = Path() if IS_INSTALLED else course.source / "exercises"
+    arguments.answers = (arguments.group or arguments.answers or own).resolve()
+    arguments.lessons = list(dict.fromkeys(arguments.lessons or course.files()))
+    if not set(arguments.lessons) <= set(course.files()):
+        parser.error(f"the lessons are numbered 0 to {last}")
     if not arguments.answers.is_dir():
-        parser.error(f"--answers: {arguments.answers} is not a folder")
+        parser.error(f"{arguments.answers} is not a folder")
     if not 0 < arguments.timeout < 1e6 or not 0 <= arguments.seed < 2**64:
         parser.error("--timeout must be between 0 and 1e6, and --seed from 0 to 2^64 - 1")
-    if arguments.json and (arguments.json.is_dir() or not arguments.json.parent.is_dir()):
-        parser.error(f"--json: {arguments.json} cannot be written")
+    for path in (path for path in (arguments.json, arguments.csv) if path):
+        if path.is_dir() or not os.access(path.parent, os.W_OK) or path.suffix == ".hpp":
+            parser.error(f"{path} cannot be written")
     return arguments
+
+
+def students_of(arguments: argparse.Namespace) -> dict[str, Path]:
+    """A student may have handed in the folder `exercises` itself, or what it holds."""
+    if not arguments.group:
+        return {arguments.student or arguments.answers.name: arguments.answers}
+    folders = [each for each in sorted(arguments.answers.iterdir()) if each.is_dir()]
+    folders = [each for each in folders if not each.name.startswith((".", "__MACOSX"))]
+    if not folders:
+        sys.exit(f"check-exercises: {arguments.answers} has no folder of a student")
+    inner = {each: sorted(each.glob("**/exercises")) for each in folders}
+    return {f.name: f if any(f.glob("*.hpp")) or not inner[f] else inner[f][0] for f in folders}
+
+
+def write_table(file: TextIO, lessons: list[int], results: dict[str, list[Outcome]]) -> None:
+    sys.dont_write_bytecode = True
+    sys.path.append(str(PREFIX / "share/squall/python"))
+    from squall_files import spreadsheet
+
+    rows: list[list[object]] = [["student", "solved", *(f"lesson {n}" for n in lessons)]]
+    for student, outcomes in results.items():
+        states = [outcome.state for outcome in outcomes]
+        rows.append([student, states.count("solved"), *states])
+    spreadsheet.write_rows(file, rows)
 
 
 def write_results(arguments: argparse.Namespace, outcomes: list[Outcome]) -> None:
@@ -149,26 +218,42 @@ def write_results(arguments: argparse.Namespace, outcomes: list[Outcome]) -> Non
     arguments.json.write_text(json.dumps(results, indent=2) + "\n")
 
 
-def main() -> int:
-    course = Path(cmake_setting("Squall_SOURCE_DIR")) / "course"
-    files = lesson_files(course)
-    arguments = read_arguments(course)
-    (BUILD / "course/answers").mkdir(exist_ok=True)
+def check_student(course: Course, arguments: argparse.Namespace, folder: Path) -> list[Outcome]:
     outcomes = []
-    with open(BUILD / "course/answers/lock", "w") as lock:
+    for lesson in arguments.lessons:
+        began = time.monotonic()
+        answer = folder / course.files()[lesson]
+        state, hint, details = check(course, lesson, answer, arguments.seed, arguments.timeout)
+        seconds = round(time.monotonic() - began, 2)
+        outcomes.append(Outcome(lesson, answer.name, state, hint, details, seconds))
+        print(f"lesson {lesson}: " + (f"not yet: {hint}" if hint else "solved"), flush=True)
+        for line in details.splitlines():
+            print("   ", line)
+    return outcomes
+
+
+def main() -> int:
+    course = find_course()
+    arguments = read_arguments(course)
+    students = students_of(arguments)
+    (course.checkers / "answers").mkdir(parents=True, exist_ok=True)
+    results = {}
+    with open(course.checkers / "answers/lock", "w") as lock:
         fcntl.flock(lock, fcntl.LOCK_EX)  # Two runs would build each other's answers.
-        for lesson in arguments.lessons or files:
-            began = time.monotonic()
-            answer = arguments.answers / files[lesson]
-            state, hint, details = check(lesson, answer, arguments.seed, arguments.timeout)
-            seconds = round(time.monotonic() - began, 2)
-            outcomes.append(Outcome(lesson, answer.name, state, hint, details, seconds))
-            print(f"lesson {lesson}: " + (f"not yet: {hint}" if hint else "solved"), flush=True)
-            for line in details.splitlines():
-                print("   ", line)
+        course.configure()
+        for student, folder in students.items():
+            if arguments.group:
+                print(f"== {student!a}" if not student.isprintable() else f"== {student}")
+            results[student] = check_student(course, arguments, folder)
     if arguments.json:
-        write_results(arguments, outcomes)
-    return 0 if all(outcome.state == "solved" for outcome in outcomes) else 2
+        write_results(arguments, *results.values())
+    if arguments.csv:
+        with arguments.csv.open("w", newline="", encoding="utf-8", errors="replace") as file:
+            write_table(file, arguments.lessons, results)
+    elif arguments.group:
+        write_table(sys.stdout, arguments.lessons, results)
+    states = {outcome.state for outcomes in results.values() for outcome in outcomes}
+    return 0 if states == {"solved"} else 2
 
 
 if __name__ == "__main__":

@@ -1,4 +1,4 @@
-// The experiments of the lessons: squall-lesson NAME. Those of lessons 0 and 10 to 12 are plain
+// The experiments of the lessons: squall-lesson NAME. Those of lessons 0, 10 to 12 and 17 are plain
 // Kokkos.
 
 #include <squall/array/array.hpp>
@@ -147,6 +147,17 @@ void simd() {
   show("packs", [&] { iterate_packs(x); });
 }
 
+template <Kokkos::Iterate Order> void add_by_tiles(const Square& a, int rows, int columns) {
+  const Kokkos::MDRangePolicy<Kokkos::Rank<2, Order, Order>> loops({0, 0}, {n, n}, {rows, columns});
+  Kokkos::parallel_for("tiles", loops, KOKKOS_LAMBDA(int j, int i) { a(j, i) += 1; });
+}
+
+void ranges() {
+  const Square a("a", n, n);
+  show("Right, tiles of 2 x 128", [&] { add_by_tiles<Kokkos::Iterate::Right>(a, 2, 128); });
+  show("Left, tiles of 128 x 2", [&] { add_by_tiles<Kokkos::Iterate::Left>(a, 128, 2); });
+}
+
 }  // namespace squall::lesson
 
 int main(int argc, char** argv) try {
@@ -155,9 +166,9 @@ int main(int argc, char** argv) try {
   const squall::KokkosGuard guard(argc, argv);
   const std::map<std::string, void (*)()> experiments{
       {"mirrors", mirrors}, {"layouts", layouts}, {"pool", pool}, {"fences", fences},
-      {"scratch", scratch}, {"scans", scans},     {"simd", simd}};
+      {"scratch", scratch}, {"scans", scans},     {"simd", simd}, {"ranges", ranges}};
   squall::require(argc == 2 && experiments.contains(argv[1]),
-                  "usage: squall-lesson mirrors|layouts|pool|fences|scratch|scans|simd");
+                  "usage: squall-lesson mirrors|layouts|pool|fences|scratch|scans|simd|ranges");
   experiments.at(argv[1])();
 } catch (const std::exception& error) {
   std::cerr << error.what() << '\n';

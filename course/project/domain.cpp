@@ -21,18 +21,47 @@ scheme::Vector cell_at(const Domain& domain, const Cells& q, int i, int k) {
                       neutral_air((k + 0.5) * domain.dz()));
 }
 
+Cells cells_of(const std::vector<double>& state) {
+  Cells q(state.size() / 4);
+  for (std::size_t n = 0; n < state.size(); ++n) q[n % q.size()][n / q.size()] = state[n];
+  return q;
+}
+
+/// A field with ghost cells, of `value(i, k)` in these columns and rows, and of NaN elsewhere.
+template <class Value>
+std::vector<double> field_of(const Domain& domain, Interval columns, Interval rows,
+                             const Value& value) {
+  const std::int64_t width = domain.nx + 4;
+  const std::int64_t height = domain.nz + 4;
+  std::vector<double> field(4 * height * width, NAN);
+  for (auto k = rows.first; k < rows.end(); ++k) {
+    for (auto i = columns.first; i < columns.end(); ++i) {
+      const scheme::Vector cell = value(static_cast<int>(i), static_cast<int>(k));
+      for (int n = 0; n < 4; ++n) field[(n * height + k + 2) * width + i + 2] = cell[n];
+    }
+  }
+  return field;
+}
+
+/// Through the face before a cell.
+template <scheme::Axis axis>
+scheme::Vector flux_at(const Domain& domain, const Cells& from, double h, int i, int k) {
+  constexpr int di = axis == scheme::Axis::x ? 1 : 0;
+  constexpr int dk = 1 - di;
+  const auto along = [&](int n) { return cell_at(domain, from, i + n * di, k + n * dk); };
+  return scheme::flux<axis>(scheme::fourth_order(along(-2), along(-1), along(0), along(1)),
+                            neutral_air((k + 0.5 * di) * domain.dz()),
+                            dk == 1 && (k == 0 || k == domain.nz),
+                            di == 1 ? domain.dx() : domain.dz(), h, 0.05);
+}
+
 /// q + h T(from)
 template <scheme::Axis axis>
 Cells after_stage(const Domain& domain, Cells q, const Cells& from, double h) {
   constexpr int di = axis == scheme::Axis::x ? 1 : 0;
   constexpr int dk = 1 - di;
   const double delta = di == 1 ? domain.dx() : domain.dz();
-  const auto flux_before = [&](int i, int k) {
-    const auto along = [&](int n) { return cell_at(domain, from, i + n * di, k + n * dk); };
-    return scheme::flux<axis>(scheme::fourth_order(along(-2), along(-1), along(0), along(1)),
-                              neutral_air((k + 0.5 * di) * domain.dz()),
-                              dk == 1 && (k == 0 || k == domain.nz), delta, h, 0.05);
-  };
+  const auto flux_before = [&](int i, int k) { return flux_at<axis>(domain, from, h, i, k); };
   for (int k = 0; k < domain.nz; ++k) {
     for (int i = 0; i < domain.nx; ++i) {
       const int cell = k * domain.nx + i;
@@ -89,14 +118,33 @@ std::vector<double> Domain::advanced(std::vector<double> state, int steps) const
   constexpr auto x = scheme::Axis::x;
   constexpr auto z = scheme::Axis::z;
   const std::size_t cells = state.size() / 4;
-  Cells q(cells);
-  for (std::size_t n = 0; n < state.size(); ++n) q[n % cells][n / cells] = state[n];
+  Cells q = cells_of(state);
   for (int step = 0; step < steps; ++step) {
     q = step % 2 == 0 ? after_sweep<z>(*this, after_sweep<x>(*this, q))
                       : after_sweep<x>(*this, after_sweep<z>(*this, q));
   }
   for (std::size_t n = 0; n < state.size(); ++n) state[n] = q[n % cells][n / cells];
   return state;
+}
+
+std::vector<double> Domain::with_ghosts(const std::vector<double>& state) const {
+  const Cells q = cells_of(state);
+  return field_of(*this, {-2, nx + 4}, {-2, nz + 4},
+                  [&](int i, int k) { return cell_at(*this, q, i, k); });
+}
+
+std::vector<double> Domain::fluxes(const std::vector<double>& from, int di, double h) const {
+  const Cells q = cells_of(from);
+  const auto flux = di == 1 ? flux_at<scheme::Axis::x> : flux_at<scheme::Axis::z>;
+  return field_of(*this, {0, nx + di}, {0, nz + 1 - di},
+                  [&](int i, int k) { return flux(*this, q, h, i, k); });
+}
+
+std::vector<double> Domain::updated(const std::vector<double>& state,
+                                    const std::vector<double>& from, int di, double h) const {
+  const auto stage = di == 1 ? after_stage<scheme::Axis::x> : after_stage<scheme::Axis::z>;
+  const Cells q = stage(*this, cells_of(state), cells_of(from), h);
+  return field_of(*this, {0, nx}, {0, nz}, [&](int i, int k) { return q[k * nx + i]; });
 }
 
 double Domain::mass(const std::vector<double>& state) const {

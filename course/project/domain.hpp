@@ -33,6 +33,15 @@ struct Domain {
   /// The state after so many steps, by the equations of squall-weather's `reference` variant.
   std::vector<double> advanced(std::vector<double> state, int steps) const;
 
+  // What each kernel of a stage must give. Each result has two layers of ghost cells, as the
+  // solver's fields have, and is NaN where the kernel need not write. `di` is 1 along x, and 0
+  // along z.
+
+  std::vector<double> with_ghosts(const std::vector<double>& state) const;
+  std::vector<double> fluxes(const std::vector<double>& from, int di, double h) const;
+  std::vector<double> updated(const std::vector<double>& state, const std::vector<double>& from,
+                              int di, double h) const;
+
   /// The mass of a state, less that of the background, in kg for each metre of depth.
   double mass(const std::vector<double>& state) const;
 };

@@ -15,6 +15,7 @@ PICK = "Kokkos::Experimental::condition(Pack(0.0) < u, left, right)"
 POP = "Kokkos::Profiling::popRegion();"
 MEAN = 'const Kokkos::View<double*> mean("lesson::mean", x.size());'
 SET_WALLS = "set_walls(part_, air_, from);"
+TO_THE_LEFT = "left_edge, width, MPI_DOUBLE, left, leftwards, ring"
 
 # lesson: {name: (hint, {old: new})}
 MISTAKES = {
@@ -125,7 +126,7 @@ MISTAKES = {
             {SET_WALLS: SET_WALLS + "fluxes_ = make_field(part_);"},
         ),
         "shares_one_view": (
-            "state after two steps",
+            "first differs in the cell .* fields Solver passes.* by themselves: set_walls",
             {"q_stage_(make_field(part))": "q_stage_(q_)"},
         ),
     },
@@ -134,13 +135,50 @@ MISTAKES = {
             HOST_TOUCHES,
             {SET_WALLS: SET_WALLS + "for (int k = 0; k < part_.nz; ++k) from(rho_w, k, 0) = 0;"},
         ),
-        "misses_the_last_face": ("cover its range", {"part.nx + 2 + di)": "part.nx + 2)"}),
+        "misses_the_last_face": (
+            r"compute_fluxes along x is the first.*\(rho, k = 2, i = \d\d\).*cover its range",
+            {"part.nx + 2 + di)": "part.nx + 2)"},
+        ),
+        "lifts_the_air": (
+            r"update_cells along z is the first.*\(rho_w, k = 2, i = 2\)",
+            {"-g * from": "g * from"},
+        ),
     },
     16: {
         "swaps_the_neighbours": (
-            "neighbour on that side",
+            "differs is set_sides.*neighbour on that side",
             {"auto next =": "std::swap(part_.left, part_.right); auto next ="},
         ),
         "sums_one_rank": ("over all ranks", {"MPI_SUM, part.comm": "MPI_SUM, MPI_COMM_SELF"}),
+    },
+    17: {
+        "counts_the_end_in": (
+            "first that is left out",
+            {"q.extent_int(1) - 1": "q.extent_int(1) - 2"},
+        ),
+        "swaps_the_indices": (OUT_OF_BOUNDS, {"(int j, int i)": "(int i, int j)"}),
+    },
+    18: {
+        "fences_everything": ("wait for the interior", {"first.fence(": "Kokkos::fence("}),
+        "fences_the_wrong_one": ("before the edges", {"first.fence(": "second.fence("}),
+        "returns_early": ("may still be running", {'second.fence("lesson::interior");': ""}),
+    },
+    19: {
+        "has_one_tag": ("a tag of its own", {"rightwards = 1": "rightwards = 0"}),
+        "sends_first": (
+            "for ever",
+            {
+                "MPI_Irecv(line,": f"MPI_Send({TO_THE_LEFT}); MPI_Irecv(line,",
+                f"MPI_Isend({TO_THE_LEFT}, &requests[2]);": "requests[2] = MPI_REQUEST_NULL;",
+            },
+        ),
+    },
+    20: {
+        "blames_who_waits": ("waits least", {"min_element": "max_element"}),
+        "averages_over_all": ("other ranks alone", {"(sum - *late) / (ranks - 1)": "sum / ranks"}),
+    },
+    21: {
+        "keeps_the_diagonal": ("sweep upwards", {"- e.below(k, i) * ratio(k - 1, i)": ""}),
+        "stops_above_the_floor": ("down from it to level 0", {"k >= 0": "k > 0"}),
     },
 }

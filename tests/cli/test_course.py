@@ -1,7 +1,10 @@
 """The course's checker, as students and instructors use it."""
 
+import csv
 import json
+import os
 import re
+import shutil
 import subprocess
 from pathlib import Path
 
@@ -13,8 +16,20 @@ pytestmark = pytest.mark.usefixtures("squall")
 SOLUTIONS = ROOT / "course/solutions"
 
 
-def check(*arguments, code=2):
-    command = [BIN / "check-exercises", *map(str, arguments)]
+@pytest.fixture(scope="module", autouse=True)
+def installed(tmp_path_factory):
+    """All is tried as a student on a cluster has it: installed, and with a cache of their own."""
+    prefix = tmp_path_factory.mktemp("module")
+    cmake = os.environ.get("SQUALL_CMAKE", "cmake")
+    subprocess.run([cmake, "--install", BIN.parent, "--prefix", prefix], check=True)
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("PATH", f"{prefix}/bin{os.pathsep}{os.environ['PATH']}")
+        patch.setenv("XDG_CACHE_HOME", str(tmp_path_factory.mktemp("cache")))
+        yield prefix / "share/squall/course"
+
+
+def check(*arguments, code=2, program="check-exercises"):
+    command = [program, *map(str, arguments)]
     done = subprocess.run(command, capture_output=True, text=True, timeout=1200)
     assert done.returncode == code, done.stdout + done.stderr
     return done.stdout + done.stderr
@@ -27,7 +42,7 @@ def results(*arguments, **options):
 
 def hand_in(lesson, changes):
     """Writes the lesson's solution, with these changes, into the current folder."""
-    (solution,) = SOLUTIONS.glob(f"{lesson}_*" if lesson < 14 else "project.hpp")
+    (solution,) = SOLUTIONS.glob(f"{lesson}_*" if lesson not in (14, 15, 16) else "project.hpp")
     text = solution.read_text()
     for old, new in changes.items():
         text, count = re.subn(r"\s+".join(map(re.escape, old.split())), new, text)
@@ -36,11 +51,12 @@ def hand_in(lesson, changes):
     return Path(solution.name)
 
 
-def test_no_exercise_passes_untouched():
+def test_no_exercise_passes_untouched(installed):
+    shutil.copytree(installed / "exercises", ".", dirs_exist_ok=True)
     found = results()
-    assert [lesson["lesson"] for lesson in found["lessons"]] == list(MISTAKES) == list(range(17))
+    assert [lesson["lesson"] for lesson in found["lessons"]] == list(MISTAKES) == list(range(22))
     assert {lesson["state"] for lesson in found["lessons"]} == {"wrong"}
-    assert (found["solved"], found["checked"]) == (0, 17)
+    assert (found["solved"], found["checked"]) == (0, 22)
     # The serial solver is right, and lacks only what the steps ask for.
     assert "not yet in Kokkos::Views" in found["lessons"][14]["hint"]
 
@@ -49,13 +65,30 @@ def test_no_exercise_passes_untouched():
 def test_a_wrong_answer_is_rejected_with_its_hint(lesson, name):
     hint, changes = MISTAKES[lesson][name]
     hand_in(lesson, changes)
-    assert re.search(f"^lesson {lesson}: not yet: .*{hint}", check(lesson, "--answers", "."))
+    assert re.search(f"^lesson {lesson}: not yet: .*{hint}", check(lesson), re.M)
 
 
-def test_the_solutions_pass_with_other_seeds():
+def test_the_solutions_pass_with_other_seeds(installed):
     for seed in 2, 3:
-        for lesson in range(17):
+        for lesson in range(22):
             subprocess.run([BIN / "check-solutions", str(lesson), str(seed)], check=True)
+    check(*range(17, 22), "--answers", installed / "solutions", code=0)
+
+
+def test_a_checkout_checks_its_own_exercises():
+    assert "waits least" in check(20, program=BIN / "check-exercises")
+
+
+def test_a_class_gets_one_table(installed):
+    shutil.copytree(installed / "solutions", "class/=Ada/course/exercises")
+    Path("class/Bo, Jr").mkdir()
+    shutil.copy(installed / "exercises/20_profiles.hpp", "class/Bo, Jr")
+    check(20, 5, "--class", "class", "--csv", "marks.csv")
+    assert list(csv.reader(Path("marks.csv").read_text().splitlines())) == [
+        ["student", "solved", "lesson 20", "lesson 5"],
+        ["'=Ada", "2", "solved", "solved"],
+        ["Bo, Jr", "0", "wrong", "missing"],
+    ]
 
 
 def test_one_bad_answer_does_not_hold_up_the_others(monkeypatch):
@@ -79,7 +112,8 @@ def test_one_bad_answer_does_not_hold_up_the_others(monkeypatch):
 @pytest.mark.parametrize(
     ("arguments", "cause"),
     [
-        ([17], "0 to 16"),
+        ([22], "0 to 21"),
+        (["--class", "."], "no folder of a student"),
         (["--answers", "nowhere"], "not a folder"),
         (["--json", "nowhere/results.json"], "cannot be written"),
         (["--timeout", "nan"], "--timeout"),

@@ -25,6 +25,8 @@ SMALLER = {
     "mpiexec -n 2 squall-suite --size small --report": f"{SHIPPED_AS_OWN} >",
     "squall-suite --size small": "squall-suite --repeats 1",
     "--fail-below 0.9": "--fail-below 0.001",
+    "--nx 400 --steps 300": "--nx 40 --steps 10",
+    "--nx 64 --ny 64 --steps 5": "--nx 16 --ny 16 --steps 1",
     "rmat:18": "rmat:10",
     "inputs/collision.toml": "inputs/collision.toml --nx 40",
     "inputs/cold-pool.toml --time 300 ": "inputs/cold-pool.toml --time 300 --nx 80 --nz 16 ",
