@@ -5,7 +5,7 @@ if(NOT TARGET Kokkos::kokkos)
   find_package(Kokkos QUIET)
   if(NOT Kokkos_FOUND OR Kokkos_VERSION VERSION_LESS 4.7)
     message(FATAL_ERROR "Squall needs Kokkos 4.7 or later. Set Kokkos_ROOT to its prefix, or run "
-                        "scripts/quickstart.sh, which provides one on Debian.")
+                        "scripts/quickstart.sh, which provides one.")
   endif()
 endif()
 set(SQUALL_BACKEND "" CACHE STRING "A backend that Kokkos must have: CUDA, HIP or SYCL")

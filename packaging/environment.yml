@@ -1,8 +1,10 @@
-# Untested: conda env create -f packaging/environment.yml && conda activate squall
+# The scripts make this environment for a user who has no root. To make it yourself:
+#   conda env create -f packaging/environment.yml && conda activate squall
 name: squall
-channels: [conda-forge]
+channels: [conda-forge, nodefaults]
 dependencies:
   - cxx-compiler
+  - binutils
   - cmake >=3.25
   - ninja
   - kokkos >=4.7

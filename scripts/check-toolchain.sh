@@ -19,7 +19,7 @@ install_packages python3-matplotlib python3-netcdf4 \
 provide_mpich() {
   [ ! -e "$1/include/pnetcdf.h" ] || return 0
   local conda
-  conda=$(type -p micromamba mamba conda | head -n 1 || true)
+  conda=$(conda_program)
   [ -n "$conda" ] || die "install micromamba, or set SQUALL_MPICH to a prefix with MPICH and PnetCDF"
   say "Installing MPICH into $1"
   "$conda" create --quiet --yes --prefix "$1" --override-channels --channel conda-forge \

@@ -15,3 +15,4 @@ mpiexec -n 2 build/release/bin/squall-weather inputs/thermal.toml \
   --output quickstart/thermal.nc --report quickstart/thermal.json
 build/release/bin/squall-plot quickstart/thermal.nc --output quickstart/thermal.png
 say "Done: see quickstart/thermal.png, thermal.nc and thermal.json"
+say "To use the programs: export PATH=$(printf %q "$PWD/build/release/bin${CONDA_PREFIX:+:$CONDA_PREFIX/bin}"):\$PATH"
