@@ -15,6 +15,7 @@ install_packages python3-matplotlib python3-netcdf4 libgtest-dev libgmock-dev py
   python3-scipy python3-xarray lz4 netcdf-bin shellcheck gfortran
 if [ "${1:-}" = --all ]; then
   shift
+  provide_mkdocs
   if is_debian; then
     provide_python_tools cf-checker compliance-checker==6.1.0
     export SQUALL_CF_CHECKER=$SQUALL_CACHE/cf-checker/bin/compliance-checker

@@ -181,7 +181,8 @@ include(doc_examples.cmake)
 squall_test_doc_examples(${PROJECT_SOURCE_DIR}/docs/library.md ${PROJECT_SOURCE_DIR}/docs/porting.md
                          ${PROJECT_SOURCE_DIR}/docs/simulation.md
                          ${PROJECT_SOURCE_DIR}/docs/course/0-views.md
-                         ${PROJECT_SOURCE_DIR}/docs/course/1-reduction.md)
+                         ${PROJECT_SOURCE_DIR}/docs/course/1-reduction.md
+                         ${PROJECT_SOURCE_DIR}/docs/course/17-ranges.md)
 
 # The programs as users run them.
 function(squall_has_python_libraries found python)
@@ -213,5 +214,5 @@ set_tests_properties(cli.digests PROPERTIES LABELS digests)
 set_tests_properties(cli.launcher PROPERTIES LABELS mpi)
 # scripts/test.sh runs these only with --all. They start first, so that short ones fill the gaps.
 set_tests_properties(cli.accept_ending cli.conventions cli.course cli.failing_writes cli.installed
-                     cli.known_answers cli.manual cli.settings cli.storm_answers cli.suite
+                     cli.known_answers cli.manual cli.settings cli.site cli.storm_answers cli.suite
                      PROPERTIES LABELS long COST 100)

@@ -10,14 +10,15 @@ from pathlib import Path
 import pytest
 
 BROWSER = shutil.which("chromium-headless-shell") or shutil.which("chromium")
+NO_HOSTS = "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"
+OFFLINE = ["--headless", "--no-sandbox", "--disable-gpu", "--user-data-dir=profile", NO_HOSTS]
 
 
 def browse(page, *flags):
     if not BROWSER:
         pytest.skip("there is no Chromium")
-    usual = ["--headless", "--no-sandbox", "--disable-gpu", "--virtual-time-budget=2000"]
-    offline = ["--host-resolver-rules=MAP * ~NOTFOUND", "--user-data-dir=profile"]
-    command = [BROWSER, *usual, *offline, *flags, Path(page).resolve().as_uri()]
+    address = Path(page).resolve().as_uri()
+    command = [BROWSER, *OFFLINE, "--virtual-time-budget=2000", *flags, address]
     return subprocess.run(command, capture_output=True, text=True, timeout=120).stdout
 
 
