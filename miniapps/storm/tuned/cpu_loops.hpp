@@ -11,6 +11,10 @@ namespace squall::storm::tuned {
 
 class CpuLoops {
 public:
+  /// Cutting the rows to work on an interior first would cost a CPU far more than its messages do.
+  /// So no region here has a hole.
+  static constexpr bool overlaps_halos = false;
+
   CpuLoops(const DefaultExec& exec, const Block& block, const Level* levels)
       : exec_(exec),
         block_(block),
@@ -91,21 +95,8 @@ private:
 
   template <class Work>
   void each_strip(const std::string& label, const Region& region, const Work& work) const {
-    const auto& [all, hole] = region;
-    const int right = hole.x0 + hole.nx;
-    const int back = hole.y0 + hole.ny;
-    const std::array<Columns, 4> boxes =
-        hole.is_empty()
-            ? std::array<Columns, 4>{all}
-            : std::array<Columns, 4>{{{all.x0, all.nx, all.y0, hole.y0 - all.y0},
-                                      {all.x0, hole.x0 - all.x0, hole.y0, hole.ny},
-                                      {right, all.x0 + all.nx - right, hole.y0, hole.ny},
-                                      {all.x0, all.nx, back, all.y0 + all.ny - back}}};
-    parallel_for(exec_, label, scratch_.extent(0), [&](int thread) {
-      for (const Columns& box : boxes) {
-        if (!box.is_empty()) strips_of_thread(box, thread, work);
-      }
-    });
+    parallel_for(exec_, label, scratch_.extent(0),
+                 [&](int thread) { strips_of_thread(region.all, thread, work); });
   }
 
   template <class Work>

@@ -228,6 +228,8 @@ struct OnDevice {
 /// It has the members of CpuLoops.
 template <class Launcher = OnDevice> class GpuLoops {
 public:
+  static constexpr bool overlaps_halos = true;
+
   GpuLoops(const DefaultExec& exec, const Block& block, const Level* levels)
       : exec_(exec), block_(block), levels_(levels) {}
 

@@ -22,9 +22,10 @@ inline FieldList list_of(const std::vector<FieldView>& views) {
 /// Some fields of a block, whose ghosts are filled together.
 class Halo {
 public:
-  /// Each field gets as many ghosts as its view has.
-  Halo(const Grid& grid, const Block& block, std::vector<FieldView> views, bool corners = false)
-      : interior_(block.interior()),
+  /// Each field gets as many ghosts as its view has. The `interior` may be empty.
+  Halo(const Grid& grid, const Columns& interior, std::vector<FieldView> views,
+       bool corners = false)
+      : interior_(interior),
         views_(std::move(views)),
         exchange_(grid, list_of(views_), {.corners = corners}) {}
 

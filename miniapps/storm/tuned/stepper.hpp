@@ -45,10 +45,10 @@ public:
         R_{field(25), field(26), field(27), field(28)},
         sums_{field(29), field(30), field(31)},
         views_(variables, view_in(block_)),
-        of_state_(setup.grid, block_, Halo::of_state(block_, is_moist_), /*corners=*/true),
-        of_pressure_(setup.grid, block_, Halo::nearest(block_, 1)),
-        of_pressures_(setup.grid, block_, Halo::nearest(block_, 2)),
-        of_ratios_(setup.grid, block_, Halo::nearest(block_, species)) {
+        of_state_(setup.grid, interior(), Halo::of_state(block_, is_moist_), /*corners=*/true),
+        of_pressure_(setup.grid, interior(), Halo::nearest(block_, 1)),
+        of_pressures_(setup.grid, interior(), Halo::nearest(block_, 2)),
+        of_ratios_(setup.grid, interior(), Halo::nearest(block_, species)) {
     for (int axis = 0; axis < axes; ++axis) views_[rho_w + axis].faces = axis;
     views_[rain_on_ground] = {
         .first = ground_.data(), .strides = {0, block_.sz, 1}, .faces = on_floor};
@@ -82,6 +82,7 @@ public:
   }
 
 private:
+  Columns interior() const { return Loops::overlaps_halos ? block_.interior() : Columns{}; }
   double* field(int n) const { return memory_.data() + n * field_size_ + block_.before_first(); }
   State state_at(int n) const {
     return {field(n),     field(n + 1), field(n + 2),
