@@ -21,6 +21,7 @@ dependencies:
   - matplotlib-base
   - netcdf4
   # For the tests
+  - git
   - gtest
   - gmock
   - pytest

@@ -12,7 +12,7 @@ options=(-DSQUALL_TESTS=ON "${reference_option[@]}")
 cd "$SQUALL_ROOT"
 
 install_packages python3-matplotlib python3-netcdf4 libgtest-dev libgmock-dev python3-pytest \
-  python3-scipy python3-xarray lz4 netcdf-bin shellcheck gfortran
+  python3-scipy python3-xarray lz4 netcdf-bin shellcheck gfortran git
 if [ "${1:-}" = --all ]; then
   shift
   provide_mkdocs

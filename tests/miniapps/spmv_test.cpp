@@ -77,7 +77,8 @@ TEST(Spmv, EveryVariantIsRightAndTunedHasTheSameBitsEverywhere) {
 
 TEST(Spmv, AMatrixCanGrowByAnyWholeFactor) {
   // A box of 4 x 4 x 12 cells has 3n - 2 pairs of neighbours or equals along a side of n.
-  const spmv::Matrix stacked = spmv::generate(spmv::Recipe{"poisson27", 4, 3}, 0, alone());
+  const spmv::Matrix stacked =
+      spmv::generate(spmv::Recipe{"poisson27", 4, {1, 1, 3}, true}, 0, alone());
   EXPECT_EQ(stacked.shape.rows, 4 * 4 * 12);
   EXPECT_EQ(stacked.values.size(), 10U * 10 * 34);
 

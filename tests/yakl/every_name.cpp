@@ -113,9 +113,9 @@ void arrays_and_random_numbers() {
 /// The expected values are those that YAKL itself gives.
 void numbers_of_yakl() {
   Random random(12345, 7);
-  const auto restarted = [&]() -> Random& {
-    random.set_seed(12345, 7);
-    return random;
+  const auto restarted = [same = &random]() -> Random& {
+    same->set_seed(12345, 7);
+    return *same;
   };
   const auto is_near = [](double found, double known) { return std::abs(found - known) < 1e-14; };
   static_assert(std::is_same_v<decltype(random.gen_uniform()), float> &&

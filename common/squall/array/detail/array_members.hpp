@@ -80,7 +80,7 @@ template <std::integral I> KOKKOS_FUNCTION Index index_or_zero(I index) {
 KOKKOS_INLINE_FUNCTION Index index_or_zero(Kokkos::ALL_t /*colon*/) { return 0; }
 
 /// Whether `Count` of the types, from number `First` on, are integers.
-template <int First, int Count, class... I> constexpr bool has_indices() {
+template <int First, int Count, class... I> KOKKOS_FUNCTION constexpr bool has_indices() {
   int place = 0;
   return ((++place, place <= First || place > First + Count || std::integral<I>) && ...);
 }
