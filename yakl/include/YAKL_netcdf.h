@@ -18,6 +18,7 @@ public:
   SimpleNetCDF() { converts_ = true; }
 
   /// A file may have only one unlimited dimension.
+  // NOLINTNEXTLINE(bugprone-derived-method-shadowing-base-method)
   void createDim(const std::string& name, std::size_t length = 0) {
     squall::require(length > 0 || !file().has_unlimited(), file().path,
                     " has an unlimited dimension already, so \"", name, "\" cannot be one");
