@@ -21,7 +21,8 @@ def test_a_size_limit_on_one_rank_leaves_no_output(squall, ranks):
     flags = ["--generate", "stencil7:90", "--repeats", "1", "--output", "y.nc"]
     done = subprocess.run(
         [*launcher, "bash", "-c", limit, "-", program, *flags],
-        env={**os.environ, "PMIX_MCA_gds": "hash"},
+        # MPI's own files must fit under the limit.
+        env={**os.environ, "PMIX_MCA_gds": "hash", "OMPI_MCA_btl_sm_segment_size": "4194304"},
         capture_output=True,
         text=True,
     )

@@ -45,9 +45,10 @@ public:
       for (finished_ = 0; finished_ == 0;) {
         for (int turn = 0; turn < size; ++turn) resume(team_ % 2 == 0 ? turn : size - 1 - turn);
       }
-      if (finished_ != size) return false;
+      if (finished_ != size) break;
     }
-    return true;
+    running = nullptr;
+    return team_ == teams;
   }
 
 private:

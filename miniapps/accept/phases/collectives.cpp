@@ -114,7 +114,8 @@ Blame blame_collectives(const PhaseContext& context, const std::set<int>& bad_se
   }
   if (!corrupt.empty()) return blame_common_end(corrupt);
   if (wrong_sums.size() == 1) return {wrong_sums};
-  return wrong_sums.empty() ? Blame{} : Blame{.doubts = {{wrong_sums[0].second}}};
+  if (wrong_sums.empty()) return {};
+  return {.doubts = {{wrong_sums[0].second}}};
 }
 
 }  // namespace
