@@ -88,5 +88,33 @@ TEST(StormTeams, TheLoopsForGpusGiveTheBitsOfThoseForCpus) {
   }
 }
 
+// The loops for GPUs skip nothing. A wind carries each speck to the far end of its stencils.
+TEST(StormTeams, SkippingClearRowsChangesNoBit) {
+  unsigned seed = 0;
+  for (const auto& [nx, ny, nz] : {std::array{6, 30, 24}, {600, 1, 30}, {270, 9, 4}, {1, 40, 40}}) {
+    std::mt19937 random(++seed);
+    Problem p = cloudburst(nx, ny, nz);
+    p.height = 250.0 * nz;
+    p.viscosity = seed % 2 * 300;
+    p.dt = 4;
+    Solver usual(p, find_variant(ExecTraits<>::is_gpu ? "reference" : "tuned"), test::alone());
+    Solver teams(p, loops_for_gpus(), test::alone());
+    for (Solver* const solver : {&usual, &teams}) disturb(*solver, seed);
+    for (const int v : {rho_qc, rho_qr}) {
+      Values specks(values_of(usual, v).size());
+      specks[random() % specks.size()] = 1e-3;
+      // Across the periodic side, these are at the end of the reach of another strip.
+      for (std::size_t row = 0; nx == 600 && row < 30; row += 4)
+        specks[row * nx + (v == rho_qc ? 2 : nx - 3)] = 2e-3;
+      for (Solver* const solver : {&usual, &teams}) set_values(*solver, v, specks);
+    }
+    for (Solver* const solver : {&usual, &teams}) take_steps(*solver, 1);
+    for (int v = 0; v < variables; ++v)
+      EXPECT_LE(distance(values_of(usual, v), values_of(teams, v)),
+                ExecTraits<>::is_gpu ? 1e-10 : 0)
+          << nx << ' ' << v;
+  }
+}
+
 }  // namespace
 }  // namespace squall::storm

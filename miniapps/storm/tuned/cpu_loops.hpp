@@ -3,6 +3,7 @@
 // Takes the tuned kernels through a block on a CPU. A thread works on strips, each of which is a
 // part of one slab with whole columns. The innermost loop runs along x, and fills the vector units.
 
+#include <storm/tuned/clear_rows.hpp>
 #include <storm/tuned/sound.hpp>
 
 #include <squall/launch/launch.hpp>
@@ -34,8 +35,12 @@ public:
   /// Runs a kernel of transport.hpp.
   template <class Kernel>
   void parts(const std::string& label, const Region& region, const Kernel& kernel) const {
-    each_strip(label, region, [&](const Strip& strip) {
-      transport_strip(kernel, strip, std::make_integer_sequence<int, Kernel::parts>());
+    parallel_for(exec_, label, scratch_.extent(0), [&](int thread) {
+      std::array<ClearRows, Kernel::parts> clear;
+      strips_of_thread(region.all, thread, [&](const Strip& strip) {
+        transport_strip(kernel, strip, clear.data(),
+                        std::make_integer_sequence<int, Kernel::parts>());
+      });
     });
   }
 
@@ -134,23 +139,41 @@ private:
 
   template <class Kernel, int... part>
   [[gnu::flatten, gnu::noinline]] void transport_strip(
-      const Kernel kernel, const Strip strip, std::integer_sequence<int, part...> /*parts*/) const {
+      const Kernel kernel, const Strip strip, ClearRows* clear,
+      std::integer_sequence<int, part...> /*parts*/) const {
     std::fill_n(strip.scratch, 4 * row, 0.0);  // Nothing passes the floor.
+    (look_around<part>(kernel, strip, clear[part]), ...);
     for (int k = 0; k < block_.nz; ++k) {
       const Level level = levels_[k];
-      (transport_row<part>(kernel, level, k, strip), ...);
+      (transport_row<part>(kernel, level, k, strip, clear[part]), ...);
     }
+  }
+
+  template <int part, class Kernel>
+  void look_around(const Kernel& kernel, const Strip& strip, ClearRows& clear) const {
+    if constexpr (Kernel::is_sparse(part))
+      clear.move_to(block_, kernel.q[part] + strip.first, strip.count, strip.follows);
   }
 
   /// It works out each flux once. Those through the upper faces along z and y wait in the scratch
   /// memory for the next level and the next slab.
   template <int part, class Kernel>
-  void transport_row(const Kernel& kernel, const Level& level, int k, const Strip& strip) const {
+  void transport_row(const Kernel& kernel, const Level& level, int k, const Strip& strip,
+                     const ClearRows& clear) const {
     const Index c = strip.first + Index{k} * block_.sz;
     const int count = strip.count;
     double* const below = strip.scratch + part * row;
     double* const west = strip.scratch + 4 * row;
     double* const south = strip.scratch + (8 + 4 * k + part) * row;
+    if constexpr (Kernel::is_sparse(part)) {
+      if (clear.is_clear(k)) {
+        along_row(kernel.template streams_when_clear<part>(), c + block_.sz, count, [&](int i) {
+          kernel.out[part][c + i] = kernel.template after<part>(c + i, 0);
+          below[i] = south[i] = 0;
+        });
+        return;
+      }
+    }
     SQUALL_VECTORIZE
     for (int i = 0; i <= count; ++i) west[i] = kernel.template flux<part, along_x, 0>(level, c + i);
     if (!strip.follows) {

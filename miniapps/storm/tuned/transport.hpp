@@ -85,6 +85,7 @@ private:
 template <bool is_viscous> struct SlowTerms {
   static constexpr int parts = 4;
   static constexpr bool needs_many_registers = true;
+  static constexpr bool is_sparse(int /*part*/) { return false; }
 
   Transport<is_viscous> transport;
   Diagnosed x;
@@ -134,6 +135,8 @@ enum class WaterPass : std::uint8_t {
 template <bool is_viscous, WaterPass pass> struct Water {
   static constexpr int parts = species;
   static constexpr bool needs_many_registers = is_viscous;
+  /// Whether most of the air has none, and nothing moves there.
+  static constexpr bool is_sparse(int kind) { return kind != vapour; }
 
   Transport<is_viscous> transport;
   const double* q[species];
@@ -152,6 +155,10 @@ template <bool is_viscous, WaterPass pass> struct Water {
     }
   }
 
+  template <int kind> auto streams_when_clear() const {
+    return streams_of(q[kind] + 4 * transport.sy, start[kind], out[kind]);
+  }
+
   template <int kind, int axis, int side>
   KOKKOS_FORCEINLINE_FUNCTION double flux(const Level& level, Index c) const {
     return transport.template flux<at_centres, axis, side>(level, c, q[kind],
@@ -160,7 +167,6 @@ template <bool is_viscous, WaterPass pass> struct Water {
 
   template <int kind>
   KOKKOS_FORCEINLINE_FUNCTION double value(const Level& level, Index c, Faces f) const {
-    const double held = start[kind][c];
     SQUALL_UNROLL
     for (int axis = 0; axis < axes; ++axis) {
       double& lower = f.lower[axis];
@@ -172,12 +178,17 @@ template <bool is_viscous, WaterPass pass> struct Water {
         const double* const ratio = ratios[kind] + c;
         const double before = ratio[transport.offset(level, axis, -1)];
         const double own = ratio[0];
-        const double after = ratio[transport.offset(level, axis, 1)];
+        const double next = ratio[transport.offset(level, axis, 1)];
         lower *= lower > 0 ? before : own;
-        upper *= upper > 0 ? own : after;
+        upper *= upper > 0 ? own : next;
       }
     }
-    const double leaving = length * transport.divergence(f);
+    return after<kind>(c, length * transport.divergence(f));
+  }
+
+  /// The value of a cell that loses so much.
+  template <int kind> KOKKOS_FORCEINLINE_FUNCTION double after(Index c, double leaving) const {
+    const double held = start[kind][c];
     if constexpr (pass == WaterPass::ratios) return leaving > held ? held / leaving : 1;
     const double left = held - leaving;
     return pass == WaterPass::limited && left < negligible ? 0 : left;

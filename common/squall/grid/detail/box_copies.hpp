@@ -10,63 +10,95 @@ namespace squall::detail {
 using ExchangeArrays = Kokkos::Array<void*, ExchangePlan::most_fields + 1>;
 
 /// Makes all the copies of a list in one launch. An item of that launch is one value for a GPU, so
-/// that neighbouring threads move neighbouring values, and one plane of a box for a CPU.
+/// that neighbouring threads move neighbouring values. For a CPU it is a thread's share of the rows
+/// of each box, in the order of the field's memory. Those are the rows that the thread has in its
+/// cache from the kernels.
 class BoxCopies {
 public:
-  explicit BoxCopies(const std::vector<BoxCopy>& copies, bool for_gpu = ExecTraits<>::is_gpu)
-      : copies_(to_device("squall::grid::copies", copies)), for_gpu_(for_gpu) {
+  explicit BoxCopies(std::vector<BoxCopy> copies, bool for_gpu = ExecTraits<>::is_gpu)
+      : for_gpu_(for_gpu) {
     std::vector<Index> ends;
-    for (const BoxCopy& copy : copies) {
-      items_ += copy.counts[0] * (for_gpu ? copy.counts[1] * copy.counts[2] : 1);
-      ends.push_back(items_);
+    for (BoxCopy& copy : copies) {
+      if (!for_gpu) put_slowest_first(copy);
+      values_ += copy.counts[0] * copy.counts[1] * copy.counts[2];
+      ends.push_back(values_);
     }
+    copies_ = to_device("squall::grid::copies", copies);
     ends_ = to_device("squall::grid::copy_ends", ends);
   }
 
   void launch(const DefaultExec& exec, const std::string& label, const ExchangeArrays& arrays) {
     arrays_ = arrays;
-    parallel_for(exec, label, items_, *this);
+    shares_ = exec.concurrency();
+    parallel_for(exec, label, for_gpu_ || values_ == 0 ? values_ : shares_, *this);
   }
 
   KOKKOS_FUNCTION void operator()(Index item) const {
+    const int boxes = static_cast<int>(ends_.size());
+    if (!for_gpu_) {
+      for (int box = 0; box < boxes; ++box) {
+        const BoxCopy& copy = copies_(box);
+        copy.is_single ? copy_share<float>(copy, item) : copy_share<double>(copy, item);
+      }
+      return;
+    }
     int box = 0;
-    for (int last = static_cast<int>(ends_.size()) - 1; box < last;) {
+    for (int last = boxes - 1; box < last;) {
       const int middle = (box + last) / 2;
       item < ends_(middle) ? last = middle : box = middle + 1;
     }
     const BoxCopy& copy = copies_(box);
     const Index n = item - (box == 0 ? 0 : ends_(box - 1));
-    copy.is_single ? run<float>(copy, n) : run<double>(copy, n);
+    copy.is_single ? copy_value<float>(copy, n) : copy_value<double>(copy, n);
   }
 
 private:
+  static void put_slowest_first(BoxCopy& copy) {
+    const BoxCopy::Place& field = copy.from.array == ExchangePlan::buffer ? copy.to : copy.from;
+    if (field.strides[0] >= field.strides[1]) return;
+    std::swap(copy.counts[0], copy.counts[1]);
+    std::swap(copy.from.strides[0], copy.from.strides[1]);
+    std::swap(copy.to.strides[0], copy.to.strides[1]);
+  }
+
   template <class T> KOKKOS_FUNCTION T* row(const BoxCopy::Place& place, Index k, Index j) const {
     return static_cast<T*>(arrays_[place.array]) + place.offset + k * place.strides[0] +
            j * place.strides[1];
   }
 
-  template <class T> KOKKOS_FUNCTION void run(const BoxCopy& copy, Index n) const {
+  template <class T> KOKKOS_FUNCTION void copy_value(const BoxCopy& copy, Index n) const {
     const Index rows = copy.counts[1];
     const Index columns = copy.counts[2];
-    const Index from_stride = copy.from.strides[2];
-    const Index to_stride = copy.to.strides[2];
-    if (for_gpu_) {
-      const Index k = n / columns / rows;
-      const Index j = n / columns % rows;
-      const Index i = n % columns;
-      row<T>(copy.to, k, j)[i * to_stride] = row<T>(copy.from, k, j)[i * from_stride];
-      return;
-    }
-    for (Index j = 0; j < rows; ++j) {
-      const T* const from = row<T>(copy.from, n, j);
-      T* const to = row<T>(copy.to, n, j);
-      for (Index i = 0; i < columns; ++i) to[i * to_stride] = from[i * from_stride];
+    const Index k = n / columns / rows;
+    const Index j = n / columns % rows;
+    const Index i = n % columns;
+    row<T>(copy.to, k, j)[i * copy.to.strides[2]] =
+        row<T>(copy.from, k, j)[i * copy.from.strides[2]];
+  }
+
+  template <class T> KOKKOS_FUNCTION void copy_share(const BoxCopy copy, Index share) const {
+    const Index rows = copy.counts[0] * copy.counts[1];
+    const Index first = rows * share / shares_;
+    const Index end = rows * (share + 1) / shares_;
+    if (first == end) return;
+    Index k = first / copy.counts[1];
+    Index j = first % copy.counts[1];
+    for (Index n = first; n < end; ++n) {
+      const T* const from = row<T>(copy.from, k, j);
+      T* const to = row<T>(copy.to, k, j);
+      for (Index i = 0; i < copy.counts[2]; ++i)
+        to[i * copy.to.strides[2]] = from[i * copy.from.strides[2]];
+      if (++j == copy.counts[1]) {
+        j = 0;
+        ++k;
+      }
     }
   }
 
   Array<BoxCopy*> copies_;
-  Array<Index*> ends_;  // of each box's items
-  Index items_ = 0;
+  Array<Index*> ends_;  // of each box's values
+  Index values_ = 0;
+  Index shares_ = 1;
   bool for_gpu_;
   ExchangeArrays arrays_{};
 };
