@@ -66,16 +66,20 @@ public:
 
     /// `rest` is too small to reach the top bin.
     KOKKOS_FORCEINLINE_FUNCTION void deposit_both(double scaled, double rest) {
-      deposit<2>(deposit<1>(deposit<0>(scaled)));
-      deposit<2>(deposit<1>(rest));
+      const double lower = deposit<0>(scaled);
+      const double shifted = scaled + lower;
+      shifted_sums_[1] += bits(shifted);
+      shifted_sums_[2] += bits((scaled - (shifted - lower)) + shift(2));
+      shifted_sums_[2] += bits(rest + deposit<1>(rest));
       ++terms_;
     }
 
-    /// Returns what is left for the next bin, exactly.
+    /// Returns the next bin's shift, less the part of the value that this bin took. That is exact,
+    /// so adding it to the value rounds just what is left.
     template <int Bin> KOKKOS_FORCEINLINE_FUNCTION double deposit(double value) {
       const double shifted = value + shift(Bin);
       shifted_sums_[Bin] += bits(shifted);
-      return value - (shifted - shift(Bin));
+      return (shift(Bin) + shift(Bin + 1)) - shifted;
     }
 
     /// The shifts are taken out here, once, and not in the inner loop.
