@@ -91,7 +91,8 @@ TEST(StormTeams, TheLoopsForGpusGiveTheBitsOfThoseForCpus) {
 // The loops for GPUs skip nothing. A wind carries each speck to the far end of its stencils.
 TEST(StormTeams, SkippingClearRowsChangesNoBit) {
   unsigned seed = 0;
-  for (const auto& [nx, ny, nz] : {std::array{6, 30, 24}, {600, 1, 30}, {270, 9, 4}, {1, 40, 40}}) {
+  for (const auto& [nx, ny, nz] :
+       {std::array{6, 30, 24}, {1100, 1, 16}, {1100, 8, 2}, {1, 40, 40}}) {
     std::mt19937 random(++seed);
     Problem p = cloudburst(nx, ny, nz);
     p.height = 250.0 * nz;
@@ -104,7 +105,7 @@ TEST(StormTeams, SkippingClearRowsChangesNoBit) {
       Values specks(values_of(usual, v).size());
       specks[random() % specks.size()] = 1e-3;
       // Across the periodic side, these are at the end of the reach of another strip.
-      for (std::size_t row = 0; nx == 600 && row < 30; row += 4)
+      for (std::size_t row = 0; nx > 1000 && row < 16; row += 2)
         specks[row * nx + (v == rho_qc ? 2 : nx - 3)] = 2e-3;
       for (Solver* const solver : {&usual, &teams}) set_values(*solver, v, specks);
     }

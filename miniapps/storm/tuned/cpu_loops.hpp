@@ -20,7 +20,9 @@ public:
       : exec_(exec),
         block_(block),
         levels_(levels),
-        scratch_("squall::storm::scratch", exec.concurrency(), (4 * block.nz + 8) * row) {}
+        widest_(widest_strip(block)),
+        row_(std::min(widest_, block.nx / 8 * 8 + 8) + 8),
+        scratch_("squall::storm::scratch", exec.concurrency(), (4 * block.nz + 8) * row_) {}
 
   /// Calls `kernel(level, cell)`.
   template <class Kernel>
@@ -72,8 +74,9 @@ public:
   }
 
 private:
-  static constexpr int widest_strip = 256;
-  static constexpr Index row = widest_strip + 8;  // of the scratch memory
+  /// Whole rows stream best from memory. A grid with one slab is more often in the cache, and a
+  /// sound step then gains more from a strip that fits the nearest one.
+  static int widest_strip(const Block& block) { return block.sy == 0 ? 256 : 1024 + 16; }
 
   struct Strip {
     Index first;  ///< its first cell
@@ -108,7 +111,7 @@ private:
   void strips_of_thread(const Columns& box, int thread, const Work& work) const {
     const int threads = static_cast<int>(scratch_.extent(0));
     // With few slabs, their strips are narrower, so that every thread gets the same number.
-    const int least = (box.nx + widest_strip - 1) / widest_strip;
+    const int least = (box.nx + widest_ - 1) / widest_;
     const int wanted = box.ny >= 4 * threads ? least : (least + threads - 1) / threads * threads;
     const int width = ((box.nx + wanted - 1) / wanted + 7) / 8 * 8;
     const Interval own = share_of(Index{(box.nx + width - 1) / width} * box.ny, threads, thread);
@@ -141,7 +144,7 @@ private:
   [[gnu::flatten, gnu::noinline]] void transport_strip(
       const Kernel kernel, const Strip strip, ClearRows* clear,
       std::integer_sequence<int, part...> /*parts*/) const {
-    std::fill_n(strip.scratch, 4 * row, 0.0);  // Nothing passes the floor.
+    std::fill_n(strip.scratch, 4 * row_, 0.0);  // Nothing passes the floor.
     (look_around<part>(kernel, strip, clear[part]), ...);
     for (int k = 0; k < block_.nz; ++k) {
       const Level level = levels_[k];
@@ -162,9 +165,9 @@ private:
                      const ClearRows& clear) const {
     const Index c = strip.first + Index{k} * block_.sz;
     const int count = strip.count;
-    double* const below = strip.scratch + part * row;
-    double* const west = strip.scratch + 4 * row;
-    double* const south = strip.scratch + (8 + 4 * k + part) * row;
+    double* const below = strip.scratch + part * row_;
+    double* const west = strip.scratch + 4 * row_;
+    double* const south = strip.scratch + (8 + 4 * k + part) * row_;
     if constexpr (Kernel::is_sparse(part)) {
       if (clear.is_clear(k)) {
         along_row(kernel.template streams_when_clear<part>(), c + block_.sz, count, [&](int i) {
@@ -195,6 +198,7 @@ private:
   [[gnu::flatten, gnu::noinline]] void solve_strip(const Sound<turn> kernel, Index first, int count,
                                                    double* scratch) const {
     const int nz = block_.nz;
+    const Index row = row_;
     const auto upward = kernel.streams_up();
     const auto downward = kernel.streams_down();
     double* const from_below = scratch + 4 * row * nz;  // the thrust of the cells under a level
@@ -241,6 +245,8 @@ private:
   DefaultExec exec_;
   Block block_;
   const Level* levels_;
+  int widest_;
+  Index row_;  // of the scratch memory
   Array<double**> scratch_;
 };
 
