@@ -91,6 +91,16 @@ def test_a_stop_signal_never_passes_and_blames_nobody(squall, seed):
         assert sorted(os.listdir()) == sorted([*FILES.values(), "r.json.earlier", "pid0", "pid1"])
 
 
+def test_a_stop_signal_in_the_storage_test_does_not_blame_the_file_system(squall):
+    with job(squall, ranks=1, until="parallel write") as (_, pids):
+        # Its folder is there for all three trials, each of which looks for a signal.
+        deadline = time.monotonic() + 10
+        while not any(map(os.path.isdir, os.listdir())) and time.monotonic() < deadline:
+            time.sleep(0.001)
+        os.kill(pids[0], signal.SIGUSR1)
+    assert failed_checks(unfinished_report()) == {"complete"}
+
+
 def test_a_wrong_answer_outlasts_the_death_of_the_whole_job(squall):
     with job(squall, "--inject", "flip:0", ranks=1, until="screening, run 2") as (_, pids):
         os.kill(pids[0], signal.SIGKILL)

@@ -53,6 +53,7 @@ public:
       ++seed_;
       writing.push_back(write(path));
       reading.push_back(read(path));
+      context_.findings.set_if_failed("storage", blame());  // The run may be stopped at any trial.
       creating.push_back(create_files());
       comm_.on_root([&] { std::remove(path.c_str()); });
     }
@@ -160,7 +161,10 @@ void run_storage(const PhaseContext& context) {
       context.measure_to_limits("storage", [&] { return test.measure(); }, /*uses_files=*/true);
     }
     findings.set_check("storage", test.blame());
+  } catch (const Stopped&) {
+    throw;
   } catch (const SharedError& error) {
+    if (findings.find_check("storage") != nullptr) return;  // It has already been found wrong.
     const Doubt refusal{text("the file system has refused the test: ", error.what())};
     findings.set_check("storage", {.doubts = {refusal}}, Verdict::incomplete);
   }
