@@ -142,7 +142,8 @@ def check(
     found = re.search(rf"lesson {lesson}: not yet: (.*)", output)
     if not found:
         return "wrong", "it ended before the check did", output.strip()
-    return "wrong", found[1], "\n".join(output[: found.start()].strip().splitlines()[:3])
+    printed = output[: found.start()].partition("Backtrace:")[0]
+    return "wrong", found[1], "\n".join(printed.strip().splitlines()[:3])
 
 
 class Parser(argparse.ArgumentParser):

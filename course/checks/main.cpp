@@ -78,6 +78,10 @@ void if_it_crashes(const char* hint) {
 
 }  // namespace squall::lesson
 
+/// Takes the place of the C library's, and finds no calls. Kokkos keeps one trace for all threads,
+/// so two that break its bounds at once could crash in printing it, and get the hint for a crash.
+extern "C" int backtrace(void** /*calls*/, int /*most*/) { return 0; }
+
 int main(int argc, char** argv) try {
   setenv("KOKKOS_DISABLE_WARNINGS", "1", 0);
   setenv("KOKKOS_NUM_THREADS", "4",
