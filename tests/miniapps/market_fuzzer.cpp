@@ -5,6 +5,7 @@
 #include <squall/app/probe/memory.hpp>
 #include <squall/runtime/detail/host_threads.hpp>
 #include <squall/runtime/device.hpp>
+#include <squall/timer/detail/running.hpp>
 #include <squall/timer/timer.hpp>
 
 #include <sys/mman.h>
@@ -23,6 +24,7 @@ int host_threads() { return 3; }
 void for_each_on_host(std::int64_t count, const std::function<void(std::int64_t)>& task) {
   for (std::int64_t n = 0; n < count; ++n) task(n);
 }
+bool detail::is_being_timed() { return false; }
 void timer_start(std::string_view /*label*/, Fence /*fence*/) {}
 void timer_stop(std::string_view /*label*/, Fence /*fence*/) {}
 ScopedTimer::ScopedTimer(std::string_view /*label*/, Fence fence) : depth_(0), fence_(fence) {}
