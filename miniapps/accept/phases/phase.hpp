@@ -7,11 +7,14 @@
 #include <accept/watch/watchdog.hpp>
 #include <accept/workloads/workload.hpp>
 
+#include <stdexcept>
+
 namespace squall::accept {
 
-/// Thrown on all ranks at once when a signal has asked any of them to stop.
-struct Stopped : SharedError {
-  Stopped() : SharedError(stopped_by_signal) {}
+/// Thrown on all ranks at once when a signal has asked any of them to stop. It is no Error, so a
+/// phase that catches those cannot take it for a fault.
+struct Stopped : std::runtime_error {
+  Stopped() : std::runtime_error(stopped_by_signal) {}
 };
 
 /// What the phases of a run share. None is told of an injected fault.

@@ -161,8 +161,6 @@ void run_storage(const PhaseContext& context) {
       context.measure_to_limits("storage", [&] { return test.measure(); }, /*uses_files=*/true);
     }
     findings.set_check("storage", test.blame());
-  } catch (const Stopped&) {
-    throw;
   } catch (const SharedError& error) {
     if (findings.find_check("storage") != nullptr) return;  // It has already been found wrong.
     const Doubt refusal{text("the file system has refused the test: ", error.what())};

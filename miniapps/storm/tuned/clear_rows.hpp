@@ -35,7 +35,7 @@ public:
   }
 
 private:
-  static constexpr int reach = 3;
+  static constexpr int reach = ghost_cells - 1;
   static constexpr unsigned own = 1U << reach;
   static constexpr unsigned all = (1U << (2 * reach + 1)) - 1;
 

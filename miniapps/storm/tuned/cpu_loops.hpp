@@ -74,8 +74,7 @@ public:
   }
 
 private:
-  /// Whole rows stream best from memory. A grid with one slab is more often in the cache, and a
-  /// sound step then gains more from a strip that fits the nearest one.
+  /// Whole rows stream best from memory. Only a grid with one slab is faster in narrow strips.
   static int widest_strip(const Block& block) { return block.sy == 0 ? 256 : 1024 + 16; }
 
   struct Strip {

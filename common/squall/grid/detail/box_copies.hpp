@@ -77,13 +77,11 @@ private:
   }
 
   template <class T> KOKKOS_FUNCTION void copy_share(const BoxCopy copy, Index share) const {
-    const Index rows = copy.counts[0] * copy.counts[1];
-    const Index first = rows * share / shares_;
-    const Index end = rows * (share + 1) / shares_;
-    if (first == end) return;
-    Index k = first / copy.counts[1];
-    Index j = first % copy.counts[1];
-    for (Index n = first; n < end; ++n) {
+    const Interval rows = share_of(copy.counts[0] * copy.counts[1], shares_, share);
+    if (rows.size == 0) return;
+    Index k = rows.first / copy.counts[1];
+    Index j = rows.first % copy.counts[1];
+    for (Index n = 0; n < rows.size; ++n) {
       const T* const from = row<T>(copy.from, k, j);
       T* const to = row<T>(copy.to, k, j);
       for (Index i = 0; i < copy.counts[2]; ++i)
