@@ -44,7 +44,8 @@ squall_miniapp(storm
           problem/time_step.cpp solver/diagnostics.cpp solver/initial_state.cpp solver/solver.cpp
   HOST config.cpp program.cpp run.cpp problem/problem.cpp problem/problem_settings.cpp
        solver/variants.cpp io/output_variables.cpp
-       checks/checks.cpp checks/literature.cpp checks/watch.cpp checks/wave_check.cpp)
+       checks/checks.cpp checks/literature.cpp checks/noise.cpp checks/watch.cpp
+       checks/wave_check.cpp)
 target_link_libraries(squall_storm PUBLIC squall::atmosphere squall::simulation)
 
 squall_miniapp(squaresum KERNELS kernels/sums.cpp HOST config.cpp exact_sum.cpp run.cpp)

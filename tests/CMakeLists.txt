@@ -117,7 +117,7 @@ squall_test(weather.large weather_test WeatherLarge.* THREADS 3 LONG)
 squall_test(weather.long weather_test WeatherLong.* LONG)
 
 squall_test_program(storm_test USES squall::storm
-  KERNELS miniapps/storm_kernels_test.cpp HOST miniapps/storm_test.cpp)
+  KERNELS miniapps/storm_kernels_test.cpp HOST miniapps/storm_stability_test.cpp miniapps/storm_test.cpp)
 if(TARGET squall_precompiled) # These take longer to optimise than to run.
   target_compile_options(storm_test PRIVATE -Og)
   set_target_properties(storm_test PROPERTIES DISABLE_PRECOMPILE_HEADERS ON)
@@ -127,6 +127,7 @@ squall_test(storm.gpu_teams storm_test StormTeams.*)
 squall_test(storm.split storm_test StormSplit.* RANKS 4 1 2 3 6)
 squall_test(storm.split storm_test StormSplit.* THREADS 3 LONG)
 squall_test(storm.long storm_test StormLong.* LONG)
+squall_test(storm.winds storm_test StormWinds.* LONG)
 
 squall_test_program(miniapps_test USES squall::accept squall::suite
   KERNELS accept/phases_test.cpp miniapps/gpu_kernels_test.cpp

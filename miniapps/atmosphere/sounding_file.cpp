@@ -99,6 +99,27 @@ public:
     }
   }
 
+  /// Air whose theta falls with height overturns, so only a thin layer on hot ground is like that.
+  void require_potential_temperature() const {
+    constexpr double surface_layer = 200;   // in metres
+    constexpr double slight_lapse = 0.002;  // in K/m; the temperature falls three times as fast
+    constexpr double largest_fall = 6;      // in K, beyond that lapse
+    const auto raised = [](const Sounding::Level& level) {
+      return level.theta + slight_lapse * level.z;
+    };
+    Sounding::Level warmest = sounding().at(surface_layer);
+    for (std::size_t n = 0; n < levels_.size(); ++n) {
+      const Sounding::Level& level = levels_[n];
+      if (level.z <= surface_layer) continue;
+      require(raised(warmest) - raised(level) <= largest_fall, name_, ':', line_numbers_[n],
+              ": theta falls from ", warmest.theta, " K at ", warmest.z, " m to ", level.theta,
+              " K at ", level.z,
+              " m, as in no real air. It seems to be the temperature, and must "
+              "be the potential temperature");
+      if (raised(level) > raised(warmest)) warmest = level;
+    }
+  }
+
   /// No air has less than this at the ground, unless it has none.
   void require_grams() const {
     const double most = std::ranges::max(levels_, {}, &Sounding::Level::vapour).vapour;
@@ -192,6 +213,7 @@ Sounding parse_sounding(const std::string& content, const std::string& name, con
   const SoundingParser parser(content, name, used);
   parser.require_grams();
   parser.require_no_marks();
+  parser.require_potential_temperature();
   parser.account(notes);
   return parser.sounding();
 }

@@ -2,6 +2,7 @@
 
 #include <atmosphere/sounding_file.hpp>
 #include <storm/checks/checks.hpp>
+#include <storm/checks/noise.hpp>
 #include <storm/checks/watch.hpp>
 #include <storm/io/output_variables.hpp>
 
@@ -70,28 +71,34 @@ Result run(const Config& config, const Context& context) {
   timer_stop("set-up");
 
   Watch watch(solver);
+  NoiseWatch noise(solver);
   Lineage lineage;
-  double steps = 0;
+  double time_offset = 0;
+  double bytes_a_cell = 0;
   double simulated = 0;
   Simulation simulation = simulation_of(config, solver);
   SimulationHooks& hooks = simulation.hooks;
   hooks.advance = [&](std::int64_t first, std::int64_t count, double dt) {
-    for (std::int64_t step = first + 1; step <= first + count; ++step) {
-      solver.step(dt);
-      watch.after_step(step);
+    for (std::int64_t step = first; step < first + count; ++step) {
+      const double time = time_offset + static_cast<double>(step) * config.problem.dt;
+      solver.step(dt, time);
+      watch.after_step(step + 1);
+      bytes_a_cell +=
+          variant.bytes_a_cell_step(config.problem, solver.is_moist(), solver.frame_at(time));
     }
-    steps += static_cast<double>(count);
     simulated += static_cast<double>(count) * dt;
   };
-  hooks.inspect = [&](std::int64_t /*step*/) { return watch.inspect(); };
-  hooks.looks_healthy = [&] { return watch.looks_healthy(); };
-  hooks.bytes_moved = [&] {
-    return steps * config.problem.cell_count() *
-           variant.bytes_a_cell_step(config.problem, solver.is_moist());
+  hooks.inspect = [&](std::int64_t /*step*/) {
+    const Health health = watch.inspect();
+    if (health.is_good()) noise.look();
+    return health;
   };
+  hooks.looks_healthy = [&] { return watch.looks_healthy(); };
+  hooks.bytes_moved = [&] { return bytes_a_cell * config.problem.cell_count(); };
   hooks.begin = [&](const Start& start) {
     lineage = config.continued().empty() ? Lineage{solver.totals(), false, config.kernels}
                                          : Lineage::from(start.carried);
+    time_offset = start.time_offset;
     lineage.is_branch = !start.origin.empty();
     if (lineage.kernels != config.kernels) lineage.kernels = "several";
     Fields carried = lineage.to_carry();
@@ -104,6 +111,7 @@ Result run(const Config& config, const Context& context) {
                           {{"simulated_per_second", seconds > 0 ? simulated / seconds : 0},
                            {"courant", watch.courant()}});
     result.checks.push_back(watch.stability());
+    result.checks.push_back(noise.check());
     judge_totals(solver, lineage, result);
     result.checks.push_back(watch.positivity());
     (config.problem.wave != 0 ? judge_wave : judge_by_literature)(solver, lineage, result);

@@ -79,7 +79,7 @@ TEST(StormTeams, TheLoopsForGpusGiveTheBitsOfThoseForCpus) {
     Solver teams(p, loops_for_gpus(), test::alone().with_loopback(true));
     for (Solver* const solver : {&usual, &teams}) {
       disturb(*solver, seed);
-      take_steps(*solver, 1);
+      take_steps(*solver, 1, frame_for(seed));
     }
     for (int v = 0; v < variables; ++v)
       EXPECT_LE(distance(values_of(usual, v), values_of(teams, v)),

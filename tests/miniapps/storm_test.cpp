@@ -1,9 +1,6 @@
 #include <miniapps/storms.hpp>
 
-#include <storm/storm.hpp>
-
 #include <squall/pool/device_pool.hpp>
-#include <squall/simulation/identity.hpp>
 
 namespace squall::storm {
 namespace {
@@ -57,6 +54,7 @@ TEST(Storm, UndisturbedAirStaysAsItIsToTheBit) {
         Solver solver(with_safe_steps(p), variant, alone());
         const std::uint64_t before = solver.digest();
         take_steps(solver, 2);
+        take_steps(solver, 2, Frame::wind);
         EXPECT_EQ(solver.digest(), before) << each.name << ' ' << variant.name << ' ' << viscosity;
       }
     }
@@ -64,7 +62,7 @@ TEST(Storm, UndisturbedAirStaysAsItIsToTheBit) {
 }
 
 TEST(Storm, TunedAgreesWithReferenceAndBothKeepTheWaterOnRandomStates) {
-  for (unsigned seed = 0; seed < 16; ++seed) {
+  for (unsigned seed = 0; seed < 24; ++seed) {
     std::mt19937 random(seed);
     const Problem p = random_problem(random);
     SCOPED_TRACE(text("seed ", seed));
@@ -73,7 +71,7 @@ TEST(Storm, TunedAgreesWithReferenceAndBothKeepTheWaterOnRandomStates) {
     for (Solver* const solver : {&fast, &plain}) {
       disturb(*solver, seed);
       const Totals before = solver->totals();
-      take_steps(*solver, 2);
+      take_steps(*solver, 2, frame_for(seed));
       EXPECT_NEAR(solver->totals().water / before.water, 1, 2e-15);
       EXPECT_NEAR(
           (solver->totals().mass_departure - before.mass_departure) / solver->background_mass(), 0,
@@ -120,7 +118,7 @@ TEST(StormLong, ATracerThatIsOneStaysOneInAFullStorm) {
     for (std::size_t n = 0; n < amount.size(); ++n)
       amount[n] = unit * tracer[n] * (storm.background()[n / layer].rho + amount[n]);
     set_values(twin, rho_qc, amount);
-    twin.stepper().move(storm.problem().dt);
+    twin.stepper().move(storm.problem().dt, frame_for(step));
     tracer = twin.layers(Quantity::qc, {0, storm.problem().nz});
     for (double& value : tracer) value /= unit;
     take_steps(storm, 1);
@@ -152,8 +150,10 @@ TEST(Storm, AProblemThatIsTurnedGivesTheTurnedAnswer) {
     p.sounding = {1000, {{0, 300, -9, 2, 14}, {2000, 304, 1, 7, 11}, {6000, 318, 15, -4, 1}}};
     Solver first(p, tuned_kernels(), alone());
     Solver second(turned(p), tuned_kernels(), alone());
-    take_steps(first, 10);
-    take_steps(second, 10);
+    for (const Frame frame : {Frame::ground, Frame::wind}) {
+      take_steps(first, 5, frame);
+      take_steps(second, 5, frame);
+    }
     EXPECT_GT(first.rain(), 0);
     using enum Quantity;
     for (const auto& [from, to, sign] : {std::tuple{u, v, 1},
@@ -201,60 +201,6 @@ TEST(Storm, TheAutomaticStepCarriesAnUpdraftOf70OnAnyGrid) {
   EXPECT_EQ(with_safe_steps(standard_case("supercell")).dt, 6);
 }
 
-Result result_of(const Problem& problem, std::int64_t steps, const Communicator& comm) {
-  Config config;
-  config.problem = problem;
-  config.steps = steps;
-  return run(config, Context(comm));
-}
-
-// Noise would depend on the step.
-TEST(StormLong, HalfTheAutomaticStepGivesTheSameFlowInRandomProblems) {
-  const char* const full = std::getenv("SQUALL_FULL_SIZE");
-  for (unsigned seed = 0; seed < (full != nullptr && *full == '1' ? 200U : 12U); ++seed) {
-    std::mt19937 random(seed);
-    const auto from = [&](double least, double most) {
-      return std::uniform_real_distribution(least, most)(random);
-    };
-    Problem p = standard_case(std::array{"supercell", "thermal", "density-current"}[seed % 3]);
-    p.nx = 20;
-    p.ny = seed % 2 == 0 ? 1 : 10;
-    p.nz = static_cast<std::int64_t>(from(12, 40));
-    p.length = 20 * 200 * std::pow(30, from(0, 1));
-    p.width = p.length * from(0.3, 0.8);
-    p.wind_x = from(-90, 90);
-    p.wind_y = from(-35, 35);
-    p.viscosity = seed % 4 < 2 ? 0 : std::pow(10, from(1, 4));
-    p.bubbles = {{from(2, 10) * (seed % 3 == 2 ? -1 : 1), p.length / 2, 2500, 0.35 * p.length, 2500,
-                  p.width / 2, 0.45 * p.width}};
-    p = with_safe_steps(p);
-    const Result usual = result_of(p, 120, alone());
-    p.dt /= 2;
-    const Result finer = result_of(p, 240, alone());
-    SCOPED_TRACE(text("seed ", seed, ", and with half the step:\n", identity_of(p.fields())));
-    EXPECT_EQ(usual.verdict(), Verdict::pass);
-    const auto range = [](const Result& r, const std::string& of) {
-      return r.metric(of + "_max") - r.metric(of + "_min");
-    };
-    EXPECT_NEAR(range(usual, "w") / range(finer, "w"), 1, 0.15);
-    EXPECT_NEAR(range(usual, "theta") / range(finer, "theta"), 1, 0.15);
-  }
-}
-
-// A step that only suits the advection would let the sound grow by a tenth each time.
-TEST(StormLong, AStrongWindDoesNotAmplifyTheSound) {
-  for (const double wind : {55, 70, 90, 120}) {
-    Problem p = standard_case("thermal");
-    p.nx = 16;
-    p.nz = 6;
-    p.wind_x = wind;
-    p.bubbles = {{1e-3, 10000, 4000, 2000, 3000}};
-    const Result result = result_of(with_safe_steps(p), 600, alone());
-    EXPECT_EQ(result.verdict(), Verdict::pass) << wind;
-    EXPECT_LT(result.metric("w_max"), 0.5) << wind;
-  }
-}
-
 TEST(StormSplit, AStormWithRainHasOneDigest) {
   for (const auto& [ny, viscosity, digest] : {std::tuple{13, 0, 0x5430f6156db4a5e3UL},
                                               {13, 200, 0x5a4f89a4997f0fd5UL},
@@ -270,6 +216,19 @@ TEST(StormSplit, AStormWithRainHasOneDigest) {
   }
 }
 
+TEST(StormSplit, AStormInAGaleHasOneDigestWhenItChangesItsFrame) {
+  Problem p = cloudburst(14, 13, 14);
+  p.height = 7000;
+  p.wind_x = 100;
+  p.wind_y = -50;
+  p.dt = 1;
+  ASSERT_EQ(Solver(p, tuned_kernels(), world()).frame_at(0), Frame::ground);
+  ASSERT_EQ(Solver(p, tuned_kernels(), world()).frame_at(90 * p.dt), Frame::wind);
+  const Result result = result_of(p, 95, world());
+  EXPECT_EQ(result.verdict(), Verdict::pass);
+  EXPECT_EQ(digest_text(result.digest), "351dcbf6c78ab81b");
+}
+
 // Blocks of this size work on their interiors while the ghosts travel.
 TEST(StormSplit, HalosThatLoopBackOrOverlapChangeNoBit) {
   for (const int ny : {20, 1}) {
@@ -279,8 +238,10 @@ TEST(StormSplit, HalosThatLoopBackOrOverlapChangeNoBit) {
     p.sound_steps = 5;
     Solver whole(p, tuned_kernels(), alone());
     Solver looped(p, tuned_kernels(), world().with_loopback(true));
-    take_steps(whole, 2);
-    take_steps(looped, 2);
+    for (const Frame frame : {Frame::ground, Frame::wind}) {
+      take_steps(whole, 2, frame);
+      take_steps(looped, 2, frame);
+    }
     EXPECT_EQ(whole.digest(), looped.digest());
   }
 }
@@ -296,8 +257,10 @@ TEST(StormSplit, TheReferenceAndTheWaveDoNotDependOnTheSplitEither) {
        {std::pair{with_safe_steps(wave), "tuned"}, {rainy, "reference"}}) {
     Solver whole(problem, find_variant(kernels), alone());
     Solver split(problem, find_variant(kernels), world());
-    take_steps(whole, 2);
-    take_steps(split, 2);
+    for (const Frame frame : {Frame::ground, Frame::wind}) {
+      take_steps(whole, 2, frame);
+      take_steps(split, 2, frame);
+    }
     EXPECT_EQ(whole.digest(), split.digest());
     EXPECT_EQ(whole.extremes(Quantity::v).min, split.extremes(Quantity::v).min);
   }

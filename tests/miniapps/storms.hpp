@@ -4,6 +4,7 @@
 
 #include <storm/problem/cloudburst.hpp>
 #include <storm/solver/solver.hpp>
+#include <storm/storm.hpp>
 
 #include <support/testing.hpp>
 
@@ -25,8 +26,20 @@ inline void set_values(const Solver& solver, int variable, const Values& values)
   set_layers(solver.grid(), field, {0, solver.grid().own(along_z, field.faces).size}, values);
 }
 
-inline void take_steps(Solver& solver, int count) {
-  for (int step = 0; step < count; ++step) solver.step(solver.problem().dt);
+inline Frame frame_for(unsigned seed) { return seed % 2 == 0 ? Frame::ground : Frame::wind; }
+
+inline void take_steps(Solver& solver, int count, Frame frame = Frame::ground) {
+  for (int step = 0; step < count; ++step) {
+    solver.stepper().move(solver.problem().dt, frame);
+    if (solver.is_moist()) solver.stepper().precipitate(solver.problem().dt);
+  }
+}
+
+inline Result result_of(const Problem& problem, std::int64_t steps, const Communicator& comm) {
+  Config config;
+  config.problem = problem;
+  config.steps = steps;
+  return run(config, Context(comm));
 }
 
 /// The largest difference, as a share of the largest value. It is NaN if any value is.

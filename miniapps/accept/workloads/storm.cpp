@@ -26,7 +26,8 @@ Load storm_load(const Plan& plan, const Context& context) {
       std::make_shared<storm::Solver>(problem, storm::find_variant("tuned"), context.comm);
   return {problem.cell_count() * steps, [solver](std::uint64_t) {
             solver->set_initial_state();
-            for (int step = 0; step < steps; ++step) solver->step(solver->problem().dt);
+            const double dt = solver->problem().dt;
+            for (int step = 0; step < steps; ++step) solver->step(dt, step * dt);
             return solver->digest();
           }};
 }

@@ -46,16 +46,23 @@ Health Watch::inspect() {
 Check Watch::stability() const {
   if (is_stable() && !is_broken_) return Check::at_most("stable", 0, 0);
   const Problem& p = solver_.problem();
-  // Once a flow is unstable, its winds no longer tell what it would have needed.
-  const double advice = std::min(round_step_below(0.7 * p.dt), with_safe_steps(p).dt);
-  const std::string cause =
-      is_stable() || !std::isfinite(fastest_)
-          ? "may be the cause of the blow-up"
-          : fmt::format("is too long for the winds, which cross {:.3g} cells in it", courant());
+  const double safe = std::min(round_step_below(0.7 * p.dt), with_safe_steps(p).dt);
+  if (is_stable() || !std::isfinite(fastest_)) {
+    return Check::at_most("stable", 1, 0,
+                          fmt::format("the time step of {:.6g} s may be the cause of the blow-up; "
+                                      "use --dt {:.6g}, in a new run or a --branch",
+                                      p.dt, safe));
+  }
+  // The further the winds were past the limit, the faster they were still growing.
+  const double share = share_of_stable_range(p, p.dt, fastest_);
+  const double advice = round_step_below(std::max(safe, 0.8 * p.dt / (share * std::sqrt(share))));
   return Check::at_most(
       "stable", 1, 0,
-      fmt::format("the time step of {:.6g} s {}; use --dt {:.6g}, in a new run or a --branch", p.dt,
-                  cause, advice));
+      fmt::format(
+          "the time step of {:.6g} s is too long for the winds, which cross {:.3g} cells "
+          "in it; use --dt {:.6g}, in a new run or a --branch{}",
+          p.dt, courant(), advice,
+          advice > safe ? fmt::format(". The strongest storm would need {:.6g} s", safe) : ""));
 }
 
 Check Watch::positivity() const {

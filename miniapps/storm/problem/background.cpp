@@ -74,13 +74,8 @@ Background background_of(const Problem& problem) {
   return layers;
 }
 
-double largest_humidity(const Background& background) {
-  double largest = 0;
-  for (const Layer& layer : background) {
-    if (layer.qv > 0)
-      largest = std::max(largest, layer.qv / saturation(layer.theta * layer.exner, layer.pressure));
-  }
-  return largest;
+double humidity_of(const Layer& layer) {
+  return layer.qv > 0 ? layer.qv / saturation(layer.theta * layer.exner, layer.pressure) : 0;
 }
 
 }  // namespace squall::storm

@@ -28,7 +28,7 @@ inline bool is_moist(const Background& background) {
   return std::ranges::any_of(background, [](const Layer& layer) { return layer.qv > 0; });
 }
 
-/// The largest relative humidity of any layer.
-double largest_humidity(const Background& background);
+/// The relative humidity, which is 1 in saturated air.
+double humidity_of(const Layer& layer);
 
 }  // namespace squall::storm

@@ -73,6 +73,12 @@ inline std::array<Stage, 3> stages_of(double dt, int sound_steps) {
            {dt, sound_steps, true}}};
 }
 
+/// That in which the sound steps advance the horizontal momenta.
+enum class Frame : std::uint8_t {
+  ground,  ///< It is cheaper, but a wind slowly amplifies noise in it.
+  wind,    ///< of the background, in each layer
+};
+
 /// The weight of the new value in the vertically implicit terms, and that of the old one.
 inline constexpr double new_weight = 0.55;
 inline constexpr double old_weight = 0.45;

@@ -3,6 +3,8 @@
 #include <storm/problem/cases.hpp>
 #include <storm/problem/time_step.hpp>
 
+#include <fmt/format.h>
+
 #include <cmath>
 
 namespace squall::storm {
@@ -46,6 +48,26 @@ void require_air(const Settings& s, const Problem& p, const Background& backgrou
              text("cannot be used: this atmosphere has no air above ",
                   static_cast<double>(background.size()) * dz, " m, and the lid is at ", p.height,
                   " m"));
+  }
+}
+
+/// A little more than saturation comes from rounding, or from another formula for it.
+void account_for_humidity(const Settings& s, const Problem& p, const Background& background) {
+  double largest = 0;
+  for (int k = 0; k < std::ssize(background); ++k) {
+    const double humidity = humidity_of(background[k]);
+    const double grams = 1000 * background[k].qv;
+    largest = std::max(largest, humidity);
+    if (!s.has("sounding") || humidity <= 1.5 || grams - grams / humidity < 0.2) continue;
+    s.reject(
+        "sounding",
+        fmt::format("cannot be used: at {:g} m it has {:.3g} g/kg of vapour, where saturated "
+                    "air holds {:.3g}. Its columns must be height, theta, mixing ratio, u and v",
+                    (k + 0.5) * p.spacing(along_z), grams, grams / humidity));
+  }
+  if (largest > 1.01) {
+    s.notes().assumed("the background has up to ", std::round(100 * largest),
+                      "% humidity, and the excess condenses in the first step");
   }
 }
 
@@ -101,10 +123,7 @@ Flow read_flow(const Settings& s, const Sounding& sounding) {
   p.damping = s.real("damping", p.damping, 0, 10);
   const Background background = background_of(p);
   require_air(s, p, background);
-  if (const double humidity = largest_humidity(background); humidity > 1.01) {
-    s.notes().assumed("the background has up to ", std::round(100 * humidity),
-                      "% humidity, and the excess condenses in the first step");
-  }
+  account_for_humidity(s, p, background);
   read_bubbles(s, p);
   const Outlook outlook(p, background);
   if (const double mach = outlook.mach(); mach > largest_mach) {
@@ -112,8 +131,8 @@ Flow read_flow(const Settings& s, const Sounding& sounding) {
              : s.has("sounding") ? "sounding"
                                  : "height",
              text("cannot be used: the wind reaches ", std::round(100 * mach),
-                  "% of the speed of sound, and the scheme is stable only up to ",
-                  100 * largest_mach, '%'));
+                  "% of the speed of sound, and the scheme is meant for up to ", 100 * largest_mach,
+                  '%'));
   }
   if (p.damping > 0 && background.back().damping == 0 && s.has_flag("damping"))
     s.reject("damping", "needs at least 5 layers of cells");

@@ -66,18 +66,18 @@ Outlook::Outlook(const Problem& problem, const Background& background) : problem
   const double per_dx = problem.per_spacing(along_x);
   const double per_dy = problem.per_spacing(along_y);
   const double per_dz = problem.per_spacing(along_z);
-  double growth = 0;
   for (const Layer& layer : background) {
     const double u = problem.spans(along_x) ? layer.u : 0;
     const double v = problem.spans(along_y) ? layer.v : 0;
     const double sound = std::sqrt(cp_over_cv * layer.pressure / layer.rho);
-    mach_ = std::max(mach_, std::sqrt(u * u + v * v) / sound);
-    growth =
-        std::max(growth, (u * u + v * v) / sound * std::sqrt(per_dx * per_dx + per_dy * per_dy));
-    background_rate_ =
-        std::max(background_rate_, std::abs(layer.u) * per_dx + std::abs(layer.v) * per_dy);
+    const double mach = std::sqrt(u * u + v * v) / sound;
+    const double rate = std::abs(u) * per_dx + std::abs(v) * per_dy;
+    mach_ = std::max(mach_, mach);
+    background_rate_ = std::max(background_rate_, rate);
+    noise_growth_ = std::max(noise_growth_, rate * mach * mach);
+    sound_growth_ =
+        std::max(sound_growth_, mach * mach * sound * std::sqrt(per_dx * per_dx + per_dy * per_dy));
   }
-  longest_in_wind_ = growth > 0 ? 0.085 / growth : INFINITY;
   const double updraft =
       std::max(fastest_parcel(problem, background, 1), is_moist(background) ? strong_updraft : 0);
   const double downdraft = fastest_parcel(problem, background, -1);
@@ -98,16 +98,19 @@ double Outlook::usual_sound_step() const {
 
 double Outlook::safe_dt() const {
   const double share = share_of_stable_range(problem_, 1, background_rate_ + storm_rate_);
-  const double longest =
-      std::min({share > 0 ? 1 / share : INFINITY, longest_in_wind_, longest_by_default,
-                most_sound_steps_by_default * usual_sound_step()});
+  const double longest = std::min({share > 0 ? 1 / share : INFINITY, longest_by_default,
+                                   most_sound_steps_by_default * usual_sound_step()});
   return problem_.wave == 0 ? round_step_below(longest) : longest;
 }
 
 double Outlook::longest_dt() const {
   const double share = share_of_stable_range(problem_, 1, background_rate_);
-  return std::min(
-      {share > 0 ? 1 / share : INFINITY, longest_in_wind_, most_sound_steps * sound_step_});
+  return std::min(share > 0 ? 1 / share : INFINITY, most_sound_steps * sound_step_);
+}
+
+double Outlook::time_in_ground_frame(double dt) const {
+  if (dt * sound_growth_ > 0.085) return 0;
+  return noise_growth_ > 0 ? 2.1 / noise_growth_ : INFINITY;
 }
 
 double Outlook::needed_sound_steps(double dt) const {
@@ -117,6 +120,11 @@ double Outlook::needed_sound_steps(double dt) const {
 int Outlook::usual_sound_steps(double dt) const {
   return static_cast<int>(std::clamp<double>(std::ceil(dt / usual_sound_step() - 1e-9),
                                              fewest_sound_steps, most_sound_steps));
+}
+
+double fastest_dry_parcel(const Problem& problem, Background background) {
+  for (Layer& layer : background) layer.qv = 0;
+  return std::max(fastest_parcel(problem, background, 1), fastest_parcel(problem, background, -1));
 }
 
 double share_of_stable_range(const Problem& problem, double dt, double wind_rate) {

@@ -13,7 +13,7 @@ inline constexpr double stable_courant = 1.42;
 inline constexpr int fewest_sound_steps = 4;
 inline constexpr int most_sound_steps = 1000;
 
-/// In a faster wind, as a share of the speed of sound, no time step is stable.
+/// The fastest wind, as a share of the speed of sound, in which the step is known to be stable.
 inline constexpr double largest_mach = 0.4;
 
 /// What a problem's flow may come to, and the steps that are safe for that.
@@ -27,6 +27,9 @@ public:
   double safe_dt() const;
   /// With a longer step than this, even the undisturbed air is unstable.
   double longest_dt() const;
+  /// The simulated seconds for which steps of this length amplify no noise that matters in the
+  /// ground's frame.
+  double time_in_ground_frame(double dt) const;
   /// The sound steps that a step needs to be stable.
   double needed_sound_steps(double dt) const;
   /// Those that a run takes by default.
@@ -38,10 +41,14 @@ private:
   Problem problem_;
   double sound_step_;
   double mach_ = 0;
-  double longest_in_wind_;      // With a longer step, the wind amplifies sound waves.
+  double noise_growth_ = 0;     // in the ground's frame, in 1/s
+  double sound_growth_ = 0;     // likewise; it matters only beyond some length of the step
   double background_rate_ = 0;  // the sum of |wind| / spacing
   double storm_rate_ = 0;       // what the storm adds to that
 };
+
+/// The speed that the bubbles can give a parcel of air without the help of condensation.
+double fastest_dry_parcel(const Problem& problem, Background background);
 
 /// The share of the stable range that a step takes, for this sum of |wind| / spacing.
 double share_of_stable_range(const Problem& problem, double dt, double wind_rate);

@@ -50,6 +50,7 @@ public:
         of_pressure_(grid_, {&sound_.p_d}, nearest),
         of_momenta_(grid_, {&s().V[along_y], &s().V[along_x]}, nearest),
         of_fluxes_(grid_, {&sound_.F[along_y], &sound_.F[along_x]}, nearest),
+        of_density_(grid_, {&s().rho}, nearest),
         of_ratios_(grid_, {&ratios_}, nearest) {}
 
   FieldList state() const override {
@@ -57,13 +58,15 @@ public:
             s().Q,    s().Q + 1,  s().Q + 2, &ground_};
   }
 
-  void move(double dt) override {
+  void move(double dt, Frame frame) override {
     remember_start();
     for (const Stage& stage : stages_of(dt, sound_steps_)) {
       diagnose();
       find_slow_terms();
+      if (frame == Frame::wind) enter_wind_frame();
       return_to_start();
       for (int n = 0; n < stage.sound_steps; ++n) take_sound_step(stage);
+      if (frame == Frame::wind) leave_wind_frame();
       exchange(of_fluxes_);
       for (int kind = 0; kind < species; ++kind) move_water(kind, stage);
     }
@@ -116,6 +119,29 @@ public:
           all.R.Theta(p) = slow_term_of_heat(all.d, all.s, all.x, p);
           for (int axis = 0; axis < axes; ++axis)
             all.R.V[axis](p) = slow_term_of_momentum(all.d, all.s, all.x, axis, p);
+        });
+  }
+
+  void enter_wind_frame() const {
+    const Sound all = sound_;
+    each_cell(
+        "advection", "enter_wind_frame", KOKKOS_LAMBDA(Point p) {
+          for (int axis = along_y; axis <= along_x; ++axis)
+            all.R.V[axis](p) += momentum_of_outflow(all.d, all.s, axis, p);
+        });
+  }
+
+  void leave_wind_frame() {
+    const Sound all = sound_;
+    const State start = start_;
+    exchange(of_density_);
+    each_cell(
+        "advection", "leave_wind_frame", KOKKOS_LAMBDA(Point p) {
+          for (int axis = along_y; axis <= along_x; ++axis) {
+            const double gained = momentum_of_gain(all.d, all.s, all.x, axis, p);
+            all.s.V[axis](p) += gained;
+            start.V[axis](p) += gained;
+          }
         });
   }
 
@@ -218,6 +244,7 @@ private:
   GhostExchange of_pressure_;
   GhostExchange of_momenta_;
   GhostExchange of_fluxes_;
+  GhostExchange of_density_;
   GhostExchange of_ratios_;
 };
 
@@ -238,11 +265,11 @@ Variant reference_variant() {
                        (fields * with_ghosts + in_buffers * (with_ghosts - nx * ny));
               },
           .bytes_a_cell_step =
-              [](const Problem& p, bool is_moist) {
+              [](const Problem& p, bool is_moist, Frame frame) {
                 double values = 16 + 3 * (24 + 15 + 14 + 18) + 18 + (is_moist ? 8 : 0);
                 for (const Stage& stage : stages_of(p.dt, p.sound_steps))
                   values += 48 * stage.sound_steps;
-                return 8 * values;
+                return 8 * (values + (frame == Frame::wind ? 3 * (7 + 10) : 0));
               }};
 }
 

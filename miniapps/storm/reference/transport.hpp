@@ -104,6 +104,27 @@ KOKKOS_INLINE_FUNCTION double slow_term_of_momentum(const Domain& d, const State
   return -divergence(d, flux, p) - weight;
 }
 
+KOKKOS_INLINE_FUNCTION double background_wind(const Domain& d, int axis, Point p) {
+  return axis == along_x ? d.background[p.level()].u : d.background[p.level()].v;
+}
+
+/// The background's wind times the divergence of the mass flux, on the face before p.
+KOKKOS_INLINE_FUNCTION double momentum_of_outflow(const Domain& d, const State& s, int axis,
+                                                  Point p) {
+  const auto mass = [&](int across, Point face) { return s.V[across](face); };
+  const auto outflow = [&](Point at) { return divergence(d, mass, at); };
+  return background_wind(d, axis, p) * on_face(outflow, axis, p);
+}
+
+/// The background's wind times the density that `s` has gained since it was diagnosed.
+KOKKOS_INLINE_FUNCTION double momentum_of_gain(const Domain& d, const State& s, const Diagnosed& x,
+                                               int axis, Point p) {
+  const auto gain = [&](Point at) {
+    return d.background[at.level()].rho + s.rho(at) - x.density(at);
+  };
+  return background_wind(d, axis, p) * on_face(gain, axis, p);
+}
+
 /// Moves one species of water with the mean mass fluxes F of a stage's sound steps.
 struct Water {
   Domain d;

@@ -110,6 +110,59 @@ double Solver::own_wind_rate() const {
   return largest;
 }
 
+/// The squares of the horizontal wind's departure in a cell.
+struct Departure {
+  AnyState state;
+  const Layer* air;
+  Array<double*> weights;
+
+  KOKKOS_FUNCTION double of(Variable momentum, Index k, Index j, Index i) const {
+    return state(momentum, k, j, i) / (air[k].rho + state(rho, k, j, i)) -
+           (momentum == rho_u ? air[k].u : air[k].v);
+  }
+
+  KOKKOS_FUNCTION double whole(Index k, Index j, Index i) const {
+    const double u = of(rho_u, k, j, i);
+    const double v = of(rho_v, k, j, i);
+    return u * u + v * v;
+  }
+
+  KOKKOS_FUNCTION double alternating(Index k, Index j, Index i) const {
+    if (weights(k) == 0) return 0;
+    const double u = of(rho_u, k - 1, j, i) - 2 * of(rho_u, k, j, i) + of(rho_u, k + 1, j, i);
+    const double v = of(rho_v, k - 1, j, i) - 2 * of(rho_v, k, j, i) + of(rho_v, k + 1, j, i);
+    return weights(k) * (u * u + v * v) / 16;
+  }
+};
+
+Zigzag Solver::zigzag(const std::vector<double>& weights) const {
+  const Departure departure{AnyState(state_), layers_on_device(),
+                            to_device("squall::storm::weights", weights)};
+  const auto exec = instance_.as<DefaultExec>();
+  double whole = 0;
+  double alternating = 0;
+  double largest = 0;
+  parallel_reduce(
+      exec, "squall::storm::departure", block_of(grid_),
+      KOKKOS_LAMBDA(Index k, Index j, Index i, double& sum) { sum += departure.whole(k, j, i); },
+      whole);
+  parallel_reduce(
+      exec, "squall::storm::zigzag", block_of(grid_),
+      KOKKOS_LAMBDA(Index k, Index j, Index i, double& sum) {
+        sum += departure.alternating(k, j, i);
+      },
+      alternating);
+  parallel_reduce(
+      exec, "squall::storm::largest_zigzag", block_of(grid_),
+      KOKKOS_LAMBDA(Index k, Index j, Index i, double& most) {
+        most = Kokkos::max(most, departure.alternating(k, j, i));
+      },
+      Kokkos::Max<double, Kokkos::HostSpace>(largest));
+  const Communicator& comm = grid_.comm();
+  return {comm.sum(alternating) / std::max(comm.sum(whole), negligible),
+          std::sqrt(comm.max(largest))};
+}
+
 std::int64_t Solver::broken_cells() const {
   const AnyState state(state_);
   const Layer* const air = layers_on_device();

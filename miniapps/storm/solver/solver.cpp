@@ -1,5 +1,7 @@
 #include <storm/solver/solver.hpp>
 
+#include <storm/problem/time_step.hpp>
+
 #include <squall/app/probe/memory.hpp>
 #include <squall/array/transfer.hpp>
 
@@ -12,6 +14,7 @@ Solver::Solver(const Problem& problem, const Variant& variant, const Communicato
       grid_(comm, problem.grid_axes()),
       instance_(instance),
       is_moist_(storm::is_moist(background_)),
+      time_in_ground_frame_(Outlook(problem, background_).time_in_ground_frame(problem.dt)),
       bytes_(variant.bytes(problem, static_cast<double>(grid_.own(along_x).size),
                            static_cast<double>(grid_.own(along_y).size))) {
   require(std::ssize(background_) == problem.nz, "the atmosphere has no air at the lid");
@@ -30,8 +33,8 @@ Solver::Solver(const Problem& problem, const Variant& variant, const Communicato
   set_initial_state();
 }
 
-void Solver::step(double dt) {
-  stepper_->move(dt);
+void Solver::step(double dt, double time) {
+  stepper_->move(dt, frame_at(time));
   if (is_moist_) stepper_->precipitate(dt);
 }
 

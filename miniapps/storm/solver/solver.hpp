@@ -25,6 +25,12 @@ struct Totals {
   double water;           ///< in the air and on the ground
 };
 
+/// The part of the horizontal wind's departure from the background that alternates between layers.
+struct Zigzag {
+  double share;    ///< of the sum of the squares of the whole departure
+  double largest;  ///< in m/s
+};
+
 /// A problem's state on the ranks of a communicator. All but the plain queries is collective.
 class Solver {
 public:
@@ -46,7 +52,11 @@ public:
   void set_initial_state() { set_copies_of(problem_); }
   /// Fills the grid with the initial state of a problem that has the same cells, but fewer columns.
   void set_copies_of(const Problem& tile);
-  void step(double dt);
+  /// That of a step which begins at this simulated time.
+  Frame frame_at(double time) const {
+    return time < time_in_ground_frame_ ? Frame::ground : Frame::wind;
+  }
+  void step(double dt, double time);
 
   std::uint64_t digest() const { return digest_of(grid_, state_, instance_); }
   Totals totals() const;
@@ -60,6 +70,8 @@ public:
   /// This rank's largest sum over the axes of |wind| / spacing, which is infinite for a NaN. It is
   /// not collective.
   double own_wind_rate() const;
+  /// `weights` has one for each layer, which is 0 for the lowest and the highest.
+  Zigzag zigzag(const std::vector<double>& weights) const;
   /// Those with a value that is not finite, or that is impossible.
   std::int64_t broken_cells() const;
   /// The relative L2 distance of a variable from the exact wave.
@@ -71,6 +83,7 @@ private:
   Grid grid_;
   ExecInstance instance_;
   bool is_moist_;
+  double time_in_ground_frame_;
   double bytes_;
   std::shared_ptr<const Layer> layers_on_device_;
   std::unique_ptr<Stepper> stepper_;

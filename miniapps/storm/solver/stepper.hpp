@@ -45,7 +45,7 @@ public:
   virtual FieldList state() const = 0;
 
   /// Collective. The three stages of the dynamics, which also carry the water along.
-  virtual void move(double dt) = 0;
+  virtual void move(double dt, Frame frame) = 0;
   /// Lets the rain fall, and converts vapour, cloud and rain into each other.
   virtual void precipitate(double dt) = 0;
 };
@@ -57,7 +57,7 @@ struct Variant {
   /// The device memory that a rank with so many columns along x and y needs.
   double (*bytes)(const Problem&, double nx, double ny);
   /// What a step must read and write for each cell, if each kernel touches each value once.
-  double (*bytes_a_cell_step)(const Problem&, bool is_moist);
+  double (*bytes_a_cell_step)(const Problem&, bool is_moist, Frame);
 };
 
 const std::vector<Variant>& variants();

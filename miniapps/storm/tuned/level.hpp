@@ -32,6 +32,8 @@ struct Level {
   double pressure;
   double Qv;
   double damping;
+  double u;
+  double v;
   // These have a value for the lower face, and one for the upper.
   Weights of_centres[2];
   Weights of_faces[2];            ///< for w
@@ -62,6 +64,8 @@ inline std::vector<Level> levels_of(const Background& air, const Block& block) {
     level.pressure = air[k].pressure;
     level.Qv = air[k].rho * air[k].qv;
     level.damping = air[k].damping;
+    level.u = air[k].u;
+    level.v = air[k].v;
     for (const int side : {0, 1}) {
       const int face = k + side;
       level.of_centres[side] = weights_for(std::min(face, nz - face));

@@ -7,6 +7,7 @@
 #include <storm/tuned/sound.hpp>
 #include <storm/tuned/transport.hpp>
 #include <storm/tuned/warm_rain.hpp>
+#include <storm/tuned/wind_frame.hpp>
 
 #include <squall/array/transfer.hpp>
 
@@ -58,10 +59,11 @@ public:
 
   FieldList state() const override { return list_of(views_); }
 
-  void move(double dt) override {
+  void move(double dt, Frame frame) override {
     const State* latest = &start_;
     for (const Stage& stage : stages_of(dt, problem_.sound_steps)) {
-      problem_.viscosity > 0 ? take_stage<true>(stage, *latest) : take_stage<false>(stage, *latest);
+      problem_.viscosity > 0 ? take_stage<true>(stage, *latest, frame)
+                             : take_stage<false>(stage, *latest, frame);
       latest = &next_;
     }
     std::swap(start_, next_);
@@ -106,7 +108,7 @@ private:
             block_.sy};
   }
 
-  template <bool is_viscous> void take_stage(const Stage& stage, const State& s) {
+  template <bool is_viscous> void take_stage(const Stage& stage, const State& s, Frame frame) {
     static const std::string diagnose = "squall::storm::diagnose";
     static const std::string slow_terms = "squall::storm::slow_terms";
     // The sound steps do not need their sums yet, so those fields are free.
@@ -131,7 +133,7 @@ private:
               diagnosis);
           loops_.parts(slow_terms, {block_.columns(0, 1), done}, slow);
         });
-    take_sound_steps(stage);
+    frame == Frame::wind ? take_sound_steps_in_wind(stage, s) : take_sound_steps(stage);
     if (!is_moist_) return;
     const Region all{block_.columns()};
     phase(exec_, "water", [&] {
@@ -143,6 +145,29 @@ private:
                     [&](const Region& region) {
                       move_water<is_viscous, WaterPass::limited>(stage, region, next_.Q);
                     });
+  }
+
+  void take_sound_steps_in_wind(const Stage& stage, const State& latest) {
+    static const std::string enter = "squall::storm::enter_wind_frame";
+    static const std::string leave = "squall::storm::leave_wind_frame";
+    // Moist air has no use for this field until its water moves, and dry air none for the other.
+    double* const starred_rho = is_moist_ ? next_.Q[vapour] : x_.q[vapour];
+    phase(exec_, "advection", [&] {
+      loops_.cells(enter, {block_.columns(1, 1)},
+                   EnterWindFrame{latest,
+                                  R_[along_x],
+                                  R_[along_y],
+                                  starred_rho,
+                                  {problem_.per_spacing(along_z), problem_.per_spacing(along_y),
+                                   problem_.per_spacing(along_x)},
+                                  block_.sy,
+                                  block_.sz});
+    });
+    take_sound_steps(stage);
+    of_pressure_.fill(
+        exec_, {next_.rho}, "advection", block_.columns(0, 1), [&](const Region& region) {
+          loops_.cells(leave, region, LeaveWindFrame{start_, next_, starred_rho, block_.sy});
+        });
   }
 
   /// The mean mass fluxes take the place of the winds.
@@ -231,12 +256,12 @@ private:
 };
 
 /// The values that a step reads and writes for each cell.
-inline double values_a_cell_step(const Problem& problem, bool is_moist) {
+inline double values_a_cell_step(const Problem& problem, bool is_moist, Frame frame) {
   const double for_viscosity = problem.viscosity > 0 ? (is_moist ? 10 : 6) : 0;
   double values = (19 + 21 + 21) + 3 * 14 + for_viscosity + (is_moist ? 12 + 12 + 12 + 15 + 6 : 0);
   for (const Stage& stage : stages_of(problem.dt, problem.sound_steps))
     values += 14 + (stage.sound_steps == 2 ? 24 : 19 + 21 * (stage.sound_steps - 3) + 26);
-  return values;
+  return values + (frame == Frame::wind ? 3 * (9 + 10) : 0);
 }
 
 template <class Loops> Variant variant_with() {
@@ -247,8 +272,10 @@ template <class Loops> Variant variant_with() {
         return std::make_unique<TunedStepper<Loops>>(setup);
       },
       .bytes = TunedStepper<Loops>::bytes,
-      .bytes_a_cell_step = [](const Problem& problem,
-                              bool is_moist) { return 8 * values_a_cell_step(problem, is_moist); }};
+      .bytes_a_cell_step =
+          [](const Problem& problem, bool is_moist, Frame frame) {
+            return 8 * values_a_cell_step(problem, is_moist, frame);
+          }};
 }
 
 }  // namespace squall::storm::tuned

@@ -43,7 +43,8 @@ public:
   Work work() const override {
     const storm::Problem& p = storms_.solver().problem();
     const double cell_steps = Storms::steps * p.cell_count();
-    const double bytes = storm::find_variant("tuned").bytes_a_cell_step(p, /*is_moist=*/true);
+    const double bytes =
+        storm::find_variant("tuned").bytes_a_cell_step(p, /*is_moist=*/true, storm::Frame::ground);
     return {cell_steps, 0, bytes * cell_steps, {{Access::copying, storms_.solver().bytes()}}};
   }
 

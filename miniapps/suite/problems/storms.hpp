@@ -22,7 +22,7 @@ public:
 
   void begin() { solver_.set_copies_of(tile_); }
   void run() {
-    for (int step = 0; step < steps; ++step) solver_.step(tile_.dt);
+    for (int step = 0; step < steps; ++step) solver_.step(tile_.dt, step * tile_.dt);
   }
 
 private:
