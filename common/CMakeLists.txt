@@ -25,6 +25,7 @@ if(SQUALL_PARALLEL)
   squall_layer(parallel
     KERNELS squall/comm/halo.cpp
     HOST squall/comm/communicator.cpp squall/comm/decomposition.cpp squall/comm/gpu_aware.cpp
+         squall/comm/detail/duplicate.cpp squall/comm/detail/held_messages.cpp
          squall/comm/detail/launcher.cpp squall/comm/scope_guard.cpp squall/comm/timer_summary.cpp
          squall/io/detail/claim.cpp squall/io/detail/encoding.cpp squall/io/detail/files.cpp squall/io/detail/mpi_name.cpp
          squall/io/netcdf.cpp squall/io/netcdf_data.cpp squall/io/detail/paths.cpp squall/io/detail/replace.cpp

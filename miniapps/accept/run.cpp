@@ -171,7 +171,7 @@ Result run(const Config& given, const Context& outer) {
   Context context = outer;
   context.comm = outer.comm.split(0);
   const Communicator& comm = context.comm;
-  check_mpi(MPI_Comm_set_errhandler(comm.get(), MPI_ERRORS_RETURN), "MPI_Comm_set_errhandler");
+  comm.throw_mpi_errors();
 
   const Plan plan = make_plan(config.level, device_info().is_gpu);
   Findings findings = describe_run(config, plan, comm);

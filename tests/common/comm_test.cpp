@@ -1,5 +1,7 @@
 #include <squall/app/context.hpp>
 #include <squall/comm/decomposition.hpp>
+#include <squall/comm/detail/duplicate.hpp>
+#include <squall/comm/detail/held_messages.hpp>
 #include <squall/comm/gpu_aware.hpp>
 #include <squall/io/slab.hpp>
 
@@ -17,6 +19,48 @@ TEST(Communicator, AFailureOnOneRankReachesAll) {
               comm.all_succeed([&] { require(comm.rank() != comm.size() - 1, "the last rank"); });
             }),
             "the last rank");
+}
+
+TEST(Communicator, HeldMessagesArePostedOnceBeforeAnyWaitOnAnyCommunicator) {
+  std::string posted;
+  detail::HeldMessages a([&] { posted += 'a'; });
+  detail::HeldMessages b([&] { posted += 'b'; });
+  detail::HeldMessages([&] { posted += 'c'; }).hold();
+  b.hold();
+  a.hold();
+  EXPECT_EQ(posted, "");
+  alone().barrier();
+  world().barrier();
+  EXPECT_EQ(posted, "ba");
+}
+
+TEST(Communicator, NoTwoMessagesToOneRankEverHoldOneTag) {
+  using Direction = detail::Duplicate::Direction;
+  const Communicator comm = world().split(0);
+  std::mt19937 random(33);
+  std::multimap<int, int> held;
+  for (int step = 0; step < 3000; ++step) {
+    const auto rank = static_cast<int>(random() % 3);
+    if (const auto one = held.find(rank); one != held.end() && random() % 3 == 0) {
+      comm.duplicate().give_back_tag(Direction::send, rank, one->second);
+      held.erase(one);
+    }
+    const auto wanted = static_cast<int>(random() % 2 + 8191 * (random() % 3));
+    const std::pair<const int, int> taken{rank, comm.duplicate().take_tag(Direction::send, rank, wanted)};
+    ASSERT_EQ(std::ranges::count(held, taken), 0);
+    held.insert(taken);
+  }
+  EXPECT_THAT(error_of([&] { comm.duplicate().take_tag(Direction::send, 0, -1); }), HasSubstr("tag -1"));
+}
+
+TEST(Communicator, OneWithoutMpiHasTheCollectivesOfALoneRank) {
+  const Communicator comm = Communicator::without_mpi().split(3).node();
+  std::vector<std::int64_t> counts{2};
+  comm.barrier();
+  EXPECT_EQ(comm.sum(4) + comm.all_reduce(3) + comm.broadcast(2), 9);
+  EXPECT_THAT(comm.all_gather(5), ElementsAre(5));
+  EXPECT_THAT(comm.all_to_all(std::vector{6, 7}, counts), ElementsAre(6, 7));
+  EXPECT_THROW(comm.get(), Unavailable);
 }
 
 TEST(Communicator, AllToAllKeepsTheOrderOfRanks) {

@@ -54,26 +54,24 @@ TEST(DeviceSpace, ThreadsAllocateCopyAndFreeAtOnce) {
   EXPECT_EQ(pool_stats().live_blocks, before);
 }
 
-TEST(DeviceSpace, FreeingFencesOnlyOnceThereIsASecondInstance) {
-  const auto fences_in = [](const auto& work) {
+TEST(DeviceSpace, ManyFreesShareAFenceAndFewerStillOnceASecondInstanceIsDeclared) {
+  const auto fences_in_frees = [] {
+    constexpr std::size_t bytes = ExecTraits<>::is_gpu ? 8 << 20 : 16 << 10;
     const ToolLog log;
-    work();
-    return ToolLog::fences;
+    for (int round = 0; round < 100; ++round) free_device(alloc_device(bytes, "block"), "block");
+    return std::ranges::count(ToolLog::fences, "squall::pool::recycle");
   };
-  const auto use_a_block = [] { free_device(alloc_device(100, "block"), "block"); };
-  use_a_block();
-  finalize();  // The pool forgets the instances of earlier tests.
-  use_a_block();
-  EXPECT_THAT(fences_in(use_a_block), testing::IsEmpty());
-  EXPECT_THAT(fences_in(declare_second_instance), Contains("squall::declare_second_instance"));
-  EXPECT_THAT(fences_in(use_a_block), Contains("squall::free_device"));
+  finalize();
+  EXPECT_EQ(fences_in_frees(), 11);
+  declare_second_instance();
+  EXPECT_EQ(fences_in_frees(), 0);
   finalize();
 }
 
 /// Sets `*started`, and fills 64 values only some milliseconds later.
 void write_slowly(const DefaultExec& exec, int* block, int* started) {
-  parallel_for(
-      exec, 64, KOKKOS_LAMBDA(int i) {
+  Kokkos::parallel_for(
+      Kokkos::RangePolicy<DefaultExec>(exec, 0, 64), KOKKOS_LAMBDA(int i) {
         Kokkos::atomic_store(started, 1);
         double x = i;
         for (int spin = 0; spin < (ExecTraits<>::is_gpu ? 3'000'000 : 200'000); ++spin)
@@ -82,25 +80,42 @@ void write_slowly(const DefaultExec& exec, int* block, int* started) {
       });
 }
 
+/// As a user's own code would, it shows the instance to Kokkos alone.
 TEST(DeviceSpace, ABlockFreedWithAKernelPendingIsSafeOnAnotherInstance) {
-  const Kokkos::View<int, Kokkos::SharedHostPinnedSpace> started("started");
-  auto* const block = static_cast<int*>(alloc_device(64 * sizeof(int), "old owner"));
-  // On a CPU a launch returns only when its kernel has ended, so another thread has to make it.
-  // There the launchers see no danger, and the second instance must be declared.
-  if (!ExecTraits<>::is_gpu) declare_second_instance();
-  const DefaultExec other = second_instance();
-  std::thread launcher([&] { write_slowly(other, block, started.data()); });
-  while (Kokkos::atomic_load(started.data()) == 0) std::this_thread::yield();
-  free_device(block, "old owner");
+  for (const std::size_t bytes : {64 * sizeof(int), std::size_t{80} << 20}) {
+    finalize();
+    const Kokkos::View<int, Kokkos::SharedHostPinnedSpace> started("started");
+    auto* const block = static_cast<int*>(alloc_device(bytes, "old owner"));
+    // On a CPU a launch returns only when its kernel has ended, so another thread has to make it.
+    const DefaultExec other = second_instance();
+    std::thread launcher([&] { write_slowly(other, block, started.data()); });
+    while (Kokkos::atomic_load(started.data()) == 0) std::this_thread::yield();
+    free_device(block, "old owner");
 
-  auto* const again = static_cast<int*>(alloc_device(64 * sizeof(int), "new owner"));
-  const Array<int*> fresh(again, 64);
-  fresh = 0;
-  launcher.join();
+    auto* const again = static_cast<int*>(alloc_device(bytes, "new owner"));
+    const Array<int*> fresh(again, 64);
+    fresh = 0;
+    launcher.join();
+    Kokkos::fence();
+    EXPECT_EQ(again == block, bytes > 1000);
+    EXPECT_THAT(to_vector(fresh), Each(0));
+    free_device(again, "new owner");
+  }
+}
+
+void fill_with_sevens(const DefaultExec& exec, const Array<int*>& array) {
+  parallel_for(exec, array.size(), KOKKOS_LAMBDA(int i) { array(i) = 7; });
+}
+
+TEST(DeviceSpace, TheZerosOfANewArrayComeBeforeItsFirstKernelOnAnotherInstance) {
+  const Kokkos::View<int, Kokkos::SharedHostPinnedSpace> started("started");
+  const Array<int*> busy("busy", 64);
+  const DefaultExec other = second_instance();
+  write_slowly(DefaultExec(), busy.data(), started.data());
+  const Array<int*> fresh("fresh", 64);
+  fill_with_sevens(other, fresh);
   Kokkos::fence();
-  EXPECT_EQ(again, block);
-  EXPECT_THAT(to_vector(fresh), Each(0));
-  free_device(again, "new owner");
+  EXPECT_THAT(to_vector(fresh), Each(7));
 }
 
 TEST(Lifecycle, MayBeRepeatedAndTakesSettings) {

@@ -8,6 +8,7 @@
 #include <support/testing.hpp>
 #include <support/tool_log.hpp>
 
+#include <list>
 #include <numeric>
 #include <random>
 
@@ -157,6 +158,56 @@ TEST(Grid, AnExchangeFillsTheGhostsFromTheWholeFieldAndNothingElse) {
     try_exchange<2>(random);
     try_exchange<3>(random);
   }
+}
+
+TEST(Grid, EachRankMayStartAndFinishSeveralExchangesInAnOrderOfItsOwn) {
+  std::mt19937 random(33);
+  std::mt19937 own(world().rank());
+  for (int trial = 0; trial < 30; ++trial) {
+    SCOPED_TRACE(trial);
+    const std::array grids{random_grid(2, random), random_grid(2, random)};
+    std::list<Specimen<2, double>> fields;
+    std::list<GhostExchange> exchanges;
+    std::vector<GhostExchange*> order;
+    for (int n = 0; n < 6; ++n) {
+      const Grid& grid = grids[random() % 2];
+      fields.emplace_back(grid, at_centres, 1000 * n);
+      exchanges.emplace_back(grid, FieldList{&fields.back().field});
+      if (n > 0 && random() % 4 == 0) {  // Its tags are free again.
+        exchanges.pop_front();
+        fields.pop_front();
+      }
+    }
+    for (GhostExchange& exchange : exchanges) order.push_back(&exchange);
+    std::ranges::shuffle(order, own);
+    for (GhostExchange* const exchange : order) exchange->start();
+    std::ranges::shuffle(order, own);
+    const std::size_t before_barrier = own() % (order.size() + 1);
+    for (std::size_t n = 0; n <= order.size(); ++n) {
+      if (n == before_barrier) world().barrier();
+      if (n < order.size()) order[n]->finish();
+    }
+    for (const Specimen<2, double>& field : fields) field.expect_filled({});
+  }
+}
+
+TEST(Grid, AUsersReceiveOfAnyTagSeesNoGhostAndNoGhostIsAUsersMessage) {
+  const Grid grid(world().with_loopback(true), {{24, Boundary::periodic, 1}});
+  const Specimen<1, double> each(grid, at_centres, 0.5);
+  GhostExchange exchange(grid, {&each.field});
+  const int next = (world().rank() + 1) % world().size();
+  const std::array<double, 2> sent{-7, -8};
+  std::array<double, 2> received{};
+  std::array<MPI_Request, 4> requests{};
+  for (int n = 0; n < 2; ++n)
+    MPI_Irecv(&received[n], 1, MPI_DOUBLE, MPI_ANY_SOURCE, MPI_ANY_TAG, grid.comm().get(), &requests[n]);
+  exchange.start();
+  MPI_Isend(sent.data(), 1, MPI_DOUBLE, next, 0, MPI_COMM_WORLD, &requests[2]);
+  exchange.finish();
+  MPI_Isend(&sent[1], 1, MPI_DOUBLE, next, 0, MPI_COMM_WORLD, &requests[3]);
+  MPI_Waitall(4, requests.data(), MPI_STATUSES_IGNORE);
+  EXPECT_EQ(received, sent);
+  each.expect_filled({});
 }
 
 TEST(Grid, TheCopiesForGpusAreThoseForCpus) {

@@ -13,6 +13,8 @@ struct FakeMemory {
   std::uintptr_t next = 0x10008;
   std::size_t capacity = ~std::size_t{0};
   std::map<std::uintptr_t, std::size_t> regions;
+  std::map<std::uintptr_t, std::size_t> in_use;  // by kernels, since the last wait
+  int waits = 0;
 
   Pool::Upstream upstream() {
     return {[this](std::size_t bytes) -> void* {
@@ -24,7 +26,9 @@ struct FakeMemory {
             [this](void* memory, std::size_t bytes) {
               capacity += bytes;
               EXPECT_EQ(regions.erase(reinterpret_cast<std::uintptr_t>(memory)), 1U);
-            }};
+              EXPECT_TRUE(in_use.empty());
+            },
+            [this] { in_use.clear(); ++waits; }};
   }
 };
 
@@ -33,12 +37,13 @@ TEST(Pool, AgreesWithAModelOfIntervals) {
     std::mt19937_64 random(seed);
     FakeMemory memory;
     const std::size_t block = std::size_t{64} << seed % 4;
-    Pool pool({seed % 6 != 5, 1 << 16, block}, memory.upstream());
+    Pool pool({seed % 6 != 5, 1 << 16, block, seed % 3 * (std::size_t{1} << 20)}, memory.upstream());
     std::map<std::uintptr_t, std::size_t> live;
     std::size_t bytes_live = 0;
     std::size_t high_water = 0;
     const auto rounded = [&](std::size_t bytes) { return (bytes + block - 1) / block * block; };
     const auto release = [&](auto entry) {
+      memory.in_use.insert(*entry);
       EXPECT_EQ(pool.release(reinterpret_cast<void*>(entry->first), "x"), entry->second);
       bytes_live -= rounded(entry->second);
       live.erase(entry);
@@ -52,10 +57,12 @@ TEST(Pool, AgreesWithAModelOfIntervals) {
       const std::size_t bytes = 1 + random() % (std::size_t{1} << random() % 21);
       const auto start = reinterpret_cast<std::uintptr_t>(pool.allocate(bytes, "x"));
       ASSERT_EQ(start % block, 0U);
-      const auto after = live.lower_bound(start);
-      ASSERT_TRUE(after == live.end() || start + bytes <= after->first);
-      ASSERT_TRUE(after == live.begin() ||
+      for (const auto* const blocks : {&live, &memory.in_use}) {
+      const auto after = blocks->lower_bound(start);
+      ASSERT_TRUE(after == blocks->end() || start + bytes <= after->first);
+      ASSERT_TRUE(after == blocks->begin() ||
                   std::prev(after)->first + std::prev(after)->second <= start);
+      }
       const auto region = std::prev(memory.regions.upper_bound(start));
       ASSERT_LE(start + bytes, region->first + region->second);
       live[start] = bytes;
@@ -89,6 +96,18 @@ TEST(Pool, MergesSmallFreeBlocksBeforeItGrows) {
   for (void* const block : small) pool.release(block, "small");
   EXPECT_EQ(pool.describe_live_blocks(), "none");
   EXPECT_EQ(pool.allocate(1 << 20, "whole"), small[0]);
+  EXPECT_EQ(memory.regions.size(), 1U);
+}
+
+TEST(Pool, WaitsOnceForManyFreesAndBeforeItWouldRunOutOfMemory) {
+  FakeMemory memory;
+  memory.capacity = 9 << 20;
+  Pool pool({true, 8 << 20, 256, 1 << 20}, memory.upstream());
+  for (int round = 0; round < 1000; ++round) pool.release(pool.allocate(4096, "small"), "small");
+  EXPECT_EQ(memory.waits, 3);
+  pool.allocate(4096, "keeps the region");
+  pool.set_most_retired_bytes(1 << 30);
+  for (int round = 0; round < 10; ++round) pool.release(pool.allocate(5 << 20, "large"), "large");
   EXPECT_EQ(memory.regions.size(), 1U);
 }
 

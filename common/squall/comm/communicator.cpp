@@ -1,8 +1,11 @@
 #include <squall/comm/communicator.hpp>
 
+#include <squall/comm/detail/duplicate.hpp>
+#include <squall/comm/detail/held_messages.hpp>
 #include <squall/timer/detail/running.hpp>
 #include <squall/timer/timer.hpp>
 
+#include <algorithm>
 #include <array>
 #include <limits>
 #include <numeric>
@@ -68,9 +71,26 @@ bool SharedError::in_flight() { return !latest_shared_error.expired(); }
 
 Communicator::Communicator(MPI_Comm handle)
     : handle_(std::make_shared<MPI_Comm>(handle)),
-      waits_(std::make_shared<std::atomic<std::uint64_t>>(0)) {
+      duplicate_(detail::Duplicate::of(handle)) {
   check_mpi(MPI_Comm_rank(handle, &rank_), "MPI_Comm_rank");
   check_mpi(MPI_Comm_size(handle, &size_), "MPI_Comm_size");
+}
+
+MPI_Comm Communicator::get() const {
+  if (!has_mpi()) throw Unavailable("that needs MPI, which has not been started");
+  return *handle_;
+}
+
+detail::Duplicate& Communicator::duplicate() const {
+  get();
+  return *duplicate_;
+}
+
+MPI_Comm Communicator::copy() const { return duplicate().get(); }
+
+Communicator::Waiting::Waiting(const Communicator& comm) : waits_(*comm.waits_) {
+  detail::HeldMessages::post_all();
+  ++waits_;
 }
 
 Communicator Communicator::own(MPI_Comm handle) const {
@@ -87,32 +107,40 @@ Communicator Communicator::own(MPI_Comm handle) const {
   return owner;
 }
 
+void Communicator::throw_mpi_errors() const {
+  for (MPI_Comm handle : {get(), copy()})
+    check_mpi(MPI_Comm_set_errhandler(handle, MPI_ERRORS_RETURN), "MPI_Comm_set_errhandler");
+}
+
 Communicator Communicator::split(int colour) const {
+  if (!has_mpi()) return *this;
   const Waiting waiting(*this);
   MPI_Comm part = MPI_COMM_NULL;
-  check_mpi(MPI_Comm_split(get(), colour, rank_, &part), "MPI_Comm_split");
+  check_mpi(MPI_Comm_split(copy(), colour, rank_, &part), "MPI_Comm_split");
   return own(part);
 }
 
 Communicator Communicator::node() const {
+  if (!has_mpi()) return *this;
   const Waiting waiting(*this);
   MPI_Comm part = MPI_COMM_NULL;
-  check_mpi(MPI_Comm_split_type(get(), MPI_COMM_TYPE_SHARED, rank_, MPI_INFO_NULL, &part),
+  check_mpi(MPI_Comm_split_type(copy(), MPI_COMM_TYPE_SHARED, rank_, MPI_INFO_NULL, &part),
             "MPI_Comm_split_type");
   return own(part);
 }
 
 void Communicator::barrier() const {
+  if (!has_mpi()) return;
   const Waiting waiting(*this);
-  check_mpi(MPI_Barrier(get()), "MPI_Barrier");
+  check_mpi(MPI_Barrier(copy()), "MPI_Barrier");
 }
 
 void Communicator::reduce_in_place(void* values, int count, MPI_Datatype type, MPI_Op op) const {
-  if ((size_ == 1 && !loops_back_) || count == 0) return;
+  if ((size_ == 1 && !loops_back_) || count == 0 || !has_mpi()) return;
   std::optional<ScopedTimer> timer;
   if (detail::is_being_timed()) timer.emplace("all reduce", Fence::no);
   const Waiting waiting(*this);
-  check_mpi(MPI_Allreduce(MPI_IN_PLACE, values, count, type, op, get()), "MPI_Allreduce");
+  check_mpi(MPI_Allreduce(MPI_IN_PLACE, values, count, type, op, copy()), "MPI_Allreduce");
 }
 
 Communicator::Addition::Addition(int bytes, MPI_User_function* add) {
@@ -122,28 +150,30 @@ Communicator::Addition::Addition(int bytes, MPI_User_function* add) {
 }
 
 std::string Communicator::broadcast(std::string value, int root) const {
+  if (!has_mpi()) return value;
   const Waiting waiting(*this);
   int length = mpi_count(std::ssize(value));
-  check_mpi(MPI_Bcast(&length, 1, MPI_INT, root, get()), "MPI_Bcast");
+  check_mpi(MPI_Bcast(&length, 1, MPI_INT, root, copy()), "MPI_Bcast");
   value.resize(length);
-  check_mpi(MPI_Bcast(value.data(), length, MPI_CHAR, root, get()), "MPI_Bcast");
+  check_mpi(MPI_Bcast(value.data(), length, MPI_CHAR, root, copy()), "MPI_Bcast");
   return value;
 }
 
 std::string Communicator::gather_bytes(const std::string& mine, Receivers receivers) const {
+  if (!has_mpi()) return mine;
   const Waiting waiting(*this);
   const int count = mpi_count(std::ssize(mine));
   std::vector<int> counts(size_);
-  check_mpi(MPI_Allgather(&count, 1, MPI_INT, counts.data(), 1, MPI_INT, get()), "MPI_Allgather");
+  check_mpi(MPI_Allgather(&count, 1, MPI_INT, counts.data(), 1, MPI_INT, copy()), "MPI_Allgather");
   const Parts parts(counts);
   std::string joined(is_root() || receivers == Receivers::all ? parts.starts.back() : 0, '\0');
   if (receivers == Receivers::all) {
     check_mpi(MPI_Allgatherv(mine.data(), count, MPI_BYTE, joined.data(), counts.data(),
-                             parts.starts.data(), MPI_BYTE, get()),
+                             parts.starts.data(), MPI_BYTE, copy()),
               "MPI_Allgatherv");
   } else {
     check_mpi(MPI_Gatherv(mine.data(), count, MPI_BYTE, joined.data(), counts.data(),
-                          parts.starts.data(), MPI_BYTE, 0, get()),
+                          parts.starts.data(), MPI_BYTE, 0, copy()),
               "MPI_Gatherv");
   }
   return joined;
@@ -152,19 +182,25 @@ std::string Communicator::gather_bytes(const std::string& mine, Receivers receiv
 void Communicator::all_to_all_bytes(const void* values, int bytes_each,
                                     std::vector<std::int64_t>& counts,
                                     const std::function<void*(std::size_t)>& make_room) const {
+  if (!has_mpi()) {
+    std::copy_n(static_cast<const char*>(values), counts.at(0) * bytes_each,
+                static_cast<char*>(make_room(counts[0])));
+    return;
+  }
   const Waiting waiting(*this);
   const Parts sent(counts);
-  check_mpi(MPI_Alltoall(MPI_IN_PLACE, 0, MPI_LONG_LONG, counts.data(), 1, MPI_LONG_LONG, get()),
+  check_mpi(MPI_Alltoall(MPI_IN_PLACE, 0, MPI_LONG_LONG, counts.data(), 1, MPI_LONG_LONG, copy()),
             "MPI_Alltoall");
   const Parts received(counts);
   const Bytes item(bytes_each);
   check_mpi(MPI_Alltoallv(values, sent.counts.data(), sent.starts.data(), item.get(),
                           make_room(received.starts.back()), received.counts.data(),
-                          received.starts.data(), item.get(), get()),
+                          received.starts.data(), item.get(), copy()),
             "MPI_Alltoallv");
 }
 
 void Communicator::all_succeed(const std::function<void()>& work) const {
+  if (!has_mpi()) return work();
   std::string message;
   int first_failed = size_;
   try {

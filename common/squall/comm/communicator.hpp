@@ -15,6 +15,9 @@
 #include <vector>
 
 namespace squall {
+namespace detail {
+class Duplicate;
+}
 
 /// Throws unless an MPI call succeeded.
 void check_mpi(int status, const char* call);
@@ -48,14 +51,22 @@ enum class HaloPath : std::uint8_t {
 };
 
 /// An MPI communicator. Copies share it. Every member from split() on is collective: all ranks must
-/// call it, in the same order.
+/// call it, in the same order. Squall's own messages travel on a duplicate of it.
 class Communicator {
 public:
-  /// Refers to a communicator that somebody else owns.
+  /// Refers to a communicator that somebody else owns. The first that is made for a handle is
+  /// collective, since it makes the duplicate.
   explicit Communicator(MPI_Comm handle);
+  /// One process, whose collectives need no MPI. It reads a program's files for `--describe`.
+  static Communicator without_mpi() { return {}; }
 
-  /// The handle, for MPI calls of your own.
-  MPI_Comm get() const { return *handle_; }
+  /// Whether it is any other.
+  bool has_mpi() const { return handle_ != nullptr; }
+  /// The handle, for MPI calls of your own. They cannot meet Squall's. Without MPI it throws an
+  /// Unavailable.
+  MPI_Comm get() const;
+  /// The library's side of it.
+  detail::Duplicate& duplicate() const;
   /// This process's number from 0, the number of processes, and whether this one is rank 0.
   int rank() const { return rank_; }
   int size() const { return size_; }
@@ -86,11 +97,12 @@ public:
   /// split from here. It is odd during a wait. Another thread may call this, to watch for a hang.
   std::uint64_t waits() const { return *waits_; }
 
-  /// Counts its own lifetime as such a wait. Put one around a blocking MPI call of your own.
+  /// Counts its own lifetime as such a wait, and first sends the halos of every exchange that has
+  /// been started. Put one around a blocking MPI call of your own.
   class Waiting {
   public:
     /// The communicator must outlive it.
-    explicit Waiting(const Communicator& comm) : waits_(*comm.waits_) { ++waits_; }
+    explicit Waiting(const Communicator& comm);
     Waiting(const Waiting&) = delete;
     Waiting& operator=(const Waiting&) = delete;
     ~Waiting() { ++waits_; }
@@ -98,6 +110,10 @@ public:
   private:
     std::atomic<std::uint64_t>& waits_;
   };
+
+  /// Has an error of MPI on these ranks, or on parts that are split off later, throw instead of
+  /// aborting the job.
+  void throw_mpi_errors() const;
 
   /// The ranks that give the same colour.
   Communicator split(int colour) const;
@@ -123,6 +139,7 @@ public:
   /// The sum over ranks of a plain struct whose `+=` is associative and commutative.
   template <class T> T all_reduce(T value) const {
     static_assert(std::is_trivially_copyable_v<T>);
+    if (!has_mpi()) return value;
     static const Addition addition(sizeof(T),
                                    [](void* in, void* in_out, int* /*one*/, MPI_Datatype*) {
                                      T sum;
@@ -196,7 +213,9 @@ private:
     Addition(int bytes, MPI_User_function* add);
   };
 
+  Communicator() = default;
   Communicator own(MPI_Comm handle) const;
+  MPI_Comm copy() const;
 
   template <class T> std::vector<T> gather_records(const T& record, Receivers receivers) const {
     std::string mine;
@@ -222,11 +241,18 @@ private:
                         const std::function<void*(std::size_t)>& make_room) const;
 
   std::shared_ptr<const MPI_Comm> handle_;
-  std::shared_ptr<std::atomic<std::uint64_t>> waits_;
+  std::shared_ptr<detail::Duplicate> duplicate_;
+  std::shared_ptr<std::atomic<std::uint64_t>> waits_ = std::make_shared<std::atomic<std::uint64_t>>(0);
   int rank_ = 0;
   int size_ = 1;
   HaloPath halo_path_ = HaloPath::staged;
   bool loops_back_ = false;
+};
+
+/// What a communicator without MPI throws for work that needs it.
+class Unavailable : public Error {
+public:
+  using Error::Error;
 };
 
 /// The error of Communicator::all_succeed(), which all ranks throw at once.

@@ -1,41 +1,75 @@
 #include <squall/comm/halo.hpp>
 
+#include <squall/comm/detail/duplicate.hpp>
+#include <squall/comm/detail/held_messages.hpp>
 #include <squall/runtime/detail/copy_lane.hpp>
 #include <squall/timer/timer.hpp>
 
 namespace squall {
 
+namespace {
+
+using Direction = detail::Duplicate::Direction;
+
+/// The messages of one direction, with tags that no other exchange has while these exist.
+class TaggedMessages {
+public:
+  TaggedMessages(detail::Duplicate& comm, Direction direction, const std::vector<HaloMessage>& given)
+      : TaggedMessages(comm, direction) {
+    messages_.reserve(given.size());
+    for (const auto& [rank, tag, part] : given)
+      messages_.push_back({rank, comm.take_tag(direction, rank, tag), part});
+  }
+  TaggedMessages(const TaggedMessages&) = delete;
+  TaggedMessages& operator=(const TaggedMessages&) = delete;
+  ~TaggedMessages() {
+    for (const HaloMessage& m : messages_) comm_.give_back_tag(direction_, m.rank, m.tag);
+  }
+
+  const std::vector<HaloMessage>& all() const { return messages_; }
+
+private:
+  TaggedMessages(detail::Duplicate& comm, Direction direction) : comm_(comm), direction_(direction) {}
+
+  detail::Duplicate& comm_;
+  Direction direction_;
+  std::vector<HaloMessage> messages_;
+};
+
+}  // namespace
+
 /// The buffers and the persistent requests of an exchange that has messages.
 class HaloExchange::Channel {
 public:
-  Channel(Communicator comm, HaloPath path, MPI_Datatype type, int value_bytes, Side outgoing,
-          Side incoming)
+  Channel(Communicator comm, HaloPath path, MPI_Datatype type, int value_bytes, const Side& outgoing,
+          const Side& incoming)
       : comm_(std::move(comm)),
         is_staged_(path == HaloPath::staged),
         type_(type),
         value_bytes_(value_bytes),
-        outgoing_(std::move(outgoing)),
-        incoming_(std::move(incoming)),
-        sent_(uninitialized("squall::halo::staging"), is_staged_ ? outgoing_.device.size() : 0),
-        received_(uninitialized("squall::halo::staging"),
-                  is_staged_ ? incoming_.device.size() : 0) {}
+        outgoing_(outgoing.device),
+        incoming_(incoming.device),
+        sends_(comm_.duplicate(), Direction::send, outgoing.messages),
+        receives_(comm_.duplicate(), Direction::receive, incoming.messages),
+        sent_(uninitialized("squall::halo::staging"), is_staged_ ? outgoing_.size() : 0),
+        received_(uninitialized("squall::halo::staging"), is_staged_ ? incoming_.size() : 0) {}
   Channel(const Channel&) = delete;
   Channel& operator=(const Channel&) = delete;
   ~Channel() { free_requests(); }
 
   void move_incoming(std::span<char> device) {
-    if (!is_staged_ && device.data() != incoming_.device.data()) free_requests();
-    incoming_.device = device;
+    if (!is_staged_ && device.data() != incoming_.data()) free_requests();
+    incoming_ = device;
   }
 
   void start(const DefaultExec& exec) {
     lane_.follow(exec);
-    if (is_staged_) lane_.copy_to_host(sent_.data(), outgoing_.device.data(), sent_.size());
-    if (!detail::CopyLane::is_separate) post();
+    if (is_staged_) lane_.copy_to_host(sent_.data(), outgoing_.data(), sent_.size());
+    detail::CopyLane::is_separate ? held_.hold() : post();
   }
 
   void finish(const DefaultExec& exec) {
-    if (detail::CopyLane::is_separate) post();
+    detail::HeldMessages::post_all();
     {
       const ScopedTimer timer("halo wait", Fence::no);
       const Communicator::Waiting waiting(comm_);
@@ -43,12 +77,12 @@ public:
     }
     if (!is_staged_) return;
     // What no message has filled must stay as it is. Parts that adjoin go in one copy.
-    for (auto m = incoming_.messages.begin(); m != incoming_.messages.end();) {
+    for (auto m = receives_.all().begin(); m != receives_.all().end();) {
       const Index first = m->part.first * value_bytes_;
       Index end = first;
-      for (; m != incoming_.messages.end() && m->part.first * value_bytes_ == end; ++m)
+      for (; m != receives_.all().end() && m->part.first * value_bytes_ == end; ++m)
         end = m->part.end() * value_bytes_;
-      lane_.copy_to_device(incoming_.device.data() + first, received_.data() + first, end - first);
+      lane_.copy_to_device(incoming_.data() + first, received_.data() + first, end - first);
     }
     lane_.lead(exec);
   }
@@ -62,24 +96,23 @@ private:
   void post() {
     if (requests_.empty()) make_requests();
     lane_.wait();
-    // MPI_Startall may take them in any order, and two messages may have one rank and one tag.
-    for (MPI_Request& request : requests_) check_mpi(MPI_Start(&request), "MPI_Start");
+    check_mpi(MPI_Startall(count(), requests_.data()), "MPI_Startall");
   }
 
   void make_requests() {
-    requests_.reserve(incoming_.messages.size() + outgoing_.messages.size());
-    char* const in = is_staged_ ? received_.data() : incoming_.device.data();
-    for (const HaloMessage& m : incoming_.messages) {
+    requests_.reserve(receives_.all().size() + sends_.all().size());
+    char* const in = is_staged_ ? received_.data() : incoming_.data();
+    for (const HaloMessage& m : receives_.all()) {
       check_mpi(
           MPI_Recv_init(in + m.part.first * value_bytes_, mpi_count(m.part.size), type_, m.rank,
-                        m.tag, comm_.get(), &requests_.emplace_back(MPI_REQUEST_NULL)),
+                        m.tag, comm_.duplicate().get(), &requests_.emplace_back(MPI_REQUEST_NULL)),
           "MPI_Recv_init");
     }
-    const char* const out = is_staged_ ? sent_.data() : outgoing_.device.data();
-    for (const HaloMessage& m : outgoing_.messages) {
+    const char* const out = is_staged_ ? sent_.data() : outgoing_.data();
+    for (const HaloMessage& m : sends_.all()) {
       check_mpi(
           MPI_Send_init(out + m.part.first * value_bytes_, mpi_count(m.part.size), type_, m.rank,
-                        m.tag, comm_.get(), &requests_.emplace_back(MPI_REQUEST_NULL)),
+                        m.tag, comm_.duplicate().get(), &requests_.emplace_back(MPI_REQUEST_NULL)),
           "MPI_Send_init");
     }
   }
@@ -97,16 +130,19 @@ private:
   bool is_staged_;
   MPI_Datatype type_;
   int value_bytes_;
-  Side outgoing_;
-  Side incoming_;
+  std::span<char> outgoing_;
+  std::span<char> incoming_;
+  TaggedMessages sends_;
+  TaggedMessages receives_;
   Staging sent_;
   Staging received_;
   detail::CopyLane lane_;  // It goes before those two, and waits for its copies.
   std::vector<MPI_Request> requests_;
+  detail::HeldMessages held_{[this] { post(); }};
 };
 
 HaloExchange::HaloExchange(Communicator comm, HaloPath path, MPI_Datatype type, int value_bytes,
-                           Side outgoing, Side incoming)
+const Side& outgoing, const Side& incoming)
     : incoming_bytes_(incoming.device.size()) {
   for (const Side* const side : {&outgoing, &incoming}) {
     for (const HaloMessage& message : side->messages) {
@@ -117,7 +153,7 @@ HaloExchange::HaloExchange(Communicator comm, HaloPath path, MPI_Datatype type, 
   }
   if (outgoing.messages.empty() && incoming.messages.empty()) return;
   channel_ = std::make_shared<Channel>(std::move(comm), path, type, value_bytes,
-                                       std::move(outgoing), std::move(incoming));
+                                       outgoing, incoming);
 }
 
 std::vector<HaloMessage> HaloExchange::both_sides(const AxisSplit& axis, std::size_t half,

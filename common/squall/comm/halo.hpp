@@ -14,6 +14,9 @@ namespace squall {
 /// Trades parts of two device buffers with other ranks. The caller packs the outgoing buffer with a
 /// kernel, calls start(), launches the work that needs no ghosts, calls finish(), and launches the
 /// rest. Grids and sparse matrices differ only in how they pack. An exchange allocates nothing.
+///
+/// Each exchange has its own tags, so several may be started and finished in any order. Two ranks
+/// must only make and destroy the exchanges between them in the same order.
 class HaloExchange {
 public:
   /// The buffers must outlive the exchange. Parts count values of type T.
@@ -42,8 +45,8 @@ public:
   bool has_messages() const { return channel_ != nullptr; }
 
   /// Sends what the kernels queued on `exec` leave in the outgoing buffer. With CUDA and HIP it
-  /// waits for nothing, so that the caller can queue more work at once. finish() then posts the
-  /// messages as soon as they are packed, while that work runs.
+  /// waits for nothing, so that the caller can queue more work at once. The messages are posted while
+  /// that work runs, when this rank next waits for another, in finish() or in a collective.
   void start(const DefaultExec& exec = DefaultExec());
 
   /// Waits for the messages, under the timer "halo wait". Later kernels on `exec` see what came in.
@@ -63,8 +66,7 @@ private:
   static std::vector<HaloMessage> both_sides(const AxisSplit& axis, std::size_t half,
                                              int tag_before, int tag_after);
 
-  HaloExchange(Communicator comm, HaloPath path, MPI_Datatype type, int value_bytes, Side outgoing,
-               Side incoming);
+  HaloExchange(Communicator comm, HaloPath path, MPI_Datatype type, int value_bytes, const Side& outgoing, const Side& incoming);
   void move_incoming(std::span<char> device);
 
   std::size_t incoming_bytes_;

@@ -1,5 +1,6 @@
 #include <squall/io/netcdf.hpp>
 
+#include <squall/comm/detail/duplicate.hpp>
 #include <squall/io/detail/files.hpp>
 #include <squall/io/detail/netcdf_types.hpp>
 
@@ -18,6 +19,7 @@ NetcdfFile::NetcdfFile(Communicator comm, std::string path, Mode mode)
 NetcdfFile::NetcdfFile(Communicator comm, std::string path, Mode mode, int create_flags,
                        MPI_Info given_hints)
     : comm_(std::move(comm)), path_(std::move(path)), defining_(mode == Mode::create) {
+  MPI_Comm ranks = comm_.duplicate().get();
   comm_.on_root([&] {
     if (mode != Mode::read) require_writable("NetCDF file", path_);
     require((create_flags & NC_NOCLOBBER) == 0 || !std::filesystem::exists(path_),
@@ -44,8 +46,8 @@ NetcdfFile::NetcdfFile(Communicator comm, std::string path, Mode mode, int creat
   if ((create_flags & (NC_64BIT_OFFSET | NC_NETCDF4)) == 0) create_flags |= NC_64BIT_DATA;
   const int status =
       mode == Mode::create
-          ? ncmpi_create(comm_.get(), name, create_flags, hints, &id_)
-          : ncmpi_open(comm_.get(), name, mode == Mode::read ? NC_NOWRITE : NC_WRITE, hints, &id_);
+          ? ncmpi_create(ranks, name, create_flags, hints, &id_)
+          : ncmpi_open(ranks, name, mode == Mode::read ? NC_NOWRITE : NC_WRITE, hints, &id_);
   MPI_Info_free(&hints);
   refuse_netcdf4_if(status == NC_ENOTBUILT);
   agree(status, "open");
@@ -72,7 +74,7 @@ void NetcdfFile::agree(int status, const std::string& action) const {
   using Clock = std::chrono::steady_clock;
   const auto deadline = Clock::now() + std::chrono::seconds(10);
   MPI_Request all_here = MPI_REQUEST_NULL;
-  check_mpi(MPI_Ibarrier(comm_.get(), &all_here), "MPI_Ibarrier");
+  check_mpi(MPI_Ibarrier(comm_.duplicate().get(), &all_here), "MPI_Ibarrier");
   for (int done = 0; status != NC_NOERR && done == 0;) {
     if (Clock::now() > deadline) check(status, action);
     check_mpi(MPI_Test(&all_here, &done, MPI_STATUS_IGNORE), "MPI_Test");

@@ -2,6 +2,7 @@
 
 #include <squall/io/detail/files.hpp>
 #include <squall/io/detail/netcdf_types.hpp>
+#include <squall/io/detail/put_box.hpp>
 #include <squall/io/netcdf.hpp>
 
 #include <pnetcdf.h>
@@ -121,8 +122,8 @@ void NetcdfFile::write_piece(const std::string& variable, const Slab& piece, std
   const std::int64_t first_of_all = whole_number(comm_.min(first));
   make_room(first_of_all, whole_number(comm_.max(end)));
 
-  const int status = ncmpi_put_vara_all(id_, id, offsets(piece.start).data(),
-                                        offsets(piece.count).data(), values, size, type);
+  const int status = detail::put_box(id_, id, offsets(piece.start).data(),
+                                     offsets(piece.count).data(), values, size, type);
   agree(status, "write \"" + variable + "\" to");
   if (!reads_back_ || stored != detail::netcdf_type(type)) return;  // A conversion may round.
   if (!comm_.any(!holds(id, piece, size, values, type))) return;

@@ -63,7 +63,6 @@ void walk_rows(const Nest& nest, const Body& body, Index shares, const Run& run)
 /// Calls `run(policy, functor)` with the walker that suits the instance and the nest.
 template <unsigned MaxThreads, class Exec, class Nest, class Body, class Run>
 void walk(const Exec& exec, const Nest& nest, const Body& body, const Run& run) {
-  note_instance(exec);
   if constexpr (ExecTraits<Exec>::is_gpu) {
     const auto launch = [&]<class I>(I points) {
       using Policy =

@@ -13,7 +13,6 @@
 #define ASAN_UNPOISON_MEMORY_REGION(address, bytes) ((void)(address), (void)(bytes))
 #endif
 
-#include <atomic>
 #include <charconv>
 #include <cstdlib>
 #include <iostream>
@@ -26,11 +25,17 @@ namespace {
 constexpr bool on_host = !ExecTraits<>::is_gpu;
 constexpr const char* region_label = "squall::pool::region";
 
+/// What may be freed before the pool waits to reuse it. On a CPU that wait is short, and the memory
+/// should still be in a cache. With several instances, it also stalls those that are not involved.
+std::size_t most_retired_bytes(bool second_instance) {
+  return (on_host ? std::size_t{128} << 10 : std::size_t{64} << 20) * (second_instance ? 16 : 1);
+}
+
 struct Shared {
   std::mutex mutex;
   std::unique_ptr<Pool> pool;
   bool stopping = false;  // finalize() came while blocks were live
-  std::atomic<bool> second_instance = false;
+  bool second_instance = false;
 };
 
 Shared& shared() {
@@ -61,6 +66,7 @@ Pool::Settings settings_from(InitConfig config) {
   // Kokkos expects at least its own alignment of every memory space.
   settings.block_bytes = std::bit_ceil(
       std::max<std::size_t>(config.pool_block_bytes.value_or(settings.block_bytes), 64));
+  settings.most_retired_bytes = most_retired_bytes(shared().second_instance);
   return settings;
 }
 
@@ -100,6 +106,11 @@ void release_region(void* memory, std::size_t bytes) {
   detail::device_bytes_held -= bytes;
 }
 
+void wait_for_device() {
+  static const std::string label = "squall::pool::recycle";
+  Kokkos::fence(label);
+}
+
 void stop_pool(bool kokkos_ends) {
   const std::scoped_lock lock(shared().mutex);
   auto& pool = shared().pool;
@@ -126,7 +137,7 @@ void* alloc_device(std::size_t bytes, std::string_view label) {
     shared().stopping = false;
     if (!pool) {
       pool = std::make_unique<Pool>(settings_from(config),
-                                    Pool::Upstream{acquire_region, release_region});
+                                    Pool::Upstream{acquire_region, release_region, wait_for_device});
     }
   }
   void* const pointer = pool->allocate(bytes, label);
@@ -143,7 +154,6 @@ void* alloc_device(std::size_t bytes, std::string_view label) {
 void free_device(void* pointer, std::string_view label) {
   // After Kokkos has ended the memory is gone, and stop_pool() has named the array.
   if (pointer == nullptr || Kokkos::is_finalized()) return;
-  if (shared().second_instance) Kokkos::fence("squall::free_device");
 
   const std::scoped_lock lock(shared().mutex);
   auto& pool = shared().pool;
@@ -160,10 +170,9 @@ void free_device(void* pointer, std::string_view label) {
 }
 
 void declare_second_instance() {
-  if (shared().second_instance) return;
-  // Blocks that were freed until now may still have work pending on the default instance.
-  Kokkos::fence("squall::declare_second_instance");
+  const std::scoped_lock lock(shared().mutex);
   shared().second_instance = true;
+  if (shared().pool) shared().pool->set_most_retired_bytes(most_retired_bytes(true));
 }
 
 PoolStats pool_stats() {

@@ -10,14 +10,12 @@ namespace squall {
 /// Takes memory of the default device from the process's pool. Thread-safe. Null for zero bytes.
 void* alloc_device(std::size_t bytes, std::string_view label);
 
-/// Gives back what alloc_device() returned.
-///
-/// While only the default execution-space instance is in use this does not wait: the next owner's
-/// work is queued behind the last owner's. After declare_second_instance() it fences the device.
+/// Gives back what alloc_device() returned. It does not wait, and kernels on any instance may still
+/// be using the memory. The pool fences the device once before it reuses what has been freed.
 void free_device(void* pointer, std::string_view label);
 
-/// Tells the pool that its memory is used on more than one execution-space instance. On a GPU,
-/// Squall's launchers and allocations call this; call it yourself if only Kokkos sees the instance.
+/// Has the pool fence a sixteenth as often, and hold more freed memory in return. That helps a
+/// program whose instances should run beside each other. No program needs it to be right.
 void declare_second_instance();
 
 /// All zero until the pool is first used.

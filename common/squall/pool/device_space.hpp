@@ -13,17 +13,6 @@ namespace squall {
 /// The memory space that Kokkos itself uses on the default device.
 using NativeSpace = DefaultExec::memory_space;
 
-namespace detail {
-
-/// Lets the pool know if `exec` is not the default instance of the device.
-template <class Exec> void note_instance([[maybe_unused]] const Exec& exec) {
-  if constexpr (std::is_same_v<Exec, DefaultExec> && ExecTraits<Exec>::is_gpu) {
-    if (exec != Exec()) declare_second_instance();
-  }
-}
-
-}  // namespace detail
-
 /// A Kokkos memory space over the default device's memory, served by the pool.
 class DeviceSpace {
 public:
@@ -44,8 +33,7 @@ public:
   }
   template <class Exec, class... Rest>
     requires Kokkos::is_execution_space_v<Exec>
-  void* allocate(const Exec& exec, Rest... rest) const {
-    detail::note_instance(exec);
+  void* allocate(const Exec& /*exec*/, Rest... rest) const {
     return allocate(rest...);
   }
 
@@ -70,6 +58,11 @@ template <class... P> std::string label_of(const AllocationRequest<P...>& reques
   } else {
     return {};
   }
+}
+
+/// Whether it is to be filled with zeros on an instance that the caller has not chosen.
+template <class... P> constexpr bool fills_unseen(const AllocationRequest<P...>& /*request*/) {
+  return AllocationRequest<P...>::initialize && !AllocationRequest<P...>::has_execution_space;
 }
 
 /// Adds an instance to a request that has none, which spares the allocation two fences.

@@ -28,7 +28,6 @@ DistributedMatrix::DistributedMatrix(const Matrix& matrix, const std::string& va
                                      const Communicator& comm, HaloPath path,
                                      const DefaultExec& exec)
     : exec_(exec), rows_(matrix.own) {
-  detail::note_instance(exec);
   const auto make = find_entry(variants(), variant, "kernel variant").make;
   const Ghosts ghosts = find_ghosts(matrix, comm);
   columns_ = ghosts.own;

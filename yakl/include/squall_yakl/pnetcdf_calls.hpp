@@ -4,6 +4,7 @@
 // throw where PnetCDF would return an error.
 
 #include <squall/comm/communicator.hpp>
+#include <squall/io/detail/put_box.hpp>
 
 #include <pnetcdf.h>
 
@@ -56,7 +57,7 @@ void pnetcdf_put_vara(int file, int variable, const MPI_Offset* start, const MPI
 template <class T>
 void pnetcdf_put_vara_all(int file, int variable, const MPI_Offset* start, const MPI_Offset* count,
                           const T* values) {
-  detail::check_pnetcdf(ncmpi_put_vara_all(file, variable, start, count, values, detail::as_many,
+  detail::check_pnetcdf(squall::detail::put_box(file, variable, start, count, values, detail::as_many,
                                            detail::pnetcdf_type<T>()));
 }
 

@@ -61,8 +61,12 @@ View allocate_view(const AllocationRequest<P...>& request, const Shape<N>& shape
             View::static_extent(d));
   }
   if (bytes > 0x1p60) fail("out of memory for \"", label, "\" (", bytes_text(bytes), ")");
-  return typename View::non_const_type(on_an_instance<Space>(request),
+  const typename View::non_const_type view(on_an_instance<Space>(request),
                                        layout_of<typename View::array_layout>(shape));
+  // Its first kernel may run on any instance.
+  if (ExecTraits<typename Space::execution_space>::is_gpu && fills_unseen(request))
+    typename Space::execution_space().fence("squall::array::zeros");
+  return view;
 }
 
 template <class To, class From> struct Convert {

@@ -6,8 +6,6 @@
 namespace squall::detail {
 namespace {
 
-constexpr int exchange_tag = 7001;
-
 /// Which side of a block, along each axis: -1 for before it, 1 for after it, and 0 for neither.
 using Side = std::array<int, 3>;
 
@@ -81,7 +79,7 @@ std::vector<HaloMessage> lay_out(const std::map<int, std::vector<BoxCopy>>& by_r
       words += (planes * rows * columns + each_word - 1) / each_word;
       all.push_back(copy);
     }
-    messages.push_back({rank, exchange_tag, {first, words - first}});
+    messages.push_back({rank, 0, {first, words - first}});
   }
   return messages;
 }

@@ -13,6 +13,8 @@ namespace {
 constexpr std::size_t largest_step = std::size_t{256} << 20;
 constexpr std::size_t largest_request = std::size_t{1} << 60;
 constexpr std::size_t largest_parked = std::size_t{64} << 10;
+/// Their records should stay in a cache.
+constexpr std::size_t most_retired_blocks = 1024;
 
 std::size_t hash_of(std::uint64_t start) { return start * 0x9E3779B97F4A7C15U >> 32; }
 
@@ -29,6 +31,7 @@ Pool::Pool(Settings settings, Upstream upstream)
 }
 
 Pool::~Pool() {
+  if (!retired_.empty()) upstream_.wait();
   for (const Region& region : regions_) upstream_.release(region.memory, region.bytes);
 }
 
@@ -48,18 +51,27 @@ bool Pool::add_region(std::size_t bytes) {
   return true;
 }
 
-bool Pool::grow(std::size_t bytes) {
-  if (!settings_.enabled) return add_region(bytes);
+void Pool::grow(std::size_t bytes) {
   const std::size_t step =
-      std::max(settings_.initial_bytes, std::min(stats_.reserved_bytes, largest_step));
+      settings_.enabled ? std::max(settings_.initial_bytes, std::min(stats_.reserved_bytes, largest_step)) : 0;
   // Idle regions could not serve this request. Small ones cost little and may serve the next.
   if (bytes > step) trim();
-  if (add_region(std::max(bytes, step))) return true;
+  if (add_region(std::max(bytes, step))) return;
   trim();
-  return add_region(bytes);
+  add_region(bytes);
+}
+
+void Pool::recycle_retired() {
+  if (retired_.empty()) return;
+  upstream_.wait();
+  for (const auto [start, units] : retired_)
+    units < parked_.size() ? parked_[units].push_back(start) : forget(find(start));
+  retired_.clear();
+  retired_bytes_ = 0;
 }
 
 void Pool::trim() {
+  recycle_retired();
   merge_parked();
   std::erase_if(regions_, [&](const Region& region) {
     if (!blocks_.remove_region(region.first, region.units)) return false;
@@ -109,6 +121,8 @@ void Pool::merge_parked() {
 /// Null if memory has run out.
 Pool::Slot* Pool::take_block(std::size_t bytes) {
   if (bytes > largest_request) return nullptr;
+  if (retired_bytes_ > settings_.most_retired_bytes || retired_.size() >= most_retired_blocks)
+    recycle_retired();
   const std::uint64_t units = units_for(bytes);
   if (units < parked_.size() && !parked_[units].empty()) {
     Slot& slot = slots_[find(parked_[units].back())];
@@ -120,7 +134,10 @@ Pool::Slot* Pool::take_block(std::size_t bytes) {
     merge_parked();
     id = blocks_.allocate(units);
   }
-  if (!id && grow(bytes)) id = blocks_.allocate(units);
+  if (!id) {
+    grow(bytes);  // If it cannot, it has at least recycled all that was retired.
+    id = blocks_.allocate(units);
+  }
   if (!id) return nullptr;
   if (*id >= owners_.size()) owners_.resize(*id + 1);
   return &remember({blocks_.start(*id), *id});
@@ -154,14 +171,11 @@ std::size_t Pool::release(void* pointer, std::string_view label) {
   const std::size_t bytes = slot.bytes == Slot::large ? owners_[slot.id].bytes : slot.bytes;
   --stats_.live_blocks;
   stats_.live_bytes -= units_for(bytes) << block_shift_;
-  if (slot.bytes == Slot::large) {
-    forget(index);
-    if (!settings_.enabled) trim();
-  } else {
-    slot.bytes = Slot::parked;
-    parked_[units_for(bytes)].push_back(slot.start);
-    __builtin_prefetch(&owners_[slot.id], 1);  // The block's next owner will write its label there.
-  }
+  slot.bytes = Slot::parked;
+  retired_.push_back({slot.start, units_for(bytes)});
+  retired_bytes_ += units_for(bytes) << block_shift_;
+  __builtin_prefetch(&owners_[slot.id], 1);  // The block's next owner will write its label there.
+  if (!settings_.enabled) trim();
   return bytes;
 }
 

@@ -19,7 +19,10 @@ struct PoolStats {
 
 /// A growing memory pool that never touches the memory it manages. Not thread-safe.
 ///
-/// A small block that is freed is parked, and serves the next request of its size. Merging it with
+/// Kernels on any instance may still be using a block that is freed. So freed blocks are retired,
+/// and serve again only after one wait for the whole device.
+///
+/// A small block is then parked, and serves the next request of its size. Merging it with
 /// its neighbours would touch several records that are rarely in the cache, so that is put off
 /// until the pool would otherwise have to grow.
 class Pool {
@@ -28,12 +31,14 @@ public:
     bool enabled = true;  ///< if not, every request goes to the system
     std::size_t initial_bytes = std::size_t{16} << 20;
     std::size_t block_bytes = 256;  ///< a power of two: the alignment and the least size of a block
+    std::size_t most_retired_bytes = 0;  ///< With more, the next request waits for the device.
   };
 
   /// Where memory comes from. `acquire` returns null when there is none.
   struct Upstream {
     std::function<void*(std::size_t)> acquire;
     std::function<void(void*, std::size_t)> release;
+    std::function<void()> wait;  ///< returns when all work that has been queued is done
   };
 
   Pool(Settings settings, Upstream upstream);
@@ -49,6 +54,8 @@ public:
 
   /// Gives back every region that has no live block.
   void trim();
+
+  void set_most_retired_bytes(std::size_t bytes) { settings_.most_retired_bytes = bytes; }
 
   const PoolStats& stats() const { return stats_; }
 
@@ -68,7 +75,7 @@ private:
   /// An entry of the open-addressed table of live and parked blocks. It holds all that freeing a
   /// small block needs.
   struct Slot {
-    static constexpr std::uint32_t parked = 0;
+    static constexpr std::uint32_t parked = 0;  // or retired
     static constexpr std::uint32_t large = ~std::uint32_t{0};
 
     std::uint64_t start = 0;  // 0 marks an empty slot
@@ -81,10 +88,16 @@ private:
     std::size_t bytes = 0;
   };
 
+  struct Retired {
+    std::uint64_t start;
+    std::uint64_t units;
+  };
+
   bool add_region(std::size_t bytes);
-  bool grow(std::size_t bytes);
+  void grow(std::size_t bytes);
   std::uint64_t units_for(std::size_t bytes) const;
   Slot* take_block(std::size_t bytes);
+  void recycle_retired();
   void merge_parked();
   std::size_t find(std::uint64_t start) const;
   Slot& remember(Slot slot);
@@ -98,6 +111,8 @@ private:
   std::vector<Slot> slots_;
   std::size_t used_slots_ = 0;
   std::vector<std::vector<std::uint64_t>> parked_;  // the starts of parked blocks, by their units
+  std::vector<Retired> retired_;
+  std::size_t retired_bytes_ = 0;
   std::vector<Owner> owners_;                       // by block id
   PoolStats stats_;
 };
