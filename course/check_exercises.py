@@ -6,6 +6,7 @@ The exit code is 0 if all that were checked are solved, and 2 if not."""
 from __future__ import annotations
 
 import argparse
+import contextlib
 import fcntl
 import hashlib
 import json
@@ -16,6 +17,7 @@ import signal
 import subprocess
 import sys
 import time
+from collections.abc import Iterator
 from dataclasses import asdict, dataclass
 from datetime import UTC, datetime
 from pathlib import Path
@@ -194,9 +196,21 @@ def students_of(arguments: argparse.Namespace) -> dict[str, Path]:
     return {f.name: f if any(f.glob("*.hpp")) or not inner[f] else inner[f][0] for f in folders}
 
 
+@contextlib.contextmanager
+def writing(path: Path) -> Iterator[TextIO]:
+    from squall_files import InputError, replacing
+
+    try:
+        with (
+            replacing(path) as partial,
+            partial.open("w", newline="", encoding="utf-8", errors="replace") as file,
+        ):
+            yield file
+    except InputError as error:
+        sys.exit(f"check-exercises: {error}")
+
+
 def write_table(file: TextIO, lessons: list[int], results: dict[str, list[Outcome]]) -> None:
-    sys.dont_write_bytecode = True
-    sys.path.append(str(PREFIX / "share/squall/python"))
     from squall_files import spreadsheet
 
     rows: list[list[object]] = [["student", "solved", *(f"lesson {n}" for n in lessons)]]
@@ -216,7 +230,8 @@ def write_results(arguments: argparse.Namespace, outcomes: list[Outcome]) -> Non
         "checked": len(outcomes),
         "lessons": [asdict(outcome) for outcome in outcomes],
     }
-    arguments.json.write_text(json.dumps(results, indent=2) + "\n")
+    with writing(arguments.json) as file:
+        file.write(json.dumps(results, indent=2) + "\n")
 
 
 def check_student(course: Course, arguments: argparse.Namespace, folder: Path) -> list[Outcome]:
@@ -234,6 +249,8 @@ def check_student(course: Course, arguments: argparse.Namespace, folder: Path) -
 
 
 def main() -> int:
+    sys.dont_write_bytecode = True
+    sys.path.append(str(PREFIX / "share/squall/python"))
     course = find_course()
     arguments = read_arguments(course)
     students = students_of(arguments)
@@ -249,7 +266,7 @@ def main() -> int:
     if arguments.json:
         write_results(arguments, *results.values())
     if arguments.csv:
-        with arguments.csv.open("w", newline="", encoding="utf-8", errors="replace") as file:
+        with writing(arguments.csv) as file:
             write_table(file, arguments.lessons, results)
     elif arguments.group:
         write_table(sys.stdout, arguments.lessons, results)

@@ -15,6 +15,7 @@ PICK = "Kokkos::Experimental::condition(Pack(0.0) < u, left, right)"
 POP = "Kokkos::Profiling::popRegion();"
 MEAN = 'const Kokkos::View<double*> mean("lesson::mean", x.size());'
 SET_WALLS = "set_walls(part_, air_, from);"
+WAIT = "MPI_Waitall(4, requests, MPI_STATUSES_IGNORE);"
 TO_THE_LEFT = "left_edge, width, MPI_DOUBLE, left, leftwards, ring"
 
 # lesson: {name: (hint, {old: new})}
@@ -157,6 +158,14 @@ MISTAKES = {
             {"q.extent_int(1) - 1": "q.extent_int(1) - 2"},
         ),
         "swaps_the_indices": (OUT_OF_BOUNDS, {"(int j, int i)": "(int i, int j)"}),
+        "iterates_left": (
+            "match the layout",
+            {"Kokkos::Iterate::Right>": "Kokkos::Iterate::Left>"},
+        ),
+        "leaves_the_order_open": (
+            "Left by default",
+            {", Kokkos::Iterate::Right, Kokkos::Iterate::Right>": ">"},
+        ),
     },
     18: {
         "fences_everything": ("wait for the interior", {"first.fence(": "Kokkos::fence("}),
@@ -165,6 +174,23 @@ MISTAKES = {
     },
     19: {
         "has_one_tag": ("a tag of its own", {"rightwards = 1": "rightwards = 0"}),
+        "never_waits": ("without waiting for 4", {WAIT: ""}),
+        "forgets_the_sends": ("without waiting for 2", {"MPI_Waitall(4,": "MPI_Waitall(2,"}),
+        "waits_for_a_send_first": (
+            "before its receive is posted",
+            {
+                f"MPI_Isend({TO_THE_LEFT}, &requests[2]);": "",
+                "MPI_Irecv(right_ghosts,": f"MPI_Isend({TO_THE_LEFT}, &requests[2]);"
+                "MPI_Wait(&requests[2], MPI_STATUS_IGNORE); MPI_Irecv(right_ghosts,",
+            },
+        ),
+        "blocks_after_one_receive": (
+            "blocking send",
+            {
+                f"MPI_Isend({TO_THE_LEFT}, &requests[2]);": "requests[2] = MPI_REQUEST_NULL;",
+                "MPI_Irecv(right_ghosts,": f"MPI_Send({TO_THE_LEFT}); MPI_Irecv(right_ghosts,",
+            },
+        ),
         "sends_first": (
             "for ever",
             {
@@ -180,5 +206,14 @@ MISTAKES = {
     21: {
         "keeps_the_diagonal": ("sweep upwards", {"- e.below(k, i) * ratio(k - 1, i)": ""}),
         "stops_above_the_floor": ("down from it to level 0", {"k >= 0": "k > 0"}),
+        "shares_one_column": (
+            "cannot share scratch",
+            {
+                "ratio(0, i) =": "ratio(0, 0) =",
+                "ratio(k - 1, i)": "ratio(k - 1, 0)",
+                "ratio(k, i) =": "ratio(k, 0) =",
+                "-= ratio(k, i)": "-= ratio(k, 0)",
+            },
+        ),
     },
 }
