@@ -1,4 +1,5 @@
 add_library(squall_baselines STATIC)
+set_target_properties(squall_baselines PROPERTIES SQUALL_ANY_BITS ON)
 if(Kokkos_ENABLE_CUDA)
   find_package(CUDAToolkit REQUIRED)
   target_sources(squall_baselines PRIVATE baselines_cuda.cpp)

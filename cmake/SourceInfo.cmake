@@ -1,20 +1,26 @@
-# cmake -DSOURCE=<folder> -DVERSION=<version> -DOUTPUT=<header> -P SourceInfo.cmake
-# Records the commit, and whether the source differs from it. It runs in every build, and leaves a
+# cmake -DSOURCE=<folder> -DVERSION=<version> -DPATHS=<a>,<b> -DNAMESPACE=<name> -DOUTPUT=<header>
+#       -P SourceInfo.cmake
+# Records the commit, and whether those paths differ from it. It runs in every build, and leaves a
 # header that would not change untouched.
 
 function(git result)
   execute_process(COMMAND git --no-optional-locks -C ${SOURCE} ${ARGN}
                   OUTPUT_VARIABLE output OUTPUT_STRIP_TRAILING_WHITESPACE ERROR_QUIET
                   RESULT_VARIABLE failed)
-  if(failed OR NOT EXISTS ${SOURCE}/.git)
+  if(failed)
     set(output unknown)
   endif()
   set(${result} "${output}" PARENT_SCOPE)
 endfunction()
 
+string(REPLACE "," ";" paths "${PATHS}")
+git(tracked ls-files --error-unmatch CMakeLists.txt) # The folder may lie inside another checkout.
 git(commit rev-parse --short=12 HEAD)
-git(changes status --porcelain --untracked-files=no -- CMakeLists.txt cmake common miniapps)
+git(changes status --porcelain --untracked-files=no -- ${paths})
 git(tag tag --points-at HEAD --list v${VERSION})
+if(tracked STREQUAL "unknown")
+  set(commit unknown)
+endif()
 if(commit STREQUAL "unknown" OR changes STREQUAL "unknown")
   set(source unknown)
 elseif(NOT changes STREQUAL "")
@@ -28,10 +34,10 @@ endif()
 file(CONFIGURE OUTPUT ${OUTPUT} CONTENT [[
 #pragma once
 
-namespace squall::build_info {
+namespace @NAMESPACE@ {
 
 inline constexpr const char* commit = "@commit@";
 inline constexpr const char* source = "@source@";
 
-}  // namespace squall::build_info
+}  // namespace @NAMESPACE@
 ]] @ONLY)

@@ -16,13 +16,11 @@ foreach(layer core parallel grid sparse app simulation yakl fortran)
     install(EXPORT Squall-${layer} NAMESPACE squall:: DESTINATION ${package_dir})
   endif()
 endforeach()
-if(CMAKE_TOOLCHAIN_FILE)
-  separate_arguments(SQUALL_TOOLCHAIN_LINK_OPTIONS UNIX_COMMAND "${CMAKE_EXE_LINKER_FLAGS_INIT}")
-endif()
 configure_file(cmake/SquallConfig.cmake.in SquallConfig.cmake @ONLY)
 write_basic_package_version_file(SquallConfigVersion.cmake COMPATIBILITY AnyNewerVersion)
 install(FILES ${PROJECT_BINARY_DIR}/SquallConfig.cmake ${PROJECT_BINARY_DIR}/SquallConfigVersion.cmake
-              cmake/FindPnetCDF.cmake DESTINATION ${package_dir})
+              cmake/FindPnetCDF.cmake cmake/SourceInfo.cmake cmake/SquallProgram.cmake
+        DESTINATION ${package_dir})
 
 if(SQUALL_APPS)
   set(programs squall-weather squall-storm squall-squaresum squall-spmv squall-accept squall-suite)

@@ -2,10 +2,16 @@
 
 include(CheckCXXCompilerFlag)
 
-# Equal bits on every machine need every multiply-add to be written out, never contracted.
+# Equal bits on every machine need every operation to be done as it is written, and no multiply-add
+# to be contracted. Every target that links squall::core gets the EXACT flags too.
+set(SQUALL_EXACT_FLAGS -fno-fast-math -fno-math-errno -ffp-contract=off)
+set(SQUALL_EXACT_KERNEL_FLAGS "")
+if(CMAKE_CXX_COMPILER_ID STREQUAL "IntelLLVM")
+  list(PREPEND SQUALL_EXACT_FLAGS -fp-model=precise -Wno-overriding-option) # It is meant to be overridden.
+endif()
 # All code is position-independent, so that the libraries can go into shared ones, and so that one
 # precompiled header fits every target.
-set(SQUALL_FLAGS -Wall -Wextra -ffp-contract=off -fno-math-errno -fPIC -fno-semantic-interposition)
+set(SQUALL_FLAGS -Wall -Wextra ${SQUALL_EXACT_FLAGS} -fPIC -fno-semantic-interposition)
 set(SQUALL_KERNEL_FLAGS "")
 if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
   # It changes no result, and lets a loop with a choice between two values use the vector units.
@@ -19,9 +25,6 @@ endif()
 if(CMAKE_CXX_COMPILER_ID MATCHES "Clang|LLVM" AND CMAKE_CXX_IMPLICIT_INCLUDE_DIRECTORIES MATCHES "/c\\+\\+/12")
   list(APPEND SQUALL_FLAGS -Wno-deprecated-declarations) # GCC 12's std::stable_sort sets it off.
 endif()
-if(CMAKE_CXX_COMPILER_ID STREQUAL "IntelLLVM")
-  list(PREPEND SQUALL_FLAGS -fp-model=precise -Wno-overriding-option) # It is meant to be overridden.
-endif()
 if(Kokkos_ENABLE_SYCL)
   # By default, SYCL's division and square root in single precision are not correctly rounded.
   set(SQUALL_ROUNDING -foffload-fp32-prec-div -foffload-fp32-prec-sqrt)
@@ -31,11 +34,13 @@ if(Kokkos_ENABLE_SYCL)
                     "may differ on a GPU.")
     set(SQUALL_ROUNDING "")
   endif()
-  list(APPEND SQUALL_KERNEL_FLAGS ${SQUALL_ROUNDING})
+  list(APPEND SQUALL_EXACT_KERNEL_FLAGS ${SQUALL_ROUNDING})
 endif()
 if(Kokkos_ENABLE_CUDA AND NOT CMAKE_CXX_COMPILER_ID STREQUAL "Clang")
-  list(APPEND SQUALL_KERNEL_FLAGS --fmad=false --expt-relaxed-constexpr -Xcudafe --diag_suppress=177)
+  list(APPEND SQUALL_EXACT_KERNEL_FLAGS --fmad=false)
+  list(APPEND SQUALL_KERNEL_FLAGS --expt-relaxed-constexpr -Xcudafe --diag_suppress=177)
 endif()
+list(PREPEND SQUALL_KERNEL_FLAGS ${SQUALL_EXACT_KERNEL_FLAGS})
 if(SQUALL_NATIVE)
   check_cxx_compiler_flag(-march=native SQUALL_HAS_MARCH_NATIVE)
   if(SQUALL_HAS_MARCH_NATIVE)
@@ -61,6 +66,10 @@ if(PROJECT_IS_TOP_LEVEL AND NOT SQUALL_GPU_BUILD)
   target_precompile_headers(squall_precompiled PRIVATE <Kokkos_Core.hpp>)
 endif()
 
+add_library(squall_own_program OBJECT EXCLUDE_FROM_ALL ${PROJECT_SOURCE_DIR}/common/squall/app/detail/own_program.cpp)
+target_include_directories(squall_own_program PRIVATE ${PROJECT_SOURCE_DIR}/common)
+target_compile_options(squall_own_program PRIVATE ${SQUALL_FLAGS})
+
 # squall_sources(<target> [KERNELS <file>...] [HOST <file>...] [HOST_USES <target>...])
 #
 # KERNELS include Kokkos, and go through the device compiler in a GPU build. HOST files do not, so
@@ -70,6 +79,11 @@ function(squall_sources target)
   target_sources(${target} PRIVATE ${arg_KERNELS})
   target_compile_options(${target} PRIVATE ${SQUALL_FLAGS} ${SQUALL_KERNEL_FLAGS})
   set_target_properties(${target} PROPERTIES LINKER_LANGUAGE CXX)
+  get_target_property(type ${target} TYPE)
+  if(type STREQUAL "EXECUTABLE")
+    set_target_properties(${target} PROPERTIES SQUALL_OWN ON)
+    target_sources(${target} PRIVATE $<TARGET_OBJECTS:squall_own_program>)
+  endif()
   if(arg_KERNELS AND TARGET squall_precompiled AND NOT CMAKE_DISABLE_PRECOMPILE_HEADERS)
     target_precompile_headers(${target} REUSE_FROM squall_precompiled)
   endif()

@@ -17,6 +17,11 @@ target_include_directories(squall_core PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_
 target_compile_features(squall_core PUBLIC cxx_std_20)
 target_link_libraries(squall_core PUBLIC Kokkos::kokkos Threads::Threads)
 target_link_options(squall_core PUBLIC ${SQUALL_SANITIZERS} ${SQUALL_ROUNDING})
+set(wants_equal_bits "$<NOT:$<BOOL:$<TARGET_PROPERTY:SQUALL_ANY_BITS>>>")
+target_compile_options(squall_core INTERFACE
+  "$<$<AND:$<COMPILE_LANGUAGE:CXX>,${wants_equal_bits}>:${SQUALL_EXACT_FLAGS};${SQUALL_EXACT_KERNEL_FLAGS}>")
+# After -ffast-math, the linker would have the processor flush subnormal numbers to zero.
+target_link_options(squall_core INTERFACE "$<$<AND:$<LINK_LANGUAGE:CXX>,${wants_equal_bits}>:-fno-fast-math>")
 if(SQUALL_BOUNDS_CHECK)
   target_compile_definitions(squall_core PUBLIC SQUALL_BOUNDS_CHECK)
 endif()
@@ -27,7 +32,8 @@ if(SQUALL_PARALLEL)
     HOST squall/comm/communicator.cpp squall/comm/decomposition.cpp squall/comm/gpu_aware.cpp
          squall/comm/detail/duplicate.cpp squall/comm/detail/held_messages.cpp
          squall/comm/detail/launcher.cpp squall/comm/scope_guard.cpp squall/comm/timer_summary.cpp
-         squall/io/detail/claim.cpp squall/io/detail/encoding.cpp squall/io/detail/files.cpp squall/io/detail/mpi_name.cpp
+         squall/io/detail/claim.cpp squall/io/detail/encoding.cpp squall/io/detail/file_kind.cpp
+         squall/io/detail/files.cpp squall/io/detail/mpi_name.cpp
          squall/io/netcdf.cpp squall/io/netcdf_data.cpp squall/io/detail/paths.cpp squall/io/detail/replace.cpp
          squall/io/detail/cf_axes.cpp squall/io/detail/room.cpp squall/io/slab.cpp squall/io/detail/units.cpp
          squall/io/variable_reader.cpp
@@ -97,6 +103,7 @@ if(SQUALL_APPS)
 
   set(source_info ${CMAKE_CURRENT_BINARY_DIR}/generated/squall_source_info.hpp)
   set(record_source ${CMAKE_COMMAND} -DSOURCE=${PROJECT_SOURCE_DIR} -DVERSION=${PROJECT_VERSION}
+                    -DPATHS=CMakeLists.txt,cmake,common,miniapps -DNAMESPACE=squall::build_info
                     -DOUTPUT=${source_info} -P ${PROJECT_SOURCE_DIR}/cmake/SourceInfo.cmake)
   execute_process(COMMAND ${record_source}) # The linter needs the header without a build.
   add_custom_target(squall_source_info COMMAND ${record_source} BYPRODUCTS ${source_info} VERBATIM)
@@ -105,9 +112,14 @@ if(SQUALL_APPS)
   string(JOIN " " flags ${CMAKE_CXX_FLAGS} ${CMAKE_CXX_FLAGS_${type}} ${SQUALL_FLAGS} ${SQUALL_KERNEL_FLAGS})
   configure_file(${PROJECT_SOURCE_DIR}/cmake/build_info.hpp.in generated/squall_build_info.hpp @ONLY)
   target_include_directories(squall_app_host PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/generated)
+  if(NOT PROJECT_IS_TOP_LEVEL)
+    include(SquallProgram)
+    squall_record_programs(squall_app)
+  endif()
 
   squall_layer(simulation
-    HOST squall/simulation/checkpoint.cpp squall/simulation/identity.cpp squall/simulation/plan.cpp
+    HOST squall/simulation/checkpoint.cpp squall/simulation/continuation.cpp
+         squall/simulation/identity.cpp squall/simulation/plan.cpp
          squall/simulation/simulation.cpp squall/simulation/time_loop_program.cpp
          squall/simulation/detail/defaults.cpp squall/simulation/detail/integrator.cpp
          squall/simulation/detail/output.cpp

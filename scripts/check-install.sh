@@ -32,11 +32,10 @@ for tree in installed unpacked; do
 done
 
 cached() { sed -n "s/^$1:[A-Z]*=//p" "$build/CMakeCache.txt"; }
-same_tools=(-DCMAKE_TOOLCHAIN_FILE="$(cached CMAKE_TOOLCHAIN_FILE)" -DKokkos_DIR="$(cached Kokkos_DIR)")
 for how in "CMAKE_PREFIX_PATH=$work/unpacked" "SQUALL_SOURCE_DIR=$SQUALL_ROOT"; do
   say "Building a separate project with ${how%%=*}"
   options=("-D$how") # An installation knows its Kokkos, but a checkout must be told.
-  if [[ $how = SQUALL_SOURCE_DIR* ]]; then options+=("${same_tools[@]}"); fi
+  if [[ $how = SQUALL_SOURCE_DIR* ]]; then options+=(-DKokkos_DIR="$(cached Kokkos_DIR)"); fi
   cmake -S "$SQUALL_ROOT/tests/consumer" -B "${how%%=*}" "${options[@]}" >/dev/null
   cmake --build "${how%%=*}" --parallel "$(job_count)" >/dev/null
   "${how%%=*}/consumer" --kokkos-disable-warnings

@@ -3,7 +3,7 @@
 #   clang         builds with Clang, and runs the unit tests and the decks that have digests
 #   mpich         links against MPICH, and runs those and the tests that have several ranks
 #   clang mpich   does both in one build
-# MPICH and its PnetCDF come from conda-forge, through micromamba, mamba or conda. To use your own
+# MPICH and PnetCDF 1.15.0 come from conda-forge, through micromamba, mamba or conda. To use your own
 # instead, set SQUALL_MPICH to a prefix that holds both.
 set -euo pipefail
 # shellcheck source=scripts/lib/setup.sh
@@ -17,13 +17,14 @@ install_packages python3-matplotlib python3-netcdf4 \
   libgtest-dev libgmock-dev python3-pytest python3-scipy python3-xarray
 
 provide_mpich() {
-  [ ! -e "$1/include/pnetcdf.h" ] || return 0
+  ! grep -qs '"1.15.0"' "$1/include/pnetcdf.h" || return 0
+  rm -rf "$1"
   local conda
   conda=$(conda_program)
   [ -n "$conda" ] || die "install micromamba, or set SQUALL_MPICH to a prefix with MPICH and PnetCDF"
   say "Installing MPICH into $1"
   "$conda" create --quiet --yes --prefix "$1" --override-channels --channel conda-forge \
-    'mpich=5.0' 'libpnetcdf=*=mpi_mpich*' zlib >/dev/null
+    'mpich=5.0' 'libpnetcdf=1.15.0=mpi_mpich*' zlib >/dev/null
 }
 
 if [[ $folder = clang* ]]; then

@@ -9,6 +9,7 @@ set -euo pipefail
 source "$(dirname "$0")/lib/setup.sh"
 preset=${SQUALL_PRESET:-release}
 options=(-DSQUALL_TESTS=ON "${reference_option[@]}")
+left_out=
 cd "$SQUALL_ROOT"
 
 install_packages python3-matplotlib python3-netcdf4 libgtest-dev libgmock-dev python3-pytest \
@@ -22,8 +23,12 @@ if [ "${1:-}" = --all ]; then
   fi
 elif [[ ! " $* " =~ \ (-R|-L|--tests-regex|--label-regex|--rerun-failed) ]]; then
   set -- --label-exclude long "$@"
+  left_out=yes
 fi
 if have gfortran; then options+=(-DSQUALL_FORTRAN=ON); fi
 configure "$preset" "${options[@]}"
 build "$preset"
 ctest --preset "$preset" --parallel "$(job_count)" "$@"
+if [ -n "$left_out" ]; then
+  say "Not run without --all: $(ctest --preset "$preset" -N -L long | sed -n 's/^ *Test *#[0-9]*: //p' | paste -sd ' ')"
+fi

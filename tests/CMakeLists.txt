@@ -203,17 +203,19 @@ list(APPEND environment SQUALL_FAILING_WRITES=$<TARGET_FILE:failing_writes>
 file(GLOB topics CONFIGURE_DEPENDS cli/test_*.py)
 list(TRANSFORM topics REPLACE ".*/test_(.*)\\.py" "\\1")
 foreach(topic IN LISTS topics)
-  add_test(NAME cli.${topic} COMMAND ${SQUALL_PYTHON} -B -m pytest -q -p no:cacheprovider
-           ${CMAKE_CURRENT_SOURCE_DIR}/cli/test_${topic}.py)
+  if(SQUALL_PYTHON)
+    add_test(NAME cli.${topic} COMMAND ${SQUALL_PYTHON} -B -m pytest -q -p no:cacheprovider
+             ${CMAKE_CURRENT_SOURCE_DIR}/cli/test_${topic}.py)
+  else() # A test that cannot run must not pass.
+    add_test(NAME cli.${topic} COMMAND sh -c
+             "echo 'Not run: it needs a python3 with pytest, matplotlib, netCDF4, scipy and xarray'; exit 1")
+  endif()
   set_tests_properties(cli.${topic} PROPERTIES TIMEOUT 1200 ENVIRONMENT
     "${environment};OMP_NUM_THREADS=1;SQUALL_BIN=${PROJECT_BINARY_DIR}/bin;SQUALL_MPIEXEC=${MPIEXEC_EXECUTABLE};SQUALL_CMAKE=${CMAKE_COMMAND}")
-  if(NOT SQUALL_PYTHON)
-    set_tests_properties(cli.${topic} PROPERTIES DISABLED ON)
-  endif()
 endforeach()
 set_tests_properties(cli.digests PROPERTIES LABELS digests)
 set_tests_properties(cli.launcher PROPERTIES LABELS mpi)
 # scripts/test.sh runs these only with --all. They start first, so that short ones fill the gaps.
-set_tests_properties(cli.accept_ending cli.conventions cli.course cli.failing_writes cli.installed
-                     cli.known_answers cli.manual cli.settings cli.site cli.storm_answers cli.suite
+set_tests_properties(cli.accept_ending cli.conventions cli.course cli.failing_writes cli.file_kinds
+                     cli.installed cli.known_answers cli.manual cli.settings cli.site cli.storm_answers cli.suite
                      PROPERTIES LABELS long COST 100)

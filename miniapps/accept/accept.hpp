@@ -37,6 +37,9 @@ struct Config : RunOptions {
 /// it writes the reports and ends the process.
 Result run(const Config& config, const Context& context);
 
+/// Throws unless a run on so many ranks can have this fault.
+void check_injection_fits(const Injection& inject, int ranks);
+
 Program program();
 
 }  // namespace squall::accept

@@ -1,5 +1,5 @@
 #include <accept/accept.hpp>
-#include <accept/contract/contract.hpp>
+#include <accept/contract/baseline.hpp>
 #include <accept/fault.hpp>
 #include <accept/reports.hpp>
 #include <accept/writers/writers.hpp>
@@ -50,8 +50,6 @@ Config read_config(const Settings& settings, const RunOptions& options) {
       settings.reject(key, "has no effect, since --allow-shared leaves speed unjudged");
   }
   config.contract = settings.input_path("contract");
-  // A flaw in it should show before a job is queued. In a run, rank 0 alone reads the file.
-  if (settings.has("describe") && !config.contract.empty()) read_contract(config.contract);
   config.baseline = settings.input_path("baseline");
   config.save_baseline = settings.string("save-baseline");
   config.report = settings.string("report");
@@ -59,14 +57,35 @@ Config read_config(const Settings& settings, const RunOptions& options) {
   return config;
 }
 
+/// A flaw should show before a job is queued. In a run, rank 0 alone reads these files.
+void check_files(const Config& config) try {
+  if (!config.contract.empty()) read_contract(config.contract);
+  if (!config.baseline.empty()) check_baseline(config.baseline, config.level);
+} catch (const Error& error) {
+  throw BadValue(error.what());
+}
+
 Job job_of(const Config& config) {
   Job job([config](const Context& context) { return run(config, context); },
           OnSignal::request_stop);
   job.description.least_seconds = config.duration;
+  if (config.inject)
+    job.description.require_enough_ranks = std::bind_front(check_injection_fits, *config.inject);
+  job.describe_from_files = [config, description = job.description](const Communicator& /*comm*/) {
+    check_files(config);
+    return description;
+  };
   return job;
 }
 
 }  // namespace
+
+void check_injection_fits(const Injection& inject, int ranks) {
+  require(inject.rank < ranks, "--inject names rank ", inject.rank, ", but the last rank is ",
+          ranks - 1);
+  require(ranks > 1 || !Fault::needs_other_ranks(inject.kind), "--inject ", inject.kind,
+          " needs at least two ranks");
+}
 
 Program program() {
   Program accept{

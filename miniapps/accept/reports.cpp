@@ -4,7 +4,7 @@
 #include <accept/watch/watchdog.hpp>
 #include <accept/writers/writers.hpp>
 
-#include <squall/app/report/output.hpp>
+#include <squall/app/detail/earlier_report.hpp>
 #include <squall/app/report/report.hpp>
 #include <squall/io/detail/claim.hpp>
 #include <squall/io/detail/files.hpp>
@@ -57,17 +57,20 @@ struct Document {
   const char* role;
   std::string Config::* path;
   std::function<std::string(const Findings&)> render;
+  FileKind kind;
 };
 
 std::vector<Document> documents(const Config& config) {
   std::vector<Document> all;
   for (const Writer& writer : writers())
-    all.push_back({writer.option.name, writer.role, writer.path, writer.render});
-  all.push_back({"report", "report", &Config::report, [&config](const Findings& findings) {
+    all.push_back({writer.option.name, writer.role, writer.path, writer.render, writer.kind});
+  all.push_back({"report", "report", &Config::report,
+                 [&config](const Findings& findings) {
                    const HaloChoice halo{config.halo_path, "it was chosen at start-up"};
                    return report_json("accept", findings.result(), {},
                                       {findings.devices, halo, config.launch, config.loops_back});
-                 }});
+                 },
+                 kind_of_report("accept")});
   return all;
 }
 
@@ -129,7 +132,7 @@ void Reports::write(const Findings& concluded, const std::function<bool()>& has_
     const std::string& path = config_.*document.path;
     if (path.empty() || (has_last_word && has_last_word())) continue;
     try {
-      write_text(document.role, path, document.render(concluded));
+      write_text(document.role, path, document.render(concluded), document.kind);
     } catch (const Error& error) {
       if (first_error.empty()) first_error = error.what();
     }
@@ -175,7 +178,7 @@ std::string retire_old_reports(const Settings& settings, const Launch& launch) {
       require_writable(document.role, path);
       const Claim claim(document.role, path);
       if (document.key == "report") kept = move_aside(path);
-      write_text(document.role, path, document.render(findings), kept);
+      write_text(document.role, path, document.render(findings), document.kind, kept);
     } catch (const Claim::Taken&) {  // NOLINT(bugprone-empty-catch): the run will be refused.
     } catch (const Error&) {
       move_aside_or_warn(path);

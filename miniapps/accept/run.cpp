@@ -44,13 +44,6 @@ Findings describe_run(const Config& config, const Plan& plan, const Communicator
   return findings;
 }
 
-void check_injection_fits(const Injection& inject, int ranks) {
-  require(inject.rank < ranks, "--inject names rank ", inject.rank, ", but the last rank is ",
-          ranks - 1);
-  require(ranks > 1 || !Fault::needs_other_ranks(inject.kind), "--inject ", inject.kind,
-          " needs at least two ranks");
-}
-
 /// For rank 0. Throws if ranks share a GPU or cores, unless that was allowed.
 void check_placement(const Config& config, Findings& findings) {
   const Found shared = find_shared(findings.devices);
@@ -100,7 +93,8 @@ std::vector<Contract> load_contracts(const Config& config, const Plan& plan, con
 void save_baseline(const Config& config, const Plan& plan, const Findings& findings) {
   if (config.save_baseline.empty()) return;
   if (findings.verdict() == Verdict::pass) {
-    write_text("baseline", config.save_baseline, baseline_json(findings, plan));
+    write_text("baseline", config.save_baseline, baseline_json(findings, plan),
+               text_with("{", "\"squall_baseline_format\""));
   } else {
     std::cerr << "squall-accept: no baseline is saved from a run that did not finish and pass\n";
   }

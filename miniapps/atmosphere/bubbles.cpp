@@ -24,7 +24,7 @@ std::vector<std::vector<double>> numbers_of_bubbles(const Settings& settings) {
   for (const std::string& entry : settings.list("bubble")) {
     if (plain_word(entry) == "none") {
       if (settings.list("bubble").size() > 1)
-        settings.reject("bubble", "cannot have both none and bubbles");
+        settings.reject_value("bubble", "cannot have both none and bubbles");
       continue;
     }
     std::vector<double>& numbers = bubbles.emplace_back();
@@ -42,7 +42,7 @@ std::vector<Bump> read_bubbles(const Settings& settings) {
   for (const std::vector<double>& n : numbers_of_bubbles(settings)) {
     if (n.size() != 5 || !(std::abs(n[0]) <= 1000 && std::isfinite(n[1] + n[2] + n[3] + n[4]) &&
                            n[3] > 0 && n[4] > 0)) {
-      settings.reject(
+      settings.reject_value(
           "bubble",
           "must be KELVIN,X,Z,RADIUS_X,RADIUS_Z, with positive radii and at most 1000 K, or none");
     }
@@ -56,9 +56,10 @@ std::vector<Bump> read_bubbles_in_space(const Settings& settings) {
   for (const std::vector<double>& n : numbers_of_bubbles(settings)) {
     if (n.size() != 7 || !(std::abs(n[0]) <= 50 && std::isfinite(n[1] + n[2] + n[3]) && n[4] > 0 &&
                            n[5] > 0 && n[6] > 0)) {
-      settings.reject("bubble",
-                      "must be KELVIN,X,Y,Z,RADIUS_X,RADIUS_Y,RADIUS_Z, with positive radii and at "
-                      "most 50 K, or none");
+      settings.reject_value(
+          "bubble",
+          "must be KELVIN,X,Y,Z,RADIUS_X,RADIUS_Y,RADIUS_Z, with positive radii and at "
+          "most 50 K, or none");
     }
     bubbles.push_back({n[0], n[1], n[3], n[4], n[6], n[2], n[5]});
   }

@@ -202,10 +202,15 @@ Sounding read_sounding(const Settings& settings, const std::optional<Communicato
   constexpr std::size_t most_bytes = std::size_t{4} << 20;
   const std::string path = settings.input_path("sounding");
   if (path.empty()) return {};
-  const Communicator comm = ranks ? *ranks : Communicator(MPI_COMM_SELF);
+  const Communicator comm = ranks.value_or(Communicator::without_mpi());
   std::string content;
   comm.on_root([&] { content = read_text("sounding", path, most_bytes); });
-  return parse_sounding(comm.broadcast(content), path, settings.notes(), used);
+  content = comm.broadcast(content);
+  try {
+    return parse_sounding(content, path, settings.notes(), used);
+  } catch (const Error& error) {
+    throw BadValue(error.what());
+  }
 }
 
 Sounding parse_sounding(const std::string& content, const std::string& name, const Notes& notes,

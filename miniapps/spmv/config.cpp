@@ -1,6 +1,8 @@
 #include <spmv/generate.hpp>
+#include <spmv/market.hpp>
 #include <spmv/spmv.hpp>
 
+#include <squall/sparse/detail/definite.hpp>
 #include <squall/sparse/variants.hpp>
 
 namespace squall::spmv {
@@ -25,12 +27,35 @@ Config read_config(const Settings& settings, const RunOptions& options) {
   } else {
     config.generate = plain_word(settings.string("generate", config.generate));
     if (!parse_recipe(config.generate)) settings.reject("generate", recipe_rule);
+    if (!config.solve.empty() && !config.generate.starts_with("poisson") &&
+        parse_recipe(config.generate)->rows() > 1)
+      settings.reject(
+          "generate",
+          "has random values, so it is not symmetric; the solver needs a Poisson matrix");
   }
   config.seed = settings.integer("seed", 0, 0, std::int64_t{1} << 53);
   if (config.seed != 0 && (!config.matrix.empty() || config.generate.starts_with("poisson")))
     settings.unused("seed", {"matrix", "generate", "solve"}, "needs a matrix with random values");
   config.repeats = settings.integer("repeats", 0, 1, 1'000'000'000);
   return config;
+}
+
+void describe_matrix(const std::string& name, const MatrixShape& shape, double entries,
+                     Description& description) {
+  description.shared_bytes = host_bytes(shape, entries);
+  description.require_enough_ranks = [=](int ranks) {
+    require_enough_ranks("the matrix " + name, shape, ranks);
+  };
+}
+
+Description describe_file(const Config& config, Description description, const Communicator& comm) {
+  constexpr double most_bytes = 1 << 28;  // This may run on a login node.
+  const auto [size, matrix] = preview_market(config.matrix, comm, most_bytes);
+  describe_matrix(config.matrix, size.shape, size.entries, description);
+  if (!matrix) description.unchecked = {"matrix"};
+  if (!config.solve.empty()) sparse::require_real_and_square(size.shape);
+  if (!config.solve.empty() && matrix) sparse::positive_diagonal(*matrix, comm);
+  return description;
 }
 
 Job job_of(const Config& config) {
@@ -41,9 +66,10 @@ Job job_of(const Config& config) {
     job.description.scaling = {
         .sizes = {{"generate", is_graph ? 1 : 3, recipe->kind + ':', is_graph}}};
     const auto entries = static_cast<double>(recipe->rows() * recipe->entries_a_row());
-    job.description.shared_bytes = host_bytes({recipe->rows(), recipe->rows()}, entries);
+    describe_matrix(config.generate, {recipe->rows(), recipe->rows()}, entries, job.description);
   } else {
     job.description.scaling = {.obstacle = "--matrix is a file"};
+    job.describe_from_files = std::bind_front(describe_file, config, job.description);
   }
   return job;
 }

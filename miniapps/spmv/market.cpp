@@ -61,18 +61,23 @@ public:
       if (!member.empty()) path_ += " (" + member + ")";
       read_header();
     });
-    const double copies =
-        header_.shape().parts * (header_.symmetry == MarketHeader::Symmetry::general ? 1 : 2);
-    const double entries = static_cast<double>(header_.listed) * copies;
-    require_room(comm,
-                 text(place(lines_), "a matrix of ", header_.rows, " x ", header_.columns, " with ",
-                      header_.listed, " entries"),
-                 header_.shape(), entries);
-    entries_.reserve(static_cast<std::size_t>(entries / comm.size()));
   }
 
-  Matrix read() {
-    timer_start("parse", Fence::no);
+  MarketSize size() const {
+    const double copies =
+        header_.shape().parts * (header_.symmetry == MarketHeader::Symmetry::general ? 1 : 2);
+    return {header_.shape(), static_cast<double>(header_.listed) * copies};
+  }
+
+  void require_memory() const {
+    require_room(comm_,
+                 text(place(lines_), "a matrix of ", header_.rows, " x ", header_.columns, " with ",
+                      header_.listed, " entries"),
+                 header_.shape(), size().entries);
+  }
+
+  void parse() {
+    entries_.reserve(static_cast<std::size_t>(size().entries / comm_.size()));
     // In each round every rank parses one block, and then all learn where theirs stands in the
     // file.
     for (std::int64_t block = comm_.rank(); read_round(block);) block += comm_.size();
@@ -82,10 +87,9 @@ public:
     });
     require_no_mirror_images(path_, header_, entries_, comm_);
     add_mirror_images(header_, entries_);
-    timer_stop("parse", Fence::no);
-    const ScopedTimer timer("assemble", Fence::no);
-    return assemble(header_.shape(), std::move(entries_), comm_);
   }
+
+  Matrix matrix() { return assemble(header_.shape(), std::move(entries_), comm_); }
 
 private:
   std::string place(std::int64_t line) const { return text(path_, ", line ", line, ": "); }
@@ -189,7 +193,21 @@ private:
 Matrix read_market(const std::string& path, const Communicator& comm, std::int64_t block_bytes,
                    const Notes& notes) {
   const ScopedTimer timer("read", Fence::no);
-  return Reader(path, comm, block_bytes, notes).read();
+  Reader reader(path, comm, block_bytes, notes);
+  reader.require_memory();
+  timer_start("parse", Fence::no);
+  reader.parse();
+  timer_stop("parse", Fence::no);
+  const ScopedTimer assembly("assemble", Fence::no);
+  return reader.matrix();
+}
+
+MarketPreview preview_market(const std::string& path, const Communicator& comm, double most_bytes) {
+  Reader reader(path, comm, market_block_bytes, {});
+  const MarketSize size = reader.size();
+  if (host_bytes(size.shape, size.entries) > most_bytes) return {size, std::nullopt};
+  reader.parse();
+  return {size, reader.matrix()};
 }
 
 }  // namespace squall::spmv

@@ -4,6 +4,8 @@
 
 #include <squall/app/cli/notes.hpp>
 
+#include <optional>
+
 namespace squall::spmv {
 
 inline constexpr std::int64_t market_block_bytes = 1 << 20;
@@ -12,5 +14,20 @@ inline constexpr std::int64_t market_block_bytes = 1 << 20;
 /// turn, so none parses or keeps more than its share. An error names the file, line and cause.
 Matrix read_market(const std::string& path, const Communicator& comm,
                    std::int64_t block_bytes = market_block_bytes, const Notes& notes = {});
+
+/// What a file's header declares. The entries include the mirror images.
+struct MarketSize {
+  MatrixShape shape;
+  double entries;
+};
+
+struct MarketPreview {
+  MarketSize size;
+  std::optional<Matrix> matrix;
+};
+
+/// Collective, and needs no Kokkos. Reads the header, and the rest if that takes at most so much
+/// memory.
+MarketPreview preview_market(const std::string& path, const Communicator& comm, double most_bytes);
 
 }  // namespace squall::spmv

@@ -14,10 +14,12 @@ void require_room(const Communicator& comm, const std::string& what, const Matri
   // While a GPU builds its format, it also holds a copy of the compressed rows.
   const double device_entry = device_info().is_gpu ? 13 + 16 : 13;
   require_memory(comm, what, device_entry * entries + 48 * rows + 8 * columns, on_host);
-  comm.all_succeed([&] {
-    require(std::max(rows, columns) < 1e9, what,
-            " has more than 10^9 rows or columns for each rank; use more ranks");
-  });
+  comm.all_succeed([&] { require_enough_ranks(what, shape, comm.size()); });
+}
+
+void require_enough_ranks(const std::string& what, const MatrixShape& shape, int ranks) {
+  require(static_cast<double>(std::max(shape.rows, shape.columns)) / ranks < 1e9, what,
+          " has more than 10^9 rows or columns for each rank; use more ranks");
 }
 
 }  // namespace squall::spmv

@@ -22,4 +22,7 @@ inline double host_bytes(const MatrixShape& shape, double entries) {
 void require_room(const Communicator& comm, const std::string& what, const MatrixShape& shape,
                   double entries);
 
+/// Throws unless each rank's indices fit 32 bits.
+void require_enough_ranks(const std::string& what, const MatrixShape& shape, int ranks);
+
 }  // namespace squall::spmv

@@ -1,6 +1,8 @@
 #include <squaresum/squaresum.hpp>
 #include <squaresum/variants.hpp>
 
+#include <squall/io/variable_reader.hpp>
+
 namespace squall::squaresum {
 namespace {
 
@@ -33,6 +35,12 @@ Job job_of(const Config& config) {
     job.description.shared_bytes = config.data == "index" ? 0 : 8 * static_cast<double>(config.n);
   } else {
     job.description.scaling = {.obstacle = "--input takes the terms from a file"};
+    job.describe_from_files = [config,
+                               description = job.description](const Communicator& comm) mutable {
+      const VariableReader terms(comm, config.input, config.variable, config.raw);
+      description.shared_bytes = 8 * static_cast<double>(terms.size());
+      return description;
+    };
   }
   return job;
 }

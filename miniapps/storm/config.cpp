@@ -4,6 +4,7 @@
 #include <storm/problem/problem_settings.hpp>
 #include <storm/storm.hpp>
 
+#include <squall/simulation/continuation.hpp>
 #include <squall/simulation/schedule.hpp>
 
 #include <sstream>
@@ -31,8 +32,8 @@ void read_output(const Settings& settings, const Settings& given, Config& config
       const std::string name = plain_word(word.substr(0, word.find_last_not_of(' ') + 1));
       const std::vector<std::string> all = field_names();
       if (name != "all" && std::ranges::count(all, name) == 0)
-        settings.reject("variables", text("has no field \"", printable(word), "\"; choose from ",
-                                          comma_list(all), ", or all"));
+        settings.reject_value("variables", text("has no field \"", printable(word),
+                                                "\"; choose from ", comma_list(all), ", or all"));
       for (const std::string& field : all) {
         if ((name == "all" || name == field) && std::ranges::count(config.variables, field) == 0)
           config.variables.push_back(field);
@@ -40,7 +41,7 @@ void read_output(const Settings& settings, const Settings& given, Config& config
     }
   }
   if (settings.has("variables") && config.variables.empty())
-    settings.reject("variables", "names no field");
+    settings.reject_value("variables", "names no field");
   config.output_is_single = settings.choice("output-precision", {"double", "single"}) == "single";
   // A checkpoint keeps both for a later output.
   for (const char* const key : {"variables", "output-precision"}) {
@@ -67,7 +68,7 @@ bool keeps_to_deck(const Settings& given, const Config& config, const Sources& s
 void read_digest(const Settings& given, Config& config, const Sources& sources) {
   if (!given.has("digest")) return;
   const auto digest = parse_digest(given.string("digest"));
-  if (!digest) given.reject("digest", "must be 16 hexadecimal digits, in quotes in a deck");
+  if (!digest) given.reject_value("digest", "must be 16 hexadecimal digits, in quotes in a deck");
   config.digest_is_decks = !given.has_flag("digest");
   if (config.digest_is_decks && !keeps_to_deck(given, config, sources)) {
     config.digest_skipped = "flags or a checkpoint have changed the deck's problem";
@@ -85,13 +86,17 @@ Config read_config(const Settings& settings, const RunPlan& plan, const Sources&
   config.problem = branches ? read_branched_problem(settings, sources.given, sounding)
                             : read_problem(settings, sounding);
   if (!settings.has("time") && !settings.has("steps")) {
-    if (plan.restart.empty()) config.time = find_case(config.problem.name).time;
+    if (!plan.inherits_end) config.time = find_case(config.problem.name).time;
     if (sources.header && !config.steps)
       settings.notes().assumed("the run ends at ", config.time, " s");
   }
   if (Schedule(config, config.problem.dt, 0).steps() > Schedule::most_steps) {
     fail("a time of ", config.time, " s in steps of ", config.problem.dt,
          " s would take more than the limit of ", Schedule::most_steps, " steps");
+  }
+  if (sources.header) {
+    require_continuable(*sources.header, config, config.problem.fields(), config.problem.dt,
+                        Problem::physics());
   }
   read_output(settings, sources.given, config);
   read_digest(sources.given, config, sources);

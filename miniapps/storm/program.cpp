@@ -16,6 +16,14 @@ Scaling scaling_along(bool x, bool y) {
   return scaling;
 }
 
+std::vector<std::string> axes_of(const Problem& problem) {
+  std::vector<std::string> names;
+  for (const Axis axis : {along_x, along_y, along_z}) {
+    if (problem.spans(axis)) names.emplace_back(std::array{"nz", "ny", "nx"}[axis]);
+  }
+  return names;
+}
+
 Description description_of(const Settings& settings, const Config& config) {
   const Problem& p = config.problem;
   const Schedule schedule(config, p.dt, 0);
@@ -23,11 +31,14 @@ Description description_of(const Settings& settings, const Config& config) {
   all.insert(all.end(),
              {{"time", schedule.end()}, {"steps", schedule.steps()}, {"kernels", config.kernels}});
   std::erase_if(all, [](const auto& field) { return field.first == "sounding_checksum"; });
-  return {
-      all,
-      settings.has_flag("digest") ? Scaling{.obstacle = "--digest is that of one grid"}
-                                  : scaling_along(p.spans(along_x), p.spans(along_y)),
-      find_variant(config.kernels).bytes(p, static_cast<double>(p.nx), static_cast<double>(p.ny))};
+  return {.settings = all,
+          .scaling = settings.has_flag("digest")
+                         ? Scaling{.obstacle = "--digest is that of one grid"}
+                         : scaling_along(p.spans(along_x), p.spans(along_y)),
+          .shared_bytes = find_variant(config.kernels)
+                              .bytes(p, static_cast<double>(p.nx), static_cast<double>(p.ny)),
+          .grid = p.grid_axes(),
+          .axes = axes_of(p)};
 }
 
 Job prepare(const Settings& settings, const RunPlan& plan, const Sources& sources) {

@@ -27,7 +27,7 @@ Simulation simulation_of(const Config& config, Solver& solver) {
                 {state[rho_qc], {"rho_qc"}},
                 {state[rho_qr], {"rho_qr"}},
                 {state[rain_on_ground], {"rain"}}},
-      .physics = {"viscosity", "damping", "dt", "sound_steps"},
+      .physics = Problem::physics(),
       .title = p.name,
       .output = output_of(
           solver, config.variables.empty() ? field_names(/*only_usual=*/true) : config.variables),

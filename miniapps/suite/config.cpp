@@ -1,3 +1,4 @@
+#include <suite/problems/storms.hpp>
 #include <suite/suite.hpp>
 
 namespace squall::suite {
@@ -15,8 +16,9 @@ Job prepare(const Settings& settings, const RunOptions& options) {
   job.description.scaling =
       Scaling{.by_itself = !config.is_strong,
               .obstacle = config.is_strong ? "--scaling strong keeps it fixed" : ""};
-  (config.is_strong ? job.description.shared_bytes : job.description.own_bytes) =
-      bytes[std::ranges::find(size_names, config.size) - size_names.begin()];
+  const std::size_t size = std::ranges::find(size_names, config.size) - size_names.begin();
+  (config.is_strong ? job.description.shared_bytes : job.description.own_bytes) = bytes[size];
+  if (config.is_strong) job.description.grid = Storms::tile_of(size).grid_axes();  // the smallest
   return job;
 }
 

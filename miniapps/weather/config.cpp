@@ -8,13 +8,14 @@
 #include <weather/weather.hpp>
 
 #include <squall/runtime/table.hpp>
+#include <squall/simulation/continuation.hpp>
 
 namespace squall::weather {
 namespace {
 
 using atmosphere::read_sounding;
 
-Communicator readers(const Ranks& ranks) { return ranks ? *ranks : Communicator(MPI_COMM_SELF); }
+Communicator readers(const Ranks& ranks) { return ranks.value_or(Communicator::without_mpi()); }
 
 /// The problem of the run that wrote the initial file, or else that of the case, on its grid.
 Problem problem_of_initial_file(const Settings& settings, const InitialFile& file) {
@@ -42,17 +43,14 @@ void note_inherited(const Settings& settings, const Problem& stored, const std::
   if (!taken.empty()) settings.notes().assumed("from ", path, ": ", comma_list(taken));
 }
 
-/// The problem that a checkpoint is of. A restart that repeats nothing also keeps to its plan.
-Problem problem_of_checkpoint(const Settings& settings, Config& config, const Ranks& ranks) {
+/// The problem that a checkpoint is of. The config takes over its plan.
+Problem problem_of_checkpoint(const Settings& settings, Config& config, CheckpointHeader& header) {
   const std::string& path = config.continued();
-  CheckpointHeader header = read_checkpoint_header(path, app_name, readers(ranks));
   Problem problem = checkpoint_problem(header, path);
   note_inherited(settings, problem, path);
   const auto is_given = [&](const Option& option) { return settings.has(option.name); };
-  if (!config.restart.empty() && std::ranges::none_of(problem_options(), is_given)) {
-    read_end(header.run, config);
-    read_period(header.run, config);
-  }
+  const bool repeats_nothing = std::ranges::none_of(problem_options(), is_given);
+  inherit_plan(header, settings, !config.restart.empty() && repeats_nothing, config);
   return problem;
 }
 
@@ -74,7 +72,7 @@ Problem new_problem(const Settings& settings, const Config& config, const Ranks&
     file.emplace(readers(ranks), config.initial, config.initial_record, settings.notes());
   const Problem base = file ? problem_of_initial_file(settings, *file) : case_of(settings);
   Problem problem = overridden(base, settings, read_sounding(settings, ranks));
-  if (std::min(problem.nx, problem.nz) < sweep_reach) return problem;  // The solver will refuse it.
+  if (std::min(problem.nx, problem.nz) < sweep_reach) return problem;  // It will be refused.
   account_for_start(settings, base, problem, file ? &*file : nullptr);
   account_for_forcing(settings, problem);
   const Outlook outlook(problem, file ? file->summarize(problem) : std::vector<RowSummary>());
@@ -83,8 +81,9 @@ Problem new_problem(const Settings& settings, const Config& config, const Ranks&
 }
 
 /// A restart keeps its time step. So does a branch, unless its new physics needs a shorter one.
-Problem continued_problem(const Settings& settings, Config& config, const Ranks& ranks) {
-  const Problem base = problem_of_checkpoint(settings, config, ranks);
+Problem continued_problem(const Settings& settings, Config& config, CheckpointHeader& header,
+                          const Ranks& ranks) {
+  const Problem base = problem_of_checkpoint(settings, config, header);
   Problem problem = overridden(base, settings, read_sounding(settings, ranks));
   if (!config.restart.empty() || std::min(problem.nx, problem.nz) < sweep_reach) return problem;
   if (problem.updraft != base.updraft || problem.inflow != base.inflow)
@@ -94,22 +93,27 @@ Problem continued_problem(const Settings& settings, Config& config, const Ranks&
   return problem;
 }
 
-/// Sets what decides the final state: where the run starts, its problem, and where it ends.
-void read_simulation(const Settings& settings, Config& config, const Ranks& ranks) {
+/// Sets what decides the final state: where the run starts, its problem, and where it ends. Returns
+/// the header of the checkpoint that it continues.
+std::optional<CheckpointHeader> read_simulation(const Settings& settings, Config& config,
+                                                const Ranks& ranks) {
   if (const std::string source = settings.one_of({"branch", "initial"}); !source.empty())
     (source == "branch" ? config.branch : config.initial) = settings.input_path(source);
   config.initial_record = settings.integer("initial-record", -1, -most_cells, most_cells);
   if (config.initial.empty()) settings.unused("initial-record", {"branch"}, "needs --initial FILE");
-  const bool continues = !config.continued().empty();
-  config.problem =
-      continues ? continued_problem(settings, config, ranks) : new_problem(settings, config, ranks);
+  std::optional<CheckpointHeader> header;
+  if (!config.continued().empty())
+    header = read_checkpoint_header(config.continued(), app_name, readers(ranks));
+  config.problem = header ? continued_problem(settings, config, *header, ranks)
+                          : new_problem(settings, config, ranks);
   read_end(settings, config);
   if (config.schedule().steps() > Schedule::most_steps)
     settings.reject("time",
                     text("would take more than the limit of ", Schedule::most_steps, " steps"));
-  if (continues && !settings.has("time") && !settings.has("steps")) {
+  if (header && !settings.has("time") && !settings.has("steps")) {
     settings.notes().assumed("the run ends at ", config.schedule().end(), " s");
   }
+  return header;
 }
 
 /// Whether the flags leave the final state as the deck alone would have it.
@@ -142,7 +146,8 @@ void check_benchmark_applies(const Settings& settings, const Config& config, con
 void read_digest(const Settings& settings, Config& config, const Ranks& ranks) {
   if (!settings.has("digest")) return;
   const auto digest = parse_digest(settings.string("digest"));
-  if (!digest) settings.reject("digest", "must be 16 hexadecimal digits, in quotes in a deck");
+  if (!digest)
+    settings.reject_value("digest", "must be 16 hexadecimal digits, in quotes in a deck");
   config.digest_is_decks = !settings.has_flag("digest");
   if (config.digest_is_decks && !keeps_to_deck(settings, config, ranks)) {
     config.digest_skipped = "flags have changed the deck's problem";
@@ -159,9 +164,19 @@ Config read_config(const Settings& settings, const RunOptions& options, const Ra
   Config config;
   static_cast<RunOptions&>(config) = options;
   config.restart = settings.input_path("restart");
-  read_simulation(settings, config, ranks);
-  if (!settings.has("kernels") && config.problem.reach() > find_variant(config.kernels).reach)
+  const std::optional<CheckpointHeader> header = read_simulation(settings, config, ranks);
+  const Problem& problem = config.problem;
+  require(std::min(problem.nx, problem.nz) >= sweep_reach, "the grid of ", problem.nx, " x ",
+          problem.nz,
+          " cells is too small for any number of ranks: each needs a block of at least ",
+          sweep_reach, " x ", sweep_reach);
+  if (header)
+    require_continuable(*header, config, problem.fields(), problem.dt(), Problem::physics());
+  if (problem.reach() > find_variant(config.kernels).reach) {
+    if (settings.has("kernels"))
+      settings.reject("kernels", "has no sixth-order faces; use --kernels staged");
     config.kernels = "staged";
+  }
   config.repeats = settings.integer("repeats", 1, 1, 1'000'000);
   for (const char* const key : {"restart", "wall-time"}) {
     if (config.repeats > 1 && settings.has(key))

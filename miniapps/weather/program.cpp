@@ -29,8 +29,12 @@ Description description_of(const Settings& settings, const Config& config) {
                          {"damping-rate", problem.damping_rate}});
   std::erase_if(all, [](const auto& field) { return field.first == "sounding"; });
   const double cells = static_cast<double>(problem.nx) * static_cast<double>(problem.nz);
-  return {all, scaling_of(settings),
-          find_variant(config.kernels).state_copies * problem.bytes_a_cell() * cells};
+  return {
+      .settings = all,
+      .scaling = scaling_of(settings),
+      .shared_bytes = find_variant(config.kernels).state_copies * problem.bytes_a_cell() * cells,
+      .grid = {problem.z_axis(), problem.x_axis()},
+      .axes = {"nx", "nz"}};
 }
 
 Job prepare(const Settings& settings, const RunOptions& options) {
@@ -42,6 +46,7 @@ Job prepare(const Settings& settings, const RunOptions& options) {
     job.description = description_of(settings, config);
     return job;
   }
+  check_plan(settings, options);
   // The ranks read files together, so this config has to wait for the job's communicator.
   Job job(
       [settings, options](const Context& context) {

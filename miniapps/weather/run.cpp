@@ -26,8 +26,7 @@ Simulation simulation_of(const Config& config, Solver& solver) {
                     {state[rho_u], {"rho_u"}},
                     {state[rho_w], {"rho_w"}},
                     {state[rho_theta], {"rho_theta"}}},
-          .physics = {"updraft", "inflow", "viscosity", "hyperviscosity", "damping_rate", "cfl",
-                      "precision", "walls", "faces"},
+          .physics = Problem::physics(),
           .title = p.name,
           .output = output_of(solver),
           .hooks = {

@@ -93,3 +93,18 @@ set(CMAKE_EXE_LINKER_FLAGS_INIT
     "-Wl,--dynamic-linker=$loader,-rpath,$lib,--disable-new-dtags,--allow-shlib-undefined")
 CMAKE
 }
+
+# complete_debian_kokkos PREFIX: has Kokkos's own package pass on what the toolchain file sets, so
+# that any project which finds this Kokkos can link without that file.
+complete_debian_kokkos() {
+  local toolchain=$1/toolchain.cmake config
+  config=$(find "$1" -name KokkosConfig.cmake)
+  ! grep -q 'Squall' "$config" || return 0
+  {
+    grep OpenMP_gomp_LIBRARY "$toolchain"
+    cat "$config"
+    echo "set_property(TARGET Kokkos::kokkoscore APPEND PROPERTY INTERFACE_LINK_OPTIONS # for Squall"
+    grep -e -Wl, "$toolchain"
+  } >"$config.new"
+  mv "$config.new" "$config"
+}

@@ -41,7 +41,10 @@ kokkos_is_installed() {
   return $found
 }
 
-provide_kokkos() { [ -e "$1/toolchain.cmake" ] || unpack_debian_kokkos "$1"; }
+provide_kokkos() {
+  [ -e "$1/toolchain.cmake" ] || unpack_debian_kokkos "$1"
+  complete_debian_kokkos "$1"
+}
 
 # configure PRESET [CMAKE ARGUMENT...]. A build folder keeps the Kokkos that it first found.
 configure() { configure_in "$1" "$@"; }
@@ -59,7 +62,7 @@ configure_in() {
       in_turn provide_kokkos "$prefix"
       first+=(--toolchain "$prefix/toolchain.cmake")
     fi
-  elif [ ! -e "$prefix/toolchain.cmake" ] && grep -qF "$prefix/" "$build/CMakeCache.txt"; then
+  elif grep -qF "$prefix/" "$build/CMakeCache.txt"; then
     in_turn provide_kokkos "$prefix"
   fi
   say "Configuring build/$folder"

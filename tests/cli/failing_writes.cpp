@@ -2,10 +2,12 @@
 //   SQUALL_FAIL_AT    the number of that write, from 1
 //   SQUALL_FAIL_HOW   limit: it fails; full: it and all later ones fail; kill: the process dies in
 //                     it; silent: it is lost without a word, as in some MPI-IO libraries
+//   SQUALL_FAIL_LOCKS  flock: the file system lacks that call; all: it has no locks of any kind
 // Lines on standard error tell of the fault, and of how many writes there were.
 
 #include <dlfcn.h>
 #include <fcntl.h>
+#include <sys/file.h>
 #include <sys/stat.h>
 #include <sys/uio.h>
 #include <unistd.h>
@@ -13,6 +15,7 @@
 #include <atomic>
 #include <cerrno>
 #include <csignal>
+#include <cstdarg>
 #include <cstdio>
 #include <cstdlib>
 #include <filesystem>
@@ -102,6 +105,23 @@ ssize_t pwritev(int file, const iovec* parts, int count, off_t at) {
 int fallocate(int file, int mode, off_t at, off_t bytes) {
   return static_cast<int>(attempt(
       file, 0, [&](std::size_t) { return real(fallocate, "fallocate")(file, mode, at, bytes); }));
+}
+
+int flock(int file, int operation) {
+  if (setting("SQUALL_FAIL_LOCKS") == "0") return real(flock, "flock")(file, operation);
+  errno = ENOSYS;
+  return -1;
+}
+
+int fcntl(int file, int command, ...) {
+  va_list rest;
+  va_start(rest, command);
+  void* const argument = va_arg(rest, void*);
+  va_end(rest);
+  if (command != F_SETLK || setting("SQUALL_FAIL_LOCKS") != "all")
+    return real(fcntl, "fcntl")(file, command, argument);
+  errno = ENOLCK;
+  return -1;
 }
 
 int fsync(int file) {

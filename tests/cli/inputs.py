@@ -20,6 +20,7 @@ FIELDS = {
 }
 SOUNDING = "1000 300 0\n0 300 0 -5 1\n2000 305 0 3 2\n10000 340 0 12 4\n"
 DECK = 'nx = 24\ntime = 200\noutput = """run.nc"""\noutput-every = 50\ncheckpoint = "state.nc"\n'
+TINY_STORM = "nx = 8\nny = 8\nnz = 10\nlength = 16000\nwidth = 16000\ntime = 100\n"
 
 
 def write_fields(name, **changes):

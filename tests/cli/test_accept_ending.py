@@ -88,7 +88,8 @@ def test_a_stop_signal_never_passes_and_blames_nobody(squall, seed):
     assert checks(report)["soak_answers"]["skipped"] and process.returncode != 0
     if process.pid not in targets:
         assert process.returncode == 1 and "signal" in checks(report)["complete"]["note"]
-        assert sorted(os.listdir()) == sorted([*FILES.values(), "r.json.earlier", "pid0", "pid1"])
+        kept = [f"{name}.earlier" for name in FILES.values()]  # They were of no known kind.
+        assert sorted(os.listdir()) == sorted([*FILES.values(), *kept, "pid0", "pid1"])
 
 
 def test_a_stop_signal_in_the_storage_test_does_not_blame_the_file_system(squall):

@@ -150,8 +150,7 @@ def test_a_restart_without_flags_goes_on_to_the_end_that_was_planned(squall):
     shutil.copy("c.nc", "early.nc")
     assert squall.report("weather", "--restart", "c.nc", *files)["metrics"]["time"] == 500
     assert np.allclose(load("o.nc").t, [0, 250, 500])
-    # A script that repeats the problem has the default time.
-    assert squall.report("weather", *GRID, "--restart", "early.nc")["metrics"]["time"] == 400
+    assert squall.report("weather", *GRID, "--restart", "early.nc")["metrics"]["time"] == 500
 
 
 def test_a_decks_digest_is_not_demanded_after_steps_of_the_reference(squall):

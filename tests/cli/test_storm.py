@@ -118,6 +118,46 @@ def test_a_step_that_the_storm_outgrows_fails_and_its_advice_passes(squall):
     squall.run("storm", DECK, "--nz", 60, "--dt", advice)
 
 
+def test_the_advice_on_the_step_follows_the_winds_that_the_run_met(squall):
+    coarse = ["--nx", 20, "--ny", 20, "--length", 240000, "--width", 240000, "--time", 10800]
+    coarse += ["--bubble", "3,120000,120000,1400,30000,30000,1400"]
+    report = squall.report("storm", *coarse, "--dt", 60, code=2)
+    advice = float(re.search(r"--dt (\S+),", checks(report)["stable"]["note"])[1])
+    assert 30 <= advice <= 48
+    squall.run("storm", *coarse, "--dt", advice)
+
+
+@pytest.mark.parametrize(("wind", "dt"), [("40,0", 6), ("90,0", 5)])
+def test_a_ripple_in_a_gale_stays_a_ripple_and_has_one_digest_after_a_restart(squall, wind, dt):
+    flags = ["--ny", 1, "--nx", 64, "--length", 64000, "--wind", wind]
+    flags += ["--bubble", "0.1,32000,0,8000,4000,inf,2000"]
+    whole = squall.report("storm", *flags, "--time", 7200)
+    assert whole["problem"]["dt"] == dt and whole["metrics"]["w_max"] < 0.01
+    assert checks(whole)["noise"]["passed"]
+    squall.run("storm", *flags, "--steps", 7, "--checkpoint", "c.nc")
+    squall.run("storm", "--restart", "c.nc", "--time", 7200, "--digest", whole["digest"], ranks=2)
+
+
+def test_the_noise_in_a_stored_run_fails_its_check(squall):
+    noisy = ROOT / "tests/stored/storm-checkpoint-1-noisy.nc"
+    report = squall.report("storm", "--restart", noisy, "--time", 6000, code=2)
+    assert failed_checks(report) == {"noise"} and "alternates" in checks(report)["noise"]["note"]
+
+
+@pytest.mark.parametrize("app", ["storm", "weather"])
+@pytest.mark.parametrize("top", [2000, 22000])
+def test_a_sounding_of_the_temperature_is_refused(squall, app, top):
+    levels = (f"{z} {max(300 - 0.0065 * z, 215)} 0 5 0\n" for z in range(250, top + 251, 250))
+    write_text("s", "1000 300 0\n" + "".join(levels))
+    message = squall.harmless_refusal(app, "--sounding", "s", "--height", top)
+    assert "must be the potential temperature" in message
+
+
+def test_a_sounding_may_be_unstable_above_hot_ground(squall):
+    desert = "1000 325 2\n10 316 2 0 0\n100 313 2 0 0\n3000 312 2 0 0\n6000 322 1 0 0\n"
+    squall.run("storm", *RAINY, "--steps", 1, "--sounding", write_text("s", desert))
+
+
 def test_the_checks_see_a_state_that_has_lost_water_or_mass(squall):
     """The totals that a checkpoint carries are changed, with a checksum to match."""
     squall.run("storm", *RAINY, "--steps", 1, "--checkpoint", "c.nc")
@@ -159,6 +199,7 @@ def test_a_sounding_gives_its_moisture_and_both_winds_however_it_is_saved(squall
         (SOUNDING.replace("4 3.5", "4 nan"), ":4: v"),
         ("1000 300 0.014\n9000 330 0.001 0 0\n", "kg/kg"),
         (SOUNDING.replace("6000", "4000"), "ends at 4000 m"),
+        (SOUNDING.replace("6.8", "45"), "where saturated air holds"),
         (SOUNDING.replace("21", "290"), "speed of sound"),
     ],
 )
@@ -214,6 +255,32 @@ def test_a_weak_series_keeps_the_cells_and_the_step(squall):
     scripts = "".join(path.read_text() for path in Path().rglob("*.sh"))
     for flag in ("nx.256", "ny.256", "length.256000", "width.256000"):
         assert re.search(flag, scripts)
+
+
+def test_a_section_takes_units_and_is_refused_if_it_cannot_be_meant(squall, draw):
+    squall.run("storm", *RAINY, "--steps", 1, "--output", "s.nc")
+    for place in ("y=6.6km", "Y = 6.6 KM", "y=6600", "y=6600m", "y=6.6e3"):
+        assert "y = 6600 m" in draw("s.nc", "--section", place).axes.get_title()
+    assert "z = 250 m" in draw("s.nc", "--section", "z=4m").axes.get_title()
+    for flags, cause in [
+        (["y=6.6"], "write y=6.6km or y=6.6m"),
+        (["z=4"], "write z=4km or z=4m"),
+        (["y=67km"], "only from 600 to 10200 m"),
+        (["y=4ft"], "y=4ft"),
+        (["z=4000", "--variable", "rain"], "rain in s.nc has no axis z"),
+    ]:
+        assert cause in squall.harmless_refusal("plot", "s.nc", "--section", *flags)
+
+
+def test_a_study_refines_only_the_axes_that_have_several_cells(squall):
+    command = f"{squall.folder}/squall-storm --case thermal --nx 1 --ny 4 --nz 8 --time 5"
+    command += " --bubble 2,10000,10000,5000,inf,9000,4000"
+    table = squall.run("study", "convergence", command, "--grids", 4, 8).stdout
+    assert re.findall(r"^\| +(\w+) \| +(\w+) \|", table, re.M) == [
+        ("ny", "nz"),
+        ("4", "8"),
+        ("8", "16"),
+    ]
 
 
 def test_the_pictures_show_the_right_planes_and_the_radars_colours(squall, draw):

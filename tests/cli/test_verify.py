@@ -100,6 +100,7 @@ def test_a_build_records_the_state_of_its_source(squall):
         subprocess.run(["bash", "-ec", f"{git}; {commands}"], check=True, env=quiet)
         script = ROOT / "cmake/SourceInfo.cmake"
         settings = [f"-DSOURCE={Path.cwd()}", "-DVERSION=1.0", "-DOUTPUT=info.hpp"]
+        settings += ["-DPATHS=CMakeLists.txt,common", "-DNAMESPACE=info"]
         subprocess.run(["cmake", *settings, "-P", script], check=True)
         return Path("info.hpp").read_text().split('"')[3]
 

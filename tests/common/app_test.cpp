@@ -6,6 +6,8 @@
 
 #include <support/testing.hpp>
 
+#include <fstream>
+
 #include <cmath>
 
 namespace squall::test {
@@ -59,7 +61,7 @@ TEST(HostMemory, IsTheLeastThatAnyControlGroupLeaves) {
   const Scratch scratch;
   const auto put = [&](const std::string& name, const std::string& content) {
     std::filesystem::create_directories(std::filesystem::path(scratch / name).parent_path());
-    write_text("file", scratch / name, content);
+    std::ofstream(scratch / name) << content;
   };
   put("proc/meminfo", "MemTotal: 9000 kB\nMemAvailable:   8000 kB\n");
   EXPECT_EQ(available_host_bytes(scratch / ""), 8'192'000U);
@@ -80,7 +82,7 @@ TEST(HostMemory, IsTheLeastThatAnyControlGroupLeaves) {
 TEST(App, AFileThatDoesNotReadBackReplacesNothing) {
   const Scratch scratch;
   const std::string path = scratch / "a.nc";
-  world().on_root([&] { write_text("file", path, "earlier"); });
+  world().on_root([&] { std::ofstream(path) << "earlier"; });
   const auto fill = [](NetcdfFile& file) { set_attributes(file, {{"answer", 41.0}}); };
   const auto verify = [](NetcdfFile& file) {
     world().all_succeed(
@@ -95,7 +97,7 @@ TEST(App, AWrongResultDoesNotCostTheEarlierOutput) {
   const std::string path = scratch / "a.nc";
   const auto fill = [](NetcdfFile& file) { set_attributes(file, {{"answer", 41.0}}); };
   for (const double error : {0, 1}) {
-    world().on_root([&] { write_text("file", path, "earlier"); });
+    write_netcdf(world(), path, [](NetcdfFile& file) { set_attributes(file, {{"answer", 40.0}}); });
     Result result;
     result.checks = {Check::at_most("answer", error, 0)};
     write_result(world(), path, result, fill);
@@ -103,7 +105,8 @@ TEST(App, AWrongResultDoesNotCostTheEarlierOutput) {
     EXPECT_EQ(result.checks[0].note.ends_with("a.nc.earlier"), error > 0);
     world().barrier();
   }
-  EXPECT_EQ(read_text("file", path + ".earlier", 100), "earlier");
+  const NetcdfFile kept(world(), path + ".earlier", NetcdfFile::Mode::read);
+  EXPECT_EQ(kept.number_attribute(NetcdfFile::global, "answer"), 40);
 }
 
 TEST(App, ReadingBackAllowsForRoundingAndForRanksThatWriteOnePlace) {
@@ -124,7 +127,7 @@ TEST(App, ReadingBackAllowsForRoundingAndForRanksThatWriteOnePlace) {
 
 TEST(Files, SpaceIsSetAsideWithOrWithoutGrowingTheFile) {
   const Scratch scratch;
-  write_text("file", scratch / "a", "abc");
+  std::ofstream(scratch / "a") << "abc";
   set_space_aside("file", scratch / "a", 0, 10'000);
   EXPECT_EQ(std::filesystem::file_size(scratch / "a"), 3U);
   reserve_space("file", scratch / "a", 10'000);

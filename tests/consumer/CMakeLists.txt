@@ -3,8 +3,10 @@ cmake_minimum_required(VERSION 3.25)
 project(Consumer LANGUAGES CXX)
 
 set(CMAKE_DISABLE_FIND_PACKAGE_MPI ON)
-if(SQUALL_SOURCE_DIR) # This folder adds the whole checkout, and a target named yakl.
-  add_subdirectory(${SQUALL_SOURCE_DIR}/yakl yakl)
+if(SQUALL_SOURCE_DIR) # The folder yakl adds the whole checkout, and a target of its own name.
+  include(FetchContent)
+  FetchContent_Declare(Squall SOURCE_DIR ${SQUALL_SOURCE_DIR} SOURCE_SUBDIR yakl)
+  FetchContent_MakeAvailable(Squall)
   target_compile_options(yakl PUBLIC -DYAKL_PROFILE)
   add_library(port OBJECT ${SQUALL_SOURCE_DIR}/yakl/example/kernels.cpp)
   target_link_libraries(port yakl)

@@ -4,7 +4,6 @@
 #include <spmv/spmv.hpp>
 #include <spmv/verify.hpp>
 
-#include <squall/io/detail/files.hpp>
 #include <squall/sparse/variants.hpp>
 
 #include <support/testing.hpp>
@@ -165,7 +164,7 @@ TEST(Spmv, TheResidualCheckCanFail) {
 
 spmv::Matrix read_text_as_matrix(const Scratch& scratch, const std::string& content,
                                  std::int64_t block_bytes) {
-  world().on_root([&] { write_text("matrix", scratch / "m.mtx", content); });
+  world().on_root([&] { std::ofstream(scratch / "m.mtx", std::ios::binary) << content; });
   return spmv::read_market(scratch / "m.mtx", world(), block_bytes);
 }
 

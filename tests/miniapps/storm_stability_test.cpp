@@ -82,12 +82,13 @@ std::array<double, 2> motion_after_four_hours(const Problem& p) {
   return motion;
 }
 
-// The ranks share the seeds. A short test leaves out the problems that need the most steps.
+// The ranks share the seeds. A short test takes only strong winds that need few steps.
 TEST(StormWinds, ASixthOfTheAutomaticStepLeavesAsMuchMotionAfterFourHours) {
   const bool is_full = seeds(0) > 0;
   for (unsigned seed = 0, tried = 0; tried < seeds(8); ++seed) {
     Problem p = ripple_in_a_wind(seed);
-    if (!is_full && p.cell_count() * p.sound_steps / p.dt > 3000) continue;
+    const bool is_windy = Outlook(p, background_of(p)).mach() > 0.15;
+    if (!is_full && (!is_windy || p.cell_count() * p.sound_steps / p.dt > 4000)) continue;
     if (static_cast<int>(tried++) % world().size() != world().rank()) continue;
     SCOPED_TRACE(text("seed ", seed, ":\n", identity_of(p.fields())));
     const std::array<double, 2> usual = motion_after_four_hours(p);

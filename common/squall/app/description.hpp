@@ -3,7 +3,9 @@
 // What a program tells the tools about itself, through --describe and in its report.
 
 #include <squall/app/report/result.hpp>
+#include <squall/comm/decomposition.hpp>
 
+#include <functional>
 #include <optional>
 #include <string>
 #include <vector>
@@ -36,6 +38,15 @@ struct Description {
   std::optional<double> shared_bytes{};  ///< of memory, which the ranks divide among themselves
   std::optional<double> own_bytes{};     ///< of memory, which each rank needs beside those
   double least_seconds = 0;              ///< that the run is known to take
+  /// The axes of its grid. `--describe=N` refuses a number of ranks among which that cannot be cut.
+  std::vector<GridAxis> grid{};
+  /// The settings that count the cells along each axis that has several, for a study of
+  /// convergence. By default they are the sizes of its Scaling.
+  std::vector<std::string> axes{};
+  /// Throws if the job needs more than so many ranks.
+  std::function<void(int ranks)> require_enough_ranks{};
+  /// The settings that name an input of which not all has been checked.
+  std::vector<std::string> unchecked{};
 };
 
 }  // namespace squall

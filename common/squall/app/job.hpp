@@ -32,8 +32,8 @@ public:
 
   /// What --describe says of it.
   Description description;
-  /// For a job whose description depends on its input files. It is collective, and is called only
-  /// if they all exist. MPI is running then, but Kokkos is not.
+  /// For a job whose description depends on its input files. It throws for a flaw in them. It is
+  /// called only if they all exist, and with a communicator that has no MPI. Kokkos is not running.
   std::function<Description(const Communicator&)> describe_from_files;
 
 private:

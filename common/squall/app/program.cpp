@@ -127,7 +127,7 @@ int run_job(const Program& program, const CommandLine& line, const Launch& launc
     require(std::ferror(stdout) == 0, "cannot write all of the standard output");
     if (settings.has("report"))
       earlier.replace(
-          settings.string("report"),
+          settings.string("report"), program.app,
           report_json(program.app, result, timers, machine, program.figure_of_merit, scaling),
           verdict);
     if (const std::string place = earlier.whereabouts(); !place.empty()) console.line(place);
@@ -137,11 +137,12 @@ int run_job(const Program& program, const CommandLine& line, const Launch& launc
 
 std::string describe(const Program& program, const CommandLine& line) {
   const Settings settings = settings_of(program, line, read_deck(line));
-  const std::int64_t ranks =
-      settings.string("describe") == "true" ? 1 : settings.integer("describe", 1, 1, 1'000'000'000);
+  std::optional<int> ranks;
+  if (settings.string("describe") != "true")
+    ranks = settings.integer("describe", 1, 1, 1'000'000'000);
   read_gpu_aware_mode(settings);
   const RunOptions options = read_run_options(program, settings, HaloPath::staged, {});
-  return describe_json(program, settings, program.prepare(settings, options), ranks);
+  return describe_json(program, settings, options, ranks);
 }
 
 /// A rank that has failed waits here, on a communicator that is used for nothing else. If all ranks

@@ -46,7 +46,8 @@ void arrange(const std::vector<GridAxis>& axes, std::size_t count, int ranks, Ar
   for (const GridAxis& other : axes)
     section *= &other == &axis ? 1 : static_cast<double>(other.cells);
   const double before = trial.area;
-  for (int parts = count == 1 ? ranks : 1; parts <= ranks; ++parts) {
+  const std::int64_t most = std::clamp<std::int64_t>(axis.cells, 1, ranks);
+  for (int parts = count == 1 ? ranks : 1; parts <= most; ++parts) {
     if (ranks % parts != 0 || (parts > 1 && axis.cells / parts < thinnest_block(axis))) continue;
     if (axis.parts > 0 && parts != axis.parts) continue;
     trial.parts[count - 1] = parts;

@@ -7,14 +7,14 @@
 
 namespace squall {
 
-namespace {
-
-using Direction = detail::Duplicate::Direction;
+namespace detail {
 
 /// The messages of one direction, with tags that no other exchange has while these exist.
 class TaggedMessages {
 public:
-  TaggedMessages(detail::Duplicate& comm, Direction direction, const std::vector<HaloMessage>& given)
+  using Direction = Duplicate::Direction;
+
+  TaggedMessages(Duplicate& comm, Direction direction, const std::vector<HaloMessage>& given)
       : TaggedMessages(comm, direction) {
     messages_.reserve(given.size());
     for (const auto& [rank, tag, part] : given)
@@ -29,28 +29,30 @@ public:
   const std::vector<HaloMessage>& all() const { return messages_; }
 
 private:
-  TaggedMessages(detail::Duplicate& comm, Direction direction) : comm_(comm), direction_(direction) {}
+  TaggedMessages(Duplicate& comm, Direction direction) : comm_(comm), direction_(direction) {}
 
-  detail::Duplicate& comm_;
+  Duplicate& comm_;
   Direction direction_;
   std::vector<HaloMessage> messages_;
 };
 
-}  // namespace
+}  // namespace detail
+
+using detail::TaggedMessages;
 
 /// The buffers and the persistent requests of an exchange that has messages.
 class HaloExchange::Channel {
 public:
-  Channel(Communicator comm, HaloPath path, MPI_Datatype type, int value_bytes, const Side& outgoing,
-          const Side& incoming)
+  Channel(Communicator comm, HaloPath path, MPI_Datatype type, int value_bytes,
+          const Side& outgoing, const Side& incoming)
       : comm_(std::move(comm)),
         is_staged_(path == HaloPath::staged),
         type_(type),
         value_bytes_(value_bytes),
         outgoing_(outgoing.device),
         incoming_(incoming.device),
-        sends_(comm_.duplicate(), Direction::send, outgoing.messages),
-        receives_(comm_.duplicate(), Direction::receive, incoming.messages),
+        sends_(comm_.duplicate(), TaggedMessages::Direction::send, outgoing.messages),
+        receives_(comm_.duplicate(), TaggedMessages::Direction::receive, incoming.messages),
         sent_(uninitialized("squall::halo::staging"), is_staged_ ? outgoing_.size() : 0),
         received_(uninitialized("squall::halo::staging"), is_staged_ ? incoming_.size() : 0) {}
   Channel(const Channel&) = delete;
@@ -142,7 +144,7 @@ private:
 };
 
 HaloExchange::HaloExchange(Communicator comm, HaloPath path, MPI_Datatype type, int value_bytes,
-const Side& outgoing, const Side& incoming)
+                           const Side& outgoing, const Side& incoming)
     : incoming_bytes_(incoming.device.size()) {
   for (const Side* const side : {&outgoing, &incoming}) {
     for (const HaloMessage& message : side->messages) {
@@ -152,8 +154,8 @@ const Side& outgoing, const Side& incoming)
     }
   }
   if (outgoing.messages.empty() && incoming.messages.empty()) return;
-  channel_ = std::make_shared<Channel>(std::move(comm), path, type, value_bytes,
-                                       outgoing, incoming);
+  channel_ =
+      std::make_shared<Channel>(std::move(comm), path, type, value_bytes, outgoing, incoming);
 }
 
 std::vector<HaloMessage> HaloExchange::both_sides(const AxisSplit& axis, std::size_t half,

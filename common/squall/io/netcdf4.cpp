@@ -1,6 +1,7 @@
-// Reads a variable of a NetCDF-4 file. Each rank opens the file for itself, so any build of
-// netCDF-C will do.
+// Reads a variable of a NetCDF-4 file, or of any file where MPI is not running. Each rank opens the
+// file for itself, so any build of netCDF-C will do.
 
+#include <squall/io/detail/files.hpp>
 #include <squall/io/detail/paths.hpp>
 #include <squall/io/variable_reader.hpp>
 #include <squall/runtime/table.hpp>
@@ -8,6 +9,7 @@
 #include <netcdf.h>
 
 #include <array>
+#include <filesystem>
 
 namespace squall::detail {
 namespace {
@@ -15,12 +17,35 @@ namespace {
 class Netcdf4Variable {
 public:
   explicit Netcdf4Variable(const std::string& path) : path_(path) {
+    require_readable("NetCDF file", path);
     check(nc_open(resolved_path(path).c_str(), NC_NOWRITE, &file_));  // It cannot pass for a URL.
     group_ = file_;
   }
   Netcdf4Variable(const Netcdf4Variable&) = delete;
   Netcdf4Variable& operator=(const Netcdf4Variable&) = delete;
   ~Netcdf4Variable() { nc_close(file_); }
+
+  /// netCDF-C reads zeros beyond the end of a classic file. It does not tell the length of the
+  /// header, so this misses a file that has lost less than that.
+  void require_whole() {
+    int format = 0;
+    check(nc_inq_format(file_, &format));
+    if (format == NC_FORMAT_NETCDF4 || format == NC_FORMAT_NETCDF4_CLASSIC) return;
+    double bytes = 0;
+    for (const std::string& name : variables()) {
+      choose(name);
+      nc_type type = NC_NAT;
+      std::size_t each = 0;
+      check(nc_inq_vartype(file_, id_, &type));
+      check(nc_inq_type(file_, type, nullptr, &each));
+      auto size = static_cast<double>(each);
+      for (const std::int64_t length : whole().count) size *= static_cast<double>(length);
+      bytes += size;
+    }
+    id_ = NC_GLOBAL;
+    require(static_cast<double>(std::filesystem::file_size(path_)) >= bytes, path_,
+            " is truncated");
+  }
 
   void choose(const std::string& name) {
     const std::size_t leaf = name.rfind('/') + 1;
@@ -180,6 +205,7 @@ NetcdfContents netcdf4_contents(const Communicator& comm, const std::string& pat
   NetcdfContents contents;
   comm.all_succeed([&] {
     Netcdf4Variable file(path);
+    file.require_whole();
     contents.attributes = file.describe().attributes;
     for (const std::string& name : file.variables()) {
       file.choose(name);
@@ -194,6 +220,7 @@ VariableReader::Source netcdf4_source(const Communicator& comm, const std::strin
   VariableReader::Source source{};
   comm.all_succeed([&] {
     const auto variable = std::make_shared<Netcdf4Variable>(path);
+    variable->require_whole();
     variable->choose(name);
     source = {variable->whole(), variable->describe(), variable->dimensions(),
               [comm, variable](Interval run, double* values) {

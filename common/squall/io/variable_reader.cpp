@@ -3,23 +3,37 @@
 namespace squall {
 namespace {
 
-[[maybe_unused]] std::string without_netcdf4(const Netcdf4Error& error) {
-  return text(error.what(), ", or build Squall with netCDF-C");
+#ifdef SQUALL_WITH_NETCDF4
+constexpr bool has_netcdf_c = true;
+#else
+constexpr bool has_netcdf_c = false;
+#endif
+
+/// PnetCDF needs MPI, and cannot read NetCDF-4.
+template <class Parallel, class Serial>
+auto with_either_library(const Communicator& comm, const Parallel& parallel, const Serial& serial) {
+  if constexpr (has_netcdf_c) {
+    if (!comm.has_mpi()) return serial(comm);
+  }
+  try {
+    return parallel();
+  } catch (const Netcdf4Error& error) {
+    if constexpr (has_netcdf_c) return serial(comm);
+    throw SharedError(text(error.what(), ", or build Squall with netCDF-C"));
+  }
 }
 
 VariableReader::Source open_source(const Communicator& comm, const std::string& path,
-                                   const std::string& name) try {
-  const auto file = std::make_shared<NetcdfFile>(comm, path, NetcdfFile::Mode::read);
-  file->require_whole();
-  return {file->whole(name), file->describe(name), file->dimensions_of(name),
-          [file, name](Interval run, double* values) { file->read_run(name, run, values); },
-          [file, name](const Slab& box, double* values) { file->read(name, box, values); }};
-} catch (const Netcdf4Error& error) {
-#ifdef SQUALL_WITH_NETCDF4
-  return detail::netcdf4_source(comm, path, name);
-#else
-  throw SharedError(without_netcdf4(error));
-#endif
+                                   const std::string& name) {
+  const auto parallel = [&]() -> VariableReader::Source {
+    const auto file = std::make_shared<NetcdfFile>(comm, path, NetcdfFile::Mode::read);
+    file->require_whole();
+    return {file->whole(name), file->describe(name), file->dimensions_of(name),
+            [file, name](Interval run, double* values) { file->read_run(name, run, values); },
+            [file, name](const Slab& box, double* values) { file->read(name, box, values); }};
+  };
+  return with_either_library(
+      comm, parallel, [&](const auto& ranks) { return detail::netcdf4_source(ranks, path, name); });
 }
 
 }  // namespace
@@ -32,18 +46,17 @@ std::string VariableHeader::words(const std::string& attribute) const {
   return all.erase(0, all.find_first_not_of(' '));
 }
 
-NetcdfContents contents_of(const Communicator& comm, const std::string& path) try {
-  const NetcdfFile file(comm, path, NetcdfFile::Mode::read);
-  NetcdfContents contents{{}, file.describe(NetcdfFile::global).attributes};
-  for (const std::string& name : file.variables())
-    contents.variables.push_back({name, file.dimensions_of(name), file.describe(name).attributes});
-  return contents;
-} catch (const Netcdf4Error& error) {
-#ifdef SQUALL_WITH_NETCDF4
-  return detail::netcdf4_contents(comm, path);
-#else
-  throw SharedError(without_netcdf4(error));
-#endif
+NetcdfContents contents_of(const Communicator& comm, const std::string& path) {
+  const auto parallel = [&] {
+    const NetcdfFile file(comm, path, NetcdfFile::Mode::read);
+    NetcdfContents contents{{}, file.describe(NetcdfFile::global).attributes};
+    for (const std::string& name : file.variables())
+      contents.variables.push_back(
+          {name, file.dimensions_of(name), file.describe(name).attributes});
+    return contents;
+  };
+  return with_either_library(
+      comm, parallel, [&](const auto& ranks) { return detail::netcdf4_contents(ranks, path); });
 }
 
 VariableReader::VariableReader(const Communicator& comm, const std::string& path,

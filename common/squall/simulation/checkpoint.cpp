@@ -2,6 +2,7 @@
 
 #include <squall/app/report/output.hpp>
 #include <squall/io/detail/files.hpp>
+#include <squall/io/variable_reader.hpp>
 #include <squall/simulation/detail/checkpoint_file.hpp>
 #include <squall/simulation/identity.hpp>
 
@@ -10,26 +11,32 @@ namespace {
 
 constexpr double checkpoint_format = 1;
 
+using Attributes = std::map<std::string, Attribute>;
+
 std::string attribute(const NetcdfFile& file, const char* name) {
   return file.text_attribute(NetcdfFile::global, name).value_or("");
 }
 
-CheckpointHeader header_of(const NetcdfFile& file, const std::string& path,
+CheckpointHeader header_of(const Attributes& attributes, const std::string& path,
                            const std::string& app) {
-  const auto version = file.number_attribute(NetcdfFile::global, "squall_checkpoint_format");
-  require(version && file.text_attribute(NetcdfFile::global, "squall_app").value_or(app) == app,
+  const auto given = [&](const char* name) {
+    return attributes.contains(name) ? attributes.at(name) : Attribute();
+  };
+  const std::vector<double> version = given("squall_checkpoint_format").numbers;
+  require(version.size() == 1 &&
+              (!attributes.contains("squall_app") || given("squall_app").words == app),
           path, " is not a checkpoint of squall-", app);
-  require(version == checkpoint_format, "the checkpoint ", path, " has format ",
-          version.value_or(0), ", but this release reads format ", checkpoint_format);
-  const std::string identity = attribute(file, "squall_problem");
-  const std::string step = attribute(file, "step");
-  const std::string run = attribute(file, "squall_run");
-  require(attribute(file, "header_checksum") == checksum_of(identity + step) &&
-              attribute(file, "run_checksum") == (run.empty() ? "" : checksum_of(run)),
+  require(version[0] == checkpoint_format, "the checkpoint ", path, " has format ", version[0],
+          ", but this release reads format ", checkpoint_format);
+  const std::string identity = given("squall_problem").words;
+  const std::string step = given("step").words;
+  const std::string run = given("squall_run").words;
+  require(given("header_checksum").words == checksum_of(identity + step) &&
+              given("run_checksum").words == (run.empty() ? "" : checksum_of(run)),
           "the checkpoint ", path, " is damaged: its header does not match its checksum");
   const Settings settings({}, settings_of_identity(run, path), "");
   return {identity, parse_integer(step).value_or(0), settings, settings.real("dt", 0, 0, 1e300),
-          file.describe(NetcdfFile::global).attributes};
+          attributes};
 }
 
 void require_checksum(NetcdfFile& file, const std::string& path, const Simulation& simulation) {
@@ -44,9 +51,15 @@ void require_checksum(NetcdfFile& file, const std::string& path, const Simulatio
 }
 
 /// The text attributes of a checkpoint after `step` steps.
-Fields attributes_of(const detail::Run& run, std::int64_t step) {
+Fields attributes_of(const detail::Run& run, std::int64_t step, const std::string& start_date) {
   Fields plan = run.carried;
-  plan.insert(plan.end(), {{"dt", run.simulation.dt}, {"output-every", run.plan.output_every}});
+  plan.insert(plan.end(), {{"dt", run.simulation.dt},
+                           {"output-every", run.plan.output_every},
+                           {"checkpoint-every", run.plan.checkpoint_every},
+                           {"kernels", run.plan.kernels}});
+  if (!start_date.empty()) plan.emplace_back("start-date", start_date);
+  if (run.earliest_record > run.schedule.time_after(step))
+    plan.emplace_back("earliest-record", run.earliest_record);
   run.plan.steps ? plan.emplace_back("steps", *run.plan.steps)
                  : plan.emplace_back("time", run.plan.time);
   const std::string identity = identity_of(run.problem);
@@ -67,17 +80,18 @@ Fields attributes_of(const detail::Run& run, std::int64_t step) {
 CheckpointHeader read_checkpoint_header(const std::string& path, const std::string& app,
                                         const Communicator& comm) {
   comm.on_root([&] { require_readable("checkpoint", path); });
-  const NetcdfFile file(comm, path, NetcdfFile::Mode::read);
+  const Attributes attributes = contents_of(comm, path).attributes;
   CheckpointHeader header;
-  comm.all_succeed([&] { header = header_of(file, path, app); });
+  comm.all_succeed([&] { header = header_of(attributes, path, app); });
   return header;
 }
 
-std::string detail::write_checkpoint(const Run& run, std::int64_t step, bool keep_earlier) {
+std::string detail::write_checkpoint(const Run& run, std::int64_t step,
+                                     const std::string& start_date, bool keep_earlier) {
   const ScopedTimer timer("checkpoint");
   const Simulation& simulation = run.simulation;
   const std::string& path = run.plan.checkpoint;
-  Fields header = attributes_of(run, step);
+  Fields header = attributes_of(run, step, start_date);
   header.emplace_back("checksum", digest_text(digest_of(run.grid(), fields_of(simulation))));
   const auto fill = [&](NetcdfFile& file) {
     for (const auto& [field, info] : simulation.state)
@@ -87,7 +101,9 @@ std::string detail::write_checkpoint(const Run& run, std::int64_t step, bool kee
       write_field(file, info.name, run.grid(), *field);
   };
   const auto verify = [&](NetcdfFile& file) {
-    run.comm().all_succeed([&] { header_of(file, partial_name(path), simulation.app); });
+    run.comm().all_succeed([&] {
+      header_of(file.describe(NetcdfFile::global).attributes, partial_name(path), simulation.app);
+    });
     require_checksum(file, partial_name(path), simulation);
   };
   if (keep_earlier) return write_netcdf_keeping(run.comm(), path, fill, verify);
@@ -97,7 +113,7 @@ std::string detail::write_checkpoint(const Run& run, std::int64_t step, bool kee
 
 void detail::require_room_for_checkpoint(const Run& run) {
   double bytes = 8 * static_cast<double>(run.simulation.state.size()) * run.grid().cells() + 4096;
-  for (const auto& [name, value] : attributes_of(run, 0))
+  for (const auto& [name, value] : attributes_of(run, 0, run.plan.start_date))
     bytes += static_cast<double>(value_text(value).size());
   run.comm().all_succeed([&] {
     require_size_allowed("checkpoint", run.plan.checkpoint, bytes);

@@ -9,7 +9,7 @@ namespace squall {
 struct CheckpointHeader {
   std::string identity;  ///< of its problem
   std::int64_t step = 0;
-  /// The run's `dt`, `output-every`, and `time` or `steps`, and what its mini-app had it carry. An
+  /// The run's `dt`, the settings of its plan, and what its mini-app had it carry. An
   /// older file may lack any of them.
   Settings run{};
   double dt = 0;  ///< or 0 if the file does not say

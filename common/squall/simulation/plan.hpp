@@ -18,6 +18,7 @@ struct RunPlan : RunOptions {
   std::string branch{};  ///< a checkpoint to start a new simulation from, unless this is a restart
   double wall_time = 0;  ///< real seconds after which to stop; 0 for no limit
   Stopwatch wall{};      ///< which counts those
+  bool inherits_end = false;  ///< whether that is the checkpoint's, unless the settings give one
 
   /// The checkpoint that the run's first state comes from, or an empty string.
   const std::string& continued() const { return restart.empty() ? branch : restart; }
@@ -28,11 +29,13 @@ struct RunPlan : RunOptions {
 
 /// Reads `time` or `steps`.
 void read_end(const Settings& settings, RunPlan& plan);
-/// Reads `output-every`.
-void read_period(const Settings& settings, RunPlan& plan);
 
 /// Reads all that says which files are written and when. It refuses what would have no effect, and
 /// a wall time after which the work would be lost.
 void read_files(const Settings& settings, RunPlan& plan);
+
+/// Throws for all that those two would refuse. It lets a program do so before it can read its
+/// files.
+void check_plan(const Settings& settings, const RunOptions& options);
 
 }  // namespace squall

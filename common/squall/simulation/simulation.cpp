@@ -2,13 +2,12 @@
 
 #include <squall/app/report/output.hpp>
 #include <squall/app/report/spread.hpp>
+#include <squall/io/detail/files.hpp>
 #include <squall/simulation/detail/defaults.hpp>
 #include <squall/simulation/detail/recorder.hpp>
 #include <squall/simulation/detail/start.hpp>
 
 #include <fmt/format.h>
-
-#include <cstdio>
 
 namespace squall {
 namespace {
@@ -72,7 +71,7 @@ void settle_kept_output(const RunPlan& plan, const Context& context, const std::
   if (kept.empty()) return;
   if (result.verdict() != Verdict::pass) return note_kept_file(result, plan.output, kept);
   if (result.metric("finished") == 0) return context.console.line(kept_text(plan.output, kept));
-  context.comm.on_root([&] { std::remove(kept.c_str()); });
+  context.comm.on_root([&] { drop_earlier(plan.output, kept, kind_of_netcdf(plan.output)); });
 }
 
 void add_speed(const Run& run, const Integrator& integrator, Result& result) {

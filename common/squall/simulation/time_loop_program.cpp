@@ -1,5 +1,6 @@
 #include <squall/simulation/time_loop_program.hpp>
 
+#include <squall/simulation/continuation.hpp>
 #include <squall/simulation/identity.hpp>
 
 namespace squall {
@@ -16,7 +17,7 @@ Settings::Layer inherited(const Program& program, const Settings& settings,
   }
   Settings::Layer layer = settings_of_identity(header.identity, path, lists);
   for (const Option& option : program.options) {
-    if (!plan.restart.empty() && header.run.has(option.name))
+    if (header.run.has(option.name))
       layer.insert({option.name, {header.run.list(option.name), text(path, ": ", option.name)}});
   }
   std::erase_if(layer, [&](const auto& entry) {
@@ -38,16 +39,13 @@ struct Preparation {
 
   Job job() const { return job_for(settings, plan, {settings}); }
 
-  /// Collective. The same for a run that reads files. A restart keeps to its checkpoint's plan.
+  /// Collective. The same for a run that reads files.
   Job job(const Communicator& comm) const {
     const std::string& path = plan.continued();
     if (path.empty()) return job_for(settings, plan, {settings, comm});
     const CheckpointHeader header = read_checkpoint_header(path, program.app, comm);
     RunPlan kept = plan;
-    if (!plan.restart.empty()) {
-      read_end(header.run, kept);
-      read_period(header.run, kept);
-    }
+    inherit_plan(header, settings, /*keeps_reached_end=*/!plan.restart.empty(), kept);
     return job_for(settings.with_fallbacks(inherited(program, settings, header, plan)), kept,
                    {settings, comm, header});
   }
@@ -119,6 +117,7 @@ Program with_time_loop(Program program, double usual_time, const PrepareFromSour
     const auto is_given = [&](const std::string& key) { return settings.has(key); };
     if (plan.continued().empty() && std::ranges::none_of(program.reads, is_given))
       return preparation.job();
+    check_plan(settings, options);
     // The ranks read files together, so this has to wait for the job's communicator.
     Job job(
         [preparation](const Context& context) { return preparation.job(context.comm)(context); },

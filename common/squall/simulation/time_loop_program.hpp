@@ -20,7 +20,7 @@ using PrepareFromSources = std::function<Job(const Settings&, const RunPlan&, co
 
 /// Gives a program the flags of the time loop, and has `prepare` make its job. A run ends at
 /// `usual_time` unless its settings say otherwise. After --restart or --branch, the settings that
-/// the user leaves out have the values of the checkpoint's problem. After --restart, so do those
+/// the user leaves out have the values of the checkpoint's problem and plan, or those
 /// that `SimulationHooks::begin` had it carry.
 Program with_time_loop(Program program, double usual_time, const PrepareSimulation& prepare);
 Program with_time_loop(Program program, double usual_time, const PrepareFromSources& prepare);

@@ -22,18 +22,32 @@ double gap_of(const Quantity& quantity, const Floors& floors) {
   return std::max(floors.device, 0.5);
 }
 
+/// Calls `read(json)`, and names the file in any error of its form.
+template <class Read> Contract with_baseline(const std::string& path, const Read& read) try {
+  const nlohmann::json file = nlohmann::json::parse(read_text("baseline", path, 1 << 20));
+  require(file.contains("squall_baseline_format"), path,
+          " is not a baseline; --save-baseline writes one");
+  require(file.at("squall_baseline_format") == 1, "the baseline ", path,
+          " is of a later format than this release reads");
+  return read(file);
+} catch (const nlohmann::json::exception& error) {
+  fail("the baseline ", path, " is damaged: ", error.what());
+}
+
 class BaselineReader {
 public:
-  BaselineReader(const std::string& path, const Plan& plan)
-      : path_(path), file_(nlohmann::json::parse(read_text("baseline", path, 1 << 20))) {
-    require(file_.contains("squall_baseline_format"), path,
-            " is not a baseline; --save-baseline writes one");
-    require(file_.at("squall_baseline_format") == 1, "the baseline ", path,
-            " is of a later format than this release reads");
-    require(file_.at("plan") == plan.name, "the baseline ", path,
+  BaselineReader(std::string path, const nlohmann::json& file)
+      : path_(std::move(path)), file_(file) {}
+
+  Contract read(const Plan& plan, const Floors& floors, const std::vector<std::string>& kinds) {
+    require(file_.at("plan") == plan.name, "the baseline ", path_,
             " is of another problem: ", file_.at("plan").get<std::string>(), ", not ", plan.name);
+    for (const std::string& kind : kinds) add_kind(kind, plan, floors);
+    for (const char* const part : shared_parts) add_part(part, floors);
+    return baseline_;
   }
 
+private:
   void add_kind(const std::string& kind, const Plan& plan, const Floors& floors) {
     require(file_.at("devices").contains(kind), "the baseline ", path_,
             " is of other hardware: it has no ", kind);
@@ -71,9 +85,6 @@ public:
     }
   }
 
-  const Contract& baseline() const { return baseline_; }
-
-private:
   void add(const Quantity& quantity, const nlohmann::json& rates, double gap,
            const Fields& conditions, std::optional<std::size_t> kind) {
     const double usual = rates.at(quantity.name).get<double>() / quantity.scale;
@@ -90,7 +101,7 @@ private:
   }
 
   std::string path_;
-  nlohmann::json file_;
+  const nlohmann::json& file_;
   Contract baseline_{.is_baseline = true};
 };
 
@@ -124,13 +135,22 @@ std::string baseline_json(const Findings& findings, const Plan& plan) {
 }
 
 Contract read_baseline(const std::string& path, const Plan& plan, const Floors& floors,
-                       const std::vector<DeviceInfo>& devices) try {
-  BaselineReader reader(path, plan);
-  for (const auto& [kind, ranks] : group_by_kind(devices)) reader.add_kind(kind, plan, floors);
-  for (const char* const part : shared_parts) reader.add_part(part, floors);
-  return reader.baseline();
-} catch (const nlohmann::json::exception& error) {
-  fail("the baseline ", path, " is damaged: ", error.what());
+                       const std::vector<DeviceInfo>& devices) {
+  std::vector<std::string> kinds;
+  for (const auto& [kind, ranks] : group_by_kind(devices)) kinds.push_back(kind);
+  return with_baseline(path, [&](const nlohmann::json& file) {
+    return BaselineReader(path, file).read(plan, floors, kinds);
+  });
+}
+
+void check_baseline(const std::string& path, const std::string& level) {
+  with_baseline(path, [&](const nlohmann::json& file) {
+    const bool gpu = file.at("plan").get<std::string>().find("-gpu-") != std::string::npos;
+    std::vector<std::string> kinds;
+    for (const auto& entry : file.at("devices").items()) kinds.push_back(entry.key());
+    return BaselineReader(path, file)
+        .read(make_plan(level, gpu), choose_floors({}, {}, gpu, /*crowded=*/false), kinds);
+  });
 }
 
 }  // namespace squall::accept

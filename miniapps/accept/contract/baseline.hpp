@@ -15,4 +15,7 @@ std::string baseline_json(const Findings& findings, const Plan& plan);
 Contract read_baseline(const std::string& path, const Plan& plan, const Floors& floors,
                        const std::vector<DeviceInfo>& devices);
 
+/// Throws unless a run at this level could use it on the hardware that it is of.
+void check_baseline(const std::string& path, const std::string& level);
+
 }  // namespace squall::accept

@@ -45,4 +45,11 @@ std::string nodecheck_txt(const Findings& findings) {
   return lines.empty() ? "#all INCOMPLETE the run did not reach its first check\n" : lines;
 }
 
+bool is_nodecheck_txt(std::string_view head) {
+  const std::string_view rest = head.substr(std::min(head.find_first_of(" \n"), head.size()));
+  return std::ranges::any_of(
+      std::array{" INCOMPLETE ", " SUCCESS ", " INCORRECT ", " PERF-FAIL ", " HW-FAIL "},
+      [&](const char* status) { return rest.starts_with(status); });
+}
+
 }  // namespace squall::accept

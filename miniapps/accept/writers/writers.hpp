@@ -5,6 +5,8 @@
 #include <accept/accept.hpp>
 #include <accept/findings.hpp>
 
+#include <squall/io/detail/file_kind.hpp>
+
 namespace squall::accept {
 
 /// Each rank's host, cores and device, for a terminal. A large job shows its first ranks.
@@ -17,6 +19,7 @@ std::string junit_xml(const Findings& findings);
 std::string html_page(const Findings& findings);
 std::string metrics_txt(const Findings& findings);
 std::string nodecheck_txt(const Findings& findings);
+bool is_nodecheck_txt(std::string_view head);
 
 /// A file that a run writes if its flag is given.
 struct Writer {
@@ -24,22 +27,30 @@ struct Writer {
   const char* role;  ///< what a message calls the file
   std::string Config::* path;
   std::string (*render)(const Findings&);
+  FileKind kind;
 };
 
 inline std::vector<Writer> writers() {
   return {{{"junit", "FILE.xml", "write the checks as JUnit XML"},
            "JUnit file",
            &Config::junit,
-           junit_xml},
-          {{"html", "FILE.html", "write a self-contained page"}, "page", &Config::html, html_page},
+           junit_xml,
+           text_with("<?xml", R"(<testsuite name="squall-accept")")},
+          {{"html", "FILE.html", "write a self-contained page"},
+           "page",
+           &Config::html,
+           html_page,
+           text_with("<!DOCTYPE html>", "<title>Squall acceptance report")},
           {{"metrics", "FILE", "write the OLCF harness's metrics.txt"},
            "metrics",
            &Config::metrics,
-           metrics_txt},
+           metrics_txt,
+           text_with("", "\nspeed_judged=")},
           {{"nodecheck", "FILE", "write the OLCF harness's nodecheck.txt"},
            "node check",
            &Config::nodecheck,
-           nodecheck_txt}};
+           nodecheck_txt,
+           is_nodecheck_txt}};
 }
 
 }  // namespace squall::accept

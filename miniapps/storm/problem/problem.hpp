@@ -56,6 +56,10 @@ struct Problem {
 
   /// Under the names of the flags. Stored files know their problem by these.
   Fields fields() const;
+  /// Those of them that a branch may change.
+  static std::vector<std::string> physics() {
+    return {"viscosity", "damping", "dt", "sound_steps"};
+  }
 };
 
 /// One of the three stages of a time step.

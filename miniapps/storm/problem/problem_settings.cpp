@@ -27,7 +27,7 @@ void read_wind(const Settings& s, Problem& p) {
   p.wind_x = parse_real(words.substr(0, comma)).value_or(NAN);
   p.wind_y = comma == std::string::npos ? NAN : parse_real(words.substr(comma + 1)).value_or(NAN);
   if (s.list("wind").size() > 1 || !(std::abs(p.wind_x) <= 100 && std::abs(p.wind_y) <= 100))
-    s.reject("wind", "must be U,V, each from -100 to 100 m/s");
+    s.reject_value("wind", "must be U,V, each from -100 to 100 m/s");
 }
 
 void require_air(const Settings& s, const Problem& p, const Background& background) {

@@ -13,8 +13,12 @@ class Storms {
 public:
   static constexpr int steps = 8;
 
+  static storm::Problem tile_of(std::size_t size) {
+    return storm::cloudburst(columns[size], columns[size]);
+  }
+
   explicit Storms(const Plan& plan)
-      : tile_(storm::cloudburst(columns[plan.size], columns[plan.size])),
+      : tile_(tile_of(plan.size)),
         solver_(whole_of(plan), storm::find_variant("tuned"), plan.comm) {}
 
   const storm::Problem& tile() const { return tile_; }

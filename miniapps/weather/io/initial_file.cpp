@@ -174,8 +174,8 @@ std::vector<RowSummary> InitialFile::summarize(const Problem& p) const {
   require_grid_of(p);
   const double bytes = p.bytes_a_cell() * static_cast<double>(p.nx * p.nz) / comm_.size();
   comm_.all_succeed([&] {  // The solver's own test is exact, but comes after this reading.
-    require(bytes <= 16 * static_cast<double>(available_host_bytes()), "the grid of ", p.nx, " x ",
-            p.nz, " cells in ", path_, " is too large for memory");
+    require(!comm_.has_mpi() || bytes <= 16 * static_cast<double>(available_host_bytes()),
+            "the grid of ", p.nx, " x ", p.nz, " cells in ", path_, " is too large for memory");
   });
   // One rank has all of a row, so its sums do not depend on the number of ranks.
   const Interval own = share_of(p.nz, comm_.size(), comm_.rank());

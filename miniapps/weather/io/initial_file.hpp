@@ -11,7 +11,8 @@ namespace squall::weather {
 /// the meanings of those in an output file. The members that read values are collective.
 class InitialFile {
 public:
-  /// `record` counts the whole records from 0, or from the end if it is negative.
+  /// `record` counts the whole records in the order of their times, from 0, or from the end if it
+  /// is negative.
   InitialFile(const Communicator& comm, const std::string& path, std::int64_t record,
               const Notes& notes = {});
 

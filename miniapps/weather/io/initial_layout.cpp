@@ -143,6 +143,8 @@ private:
     for (std::int64_t n = 0; n < size; ++n) {
       if (times.empty() || std::isfinite(times[n])) whole.push_back(n);
     }
+    if (!times.empty())
+      std::ranges::stable_sort(whole, {}, [&](std::int64_t n) { return times[n]; });
     const std::int64_t count = std::ssize(whole);
     check([&] {
       require(record >= -count && record < count, "it has ", count,
@@ -150,7 +152,14 @@ private:
     });
     const std::int64_t number = record < 0 ? count + record : record;
     notes_.ignored("all the records along ", printable(axis.dimension), " in ", path_,
-                   " but number ", number, ", of 0 to ", count - 1);
+                   " but number ", number, ", of 0 to ", count - 1,
+                   std::ranges::is_sorted(whole)
+                       ? ""
+                       : text(" in the order of their times, which is at ", times[whole[number]]));
+    if (!times.empty() && std::ranges::count(times, times[whole[number]]) > 1) {
+      notes_.assumed("of the records in ", path_, " whose time is ", times[whole[number]],
+                     ", the right one is number ", whole[number], " in the file");
+    }
     return whole[number];
   }
 

@@ -74,6 +74,12 @@ struct Problem {
   double dz() const { return height / static_cast<double>(nz); }
   double dt() const { return cfl * std::min(dx(), dz()) / nominal_signal; }
 
+  /// The names in fields() that a branch may change.
+  static std::vector<std::string> physics() {
+    return {"updraft", "inflow",    "viscosity", "hyperviscosity", "damping_rate",
+            "cfl",     "precision", "walls",     "faces"};
+  }
+
   GridAxis x_axis() const { return {nx, Boundary::periodic, sweep_reach, false, length, "x"}; }
   GridAxis z_axis() const { return {nz, Boundary::closed, sweep_reach, false, height, "z"}; }
 

@@ -79,12 +79,20 @@ const Setting* Settings::find(const std::string& key) const {
   return nullptr;
 }
 
-void Settings::reject(const std::string& key, const std::string& why) const {
+std::string Settings::objection(const std::string& key, const std::string& why) const {
   const Setting* const setting = find(key);
-  if (setting == nullptr) fail("--", key, " ", why);
+  if (setting == nullptr) return text("--", key, " ", why);
   std::string shown;
   for (const std::string& value : setting->values) shown += " \"" + value + "\"";
-  fail(setting->origin, shown, " ", why);
+  return text(setting->origin, shown, " ", why);
+}
+
+void Settings::reject(const std::string& key, const std::string& why) const {
+  fail(objection(key, why));
+}
+
+void Settings::reject_value(const std::string& key, const std::string& why) const {
+  throw BadValue(objection(key, why));
 }
 
 std::vector<std::string> Settings::list(const std::string& key) const {
@@ -95,7 +103,7 @@ std::vector<std::string> Settings::list(const std::string& key) const {
 std::string Settings::string(const std::string& key, const std::string& fallback) const {
   if (!has(key)) return fallback.empty() ? fallback : resolve(key, fallback);
   const std::vector<std::string> values = list(key);
-  if (values.size() != 1 || values[0].empty()) reject(key, "must have one value");
+  if (values.size() != 1 || values[0].empty()) reject_value(key, "must have one value");
   return resolve(key, values[0]);
 }
 
@@ -108,7 +116,7 @@ std::int64_t Settings::integer(const std::string& key, std::int64_t fallback, st
   if (!has(key)) return resolve(key, fallback);
   const auto value = parse_integer(string(key));
   if (!value || *value < least || *value > most)
-    reject(key, text("must be a whole number from ", least, " to ", most));
+    reject_value(key, text("must be a whole number from ", least, " to ", most));
   return resolve(key, *value);
 }
 
@@ -116,7 +124,7 @@ double Settings::real(const std::string& key, double fallback, double least, dou
   if (!has(key)) return resolve(key, fallback);
   const auto value = parse_real(string(key));
   if (!value || *value < least || *value > most)
-    reject(key, text("must be a number from ", least, " to ", most));
+    reject_value(key, text("must be a number from ", least, " to ", most));
   return resolve(key, *value);
 }
 
@@ -124,7 +132,7 @@ std::string Settings::choice(const std::string& key,
                              const std::vector<std::string>& choices) const {
   std::string word = plain_word(string(key, choices.front()));
   if (std::find(choices.begin(), choices.end(), word) != choices.end()) return resolve(key, word);
-  reject(key, "must be one of " + comma_list(choices) + suggestion(word, choices));
+  reject_value(key, "must be one of " + comma_list(choices) + suggestion(word, choices));
 }
 
 std::string Settings::input_path(const std::string& key) const {
@@ -138,7 +146,8 @@ std::string Settings::one_of(const std::vector<std::string>& keys) const {
     for (const std::string& key : keys) {
       if (!layer->contains(key)) continue;
       if (!given.empty())
-        fail(layer->at(key).origin, " and ", layer->at(given).origin, " exclude each other");
+        throw BadValue(
+            text(layer->at(key).origin, " and ", layer->at(given).origin, " exclude each other"));
       given = key;
     }
     if (given.empty()) continue;

@@ -18,8 +18,14 @@ struct Setting {
   std::string origin;               ///< as in `--nx` or `thermal.toml:3: nx`
 };
 
+/// The error for a value that would be bad in any run, whatever the other settings and files are.
+class BadValue : public Error {
+public:
+  using Error::Error;
+};
+
 /// The flags and the deck of one run. A flag overrides the deck. Each getter returns its default if
-/// the key was not given, and throws an Error that names the origin and the value if it is bad.
+/// the key was not given, and throws a BadValue that names the origin and the value if it is bad.
 class Settings {
 public:
   /// What one source gives, by key.
@@ -43,6 +49,14 @@ public:
     Settings all = *this;
     all.deck_.insert(fallbacks.begin(), fallbacks.end());
     return all;
+  }
+
+  /// The same settings without one key. They have notes and resolved values of their own.
+  Settings without(const std::string& key) const {
+    Settings rest(flags_, deck_, deck_path_);
+    rest.flags_.erase(key);
+    rest.deck_.erase(key);
+    return rest;
   }
 
   /// The value as it was given.
@@ -78,8 +92,11 @@ public:
 
   /// Throws an Error that says where `key` came from, and `why` its value is bad.
   [[noreturn]] void reject(const std::string& key, const std::string& why) const;
+  /// The same with a BadValue.
+  [[noreturn]] void reject_value(const std::string& key, const std::string& why) const;
 
 private:
+  std::string objection(const std::string& key, const std::string& why) const;
   const Setting* find(const std::string& key) const;
   template <class T> T resolve(const std::string& key, T value) const {
     (*resolved_)[key] = value;

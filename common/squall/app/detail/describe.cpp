@@ -1,6 +1,7 @@
 #include <squall/app/detail/describe.hpp>
 
 #include <squall/app/detail/json.inl>
+#include <squall/app/detail/run_files.hpp>
 #include <squall/app/detail/usage.hpp>
 #include <squall/app/report/machine.hpp>
 
@@ -15,20 +16,42 @@ using detail::Json;
 /// squall-job looks for this text in a command's files, so that it runs no other program to ask it.
 constexpr const char* mark = "the answer of a Squall program to --describe";
 
-Description description_of(const Program& program, const Settings& settings, const Job& job) {
-  const auto is_absent = [&](const std::string& key) {
+/// An input that is absent may be written by an earlier job. The rest of the settings is then tried
+/// without it, and only a value that no file could make right is refused.
+void check_without(const Program& program, Settings settings, const RunOptions& options,
+                   const std::vector<std::string>& absent) try {
+  for (const std::string& key : absent) settings = settings.without(key);
+  const Job job = program.prepare(settings, options);
+  if (job.describe_from_files) job.describe_from_files(Communicator::without_mpi());
+} catch (const BadValue&) {
+  throw;
+} catch (const Error&) {  // NOLINT(bugprone-empty-catch)
+}
+
+Description description_of(const Program& program, const Settings& settings,
+                           const RunOptions& options) {
+  const Job job = program.prepare(settings, options);
+  std::vector<std::string> given;
+  std::vector<std::string> absent;
+  for (const std::string& key : program.reads) {
+    if (!settings.has(key)) continue;
     std::error_code ignored;
-    return settings.has(key) && !std::filesystem::exists(settings.input_path(key), ignored);
-  };
-  if (!job.describe_from_files || std::ranges::any_of(program.reads, is_absent))
-    return job.description;
-  struct Mpi {
-    Mpi() { MPI_Init(nullptr, nullptr); }
-    Mpi(const Mpi&) = delete;
-    Mpi& operator=(const Mpi&) = delete;
-    ~Mpi() { MPI_Finalize(); }
-  } const mpi;
-  return job.describe_from_files(Communicator(MPI_COMM_WORLD));
+    given.push_back(key);
+    if (!std::filesystem::exists(settings.input_path(key), ignored)) absent.push_back(key);
+  }
+  Description description = job.description;
+  description.unchecked = absent;
+  if (!job.describe_from_files) return description;
+  if (!absent.empty()) {
+    check_without(program, settings, options, absent);
+    return description;
+  }
+  try {
+    return job.describe_from_files(Communicator::without_mpi());
+  } catch (const Unavailable&) {
+    description.unchecked = given;
+    return description;
+  }
 }
 
 Json settings_json(const Program& program, const Settings& settings, const Fields& worked_out) {
@@ -79,9 +102,13 @@ Json scaling_json(const Scaling& scaling) {
 
 }  // namespace
 
-std::string describe_json(const Program& program, const Settings& settings, const Job& job,
-                          std::int64_t ranks) {
-  const Description description = description_of(program, settings, job);
+std::string describe_json(const Program& program, const Settings& settings,
+                          const RunOptions& options, std::optional<int> given_ranks) {
+  const Description description = description_of(program, settings, options);
+  require_distinct_files(program, settings);
+  const int ranks = given_ranks.value_or(1);
+  if (!description.grid.empty()) decompose(description.grid, ranks, 0);
+  if (given_ranks && description.require_enough_ranks) description.require_enough_ranks(ranks);
   Json reads = Json::object();
   Json writes = Json::object();
   if (!settings.deck_path().empty()) reads["deck"] = settings.deck_path();
@@ -99,7 +126,9 @@ std::string describe_json(const Program& program, const Settings& settings, cons
        {"settings", settings_json(program, settings, description.settings)},
        {"reads", reads},
        {"writes", writes},
+       {"unchecked", description.unchecked},
        {"scaling", scaling_json(description.scaling.value_or(program.scaling))},
+       {"axes", description.axes},
        {"memory",
         {{"ranks", ranks}, {"bytes_a_rank", shared || own ? Json(std::ceil(bytes)) : Json()}}},
        {"least_seconds", description.least_seconds},

@@ -4,9 +4,9 @@
 
 namespace squall {
 
-/// The answer to --describe, as docs/reports.md gives it, for a job on this many ranks. It starts
-/// MPI only if the job must read its input files, and never starts Kokkos.
-std::string describe_json(const Program& program, const Settings& settings, const Job& job,
-                          std::int64_t ranks);
+/// The answer to --describe, as docs/reports.md gives it. It throws for all that the settings, the
+/// inputs that exist and the number of ranks show to be wrong. It starts neither MPI nor Kokkos.
+std::string describe_json(const Program& program, const Settings& settings,
+                          const RunOptions& options, std::optional<int> given_ranks);
 
 }  // namespace squall

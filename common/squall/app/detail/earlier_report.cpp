@@ -1,17 +1,23 @@
 #include <squall/app/detail/earlier_report.hpp>
 
 #include <squall/io/detail/files.hpp>
+#include <squall/runtime/error.hpp>
 
-#include <cstdio>
 #include <utility>
 
 namespace squall {
 
 void EarlierReport::set_aside(const std::string& path) { kept_ = move_aside(path); }
 
-void EarlierReport::replace(const std::string& path, const std::string& content, Verdict verdict) {
-  write_text("report", path, content, kept_);
-  if (verdict == Verdict::pass && !kept_.empty()) std::remove(std::exchange(kept_, "").c_str());
+FileKind kind_of_report(const std::string& app) {
+  return text_with("{", text("\n  \"app\": \"", app, '"'));
+}
+
+void EarlierReport::replace(const std::string& path, const std::string& app,
+                            const std::string& content, Verdict verdict) {
+  write_text("report", path, content, kind_of_report(app), kept_);
+  if (verdict == Verdict::pass && !kept_.empty())
+    drop_earlier(path, std::exchange(kept_, ""), kind_of_report(app));
 }
 
 std::string EarlierReport::whereabouts() const {

@@ -5,6 +5,7 @@
 #include <squall/io/detail/files.hpp>
 
 #include <algorithm>
+#include <iostream>
 
 namespace squall {
 namespace {
@@ -28,13 +29,12 @@ std::vector<std::string> outputs_of(const Program& program, const Settings& sett
   return keys;
 }
 
-void check_files(const Program& program, const Settings& settings) {
+void require_distinct_files(const Program& program, const Settings& settings) {
   std::vector<std::pair<std::string, std::string>> files{{"deck", settings.deck_path()}};
   for (const std::string& key : program.reads) files.emplace_back(key, settings.input_path(key));
   for (const std::string& key : outputs_of(program, settings)) {
     const std::string path = settings.string(key);
     const std::pair<std::string, std::string> partial{"unfinished " + key, partial_name(path)};
-    require_writable(key, path);
     for (const auto& other : files) {
       if (!may_be_one_file(program, key, other.first)) require_distinct({other, {key, path}});
       require_distinct({other, partial});
@@ -48,8 +48,14 @@ std::list<Claim> claim_files(const Program& program, const Settings& settings,
   const std::vector<std::string> keys = outputs_of(program, settings);
   std::list<Claim> claims;
   comm.on_root([&] {
-    check_files(program, settings);
-    for (const std::string& key : keys) claims.emplace_back(key, settings.string(key));
+    for (const std::string& key : keys) require_writable(key, settings.string(key));
+    require_distinct_files(program, settings);
+    for (const std::string& key : keys) {
+      if (claims.emplace_back(key, settings.string(key)).is_held()) continue;
+      std::cerr << text("warning: ", settings.string(key),
+                        " cannot be locked on its file system, so ",
+                        "nothing stops another run from writing it too\n");
+    }
   });
   for (const std::string& key : keys) {
     if (key == "output" || lists(program.in_netcdf, key)) {

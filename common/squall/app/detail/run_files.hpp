@@ -7,6 +7,9 @@
 
 namespace squall {
 
+/// Throws if a file that the run writes is also another of its files.
+void require_distinct_files(const Program& program, const Settings& settings);
+
 /// Collective. Proves that every file which a run will write can be written, and that none of them
 /// is another of its files. No other run can write them while rank 0 holds what this returns.
 std::list<Claim> claim_files(const Program& program, const Settings& settings,

@@ -1,5 +1,6 @@
 #include <squall/app/report/machine.hpp>
 
+#include <squall/app/detail/program_build.hpp>
 #include <squall/io/netcdf.hpp>
 
 #include <squall_build_info.hpp>
@@ -7,6 +8,7 @@
 
 #include <fstream>
 #include <set>
+#include <sstream>
 
 namespace squall {
 namespace {
@@ -26,6 +28,27 @@ bool has_hypervisor() {
   return false;
 }
 
+constexpr detail::ProgramBuild library{build_info::version, build_info::commit, build_info::source,
+                                       build_info::compiler, build_info::flags};
+
+const detail::ProgramBuild& build_of_program() {
+  static constexpr detail::ProgramBuild unknown{"unknown", "unknown", "unknown", "unknown",
+                                                "unknown"};
+  const detail::ProgramBuild* const given = &detail::program_build;
+  return given == nullptr ? unknown : given->version == nullptr ? library : *given;
+}
+
+Fields fields_of(const detail::ProgramBuild& build) {
+  std::string flags;
+  std::istringstream words(build.flags);
+  for (std::string word; words >> word;) flags += (flags.empty() ? "" : " ") + word;
+  return {{"version", build.version},
+          {"commit", build.commit},
+          {"source", build.source},
+          {"compiler", build.compiler},
+          {"flags", flags}};
+}
+
 }  // namespace
 
 std::vector<std::string> Machine::hosts() const { return hosts_of(ranks); }
@@ -40,14 +63,22 @@ Fields run_fields(const Launch& launch, const std::vector<DeviceInfo>& ranks) {
 }
 
 Fields Machine::build() {
-  return {{"version", build_info::version}, {"commit", build_info::commit},
-          {"source", build_info::source},   {"compiler", build_info::compiler},
-          {"flags", build_info::flags},     {"kokkos", kokkos_version()},
-          {"mpi", mpi_library()},           {"pnetcdf", pnetcdf_version()}};
+  Fields all = fields_of(build_of_program());
+  all.insert(
+      all.end(),
+      {{"kokkos", kokkos_version()}, {"mpi", mpi_library()}, {"pnetcdf", pnetcdf_version()}});
+  return all;
 }
 
+Fields Machine::library_build() { return fields_of(library); }
+
 std::string version_text() {
-  return text(build_info::version, " (commit ", build_info::commit, ")");
+  const auto words = [](const detail::ProgramBuild& build) {
+    return text(build.version, " (commit ", build.commit, ")");
+  };
+  const detail::ProgramBuild& program = build_of_program();
+  return &program == &library ? words(library)
+                              : text(words(program), " with Squall ", words(library));
 }
 
 std::vector<DeviceInfo> gather_devices(const Communicator& comm) {

@@ -23,8 +23,11 @@ struct Machine {
 
   /// The name of each host, once.
   std::vector<std::string> hosts() const;
-  /// The compiler, its flags, the libraries' versions, the commit and the state of the source.
+  /// The program's version, commit, state of the source, compiler and flags, and the versions of
+  /// Kokkos, MPI and PnetCDF.
   static Fields build();
+  /// The first five of those for Squall's library.
+  static Fields library_build();
 };
 
 /// A launch on these ranks, with their hosts as a list that a scheduler accepts.
@@ -39,7 +42,7 @@ std::vector<DeviceInfo> gather_devices(const Communicator& comm);
 /// Core numbers in short, as in "0-3,8".
 std::string cores_text(const std::vector<int>& cores);
 
-/// The project's version and commit.
+/// The program's version and commit, and Squall's if the program is not one of its own.
 std::string version_text();
 
 }  // namespace squall

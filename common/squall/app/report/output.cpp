@@ -42,7 +42,7 @@ void write_netcdf(const Communicator& comm, const std::string& path,
                   const std::function<void(NetcdfFile&)>& fill,
                   const std::function<void(NetcdfFile&)>& verify) {
   write_partial(comm, path, fill, verify);
-  comm.on_root([&] { publish(path); });
+  comm.on_root([&] { publish(path, kind_of_netcdf(partial_name(path))); });
 }
 
 std::string write_netcdf_keeping(const Communicator& comm, const std::string& path,
@@ -50,10 +50,7 @@ std::string write_netcdf_keeping(const Communicator& comm, const std::string& pa
                                  const std::function<void(NetcdfFile&)>& verify) {
   write_partial(comm, path, fill, verify);
   std::string kept;
-  comm.on_root([&] {
-    kept = keep_earlier(path);
-    publish(path);
-  });
+  comm.on_root([&] { kept = publish_keeping(path); });
   return comm.broadcast(kept);
 }
 
@@ -63,10 +60,6 @@ void note_kept_file(Result& result, const std::string& path, const std::string& 
     check.note += (check.note.empty() ? "" : "; ") + kept_text(path, kept);
     return;
   }
-}
-
-std::string kept_text(const std::string& path, const std::string& kept) {
-  return text("the earlier ", path, " is kept as ", kept);
 }
 
 void write_result(const Communicator& comm, const std::string& path, Result& result,

@@ -8,7 +8,8 @@
 namespace squall {
 
 /// Collective. Has `fill` write a new file under a temporary name, and renames it once it is whole
-/// and `verify`, if given, has read it back. After a failure, any earlier file is as it was.
+/// and `verify`, if given, has read it back. After a failure, any earlier file is as it was. One
+/// that this program has not written for the same purpose is kept under another name.
 void write_netcdf(const Communicator& comm, const std::string& path,
                   const std::function<void(NetcdfFile&)>& fill,
                   const std::function<void(NetcdfFile&)>& verify = {});
@@ -22,9 +23,7 @@ std::string write_netcdf_keeping(const Communicator& comm, const std::string& pa
 void write_result(const Communicator& comm, const std::string& path, Result& result,
                   const std::function<void(NetcdfFile&)>& fill);
 
-/// Tells the user where an earlier file has gone.
-std::string kept_text(const std::string& path, const std::string& kept);
-/// Adds those words to the first check that has failed.
+/// Tells the user where an earlier file has gone, in the first check that has failed.
 void note_kept_file(Result& result, const std::string& path, const std::string& kept);
 
 /// Collective. Does all that write_netcdf() does, except to replace the file.

@@ -41,6 +41,7 @@ Json machine_json(const Machine& machine) {
   object["virtual"] = machine.is_virtual;
   if (machine.busy_cores) object["busy_cores"] = to_json(*machine.busy_cores);
   object.update(object_of(Machine::build()));
+  object["library"] = object_of(Machine::library_build());
   object["devices"] = Json::array();
   for (std::size_t rank = 0; rank < machine.ranks.size(); ++rank) {
     const DeviceInfo& info = machine.ranks[rank];

@@ -8,6 +8,19 @@
 #include <cstring>
 
 namespace squall {
+namespace {
+
+/// Returns 0, or the cause of the failure. Some file systems have only the second kind of lock.
+int try_to_lock(int file) {
+  if (flock(file, LOCK_EX | LOCK_NB) == 0) return 0;
+  if (errno == EWOULDBLOCK) return errno;
+  struct flock all{};
+  all.l_type = F_WRLCK;
+  if (fcntl(file, F_SETLK, &all) == 0) return 0;
+  return errno == EACCES ? EWOULDBLOCK : errno;
+}
+
+}  // namespace
 
 Claim::Claim(const std::string& role, const std::string& path)
     : lock_path_(path_beside(path, ".", ".squall-lock")) {
@@ -16,7 +29,9 @@ Claim::Claim(const std::string& role, const std::string& path)
     lock_ = detail::Descriptor(lock_path_, O_RDWR | O_CREAT | O_NOFOLLOW);
     if (!lock_ && errno == EACCES) lock_ = detail::Descriptor(lock_path_, O_RDONLY | O_NOFOLLOW);
     if (!lock_) fail("cannot write the ", role, " ", path, ": ", std::strerror(errno));
-    if (flock(lock_.get(), LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK)
+    const int refusal = try_to_lock(lock_.get());
+    is_held_ = refusal == 0;
+    if (refusal == EWOULDBLOCK)
       throw Taken(text("cannot write the ", role, " ", path, ": another run is writing it"));
     if (fstat(lock_.get(), &status) != 0) break;
   }

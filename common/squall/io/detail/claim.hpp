@@ -20,9 +20,13 @@ public:
   Claim& operator=(const Claim&) = delete;
   ~Claim();
 
+  /// It is false on such a file system.
+  bool is_held() const { return is_held_; }
+
 private:
   std::string lock_path_;
   detail::Descriptor lock_;
+  bool is_held_ = false;
 };
 
 }  // namespace squall

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <squall/io/detail/file_kind.hpp>
+
 #include <cstdint>
 #include <string>
 #include <string_view>
@@ -42,14 +44,21 @@ std::string partial_name(const std::string& path);
 /// this user may.
 void inherit_access(const std::string& path, const std::string& earlier = "");
 
-/// Flushes partial_name(path) to the disk, and renames it to `path`. A link is followed.
-void publish(const std::string& path);
+/// Flushes partial_name(path) to the disk, and renames it to `path`. A link is followed. A file
+/// that is not of this `kind` is kept under another name, with a warning.
+void publish(const std::string& path, const FileKind& kind);
 
-/// Before `path` is replaced, gives it another name under which it will last, and returns that.
-/// Returns an empty string if there is no file, or an empty one.
-std::string keep_earlier(const std::string& path);
+/// The same, but any earlier file is kept. Returns its name, if there was one.
+std::string publish_keeping(const std::string& path);
 
-/// The same, but `path` itself is gone afterwards.
+/// Tells the user where an earlier file has gone.
+std::string kept_text(const std::string& path, const std::string& kept);
+
+/// Deletes the file `kept`, which was `path`, if it is of this kind. Otherwise it gives a warning.
+void drop_earlier(const std::string& path, const std::string& kept, const FileKind& kind);
+
+/// Gives `path` another name under which it will last, and returns that. Returns an empty string if
+/// there is no file, or an empty one.
 std::string move_aside(const std::string& path);
 
 /// Whether two paths lead to one file, which need not exist.
@@ -58,7 +67,7 @@ bool is_same_file(const std::string& a, const std::string& b);
 /// Writes a file so that a reader sees either the old one or all of the new one. If the old one has
 /// been moved aside, `earlier` is its new name.
 void write_text(const std::string& role, const std::string& path, std::string_view content,
-                const std::string& earlier = "");
+                const FileKind& kind, const std::string& earlier = "");
 
 /// Does all that write_text() does, except to replace the file.
 void prove_text_writable(const std::string& role, const std::string& path);

@@ -9,6 +9,7 @@
 
 #include <cstring>
 #include <filesystem>
+#include <iostream>
 
 namespace squall {
 namespace {
@@ -41,6 +42,39 @@ void write_partial(const std::string& role, const std::string& path, std::string
   if (fsync(file.get()) != 0 && errno != EINVAL) abandon("the " + role + " ", path);
 }
 
+/// Gives a file that is about to be replaced a second name, and returns that.
+std::string keep_earlier(const std::string& path) {
+  namespace fs = std::filesystem;
+  const std::string file = resolved_path(path);
+  std::error_code error;
+  if (!fs::is_regular_file(file, error) || fs::is_empty(file, error)) return "";
+  std::string kept = path_beside(path, "", ".earlier");
+  for (int number = 2; fs::exists(fs::symlink_status(kept, error)); ++number)
+    kept = path_beside(path, "", text(".earlier-", number));
+  if (link(file.c_str(), kept.c_str()) != 0 && std::rename(file.c_str(), kept.c_str()) != 0)
+    fail("cannot keep the earlier ", path, " as ", kept, ": ", std::strerror(errno));
+  return kept;
+}
+
+std::string rename_partial(const std::string& path, bool keeps) {
+  const std::string partial = partial_name(path);
+  const std::filesystem::path target = resolved_path(path);
+  if (!flush_to_disk(partial)) abandon("", path);
+  inherit_access(path);
+  std::string kept = keeps ? keep_earlier(path) : "";
+  if (std::rename(partial.c_str(), target.c_str()) != 0) {
+    fail("cannot write ", path, ": ", std::strerror(errno), "; the new file is whole, and is ",
+         partial);
+  }
+  flush_to_disk(target.parent_path());
+  return kept;
+}
+
+void warn_of_other_kind(const std::string& path, const std::string& kept) {
+  if (!kept.empty())
+    std::cerr << text("warning: ", kept_text(path, kept), ", since it is another kind of file\n");
+}
+
 }  // namespace
 
 std::string partial_name(const std::string& path) { return path_beside(path, "", ".partial"); }
@@ -55,29 +89,21 @@ void inherit_access(const std::string& path, const std::string& earlier) {
   chmod(partial.c_str(), old.st_mode & (same_group ? 0777 : 0707));
 }
 
-void publish(const std::string& path) {
-  const std::string partial = partial_name(path);
-  const std::filesystem::path target = resolved_path(path);
-  if (!flush_to_disk(partial)) abandon("", path);
-  inherit_access(path);
-  if (std::rename(partial.c_str(), target.c_str()) != 0) {
-    fail("cannot write ", path, ": ", std::strerror(errno), "; the new file is whole, and is ",
-         partial);
-  }
-  flush_to_disk(target.parent_path());
+void publish(const std::string& path, const FileKind& kind) {
+  warn_of_other_kind(path, rename_partial(path, /*keeps=*/!is_of_kind(path, kind)));
 }
 
-std::string keep_earlier(const std::string& path) {
-  namespace fs = std::filesystem;
-  const std::string file = resolved_path(path);
-  std::error_code error;
-  if (!fs::is_regular_file(file, error) || fs::is_empty(file, error)) return "";
-  std::string kept = path_beside(path, "", ".earlier");
-  for (int number = 2; fs::exists(fs::symlink_status(kept, error)); ++number)
-    kept = path_beside(path, "", text(".earlier-", number));
-  if (link(file.c_str(), kept.c_str()) != 0 && std::rename(file.c_str(), kept.c_str()) != 0)
-    fail("cannot keep the earlier ", path, " as ", kept, ": ", std::strerror(errno));
-  return kept;
+std::string publish_keeping(const std::string& path) {
+  return rename_partial(path, /*keeps=*/true);
+}
+
+std::string kept_text(const std::string& path, const std::string& kept) {
+  return text("the earlier ", path, " is kept as ", kept);
+}
+
+void drop_earlier(const std::string& path, const std::string& kept, const FileKind& kind) {
+  if (!is_of_kind(kept, kind)) return warn_of_other_kind(path, kept);
+  unlink(kept.c_str());
 }
 
 std::string move_aside(const std::string& path) {
@@ -88,9 +114,9 @@ std::string move_aside(const std::string& path) {
 }
 
 void write_text(const std::string& role, const std::string& path, std::string_view content,
-                const std::string& earlier) {
+                const FileKind& kind, const std::string& earlier) {
   write_partial(role, path, content, earlier);
-  publish(path);
+  publish(path, kind);
 }
 
 void prove_text_writable(const std::string& role, const std::string& path) {

@@ -8,7 +8,8 @@ namespace squall::detail {
 
 /// Stores the state after `step` whole steps in the plan's checkpoint. The file is read back and
 /// checked before it replaces an earlier one. Returns the name under which that is kept, if it is.
-std::string write_checkpoint(const Run& run, std::int64_t step, bool keep_earlier);
+std::string write_checkpoint(const Run& run, std::int64_t step, const std::string& start_date,
+                             bool keep_earlier);
 
 /// Throws if the disk, or a limit on the size of files, leaves no room for one.
 void require_room_for_checkpoint(const Run& run);

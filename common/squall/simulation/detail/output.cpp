@@ -9,12 +9,14 @@
 
 namespace squall::detail {
 
-Output::Output(const Run& run) : run_(run), path_(run.plan.output) {
+Output::Output(const Run& run)
+    : run_(run), path_(run.plan.output), start_date_(run.plan.start_date) {
   const Communicator& comm = run.comm();
   if (run.plan.restart.empty() || !comm.any(comm.is_root() && std::filesystem::exists(path_)))
     return;
   NetcdfFile existing(comm, path_, NetcdfFile::Mode::read);
   require_appendable(existing, run);
+  start_date_ = start_date_of(existing).value_or("");
   count_whole_records(existing);
   existing.close();
   if (last_time_ > run.schedule.end() + 1e-9 * run.schedule.dt()) {

@@ -17,6 +17,8 @@ public:
   void write(double time);
 
   bool is_empty() const { return records_ == 0; }
+  /// That of the plan, or of the file that the run appends to.
+  const std::string& start_date() const { return start_date_; }
   void close();
 
   /// The name under which the file that was replaced is kept, if there was one.
@@ -28,6 +30,7 @@ private:
 
   const Run& run_;
   const std::string& path_;
+  std::string start_date_;
   std::optional<NetcdfFile> file_;
   std::string kept_;
   std::int64_t records_ = 0;

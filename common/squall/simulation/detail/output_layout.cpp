@@ -103,8 +103,7 @@ void require_same_times(const NetcdfFile& file, const std::string& start_date) {
   const std::vector<std::string> names = file.variables();
   require(std::count(names.begin(), names.end(), "t") == 1, "it has no variable t");
   const std::string units = units_of(file, "t");
-  const auto date =
-      units.starts_with(since) ? parse_date(units.substr(since.size())) : std::nullopt;
+  const std::optional<std::string> date = start_date_of(file);
   const bool fits = date && (start_date.empty() || date == parse_date(start_date));
   require_unchanged(file, "t", fits ? units : time_units(start_date), {"t"});
   require(file.has_records("t"), "its dimension t is no longer unlimited");
@@ -144,6 +143,11 @@ void require_same_header(const NetcdfFile& file, const Run& run) {
 }
 
 }  // namespace
+
+std::optional<std::string> start_date_of(const NetcdfFile& file) {
+  const std::string units = units_of(file, "t");
+  return units.starts_with(since) ? parse_date(units.substr(since.size())) : std::nullopt;
+}
 
 void define_output(NetcdfFile& file, const Run& run) {
   const Simulation& simulation = run.simulation;

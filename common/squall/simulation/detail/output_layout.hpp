@@ -13,4 +13,7 @@ void define_output(NetcdfFile& file, const Run& run);
 /// may have packed, cropped or reordered it since it was written.
 void require_appendable(NetcdfFile& file, const Run& run);
 
+/// The date from which the times of an output count, if they do.
+std::optional<std::string> start_date_of(const NetcdfFile& file);
+
 }  // namespace squall::detail

@@ -21,14 +21,18 @@ bool Recorder::is_due(double period) const {
   return schedule_.next_multiple(integrator_.step() - 1, period) == integrator_.step();
 }
 
+bool Recorder::overlaps() const {
+  return schedule_.time_after(integrator_.step()) < run_.earliest_record - 1e-9 * schedule_.dt();
+}
+
 void Recorder::record_start() {
-  if (output_ && (output_->is_empty() || is_due(plan_.output_every)))
+  if (output_ && !overlaps() && (output_->is_empty() || is_due(plan_.output_every)))
     output_->write(schedule_.time_after(integrator_.step()));
 }
 
 void Recorder::record_due() {
   try {
-    if (is_due(plan_.output_every)) record();
+    if (is_due(plan_.output_every) && !overlaps()) record();
   } catch (const SharedError& error) {
     throw SharedError(error.what() + rescue());
   }
@@ -49,7 +53,8 @@ void Recorder::checkpoint() {
   if (plan_.checkpoint.empty() || checkpoint_step_ == step || !integrator_.verify_health()) return;
   const bool is_own =
       checkpoint_step_ || run_.comm().broadcast(is_same_file(plan_.checkpoint, plan_.restart));
-  kept_checkpoint_ += write_checkpoint(run_, step, /*keep_earlier=*/!is_own);
+  kept_checkpoint_ += write_checkpoint(
+      run_, step, output_ ? output_->start_date() : plan_.start_date, /*keep_earlier=*/!is_own);
   checkpoint_step_ = step;
 }
 

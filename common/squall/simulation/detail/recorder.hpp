@@ -15,7 +15,8 @@ public:
   /// The next step after which something is due. It may lie beyond the end of the run.
   std::int64_t next_event() const;
 
-  /// Adds the state that the run starts from to the output, unless a restart is between records.
+  /// Adds the state that the run starts from to the output, unless a restart is between records
+  /// or the run before has recorded a later state.
   void record_start();
   /// Writes what is due after the step just taken. If the output fails, it writes a checkpoint.
   void record_due();
@@ -34,6 +35,7 @@ public:
 private:
   std::string rescue();
   bool is_due(double period) const;
+  bool overlaps() const;
 
   const Run& run_;
   const RunPlan& plan_;

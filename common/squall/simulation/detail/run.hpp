@@ -13,6 +13,7 @@ struct Run {
   Fields problem;  ///< the simulation's, with its origin and its time offset
   Fields carried;
   Schedule schedule;
+  double earliest_record;  ///< A record before this time would overlap those of the run before.
 
   const Grid& grid() const { return simulation.grid; }
   const Communicator& comm() const { return simulation.grid.comm(); }

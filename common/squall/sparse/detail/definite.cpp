@@ -73,14 +73,17 @@ void require_nearly_symmetric(const Matrix& matrix, const std::vector<double>& d
 
 }  // namespace
 
+void require_real_and_square(const MatrixShape& shape) {
+  require(shape.rows == shape.columns * shape.parts, "the matrix is not square: it is ",
+          shape.rows / shape.parts, " x ", shape.columns);
+  require(shape.parts == 1, "the matrix is complex, and the solver takes only real ones");
+}
+
 std::vector<double> positive_diagonal(const Matrix& matrix, const Communicator& comm) {
-  const MatrixShape& shape = matrix.shape;
   std::vector<double> diagonal;
   std::atomic<std::uint64_t> imbalance = 0;
   comm.all_succeed([&] {
-    require(shape.rows == shape.columns * shape.parts, "the matrix is not square: it is ",
-            shape.rows / shape.parts, " x ", shape.columns);
-    require(shape.parts == 1, "the matrix is complex, and the solver takes only real ones");
+    require_real_and_square(matrix.shape);
     diagonal.resize(matrix.own.size);
     const int shares = host_threads();
     for_each_on_host(shares, [&](std::int64_t share) {
