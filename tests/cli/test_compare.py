@@ -2,8 +2,12 @@
 
 import copy
 import csv
+import functools
 import json
+import operator
+import random
 import re
+import sys
 from pathlib import Path
 
 import pytest
@@ -24,6 +28,7 @@ def with_speed(report, rate, spread, repeats=5, **machine):
     seconds = 24 * 12 * 2 / rate if rate else 0
     changed["metrics"].update(cell_steps_per_second=rate, seconds=seconds, spread=spread)
     changed["metrics"].update(repeats=repeats, samples=repeats)
+    changed["machine"]["devices"][0]["bus_id"] = ""  # Only a CPU's cores can drift.
     changed["machine"].update({"virtual": False, "busy_cores": 2, **machine})
     return changed
 
@@ -120,6 +125,58 @@ def test_other_kernels_ranks_and_folders_are_the_same_problem(squall):
     save("b.json", squall.report("spmv", "--matrix", "laplacian.mtx", "--repeats", 3, ranks=2))
     shown = squall.run("report", "compare", "a.json", "b.json").stdout
     assert re.search(r"ranks +A: 1\n +B: 2", shown) and re.search(r"kernels +A: reference", shown)
+
+
+def test_every_difference_is_named_and_the_digest_first(squall, weather):
+    save("a.json", weather)
+    flags = ["--nx=24", "--steps", 2, "--loopback", "--kernels", "reference", "--output", "o.nc"]
+    other = squall.report("weather", *flags)
+    other["machine"]["devices"][0]["cores"] = "77"
+    shown = squall.run("report", "compare", "a.json", save("b.json", other)).stdout
+    digests = f"The digests differ, so the results do too: {weather['digest']} in A"
+    assert 0 < shown.find(digests) < shown.find("B / A")
+    assert re.search(r"loopback +A: False\n +B: True", shown) and "B: 77" in shown
+    assert "command of B has: --loopback --kernels reference --output o.nc\n" in shown
+    assert "command of A" not in shown
+    assert digests in squall.run("report", "explain", "a.json", "b.json").stdout
+    same = squall.run("report", "compare", "a.json", "a.json").stdout
+    assert f"Both have the digest {weather['digest']}" in same and "digests differ" not in same
+
+
+def places_in(value, path=()):
+    """Those of all its parts. Of a list it takes only the first item."""
+    parts = value.items() if isinstance(value, dict) else []
+    for key, part in enumerate(value[:1]) if isinstance(value, list) else parts:
+        yield (*path, key)
+        yield from places_in(part, (*path, key))
+
+
+@pytest.mark.parametrize("source", ["weather", SUITE, ROOT / "tests/stored/accept-1.json"])
+def test_no_damaged_value_in_a_report_gives_a_traceback(
+    squall, weather, tools, monkeypatch, source
+):
+    from squall_report.__main__ import main
+
+    whole = weather if source == "weather" else json.loads(source.read_text())
+    save("whole.json", whole)
+    draw = random.Random(33)
+    for *path, last in places_in(whole):
+        for value in (None, draw.choice(["word", [], {}, -1, 0, True, "nan", 1e308])):
+            damaged = copy.deepcopy(whole)
+            functools.reduce(operator.getitem, path, damaged)[last] = value
+            save("r.json", damaged)
+            for command in ("explain", "trend", "compare", "verify", "table"):
+                for others in [["whole.json"]] + [[]] * (command == "explain"):
+                    monkeypatch.setattr(sys, "argv", ["squall-report", command, *others, "r.json"])
+                    assert main() in (0, 1), (path, last, value)
+
+
+@pytest.mark.parametrize("command", ["explain", "trend"])
+def test_a_report_without_its_samples_is_not_whole(squall, weather, command):
+    weather["metrics"]["samples"] = None
+    assert "r.json is not a whole report" in squall.refusal(
+        "report", command, save("r.json", weather)
+    )
 
 
 def test_unlike_wrong_and_damaged_reports_are_refused(squall, weather):

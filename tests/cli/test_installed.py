@@ -3,6 +3,7 @@
 import json
 import os
 import re
+import shutil
 import subprocess
 from pathlib import Path
 
@@ -23,10 +24,10 @@ def build(tmp_path_factory):
     cache = (BIN.parent / "CMakeCache.txt").read_text()
     options = [f"-D{entry}" for entry in re.findall(r"^CMAKE_CXX_COMPILER:\w+=.+", cache, re.M)]
 
-    def build_project(source):
+    def build_project(source, *more):
         folder = tmp_path_factory.mktemp("build")
         configure = [CMAKE, "-S", source, "-B", folder, f"-DCMAKE_PREFIX_PATH={prefix}", *options]
-        subprocess.run(configure, check=True)
+        subprocess.run([*configure, *more], check=True)
         subprocess.run([CMAKE, "--build", folder], check=True)
         return Squall(folder)
 
@@ -34,14 +35,41 @@ def build(tmp_path_factory):
 
 
 @pytest.fixture(scope="module")
-def heat(build, tmp_path_factory):
+def heat_source(tmp_path_factory):
     page = (ROOT / "docs/extending.md").read_text()
     files = dict(re.findall(r"^```(?:c\+\+|cmake)\n(?://|#) (\S+)\n(.*?)^```", page, re.M | re.S))
     assert sum(text.count("\n") for text in files.values()) < 100 and "MPI" not in files["heat.cpp"]
     source = tmp_path_factory.mktemp("heat")
     for name, content in files.items():
         (source / name).write_text(content)
-    return build(source)
+    return source
+
+
+@pytest.fixture(scope="module")
+def heat(build, heat_source):
+    return build(heat_source)
+
+
+def test_a_users_flags_change_no_bit_and_the_report_tells_them_from_squalls(
+    squall, build, heat, heat_source, tmp_path
+):
+    source = shutil.copytree(heat_source, tmp_path / "source")
+    git = ["git", "-C", source, "-c", "user.name=a", "-c", "user.email=a@example.org"]
+    for command in (["init"], ["add", "."], ["commit", "-m", "heat"]):
+        subprocess.run([*git, *command], check=True)
+    commit = subprocess.check_output([*git, "rev-parse", "--short=12", "HEAD"], text=True).strip()
+    flags = "-march=native -ffast-math"
+    fast = build(source, "-DCMAKE_BUILD_TYPE=Release", f"-DCMAKE_CXX_FLAGS={flags}")
+    plain, report = (each.report("heat", "--n", 13) for each in (heat, fast))
+    assert report["digest"] == plain["digest"]
+
+    machine, own = report["machine"], squall.report("squaresum", "--n", 9)["machine"]
+    assert machine["flags"].startswith(f"{flags} -O3 -DNDEBUG") and "-Wall" not in machine["flags"]
+    assert "-ffp-contract=off" in machine["flags"] and "-march" not in plain["machine"]["flags"]
+    assert (machine["commit"], machine["source"]) == (commit, "untagged")
+    assert plain["machine"]["commit"] == "unknown"
+    assert machine["library"] == own["library"] == {key: own[key] for key in own["library"]}
+    assert f"{commit}) with Squall {own['version']}" in fast.run("heat", "--version").stdout
 
 
 def test_the_manuals_heat_has_one_digest_on_any_ranks_and_after_a_restart(squall, heat):
@@ -69,6 +97,12 @@ def test_the_manuals_heat_has_one_digest_on_any_ranks_and_after_a_restart(squall
     assert data["u_max"][:].tolist() == data["u"][:].max(axis=(1, 2, 3)).tolist()
 
 
+def amplitude_of_heat(n):
+    dt, rate = 1 / (8 * n * n), 12 * (n * np.sin(np.pi / n)) ** 2
+    steps, rest = divmod(0.01, dt)
+    return (1 - rate * dt) ** steps * (1 - rate * rest)
+
+
 def test_the_tools_work_on_the_manuals_heat(squall, heat, draw):
     program = heat.folder / "squall-heat"
     assert heat.describe("heat", "--n", 10)["memory"]["bytes_a_rank"] == 16000
@@ -87,6 +121,12 @@ def test_the_tools_work_on_the_manuals_heat(squall, heat, draw):
     command = f"{MPIEXEC} -n {{}} {program} --n 16"
     table = squall.run("study", "scaling", command, "--ranks", 1, 2, "--weak").stdout
     assert re.findall(r"^\| +(\d+) \| +(\d+) \|", table, re.M) == [("1", "16"), ("2", "20")]
+
+    table = squall.run("study", "convergence", program, "--grids", 8, 16, 32).stdout
+    # Averaging pairs of cells of size h scales the wave by cos(πh) along each axis.
+    change = abs(amplitude_of_heat(32) * np.cos(np.pi / 32) ** 3 - amplitude_of_heat(16)) / 8**0.5
+    assert float(table.split("|")[-3]) == pytest.approx(change, rel=0.01) and "change_u" in table
+    assert "too small for 65" in heat.refusal("heat", "--n", 4, "--describe=65")
 
     output = "u-squall-weak-8.nc"
     u = netCDF4.Dataset(output)["u"][-1]
@@ -131,3 +171,15 @@ def test_a_program_with_every_name_of_yakl(squall, build):
     assert serial["time"][:].tolist() == [0, 1.5] and serial.dimensions["unlim"].isunlimited()
     assert parallel["flags"].dtype == np.uint8 and parallel["flags"][:].tolist() == [1, 1, 1]
     assert parallel["count"][:] == 2**40
+
+
+def test_without_a_python_library_the_tests_that_need_it_fail(squall):
+    Path("xarray.py").write_text("raise ImportError")
+    cache = (BIN.parent / "CMakeCache.txt").read_text()
+    same = re.findall(r"^(?!FETCH|SQUALL_PYTHON)\w+:(?!INTERNAL|STATIC)\w+=.+", cache, re.M)
+    configure = [CMAKE, "-S", ROOT, "-B", "b", "-DSQUALL_TESTS=ON", *(f"-D{each}" for each in same)]
+    subprocess.run(configure, check=True, env={**os.environ, "PYTHONPATH": os.getcwd()})
+    ctest = [Path(CMAKE).with_name("ctest"), "--test-dir", "b", "-R", "^cli", "--output-on-failure"]
+    done = subprocess.run(ctest, capture_output=True, text=True)
+    assert done.returncode != 0 and "\n0% tests passed" in done.stdout
+    assert done.stdout.count("Not run: it needs") == len(list(ROOT.glob("tests/cli/test_*.py")))

@@ -25,7 +25,7 @@ def test_scripts_have_the_sites_counts_and_pass_shellcheck(squall, site):
     assert set(squall.run("job", "--list-sites").stdout.split()) == set(ON_THREE_NODES)
     flags = ["--site", site, "--nodes", 3, "--account", "abc123", "--time", 90]
     for extra in ([], ["--continue", "my run.nc"]):
-        script = squall.run("job", *flags, *extra, "--", "squall-weather", *AWKWARD).stdout
+        script = squall.run("job", *flags, *extra, "--", "my-model", *AWKWARD).stdout
         for expected in [*ON_THREE_NODES[site], "01:30:00", "abc123"]:
             assert expected in script
         assert ("untested" in script) == (site != "slurm")

@@ -101,3 +101,34 @@ def test_a_continued_job_does_not_take_up_another_runs_checkpoint(squall):
         squall.run("job", "--site", "slurm", "--continue", "s.nc", "--", *command).stdout
     )
     assert done.returncode == 1 and "cold.nc is not what the simulation in s.nc" in done.stderr
+
+
+@pytest.mark.parametrize(
+    "table",
+    [
+        "n01 free\nn02 free\nn03 offline\n",
+        "n01,free\nn02,free\n",
+        "nid[001-004] idle\n",
+        "n01 rack1\nn02 rack2\n",
+        "down n01\nup n02\n",
+    ],
+)
+def test_a_table_of_nodes_is_not_taken_for_names(squall, table):
+    Path("states.txt").write_text(table)
+    flags = ["--site", "pbs", "--nodelist", "states.txt", "--", "true"]
+    assert "several columns" in squall.refusal("job", *flags)
+
+
+@pytest.mark.parametrize(
+    "names", ["n1 n2\nn3 g[1-2]\n", "n1,login,g1,n2,n3\n", "a\nb\nn1\ng1\ng2\n"]
+)
+def test_a_line_may_hold_several_names(squall, names):
+    Path("nodes.txt").write_text(names)
+    script = squall.run("job", "--site", "slurm", "--nodelist", "nodes.txt", "--", "true").stdout
+    assert "#SBATCH --nodes=5\n" in script
+
+
+@pytest.mark.parametrize("queue", ["small-g", "dev-g", "standard-g"])
+def test_lumis_binding_gets_whole_nodes(squall, queue):
+    flags = ["--site", "lumi-g", "--account", "a", "--queue", queue, "--", "true"]
+    assert "#SBATCH --exclusive\n" in squall.run("job", *flags).stdout

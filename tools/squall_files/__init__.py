@@ -1,8 +1,11 @@
 """The files that Squall's Python tools read and write."""
 
 import contextlib
+import itertools
 import os
+import re
 import shutil
+import sys
 import tempfile
 from collections.abc import Iterator
 from pathlib import Path
@@ -42,9 +45,35 @@ def check_outputs(outputs: list[Path], inputs: list[Path]) -> None:
             raise InputError(f"{path} would be overwritten, but it is {kind}")
 
 
+def kind_of_file(path: Path) -> bytes:
+    """What two pictures, pages, tables or node lists that one command writes have in common."""
+    with path.open("rb") as file:
+        head = file.read(1 << 16)
+    if title := re.match(rb"(?s)<!DOCTYPE html>.*?<title>(.*?)<", head):
+        return b"page " + title[1]
+    if re.match(rb"(?s)<\?xml.*?<svg", head):
+        return b"svg"
+    if b"\0" in head or head.startswith((b"%PDF", b"%!PS")):
+        return head[4:8] if head[4:8] == b"ftyp" else head[:4]
+    if head.startswith(b"{"):
+        return b" ".join(re.findall(rb'"\w+":', head)[:2])
+    if re.fullmatch(rb"[][\w.,\n-]*", head):  # A table has CRLF.
+        return b"node list"
+    heading = re.match(rb"([A-Za-z_]+),.*\r\n", head)
+    return b"table " + heading[1] if heading else head
+
+
+def keep_earlier(path: Path, real: Path, why: str) -> None:
+    endings = (f".earlier-{n}" if n > 1 else ".earlier" for n in itertools.count(1))
+    kept = next(name for end in endings if not os.path.lexists(name := f"{real}{end}"))
+    shutil.copy2(real, kept)
+    print(f"warning: the earlier {path} is kept as {Path(kept).name}, since {why}", file=sys.stderr)
+
+
 @contextlib.contextmanager
-def replacing(path: Path) -> Iterator[Path]:
-    """Yield a name to write to, with the same suffix. That file then replaces `path`."""
+def replacing(path: Path, may_be_edited: bool = False) -> Iterator[Path]:
+    """Yield a name to write to, with the same suffix. That file then replaces `path`. An earlier
+    file is kept under another name if it is of another kind, or differs and `may_be_edited`."""
     real = Path(os.path.realpath(path))
     try:
         with tempfile.TemporaryDirectory(prefix=".squall-", dir=real.parent) as folder:
@@ -52,6 +81,11 @@ def replacing(path: Path) -> Iterator[Path]:
             yield partial
             with partial.open("rb") as file:
                 os.fsync(file.fileno())
+            if real.exists() and real.stat().st_size > 0:
+                if may_be_edited and real.read_bytes() != partial.read_bytes():
+                    keep_earlier(path, real, "it may have been edited")
+                elif kind_of_file(real) != kind_of_file(partial):
+                    keep_earlier(path, real, "it is another kind of file")
             if real.exists():
                 with contextlib.suppress(OSError):
                     os.chown(partial, -1, real.stat().st_gid)

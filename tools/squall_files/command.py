@@ -2,6 +2,7 @@
 
 import json
 import math
+import os
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -22,6 +23,8 @@ class Description:
     scaling: dict[str, Any] = field(default_factory=dict)
     least_seconds: float = 0
     figure_of_merit: str = ""
+    axes: list[str] = field(default_factory=list)
+    absent: list[str] = field(default_factory=list)  # the inputs that do not exist
 
     def is_given(self, key: str) -> bool:
         return self.sources.get(key, "default") != "default"
@@ -35,7 +38,12 @@ def parse_description(output: str) -> Description | None:
     answer, _ = json.JSONDecoder().raw_decode(output, start)
     sources = {option["name"]: option["source"] for option in answer["options"]}
     names = ["program", "settings", "writes", "scaling", "least_seconds", "figure_of_merit"]
-    return Description(sources=sources, **{name: answer[name] for name in names})
+    return Description(
+        sources=sources,
+        axes=answer.get("axes", []),
+        absent=[path for path in answer["reads"].values() if not os.path.exists(path)],
+        **{name: answer[name] for name in names},
+    )
 
 
 class Command:

@@ -102,6 +102,26 @@ def without_heading(text: str, file: str) -> str:
     return text
 
 
+def require_names_alone(text: str, file: str) -> None:
+    """A table of nodes has further columns, such as their states, whose words are unlike names."""
+
+    def stem(term: str) -> str:
+        return re.sub(r"\[.*|\d.*", "", term).lower()
+
+    lines = [line for line in re.sub(r"#.*", "", text).splitlines() if terms_of(line)]
+    rows = [terms_of(line) for line in lines]
+    stems = {stem(row[0]) for row in rows}
+    is_table = sum(len(row) > 1 for row in rows) > 1
+    for line, (first, *others) in zip(lines, rows, strict=True):
+        for term in (term for term in others if stem(term) not in stems and "[" not in term):
+            is_word = stem(term) == term.lower() and stem(first) != first.lower()
+            if is_table or (is_word and (len(rows) > 1 or len(line.split()) > 1)):
+                raise InputError(
+                    f"{file} has {term[:60]!r} beside {first[:60]!r}, as if it had several "
+                    "columns; keep the names alone, and put each on a line of its own"
+                )
+
+
 def read(list_or_file: str, may_be_empty: bool = False) -> list[str]:
     if os.path.isfile(list_or_file):
         if os.path.getsize(list_or_file) > LARGEST_FILE:
@@ -110,7 +130,9 @@ def read(list_or_file: str, may_be_empty: bool = False) -> list[str]:
             text = Path(list_or_file).read_text(encoding="utf-8-sig")
         except UnicodeDecodeError as error:
             raise InputError(f"{list_or_file} is not in UTF-8; save it as that") from error
-        names = expand(without_heading(text, list_or_file))
+        text = without_heading(text, list_or_file)
+        names = expand(text)
+        require_names_alone(text, list_or_file)
     elif "/" in list_or_file or list_or_file.lower().endswith(FILE_ENDINGS):
         raise InputError(f"there is no file {list_or_file[:300]}, and it is no node's name")
     else:

@@ -2,6 +2,7 @@
 
 import math
 import re
+import shlex
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -12,7 +13,9 @@ from .reports import read_report
 Report = dict[str, Any]
 
 LIMITS = ["copy_bytes_per_second", "limit_bytes_per_second", "peak_flops_per_second"]
-SOFTWARE = "version commit source compiler flags kokkos backend mpi pnetcdf mpi_mode".split()
+# The keys of `machine` that are not about the software. Any other is, also one of a later release.
+NOT_SOFTWARE = "hosts ranks threads devices virtual busy_cores mpi_mode_reason library".split()
+COUNTS = ["samples", "repeats", "seconds"]  # Wherever these metrics stand, they are numbers.
 NUMBER = re.compile(r"(?<![^:,; ])[-+]?\d{1,15}(\.\d*)?([eE][-+]?\d{1,2})?(?![^:,; ])")
 # What stored reports may not say of themselves: the figure of merit, and the sizes.
 UNSAID = {
@@ -44,10 +47,13 @@ class Run:
     work_a_rank: float = 0
     verdict: str = "pass"
     date: str = ""
+    digest: str = ""
+    flags: list[str] = field(default_factory=list)  # with their values, less the report's
     metrics: dict[str, Any] = field(default_factory=dict)
     figures: dict[str, Figure] = field(default_factory=dict)
     software: dict[str, str] = field(default_factory=dict)
     hardware: dict[str, str] = field(default_factory=dict)
+    placement: dict[str, str] = field(default_factory=dict)  # which hosts, devices and cores
     on_virtual_cores: bool = False
     threads: int = 0  # of all ranks
     busy_cores: float = 0  # if the report says
@@ -137,10 +143,46 @@ def work_a_rank(report: Report, rate: float) -> float:
     return float(f"{work:.9g}") / int(report["machine"]["ranks"])
 
 
+def software_of(report: Report) -> dict[str, str]:
+    machine = {"loopback": False} | report["machine"]
+    found = {key: str(value) for key, value in machine.items() if key not in NOT_SOFTWARE}
+    library = machine.get("library", {})
+    if any(machine[key] != value for key, value in library.items()):
+        found |= {f"library {key}": str(value) for key, value in library.items()}
+    return found
+
+
+def placement_of(report: Report) -> dict[str, str]:
+    machine = report["machine"]
+    columns = {"host names": machine["hosts"]}
+    for key in ("bus_id", "instance", "cores"):
+        columns[key] = [device.get(key, "") for device in machine["devices"]]
+    for host in report.get("inventory", []):
+        for key, value in host.items():
+            columns.setdefault(f"host's {key}", []).append(value)
+    columns.pop("host's host", None)
+    found = {key: ", ".join(dict.fromkeys(map(str, values))) for key, values in columns.items()}
+    return found | ({"virtual": str(machine["virtual"])} if "virtual" in machine else {})
+
+
+def flags_of(report: Report) -> list[str]:
+    words = shlex.split(report.get("run", {}).get("command_line", ""))[1:]
+    flags = re.split(r" (?=--)", " ".join(words))
+    plain = (re.sub(r"^(--[\w-]+)=", r"\1 ", flag) for flag in flags)
+    return [flag for flag in plain if flag and not flag.startswith("--report ")]
+
+
+def require_counts(metrics: dict[str, Any]) -> None:
+    for name, value in metrics.items():
+        is_count = is_number(value) and value >= 0
+        if not isinstance(value, int | float | str) or (name in COUNTS and not is_count):
+            raise ValueError(f"its metric {name} is {value!r:.40}")
+
+
 def run_of(report: Report) -> Run:
     machine, metrics, verdict = report["machine"], report["metrics"], str(report["verdict"])
     kernels = str(report["problem"].get("kernels", ""))
-    software = {key: str(machine[key]) for key in SOFTWARE if key in machine}
+    require_counts(metrics)
     models = ", ".join(sorted({device["model"] for device in machine["devices"]}))
     on_gpus = any(device["bus_id"] for device in machine["devices"])
     threads = "" if on_gpus else f", {machine['threads']} threads"
@@ -151,7 +193,7 @@ def run_of(report: Report) -> Run:
         problem=problem_of(report),
         kernels=kernels or "default",
         device=f"{models} ({machine['backend']}{threads})",
-        ranks=machine["ranks"],
+        ranks=int(machine["ranks"]),
         rate=rate,
         sizes=sizes,
         work_a_rank=work_a_rank(report, rate) if rate else 0,
@@ -159,7 +201,10 @@ def run_of(report: Report) -> Run:
         date=str(report.get("run", {}).get("date", "")),
         metrics=metrics,
         figures={} if verdict == "wrong" else figures_of(report),
-        software=software | ({"kernels": kernels} if kernels else {}),
+        digest=str(report["digest"]),
+        flags=flags_of(report),
+        placement=placement_of(report),
+        software=software_of(report) | ({"kernels": kernels} if kernels else {}),
         on_virtual_cores=bool(machine.get("virtual")) and not on_gpus,
         threads=int(machine["ranks"]) * int(machine["threads"]),
         busy_cores=float(machine.get("busy_cores", 0)),

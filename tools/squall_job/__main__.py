@@ -23,7 +23,7 @@ def show(text: str) -> None:
 
 def hand_over_series(scripts: dict[str, str], submit: str, env: dict[str, str] | None) -> None:
     for file, text in scripts.items():
-        with replacing(Path(file)) as partial:
+        with replacing(Path(file), may_be_edited=True) as partial:
             partial.write_bytes(os.fsencode(text))
     for number, file in enumerate(scripts):
         if not submit:

@@ -13,7 +13,7 @@ from squall_files.command import Command, Description, grown_settings
 from . import InputError, ignored, warn
 from .flags import seconds_of
 from .nodes import choose_nodes
-from .program import Program, find_program
+from .program import Program, ask, find_program
 from .queues import Queues
 from .site import COUNTS, Site, find_site
 
@@ -122,6 +122,8 @@ def check_program(args: argparse.Namespace, program: Program) -> None:
         raise InputError(f"a series must know the files of its program, but {program.trouble}")
     if program.trouble:
         warn(f"the command's settings are not taken into account, since {program.trouble}")
+    for path in description.absent if not args.dependency else []:
+        warn(f"there is no file {path} yet, so the job will fail unless another writes it first")
     if args.weak and not description.program:
         raise InputError("--weak needs a program that is built on Squall, to ask it for its sizes")
     if args.strong and description.scaling.get("by_itself") and description.figure_of_merit:
@@ -143,10 +145,18 @@ def queue_for(args: argparse.Namespace, site: Site, nodes: int, queues: Queues) 
     return queues.choose(site.limits, nodes, wanted, site.most_jobs)
 
 
+def added_flags(checkpoint: str | None) -> list[str]:
+    """Those that the script of a continued job would add, if it ran now."""
+    if not checkpoint:
+        return []
+    return ["--checkpoint", checkpoint] + ["--restart", checkpoint] * os.path.exists(checkpoint)
+
+
 def plan(args: argparse.Namespace) -> list[Job]:
     if not args.command:
         raise InputError("no command is given after --")
-    program = find_program(args.command)
+    added = added_flags(args.checkpoint)
+    program = find_program(args.command, added[:2])
     description = program.description
     check_program(args, program)
     seconds = time_limit(args, description.least_seconds)
@@ -154,6 +164,7 @@ def plan(args: argparse.Namespace) -> list[Job]:
     queues = Queues(seconds, continues=bool(args.checkpoint))
     sites: dict[int, Site] = {}
     jobs: list[Job] = []
+    tried: set[int] = set()
     for name, nodes, hosts in shapes(args, chosen.listed):
         site = sites[nodes] = sites.get(nodes) or site_for(args, nodes, seconds)
         if not (site.is_generic or args.account):
@@ -162,6 +173,9 @@ def plan(args: argparse.Namespace) -> list[Job]:
         if args.weak:
             first_ranks = jobs[0].nodes * jobs[0].site.ranks_per_node if jobs else 0
             grow(command, description, nodes * site.ranks_per_node / first_ranks if jobs else 1)
+        if description.program and site.text["launcher"] and nodes not in tried:
+            tried.add(nodes)
+            ask(command.words[command.start :] + added, nodes * site.ranks_per_node)
         if name != args.name:
             give_own_files(command, description, name)
         queue = queue_for(args, site, nodes, queues)

@@ -2,6 +2,7 @@
 
 import mmap
 import os
+import re
 import shutil
 import subprocess
 import tomllib
@@ -34,11 +35,11 @@ def is_squall_program(word: str) -> bool:
         return content.find(MARK.encode()) >= 0
 
 
-def ask(words: list[str]) -> Description | str:
-    """The description, or why there is none."""
+def ask(words: list[str], ranks: int | None = None) -> Description | str:
+    """The description, or why there is none. It raises the program's refusal of these settings."""
     try:
         done = subprocess.run(
-            [*words, "--describe"],
+            [*words, f"--describe={ranks}" if ranks else "--describe"],
             stdin=subprocess.DEVNULL,
             capture_output=True,
             env=os.environ | {"SQUALL_INDEPENDENT": "1"},
@@ -47,6 +48,8 @@ def ask(words: list[str]) -> Description | str:
     except (OSError, subprocess.TimeoutExpired) as error:
         return f"{words[0]} cannot be run here: {error}"
     complaint = os.fsdecode(done.stderr).strip().split("\n")[0]
+    if done.returncode == 1 and re.match(r"squall-[\w-]+: ", complaint):
+        raise InputError(f"the job would be refused by {complaint}")
     silent = f"{words[0]} does not answer --describe here"
     return parse_description(os.fsdecode(done.stdout)) or complaint or silent
 
@@ -70,7 +73,8 @@ def guess(command: Command) -> Description:
     )
 
 
-def find_program(words: list[str]) -> Program:
+def find_program(words: list[str], added: list[str]) -> Program:
+    """The script will add the words `added` to the command, which may be wrong without them."""
     # A job does not find Squall's programs by name unless they are on its PATH.
     words = [
         str(BIN / word) if word.startswith("squall-") and shutil.which(BIN / word) else word
@@ -78,7 +82,12 @@ def find_program(words: list[str]) -> Program:
     ]
     start = next((n for n, word in enumerate(words) if is_squall_program(word)), None)
     command = Command(words, start or 0)
-    answer = "" if start is None else ask(words[start:])
+    try:
+        answer = "" if start is None else ask(words[start:])
+    except InputError:
+        if not added:
+            raise
+        answer = ask(words[start:] + added)
     if isinstance(answer, Description):
         return Program(command, answer)
     return Program(command, guess(command), answer)

@@ -24,6 +24,13 @@ SHORT = {
 # Any other option's variable is its name in capitals.
 VARIABLES = {"time": "TIMELIMIT", "mem": "MEM_PER_NODE", "array": "ARRAY_INX"}
 
+# The variables that describe a job or one of its ranks, and those of them that describe the site.
+OF_A_JOB = (
+    "(SLURMD?|SRUN|PMIX?|OMPI_COMM_WORLD)_.*"
+    "|(CUDA|ROCR|HIP)_VISIBLE_DEVICES|GPU_DEVICE_ORDINAL|ZE_AFFINITY_MASK"
+)
+OF_THE_SITE = "SLURM_(CONF|CONF_SERVER|CLUSTERS|JWT|MPI_TYPE|EXPORT_ENV)|PMIX_MCA_.*"
+
 
 def options_in(script: str) -> list[tuple[str, str]]:
     """The long name and the value of each option, in order."""
@@ -39,6 +46,14 @@ def outranking(script: str) -> list[str]:
     return ["SBATCH_" + VARIABLES.get(name, name.upper().replace("-", "_")) for name in names]
 
 
+def of_this_job() -> list[str]:
+    """The variables that a new job would take over from the one in which squall-job runs."""
+    if "SLURM_JOB_ID" not in os.environ and "SLURM_JOBID" not in os.environ:
+        return [name for name in os.environ if name.startswith("SLURM_CPU_BIND")]
+    names = (name for name in os.environ if re.fullmatch(OF_A_JOB, name))
+    return [name for name in names if not re.fullmatch(OF_THE_SITE, name)]
+
+
 def environment_for(script: str, submits: bool) -> dict[str, str]:
     """What sbatch must run in, so that the script's own settings hold."""
     present = sorted(name for name in os.environ if name.startswith("SBATCH_"))
@@ -52,4 +67,5 @@ def environment_for(script: str, submits: bool) -> dict[str, str]:
             ignored(f"{name}, since the script has that setting")
         else:
             print(f"squall-job: {name} applies to the job", file=sys.stderr)
-    return {name: value for name, value in os.environ.items() if name not in rivals}
+    dropped = {*rivals, *of_this_job()}
+    return {name: value for name, value in os.environ.items() if name not in dropped}

@@ -20,6 +20,12 @@ if [ -e "$checkpoint" ]; then program+=(--restart "$checkpoint"); fi
 {run}
 {unset}if grep -q '"finished": false' "$report"; then {submit} "$0"; fi
 """
+# PBS hands a job none of the submitter's variables.
+WITHOUT_THIS_JOB = (
+    "# The next job must not take this one's binding or sizes.\n"
+    f"mapfile -t own < <(compgen -e | grep -xE '{sbatch.OF_A_JOB}' |\n"
+    f"  grep -vxE '{sbatch.OF_THE_SITE}')\n"
+)
 # The scheduler forgets an ended job, so a continued one must not wait for the first's dependency.
 AFTER_THIS_JOB = {
     "slurm": ' --dependency="afterany:$SLURM_JOB_ID"',
@@ -95,13 +101,17 @@ def continuation(job: Job, args: argparse.Namespace, run: str, head: str) -> str
     if margin >= job.seconds:
         raise InputError(f"--margin {margin} leaves nothing of a --time of {job.seconds} seconds")
     rivals = " ".join(sbatch.outranking(head))
+    unset = f"unset {rivals} # They would outrank this script.\n" if rivals else ""
+    submit = job.site.submit + (AFTER_THIS_JOB[job.site.scheduler] if args.dependency else "")
+    if job.site.scheduler == "slurm":
+        unset, submit = unset + WITHOUT_THIS_JOB, 'env "${own[@]/#/--unset=}" ' + submit
     return CONTINUE.format(
-        unset=f"unset {rivals} # They would outrank this script.\n" if rivals else "",
+        unset=unset,
         checkpoint=quote(args.checkpoint),
         report=quote(job.description.writes.get("report") or f"{args.checkpoint}.json"),
         seconds=job.seconds - margin,
         run=run,
-        submit=job.site.submit + (AFTER_THIS_JOB[job.site.scheduler] if args.dependency else ""),
+        submit=submit,
     )
 
 

@@ -42,10 +42,12 @@ def numbers(words: str) -> list[float]:
 
 
 def section(words: str) -> field_file.Section:
-    letter, equals, metres = words.lower().partition("=")
-    if letter not in ("x", "y", "z"):
+    match = re.fullmatch(r"([xyz])\s*(?:=(.+?)\s*(k?m)?)?", words.lower().strip())
+    if not match:
         raise ValueError(words)
-    return field_file.Section(letter, number(metres) if equals else None)
+    letter, place, units = match.groups()
+    metres = number(place) * (1000 if units == "km" else 1) if place else None
+    return field_file.Section(letter, metres, has_units=bool(units))
 
 
 def parse() -> argparse.Namespace:
@@ -65,8 +67,13 @@ def parse() -> argparse.Namespace:
         "--field",
         help="such as dens, uwnd, wwnd, pressure or theta (theta, or the first)",
     )
-    add("--section", type=section, metavar="AXIS=M", help="of a 3-D field (y, in the middle)")
-    add("--record", type=int, help="from 0, or from the end if negative (-1)")
+    add(
+        "--section",
+        type=section,
+        metavar="AXIS=PLACE",
+        help="of a 3-D field, in m or as in z=4km (y, in the middle)",
+    )
+    add("--record", type=int, help="in the order of time, from 0, or from the end if negative (-1)")
     add("--range", nargs=2, type=number, metavar=("LOW", "HIGH"), help="of the colours")
     add("--departure", action="store_true", help="subtract the mean at each height")
     add("--minus", type=Path, metavar="FILE", help="subtract another run, at the same time")

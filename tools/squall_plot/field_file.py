@@ -30,13 +30,14 @@ class Axis:
 class Records:
     dimension: str = ""  # none if the file has one state, and no time
     origin: Any = None  # the date from which the times count, if they have one
-    times: dict[int, float] = field(default_factory=lambda: {0: 0.0})  # of the whole records
+    times: dict[int, float] = field(default_factory=lambda: {0: 0.0})  # of whole records, rising
     are_timed: bool = False  # or else only numbered
 
 
 class Section(NamedTuple):
     letter: str  # of the axis across which it cuts
     metres: float | None = None  # or else the middle
+    has_units: bool = True
 
 
 class Cut(NamedTuple):
@@ -144,7 +145,13 @@ def read_cut(path: Path, data: Any, name: str, section: Section) -> Cut:
     index = int(np.argsort(metres)[len(metres) // 2])
     if section.metres is not None:
         index = int(np.abs(metres - section.metres).argmin())
-        if abs(metres[index] - section.metres) > np.diff(np.sort(metres)).max():
+        cell = np.diff(np.sort(metres)).max()
+        fits_in_km = np.abs(metres - 1000 * section.metres).min() <= cell
+        is_centre = section.metres == 0 or np.isclose(metres[index], section.metres)
+        if fits_in_km and not is_centre and not section.has_units:
+            given = f"{section.letter}={section.metres:g}"
+            raise InputError(f"--section {given} may be in km; write {given}km or {given}m")
+        if abs(metres[index] - section.metres) > cell:
             raise InputError(f"{path} has {name} only from {metres.min():g} to {metres.max():g} m")
     return Cut(name, index, Section(section.letter, float(metres[index])))
 
@@ -180,7 +187,8 @@ def read_records(path: Path, data: Any, dimension: str) -> Records:
         seconds = units.seconds_of(coordinate, values_of(coordinate))
         if seconds is None:
             raise InputError(f"{path} has {dimension} in {coordinate.units!r}, which is no time")
-        times = {n: float(t) for n, t in enumerate(seconds) if np.isfinite(t)}
+        rising = np.argsort(seconds, kind="stable")
+        times = {int(n): float(seconds[n]) for n in rising if np.isfinite(seconds[n])}
         records = Records(dimension, units.origin_of(coordinate), times, are_timed=True)
     if not records.times:
         raise InputError(f"{path} has no whole record")
@@ -213,6 +221,8 @@ def field_of(path: Path, data: Any, name: str | None, section: Section | None) -
     plane = plane_of(sizes, section)
     if len(plane) < 2:
         raise InputError(f"{name} in {path} has two dimensions, so it has no such section")
+    if section and section.metres is not None and section.letter not in sizes:
+        raise InputError(f"{name} in {path} has no axis {section.letter}, so leave --section out")
     cut = None
     for letter in (letter for letter in sizes if letter not in plane and sizes[letter] > 1):
         cut = read_cut(path, data, by_role[letter], section or Section(letter))

@@ -74,5 +74,5 @@ class Quantity:
             when = f" at {field.times[record]:g} s" + (
                 f"\nsince {records.origin}" if records.origin else ""
             )
-        where = " on {} = {:g} m".format(*field.cut.section) if field.cut else ""
+        where = " on {} = {:g} m".format(*field.cut.section[:2]) if field.cut else ""
         return f"{subject}: {what}{mean}{where}{when}"

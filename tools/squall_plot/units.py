@@ -3,6 +3,7 @@
 import ctypes
 import ctypes.util
 import functools
+import re
 from typing import Any
 
 import cftime
@@ -55,17 +56,20 @@ def units_of(variable: Any, default: str = "") -> str:
 
 
 def origin_of(variable: Any) -> Any:
-    """The date from which a coordinate counts, or None."""
-    if "since" not in units_of(variable).lower().split():
+    """The date from which a coordinate counts, or None, as for "seconds since start"."""
+    if not re.search(r"(?i)\ssince\s+[-+]?\d", units_of(variable)):
         return None
     return cftime.num2date(0, units_of(variable), getattr(variable, "calendar", "standard"))
 
 
 def seconds_of(variable: Any, values: np.ndarray) -> np.ndarray | None:
     """Finite times in seconds from their origin, or None if they are no times."""
-    origin = origin_of(variable)
+    try:
+        origin = origin_of(variable)
+    except (TypeError, ValueError):
+        return None
     if origin is None:
-        scale = factor(units_of(variable, "s"), "s")
+        scale = factor(re.split(r"(?i)\s+since\s", units_of(variable, "s"))[0], "s")
         return None if scale is None else values * scale
     step = cftime.num2date(1, units_of(variable), origin.calendar) - origin
     return values * step.total_seconds()

@@ -2,7 +2,6 @@
 
 import argparse
 import os
-import shutil
 import sys
 from pathlib import Path
 from typing import Any
@@ -57,8 +56,8 @@ def add_commands(commands: Any) -> None:
     add_common(add)
 
 
-def write(path: Path, text: str) -> None:
-    with replacing(path) as partial:
+def write(path: Path, text: str, may_be_edited: bool = False) -> None:
+    with replacing(path, may_be_edited) as partial:
         partial.write_text(text, encoding="utf-8", errors="replace")
 
 
@@ -129,17 +128,7 @@ def draft_contract(args: argparse.Namespace) -> int:
     if not args.output:
         print(text, end="")
         return 0
-    if args.output.exists() and args.output.read_bytes() not in (
-        b"",
-        text.encode(errors="replace"),
-    ):
-        # A person may have edited it, or signed it.
-        kept = Path(f"{args.output}.earlier")
-        while os.path.lexists(kept):
-            kept = Path(f"{kept}.earlier")
-        shutil.copy2(args.output, kept)
-        print(f"the earlier {args.output} is kept as {kept}")
-    write(args.output, text)
+    write(args.output, text, may_be_edited=True)
     return 0
 
 

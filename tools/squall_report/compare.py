@@ -112,11 +112,18 @@ def aligned(rows: list[list[str]]) -> list[str]:
     return ["  ".join(map(str.ljust, row, widths)).rstrip() for row in rows]
 
 
+def digests_text(a: Run, b: Run) -> str:
+    if a.digest == b.digest:
+        return f"Both have the digest {a.digest}."
+    return f"The digests differ, so the results do too: {a.digest} in A, and {b.digest} in B."
+
+
 def text(names: list[str], a: Run, b: Run) -> str:
     lines = []
     for letter, name, run in (("A", names[0], a), ("B", names[1], b)):
         where = f"{run.hardware['ranks']} x {run.hardware['device']}"
         lines.append(f"{letter}: {name}, on {where}" + (f", at {run.date}" if run.date else ""))
+    lines += ["", digests_text(a, b)]
     rows = [
         [p.name, p.a.unit, rate_text(p.a), rate_text(p.b), f"{p.ratio:#.3g}", p.judgement()]
         for p in pairs_of(a, b)
@@ -124,9 +131,13 @@ def text(names: list[str], a: Run, b: Run) -> str:
     lines += ["", *aligned([["", "unit", "A", "B", "B / A", ""], *rows])]
     if are_of_two_versions(a, b):
         lines += ["", "The scores cannot be compared, since they are of two versions of the suite."]
-    for what, x, y in (("hardware", a.hardware, b.hardware), ("software", a.software, b.software)):
-        unlike = differences(x, y)
+    hardware = differences(a.hardware | a.placement, b.hardware | b.placement)
+    for what, unlike in (("hardware", hardware), ("software", differences(a.software, b.software))):
         lines += ["", f"The {what} differs in:" if unlike else f"The {what} is the same."]
+        width = max([9, *(len(key) for key, _, _ in unlike)])
         for key, in_a, in_b in unlike:
-            lines += [f"  {key:<9} A: {in_a}", f"  {'':<9} B: {in_b}"]
+            lines += [f"  {key:<{width}} A: {in_a:.1000}", f"  {'':<{width}} B: {in_b:.1000}"]
+    for letter, run, other in (("A", a, b), ("B", b, a)):
+        if own := [flag for flag in run.flags if flag not in other.flags]:
+            lines += ["", f"Only the command of {letter} has: {' '.join(own)}"]
     return "\n".join(lines)

@@ -19,7 +19,7 @@ from squall_files.reports import read_report
 from squall_files.runs import Report, Run, run_of
 
 from . import InputError
-from .compare import differences, pair_of
+from .compare import differences, digests_text, pair_of
 from .quantities import plain_number
 
 NEGLIGIBLE = 0.005
@@ -177,6 +177,8 @@ def pair_text(a: Account, b: Account) -> str:
             f"the runs are unlike: A is of squall-{a.run.app}, and B of squall-{b.run.app}"
         )
     paragraphs = [f"A: {heading(a)}\nB: {heading(b)}"]
+    if a.run.problem == b.run.problem and a.run.digest != b.run.digest:
+        paragraphs.append(paragraph([digests_text(a.run, b.run)]))
     timed = a.run.figures.keys() & b.run.figures.keys()
     pairs = [(x, y) for x in a.parts for y in b.parts if x.name == y.name and x.name in timed]
     paragraphs += [difference_text(a, b, x, y) for x, y in pairs]

@@ -49,9 +49,16 @@ def parse() -> argparse.Namespace:
         study.add_argument("--csv", type=Path, metavar="FILE", help="also write the table there")
 
     add = by_grid.add_argument
-    add("--grids", type=count, nargs="+", required=True, metavar="NX", help="each twice the last")
-    add("--aspect", type=ratio, help="nx / nz (that of the command)")
-    add("--variable", help="the field to compare (theta)")
+    add(
+        "--grids",
+        type=count,
+        nargs="+",
+        required=True,
+        metavar="N",
+        help="cells along the first axis, each twice the last",
+    )
+    add("--aspect", type=ratio, help="the cells of the first axis over the last (the command's)")
+    add("--variable", help="the field to compare (theta, or the first)")
 
     add = by_ranks.add_argument
     add("--ranks", type=count, nargs="+", default=[1, 2, 4, 8, 16], help="(1 2 4 8 16)")
