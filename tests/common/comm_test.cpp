@@ -46,11 +46,13 @@ TEST(Communicator, NoTwoMessagesToOneRankEverHoldOneTag) {
       held.erase(one);
     }
     const auto wanted = static_cast<int>(random() % 2 + 8191 * (random() % 3));
-    const std::pair<const int, int> taken{rank, comm.duplicate().take_tag(Direction::send, rank, wanted)};
+    const std::pair<const int, int> taken{rank,
+                                          comm.duplicate().take_tag(Direction::send, rank, wanted)};
     ASSERT_EQ(std::ranges::count(held, taken), 0);
     held.insert(taken);
   }
-  EXPECT_THAT(error_of([&] { comm.duplicate().take_tag(Direction::send, 0, -1); }), HasSubstr("tag -1"));
+  EXPECT_THAT(error_of([&] { comm.duplicate().take_tag(Direction::send, 0, -1); }),
+              HasSubstr("tag -1"));
 }
 
 TEST(Communicator, OneWithoutMpiHasTheCollectivesOfALoneRank) {

@@ -200,7 +200,8 @@ TEST(Grid, AUsersReceiveOfAnyTagSeesNoGhostAndNoGhostIsAUsersMessage) {
   std::array<double, 2> received{};
   std::array<MPI_Request, 4> requests{};
   for (int n = 0; n < 2; ++n)
-    MPI_Irecv(&received[n], 1, MPI_DOUBLE, MPI_ANY_SOURCE, MPI_ANY_TAG, grid.comm().get(), &requests[n]);
+    MPI_Irecv(&received[n], 1, MPI_DOUBLE, MPI_ANY_SOURCE, MPI_ANY_TAG, grid.comm().get(),
+              &requests[n]);
   exchange.start();
   MPI_Isend(sent.data(), 1, MPI_DOUBLE, next, 0, MPI_COMM_WORLD, &requests[2]);
   exchange.finish();

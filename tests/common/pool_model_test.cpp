@@ -28,7 +28,10 @@ struct FakeMemory {
               EXPECT_EQ(regions.erase(reinterpret_cast<std::uintptr_t>(memory)), 1U);
               EXPECT_TRUE(in_use.empty());
             },
-            [this] { in_use.clear(); ++waits; }};
+            [this] {
+              in_use.clear();
+              ++waits;
+            }};
   }
 };
 
@@ -37,7 +40,8 @@ TEST(Pool, AgreesWithAModelOfIntervals) {
     std::mt19937_64 random(seed);
     FakeMemory memory;
     const std::size_t block = std::size_t{64} << seed % 4;
-    Pool pool({seed % 6 != 5, 1 << 16, block, seed % 3 * (std::size_t{1} << 20)}, memory.upstream());
+    Pool pool({seed % 6 != 5, 1 << 16, block, seed % 3 * (std::size_t{1} << 20)},
+              memory.upstream());
     std::map<std::uintptr_t, std::size_t> live;
     std::size_t bytes_live = 0;
     std::size_t high_water = 0;
@@ -58,10 +62,10 @@ TEST(Pool, AgreesWithAModelOfIntervals) {
       const auto start = reinterpret_cast<std::uintptr_t>(pool.allocate(bytes, "x"));
       ASSERT_EQ(start % block, 0U);
       for (const auto* const blocks : {&live, &memory.in_use}) {
-      const auto after = blocks->lower_bound(start);
-      ASSERT_TRUE(after == blocks->end() || start + bytes <= after->first);
-      ASSERT_TRUE(after == blocks->begin() ||
-                  std::prev(after)->first + std::prev(after)->second <= start);
+        const auto after = blocks->lower_bound(start);
+        ASSERT_TRUE(after == blocks->end() || start + bytes <= after->first);
+        ASSERT_TRUE(after == blocks->begin() ||
+                    std::prev(after)->first + std::prev(after)->second <= start);
       }
       const auto region = std::prev(memory.regions.upper_bound(start));
       ASSERT_LE(start + bytes, region->first + region->second);

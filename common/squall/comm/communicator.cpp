@@ -70,8 +70,7 @@ SharedError::SharedError(const std::string& message)
 bool SharedError::in_flight() { return !latest_shared_error.expired(); }
 
 Communicator::Communicator(MPI_Comm handle)
-    : handle_(std::make_shared<MPI_Comm>(handle)),
-      duplicate_(detail::Duplicate::of(handle)) {
+    : handle_(std::make_shared<MPI_Comm>(handle)), duplicate_(detail::Duplicate::of(handle)) {
   check_mpi(MPI_Comm_rank(handle, &rank_), "MPI_Comm_rank");
   check_mpi(MPI_Comm_size(handle, &size_), "MPI_Comm_size");
 }

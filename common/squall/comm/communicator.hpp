@@ -242,7 +242,8 @@ private:
 
   std::shared_ptr<const MPI_Comm> handle_;
   std::shared_ptr<detail::Duplicate> duplicate_;
-  std::shared_ptr<std::atomic<std::uint64_t>> waits_ = std::make_shared<std::atomic<std::uint64_t>>(0);
+  std::shared_ptr<std::atomic<std::uint64_t>> waits_ =
+      std::make_shared<std::atomic<std::uint64_t>>(0);
   int rank_ = 0;
   int size_ = 1;
   HaloPath halo_path_ = HaloPath::staged;

@@ -45,8 +45,8 @@ public:
   bool has_messages() const { return channel_ != nullptr; }
 
   /// Sends what the kernels queued on `exec` leave in the outgoing buffer. With CUDA and HIP it
-  /// waits for nothing, so that the caller can queue more work at once. The messages are posted while
-  /// that work runs, when this rank next waits for another, in finish() or in a collective.
+  /// waits for nothing, so that the caller can queue more work at once. The messages are posted
+  /// while that work runs, when this rank next waits for another, in finish() or in a collective.
   void start(const DefaultExec& exec = DefaultExec());
 
   /// Waits for the messages, under the timer "halo wait". Later kernels on `exec` see what came in.
@@ -66,7 +66,8 @@ private:
   static std::vector<HaloMessage> both_sides(const AxisSplit& axis, std::size_t half,
                                              int tag_before, int tag_after);
 
-  HaloExchange(Communicator comm, HaloPath path, MPI_Datatype type, int value_bytes, const Side& outgoing, const Side& incoming);
+  HaloExchange(Communicator comm, HaloPath path, MPI_Datatype type, int value_bytes,
+               const Side& outgoing, const Side& incoming);
   void move_incoming(std::span<char> device);
 
   std::size_t incoming_bytes_;

@@ -16,8 +16,8 @@ struct GhostChoice {
 
 /// Fills the ghosts of several fields from their neighbours' own values, with one message for each
 /// neighbouring rank. Along a periodic axis a block may be its own neighbour. Ghosts beyond the end
-/// of a closed axis are left alone. An exchange allocates nothing. Several may be started and finished
-/// in any order, if all ranks have made them in the same order.
+/// of a closed axis are left alone. An exchange allocates nothing. Several may be started and
+/// finished in any order, if all ranks have made them in the same order.
 class GhostExchange {
 public:
   /// The fields must outlive it. Each may be swapped with another of the same layout.

@@ -136,8 +136,8 @@ void* alloc_device(std::size_t bytes, std::string_view label) {
     const InitConfig config = detail::start_service(stop_pool);
     shared().stopping = false;
     if (!pool) {
-      pool = std::make_unique<Pool>(settings_from(config),
-                                    Pool::Upstream{acquire_region, release_region, wait_for_device});
+      pool = std::make_unique<Pool>(
+          settings_from(config), Pool::Upstream{acquire_region, release_region, wait_for_device});
     }
   }
   void* const pointer = pool->allocate(bytes, label);

@@ -57,8 +57,8 @@ void pnetcdf_put_vara(int file, int variable, const MPI_Offset* start, const MPI
 template <class T>
 void pnetcdf_put_vara_all(int file, int variable, const MPI_Offset* start, const MPI_Offset* count,
                           const T* values) {
-  detail::check_pnetcdf(squall::detail::put_box(file, variable, start, count, values, detail::as_many,
-                                           detail::pnetcdf_type<T>()));
+  detail::check_pnetcdf(squall::detail::put_box(file, variable, start, count, values,
+                                                detail::as_many, detail::pnetcdf_type<T>()));
 }
 
 /// Each reads likewise.

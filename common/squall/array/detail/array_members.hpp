@@ -62,7 +62,7 @@ View allocate_view(const AllocationRequest<P...>& request, const Shape<N>& shape
   }
   if (bytes > 0x1p60) fail("out of memory for \"", label, "\" (", bytes_text(bytes), ")");
   const typename View::non_const_type view(on_an_instance<Space>(request),
-                                       layout_of<typename View::array_layout>(shape));
+                                           layout_of<typename View::array_layout>(shape));
   // Its first kernel may run on any instance.
   if (ExecTraits<typename Space::execution_space>::is_gpu && fills_unseen(request))
     typename Space::execution_space().fence("squall::array::zeros");

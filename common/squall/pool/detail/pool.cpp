@@ -53,7 +53,9 @@ bool Pool::add_region(std::size_t bytes) {
 
 void Pool::grow(std::size_t bytes) {
   const std::size_t step =
-      settings_.enabled ? std::max(settings_.initial_bytes, std::min(stats_.reserved_bytes, largest_step)) : 0;
+      settings_.enabled
+          ? std::max(settings_.initial_bytes, std::min(stats_.reserved_bytes, largest_step))
+          : 0;
   // Idle regions could not serve this request. Small ones cost little and may serve the next.
   if (bytes > step) trim();
   if (add_region(std::max(bytes, step))) return;

@@ -113,7 +113,7 @@ private:
   std::vector<std::vector<std::uint64_t>> parked_;  // the starts of parked blocks, by their units
   std::vector<Retired> retired_;
   std::size_t retired_bytes_ = 0;
-  std::vector<Owner> owners_;                       // by block id
+  std::vector<Owner> owners_;  // by block id
   PoolStats stats_;
 };
 
