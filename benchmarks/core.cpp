@@ -67,7 +67,7 @@ class Crowd {
 public:
   explicit Crowd(std::size_t count)
       : pool_({}, {[](std::size_t bytes) { return std::malloc(bytes); },
-                   [](void* memory, std::size_t) { std::free(memory); }}),
+                   [](void* memory, std::size_t) { std::free(memory); }, [] {}}),
         live_(count) {
     for (void*& block : live_) block = allocate();
     for (std::size_t n = 0; n < 2 * count; ++n) replace_any();

@@ -59,7 +59,9 @@ TEST(DeviceSpace, ManyFreesShareAFenceAndFewerStillOnceASecondInstanceIsDeclared
     constexpr std::size_t bytes = ExecTraits<>::is_gpu ? 8 << 20 : 16 << 10;
     const ToolLog log;
     for (int round = 0; round < 100; ++round) free_device(alloc_device(bytes, "block"), "block");
-    return std::ranges::count(ToolLog::fences, "squall::pool::recycle");
+    Kokkos::fence("one");  // Tools hear of it once for each backend.
+    return std::ranges::count(ToolLog::fences, "squall::pool::recycle") /
+           std::ranges::count(ToolLog::fences, "one");
   };
   finalize();
   EXPECT_EQ(fences_in_frees(), 11);
