@@ -135,6 +135,7 @@ squall_test_program(miniapps_test USES squall::accept squall::suite
        accept/documents_test.cpp accept/inventory_test.cpp
        accept/links_test.cpp accept/soak_test.cpp accept/speed_test.cpp accept/stall_test.cpp
        miniapps/spmv_test.cpp miniapps/squaresum_test.cpp miniapps/suite_test.cpp)
+target_link_options(miniapps_test PRIVATE LINKER:--wrap=ncmpi_get_vara_all)
 squall_test(accept.detectors miniapps_test Accept.*)
 squall_test(accept.phases miniapps_test AcceptRanks.* RANKS 3)
 squall_test(accept.fleets miniapps_test AcceptFleets.* LONG)
@@ -214,7 +215,7 @@ foreach(topic IN LISTS topics)
     "${environment};OMP_NUM_THREADS=1;SQUALL_BIN=${PROJECT_BINARY_DIR}/bin;SQUALL_MPIEXEC=${MPIEXEC_EXECUTABLE};SQUALL_CMAKE=${CMAKE_COMMAND}")
 endforeach()
 set_tests_properties(cli.digests PROPERTIES LABELS digests)
-set_tests_properties(cli.launcher PROPERTIES LABELS mpi)
+set_tests_properties(cli.launcher cli.parallel_output PROPERTIES LABELS mpi)
 # scripts/test.sh runs these only with --all. They start first, so that short ones fill the gaps.
 set_tests_properties(cli.accept_ending cli.conventions cli.course cli.failing_writes cli.file_kinds
                      cli.installed cli.known_answers cli.manual cli.settings cli.site cli.storm_answers cli.suite

@@ -17,26 +17,21 @@ bool damage_reads = false;
 bool damage_all_to_all = false;
 bool damage_sums = false;
 
-/// Flips a bit of a large read, which cannot be that of a file's header.
-int after_read(int status, void* buffer, int count) {
-  if (damage_reads && count >= 1 << 19) *static_cast<char*>(buffer) ^= 1;
+}  // namespace
+
+// The linker sends the library's reads here. Some versions of PnetCDF read without MPI-IO.
+using Read = int(int, int, const MPI_Offset*, const MPI_Offset*, void*, MPI_Offset, MPI_Datatype);
+Read real_read asm("__real_ncmpi_get_vara_all");
+Read damaged_read asm("__wrap_ncmpi_get_vara_all");
+
+int damaged_read(int file, int variable, const MPI_Offset* start, const MPI_Offset* count,
+                 void* values, MPI_Offset size, MPI_Datatype type) {
+  const int status = real_read(file, variable, start, count, values, size, type);
+  if (damage_reads) *static_cast<char*>(values) ^= 1;
   return status;
 }
 
-}  // namespace
-
 // Through MPI's profiling interface, these take the place of MPI's own calls.
-
-int MPI_File_read_at(MPI_File file, MPI_Offset offset, void* buffer, int count, MPI_Datatype type,
-                     MPI_Status* status) {
-  return after_read(PMPI_File_read_at(file, offset, buffer, count, type, status), buffer, count);
-}
-
-int MPI_File_read_at_all(MPI_File file, MPI_Offset offset, void* buffer, int count,
-                         MPI_Datatype type, MPI_Status* status) {
-  return after_read(PMPI_File_read_at_all(file, offset, buffer, count, type, status), buffer,
-                    count);
-}
 
 int MPI_Alltoall(const void* outgoing, int count, MPI_Datatype type, void* incoming,
                  int incoming_count, MPI_Datatype incoming_type, MPI_Comm comm) {
