@@ -3,6 +3,7 @@ import json
 import subprocess
 from pathlib import Path
 
+import netCDF4
 import numpy as np
 import pytest
 import xarray
@@ -131,3 +132,23 @@ def test_fifteen_thousand_records_are_matched(squall, draw):
     for name, growth in (("a.nc", 0), ("b.nc", 1)):
         write_history(name, np.arange(15000.0), "s", growth)
     assert np.allclose(draw("a.nc", "--minus", "b.nc").image.get_array(), -WARM)
+
+
+def test_arrows_find_a_staggered_velocity_by_its_standard_name(squall, draw):
+    places = {"x": np.arange(4) + 0.5, "x_face": np.arange(5), "y": np.arange(3) + 0.5}
+    with netCDF4.Dataset("o.nc", "w") as data:
+        for name, values in places.items():
+            data.createDimension(name, len(values))
+            data.createVariable(name, "f8", name)[:] = values
+            data[name].setncatts({"axis": name[0].upper(), "units": "m"})
+        for name, along, values, standard_name, units in [
+            ("h", "x", 1, "sea_floor_depth", "m"),
+            ("east", "x_face", 100 * places["x_face"], "sea_water_x_velocity", "cm s-1"),
+            ("north", "x", 7, "northward_sea_water_velocity", "m s-1"),
+        ]:
+            data.createVariable(name, "f8", ("y", along))[:] = values
+            data[name].setncatts({"standard_name": standard_name, "units": units})
+    across, up = draw("o.nc", "--arrows").overlays[0].vectors(0)
+    assert np.allclose(across, places["x"]) and np.allclose(up, 7) and across.shape == (3, 4)
+    assert "cannot be converted" in squall.refusal("plot", "o.nc", "--arrows-of", "h,north")
+    assert "two fields" in squall.refusal("plot", "o.nc", "--arrows-of", "east")

@@ -289,7 +289,7 @@ def test_the_pictures_show_the_right_planes_and_the_radars_colours(squall, draw)
         radar = draw("s.nc", "--variable", "reflectivity", "--section", "z=1250", "--arrows")
         assert np.array_equal(radar.image.get_array(), data["reflectivity"][-1, 2])
         assert radar.scale.get_clim() == (5, 70) and radar.scale.to_rgba(-30) == (1, 1, 1, 1)
-        assert np.array_equal(radar.overlays[0].wind(2)[1], data["vwnd"][-1, 2])
+        assert np.array_equal(radar.overlays[0].vectors(2)[1], data["vwnd"][-1, 2])
         cloud = draw("s.nc", "--variable", "qc", "--section", "x=4500", "--contours", "wwnd")
         assert np.array_equal(cloud.image.get_array(), data["qc"][-1, :, :, 4])
         assert cloud.scale.get_clim()[0] == 0

@@ -130,9 +130,15 @@ template <int N, class T> struct Specimen {
   };
 };
 
+/// The centres, the corners, or the faces or edges of any axis.
+int any_place(int dimensions, std::mt19937& random) {
+  const int axis = static_cast<int>(random() % dimensions);
+  return std::array{at_centres, axis, axis, at_corners, on_edges(axis)}[random() % 5];
+}
+
 template <int N> void try_exchange(std::mt19937& random) {
   const Grid grid = random_grid(N, random);
-  const auto any_faces = [&] { return static_cast<int>(random() % (N + 1)) - 1; };
+  const auto any_faces = [&] { return any_place(N, random); };
   const Specimen<N, float> narrow(grid, any_faces(), 1000);
   const int faces = any_faces();
   Specimen<N, double> wide(grid, faces, 0.1);
@@ -290,7 +296,7 @@ TEST(Grid, TheInteriorAndTheRimCoverEachOwnValueOnce) {
 template <int N>
 void try_sums_and_files(const std::string& path, std::mt19937& random, bool is_floor = false) {
   const Grid grid = random_grid(N, random);
-  const int faces = is_floor ? on_floor : static_cast<int>(random() % (N + 1)) - 1;
+  const int faces = is_floor ? on_floor : any_place(N, random);
   const Specimen<N, double> a(grid, faces, 0.25);
   const Specimen<N, float> b(grid, faces, 7);
   Index size = 1;
@@ -319,6 +325,42 @@ void try_sums_and_files(const std::string& path, std::mt19937& random, bool is_f
   read_field(file, "a", grid, again);
   EXPECT_EQ(digest_of(grid, {&again, &b.field}), digest);
 }
+
+TEST(Grid, ACornerOrAnEdgeLiesOnTheFacesAcrossSeveralAxes) {
+  const GridAxis walled{.cells = 9, .boundary = Boundary::closed};
+  const Grid grid(world(), {walled, walled, {.cells = 9, .boundary = Boundary::periodic}});
+  const auto counts = [&](int place) {
+    return std::array{grid.total(0, place), grid.total(1, place), grid.total(2, place)};
+  };
+  EXPECT_THAT(counts(at_corners), ElementsAre(10, 10, 9));
+  EXPECT_THAT(counts(on_edges(0)), ElementsAre(9, 10, 9));
+  EXPECT_THAT(dimensions_of(grid, at_corners), ElementsAre("z_face", "y_face", "x_face"));
+  EXPECT_THAT(dimensions_of(grid, on_edges(1)), ElementsAre("z_face", "y", "x_face"));
+}
+
+void try_components_and_extremes() {
+  const GridAxis ring{.cells = 11, .boundary = Boundary::periodic, .ghosts = 1};
+  const Grid grid(world(), {ring, ring});
+  VectorField<2, 2> q(grid, "q");
+  VectorField<2, 2> other(grid, "other");
+  GhostExchange ghosts(grid, q.components());
+  const Bounds<2> cells = q[0].own();
+  parallel_for(
+      cells, KOKKOS_LAMBDA(Index j, Index i) {
+        for (int c = 0; c < 2; ++c) other(c, j, i) = static_cast<double>(1000 * c + 11 * j + i);
+      });
+  std::swap(q, other);
+  ghosts.run();
+  const auto step = KOKKOS_LAMBDA(Index j, Index i) { return q(1, j, i + 1) - q(0, j - 1, i); };
+  EXPECT_EQ(global_max(grid, cells, step), 1000 + 11 + 1);
+  EXPECT_EQ(global_min(grid, cells, step), 1000 - 110 - 10);
+  const auto broken = KOKKOS_LAMBDA(Index j, Index i) { return j == 3 && i == 7 ? NAN : -0.0; };
+  EXPECT_EQ(global_max(grid, cells, broken), INFINITY);
+  EXPECT_EQ(global_min(grid, cells, broken), -INFINITY);
+  EXPECT_EQ((VectorField<2, 2>(grid, "staggered", {1, 0})[1].faces), 0);
+}
+
+TEST(Grid, ComponentsAreExchangedAndExtremesAreThoseOfAllRanks) { try_components_and_extremes(); }
 
 TEST(Grid, DigestsSumsAndFilesAreThoseOfTheWholeField) {
   const Scratch scratch;

@@ -11,7 +11,17 @@ import matplotlib
 
 from squall_files import check_outputs, replacing
 
-from . import InputError, charts, field_file, fields, overlays, portability, problems, series
+from . import (
+    InputError,
+    arrows,
+    charts,
+    field_file,
+    fields,
+    overlays,
+    portability,
+    problems,
+    series,
+)
 from .quantity import Quantity
 
 EXAMPLES = """examples:
@@ -35,6 +45,13 @@ def number(word: str) -> float:
     if not math.isfinite(float(word)):
         raise ValueError(word)
     return float(word)
+
+
+def pair(text: str) -> list[str]:
+    names = [name.strip() for name in text.split(",")]
+    if len(names) != 2 or not all(names):
+        raise argparse.ArgumentTypeError("give two fields: that across the picture, and that up it")
+    return names
 
 
 def numbers(words: str) -> list[float]:
@@ -79,7 +96,8 @@ def parse() -> argparse.Namespace:
     add("--minus", type=Path, metavar="FILE", help="subtract another run, at the same time")
     add("--contours", metavar="VARIABLE", help="draw the contours of this field on top")
     add("--levels", type=numbers, metavar="A,B,...", help="of those contours")
-    add("--arrows", action="store_true", help="draw the wind on top")
+    add("--arrows", action="store_true", help="draw the velocity on top")
+    add("--arrows-of", type=pair, metavar="A,B", help="or the vector with these components")
     add("--csv", type=Path, help="write problem, platform, application and fom, for P3")
     mode = parser.add_mutually_exclusive_group().add_argument
     mode("--animate", action="store_true", help="animate every record")
@@ -101,8 +119,8 @@ def picture_of(args: argparse.Namespace) -> fields.FieldPicture:
     if args.contours or args.levels:
         lined = shown if args.contours in (None, name) else shown.sibling(args.contours)
         on_top.append(overlays.Contours(lined, args.levels))
-    if args.arrows:
-        on_top.append(overlays.Arrows(shown))
+    if args.arrows or args.arrows_of:
+        on_top.append(arrows.Arrows(shown, args.arrows_of))
     return fields.FieldPicture(shown, args.range, on_top)
 
 
@@ -157,12 +175,11 @@ def compare_reports(args: argparse.Namespace) -> None:
 
 def run(args: argparse.Namespace) -> None:
     compares = args.roofline or args.scaling or args.portability or args.csv
-    for (
-        flag
-    ) in "variable section record range departure minus contours levels arrows animate".split():
+    of_fields = "variable section record range departure minus contours levels arrows arrows_of"
+    for flag in [*of_fields.split(), "animate"]:
         is_given = getattr(args, flag) is not None and getattr(args, flag) is not False
         if is_given and (compares or args.series):
-            raise InputError(f"--{flag} is only for the picture of a field")
+            raise InputError(f"--{flag.replace('_', '-')} is only for the picture of a field")
     if args.series and args.csv:
         raise InputError("--csv is only for reports")
     if args.output and compares and not (args.roofline or args.scaling):

@@ -75,11 +75,14 @@ class Field:
         plane = plane if names.index(self.z.dimension) < names.index(self.x.dimension) else plane.T
         return plane[np.ix_(self.z.cells, self.x.cells)]
 
-    def sibling(self, name: str) -> "Field":
-        """Another field of the same file, on the same cells."""
+    def sibling(self, name: str, is_staggered: bool = False) -> "Field":
+        """Another field of the same file, on the same cells or, if staggered, in the same plane."""
         other = field_of(self.path, self.data, name, self.cut.section if self.cut else None)
-        if (other.x.dimension, other.z.dimension) != (self.x.dimension, self.z.dimension):
-            raise InputError(f"{name} and {self.variable.name} in {self.path} have other cells")
+        for ours, theirs in ((self.x, other.x), (self.z, other.z)):
+            if ours.letter != theirs.letter or not (
+                is_staggered or ours.dimension == theirs.dimension
+            ):
+                raise InputError(f"{name} and {self.variable.name} in {self.path} have other cells")
         return replace(other, records=self.records)
 
     def factor_to(self, other: "Field") -> float:

@@ -47,10 +47,10 @@ class Quantity:
     def records(self) -> list[int]:
         return list(self.pairs)
 
-    def sibling(self, name: str, departure: bool = False) -> "Quantity":
+    def sibling(self, name: str, departure: bool = False, is_staggered: bool = False) -> "Quantity":
         """Another variable of the same run, or the same difference of runs."""
-        minus = self.minus.sibling(name) if self.minus else None
-        return Quantity(self.field.sibling(name), minus, departure)
+        minus = self.minus.sibling(name, is_staggered) if self.minus else None
+        return Quantity(self.field.sibling(name, is_staggered), minus, departure)
 
     def values(self, record: int) -> np.ma.MaskedArray:
         values = self.field.values(record)

@@ -2,8 +2,7 @@
 
 #include <squall/array/array.hpp>
 #include <squall/grid/field_view.hpp>
-#include <squall/launch/launch.hpp>
-#include <squall/math/reproducible_sum.hpp>
+#include <squall/grid/reductions.hpp>
 
 namespace squall {
 
@@ -18,12 +17,12 @@ public:
   Field() = default;
 
   /// Allocates, and fills with zeros. `on_faces` is the axis across whose faces the values lie, or
-  /// `on_floor`.
+  /// one of the other places in grid.hpp.
   Field(const Grid& grid, const std::string& label, int on_faces = at_centres) {
     require(grid.dimensions() == N, "the field ", label, " has ", N, " dimensions, and its grid ",
             grid.dimensions());
-    require(on_faces >= (N > 1 ? on_floor : at_centres) && on_faces < N, "the field ", label,
-            " has no axis ", on_faces);
+    require(on_faces >= on_edges(N - 1) && on_faces < N && (N > 1 || on_faces != on_floor),
+            "the field ", label, " has no axis ", on_faces);
     is_single = std::is_same_v<T, float>;
     faces = on_faces;
     Index size = 1;
@@ -101,29 +100,40 @@ private:
   Index origin_ = 0;
 };
 
-namespace detail {
+/// A field with C components, such as a velocity or the conserved variables of a cell. Its first
+/// index is the component. Each is a Field of its own, so a kernel reads each contiguously.
+template <int N, int C, class T = double> class VectorField {
+public:
+  VectorField() = default;
 
-template <class Term, class Axes> struct AddTerm;
-
-template <class Term, std::size_t... D> struct AddTerm<Term, std::index_sequence<D...>> {
-  Term term;
-
-  KOKKOS_FUNCTION void operator()(Repeat<Index, D>... indices, ReproducibleSum& sum) const {
-    sum.add(term(indices...));
+  /// All the components lie in one place.
+  VectorField(const Grid& grid, const std::string& label, int on_faces = at_centres) {
+    for (int c = 0; c < C; ++c) components_[c] = {grid, text(label, '[', c, ']'), on_faces};
   }
+  /// Each has its own, as the velocity of a staggered grid has.
+  VectorField(const Grid& grid, const std::string& label, const std::array<int, C>& on_faces) {
+    for (int c = 0; c < C; ++c) components_[c] = {grid, text(label, '[', c, ']'), on_faces[c]};
+  }
+
+  /// One component.
+  KOKKOS_FORCEINLINE_FUNCTION const Field<N, T>& operator[](int c) const { return components_[c]; }
+
+  /// Its value at these indices.
+  template <std::integral... I>
+    requires(sizeof...(I) == N)
+  KOKKOS_FORCEINLINE_FUNCTION T& operator()(int c, I... indices) const {
+    return components_[c](indices...);
+  }
+
+  /// All the components, for an exchange or a digest. The list follows a swap of two such fields.
+  FieldList components() const {
+    FieldList all;
+    for (const Field<N, T>& component : components_) all.push_back(&component);
+    return all;
+  }
+
+private:
+  Field<N, T> components_[C];
 };
-
-}  // namespace detail
-
-/// Collective. The sum of `term(indices...)` over every rank's bounds, whose bits do not depend on
-/// the split.
-template <int N, class Term>
-double global_sum(const Grid& grid, const Bounds<N>& bounds, const Term& term,
-                  const DefaultExec& exec = DefaultExec()) {
-  ReproducibleSum sum;
-  parallel_reduce(exec, "squall::grid::sum", bounds,
-                  detail::AddTerm<Term, std::make_index_sequence<N>>{term}, sum);
-  return grid.comm().all_reduce(sum).value();
-}
 
 }  // namespace squall

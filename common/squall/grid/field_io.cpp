@@ -37,7 +37,7 @@ void read_bands(NetcdfFile& file, const std::string& name, const Grid& grid, int
 std::vector<std::string> dimensions_of(const Grid& grid, int faces) {
   std::vector<std::string> names(grid.dimensions());
   for (int d = 0; d < grid.dimensions(); ++d)
-    names[d] = grid.axis(d).name + (d == faces ? "_face" : "");
+    names[d] = grid.axis(d).name + (is_on_faces(faces, d) ? "_face" : "");
   return in_file(names, faces);
 }
 

@@ -11,7 +11,7 @@
 namespace squall {
 
 /// The dimensions of a field on these faces. They are named after the axes, with `_face` added for
-/// the one across which the faces lie.
+/// each across which the faces lie.
 std::vector<std::string> dimensions_of(const Grid& grid, int faces = at_centres);
 
 /// Adds a variable of doubles for a field, and any of its dimensions that the file lacks. With

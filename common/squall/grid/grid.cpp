@@ -29,7 +29,7 @@ double Grid::cells() const {
 
 std::int64_t Grid::total(int d, int faces) const {
   if (d == 0 && faces == on_floor) return 1;
-  return axis(d).cells + (d == faces && axis(d).boundary == Boundary::closed ? 1 : 0);
+  return axis(d).cells + (is_on_faces(faces, d) && axis(d).boundary == Boundary::closed ? 1 : 0);
 }
 
 Interval Grid::own(int d, int faces) const {

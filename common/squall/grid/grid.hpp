@@ -10,11 +10,20 @@ inline constexpr int at_centres = -1;
 /// Likewise: a field has only the lowest layer along the first axis, as the rain on the ground has.
 /// In a file it lacks that dimension.
 inline constexpr int on_floor = -2;
+/// Likewise: the values lie at the corners of the cells, which are on the faces across every axis.
+inline constexpr int at_corners = -3;
+/// Likewise: they lie on the edges along one axis, which are on the faces across the others.
+constexpr int on_edges(int along) { return -4 - along; }
+
+/// Whether values in such a place lie on the faces across axis d.
+constexpr bool is_on_faces(int place, int d) {
+  return place == d || (place <= at_corners && place != on_edges(d));
+}
 
 /// A grid of one to three dimensions, cut into one block for each rank. Its axes are numbered
 /// slowest first, like the indices of a field and the dimensions in a file.
 ///
-/// A field may lie on the faces across one axis, where face n comes just before cell n. A closed
+/// A field may lie on the faces across an axis, where face n comes just before cell n. A closed
 /// axis has one more face than cells, which belongs to the last block.
 class Grid {
 public:
