@@ -120,9 +120,11 @@ if(SQUALL_APPS)
   squall_layer(simulation
     HOST squall/simulation/checkpoint.cpp squall/simulation/continuation.cpp
          squall/simulation/identity.cpp squall/simulation/plan.cpp
-         squall/simulation/simulation.cpp squall/simulation/time_loop_program.cpp
-         squall/simulation/detail/defaults.cpp squall/simulation/detail/integrator.cpp
-         squall/simulation/detail/output.cpp
+         squall/simulation/run.cpp squall/simulation/time_loop_program.cpp
+         squall/simulation/detail/clock.cpp squall/simulation/detail/defaults.cpp
+         squall/simulation/detail/integrator.cpp squall/simulation/detail/lineage.cpp
+         squall/simulation/detail/output.cpp squall/simulation/detail/preparation.cpp
+         squall/simulation/detail/repeats.cpp squall/simulation/detail/summary.cpp
          squall/simulation/detail/output_layout.cpp squall/simulation/detail/recorder.cpp
          squall/simulation/detail/start.cpp squall/simulation/detail/start_date.cpp
     HOST_USES MPI::MPI_CXX fmt::fmt)

@@ -34,7 +34,7 @@ squall_miniapp(weather
   HOST config.cpp program.cpp run.cpp unused_settings.cpp solver/variants.cpp
        problem/cases.cpp problem/exact_wave.cpp problem/outlook.cpp problem/problem.cpp
        problem/problem_settings.cpp problem/stability.cpp
-       checks/checks.cpp checks/lineage.cpp checks/stability_watch.cpp checks/wave_check.cpp
+       checks/checks.cpp checks/stability_watch.cpp checks/wave_check.cpp
        io/initial_file.cpp io/initial_layout.cpp io/initial_names.cpp io/output_variables.cpp
        io/stored_problem.cpp)
 target_link_libraries(squall_weather PUBLIC squall::atmosphere squall::simulation)

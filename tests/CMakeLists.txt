@@ -61,7 +61,8 @@ squall_test_program(common_test USES squall::simulation squall::sparse
   KERNELS common/array_io_test.cpp common/array_test.cpp common/device_pool_test.cpp
           common/intrinsics_test.cpp common/launch_test.cpp common/numerics_test.cpp
           common/dot_test.cpp common/solver_test.cpp common/sparse_test.cpp common/tuned_test.cpp
-          common/autotune_test.cpp common/grid_test.cpp common/simple_files_test.cpp
+          common/autotune_test.cpp common/grid_test.cpp common/run_test.cpp
+          common/simple_files_test.cpp
   HOST common/app_test.cpp common/comm_test.cpp common/counters_test.cpp common/options_test.cpp
        common/pool_model_test.cpp common/timer_test.cpp)
 target_compile_definitions(common_test PRIVATE $<$<BOOL:${NetCDFC_FOUND}>:SQUALL_WITH_NETCDF4>)
@@ -77,7 +78,7 @@ if(TARGET squall_precompiled) # The same goes for these kernels, except on a GPU
   set_target_properties(common_test PROPERTIES DISABLE_PRECOMPILE_HEADERS ON)
 endif()
 squall_test(common.all common_test * THREADS 2)
-squall_test(common.parallel common_test App.*:Communicator.*:GpuAware.*:ArrayIo.*:SimplePNetCDF.*:Solver.*:Sparse.*:Timer.*
+squall_test(common.parallel common_test App.*:Communicator.*:GpuAware.*:ArrayIo.*:SimplePNetCDF.*:TimeLoop.*:Solver.*:Sparse.*:Timer.*
             RANKS 4)
 squall_test(common.grid common_test Grid.* RANKS 6 2 3 8)
 

@@ -3,8 +3,6 @@
 #include <storm/problem/problem_settings.hpp>
 #include <storm/storm.hpp>
 
-#include <squall/simulation/schedule.hpp>
-
 namespace squall::storm {
 namespace {
 
@@ -24,40 +22,26 @@ std::vector<std::string> axes_of(const Problem& problem) {
   return names;
 }
 
-Description description_of(const Settings& settings, const Config& config) {
+Description describe(const Config& config) {
   const Problem& p = config.problem;
-  const Schedule schedule(config, p.dt, 0);
-  Fields all = p.fields();
-  all.insert(all.end(),
-             {{"time", schedule.end()}, {"steps", schedule.steps()}, {"kernels", config.kernels}});
-  std::erase_if(all, [](const auto& field) { return field.first == "sounding_checksum"; });
-  return {.settings = all,
-          .scaling = settings.has_flag("digest")
-                         ? Scaling{.obstacle = "--digest is that of one grid"}
-                         : scaling_along(p.spans(along_x), p.spans(along_y)),
-          .shared_bytes = find_variant(config.kernels)
-                              .bytes(p, static_cast<double>(p.nx), static_cast<double>(p.ny)),
-          .grid = p.grid_axes(),
-          .axes = axes_of(p)};
+  Description all = description_of(config, p.fields(), p.dt);
+  all.scaling = scaling_along(p.spans(along_x), p.spans(along_y));
+  all.shared_bytes =
+      find_variant(config.kernels).bytes(p, static_cast<double>(p.nx), static_cast<double>(p.ny));
+  all.grid = p.grid_axes();
+  all.axes = axes_of(p);
+  return all;
 }
 
 Job prepare(const Settings& settings, const RunPlan& plan, const Sources& sources) {
   const Config config = read_config(settings, plan, sources);
   Job job([config](const Context& context) { return run(config, context); });
-  job.description = description_of(settings, config);
+  job.description = describe(config);
   return job;
 }
 
-std::vector<Option> own_options() {
-  return joined(
-      {problem_options(),
-       with_effect(Effect::checks, {{"digest", "HEX", "the digest that the run must end with"}}),
-       with_effect(Effect::none,
-                   {{"variables", "A,B,...",
-                     "of the output: all, or some of " + comma_list(field_names()) +
-                         " (all but the last two)",
-                     true},
-                    {"output-precision", "double|single", "of the output's fields (double)"}})});
+double time_of_case(const Settings& settings) {
+  return find_case(settings.choice("case", names_of(cases()))).time;
 }
 
 }  // namespace
@@ -67,11 +51,11 @@ Program program() {
       {.app = app_name,
        .summary =
            "A moist storm in three dimensions. Units are SI, and each case has its own defaults.",
-       .options = own_options(),
+       .options = problem_options(),
        .kernels = describe_variants(variants()),
        .reads = {"sounding"},
        .scaling = scaling_along(true, true)},
-      cases()[0].time, prepare);
+      cases()[0].time, prepare, {.fields = field_names(), .usual_time = time_of_case});
 }
 
 }  // namespace squall::storm

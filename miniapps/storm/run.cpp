@@ -13,52 +13,29 @@ namespace {
 Simulation simulation_of(const Config& config, Solver& solver) {
   const Problem& p = config.problem;
   const FieldList& state = solver.state();
-  Simulation simulation{
-      .app = app_name,
-      .grid = solver.grid(),
-      .problem = p.fields(),
-      .dt = p.dt,
-      .state = {{state[rho], {"rho"}},
-                {state[rho_theta], {"rho_theta"}},
-                {state[rho_w], {"rho_w"}},
-                {state[rho_v], {"rho_v"}},
-                {state[rho_u], {"rho_u"}},
-                {state[rho_qv], {"rho_qv"}},
-                {state[rho_qc], {"rho_qc"}},
-                {state[rho_qr], {"rho_qr"}},
-                {state[rain_on_ground], {"rain"}}},
-      .physics = Problem::physics(),
-      .title = p.name,
-      .output = output_of(
-          solver, config.variables.empty() ? field_names(/*only_usual=*/true) : config.variables),
-      .hooks = {.reset = std::bind_front(&Solver::set_initial_state, &solver),
-                .working_bytes = solver.bytes()}};
-  simulation.output.is_single = config.output_is_single;
+  Simulation simulation{.app = app_name,
+                        .grid = solver.grid(),
+                        .problem = p.fields(),
+                        .dt = p.dt,
+                        .state = {{state[rho], {"rho"}},
+                                  {state[rho_theta], {"rho_theta"}},
+                                  {state[rho_w], {"rho_w"}},
+                                  {state[rho_v], {"rho_v"}},
+                                  {state[rho_u], {"rho_u"}},
+                                  {state[rho_qv], {"rho_qv"}},
+                                  {state[rho_qc], {"rho_qc"}},
+                                  {state[rho_qr], {"rho_qr"}},
+                                  {state[rain_on_ground], {"rain"}}},
+                        .physics = Problem::physics(),
+                        .title = p.name,
+                        .output = output_of(solver),
+                        .hooks = {.reset = std::bind_front(&Solver::set_initial_state, &solver),
+                                  .totals = [&solver] { return conserved_totals(solver); },
+                                  .has_portable_bits = config.kernels == "tuned",
+                                  .working_bytes = solver.bytes()}};
   if (!p.sounding.empty())
     simulation.hooks.attributes = {{"squall_sounding", sounding_text(p.sounding)}};
   return simulation;
-}
-
-/// What a checkpoint passes on, beside the lineage.
-Fields output_settings(const Config& config) {
-  Fields carried;
-  if (!config.variables.empty()) carried.emplace_back("variables", comma_list(config.variables));
-  if (config.output_is_single) carried.emplace_back("output-precision", "single");
-  return carried;
-}
-
-void judge_digest(const Config& config, const Lineage& lineage, Result& result) {
-  std::string obstacle = config.digest_skipped;
-  if (config.digest && config.digest_is_decks && lineage.kernels != "tuned")
-    obstacle = "a deck's digest is that of the tuned kernels";
-  if (config.digest && config.digest_is_decks && lineage.is_branch)
-    obstacle = "the run is a branch";
-  if (config.digest && result.metric("finished") == 0) obstacle = "the run stopped early";
-  if (!obstacle.empty()) {
-    result.checks.push_back(Check::skipped("digest", obstacle));
-  } else if (config.digest) {
-    result.checks.push_back(Check::known_digest(result.digest, *config.digest));
-  }
 }
 
 }  // namespace
@@ -72,15 +49,14 @@ Result run(const Config& config, const Context& context) {
 
   Watch watch(solver);
   NoiseWatch noise(solver);
-  Lineage lineage;
-  double time_offset = 0;
+  Start start;
   double bytes_a_cell = 0;
   double simulated = 0;
   Simulation simulation = simulation_of(config, solver);
   SimulationHooks& hooks = simulation.hooks;
   hooks.advance = [&](std::int64_t first, std::int64_t count, double dt) {
     for (std::int64_t step = first; step < first + count; ++step) {
-      const double time = time_offset + static_cast<double>(step) * config.problem.dt;
+      const double time = start.time_offset + static_cast<double>(step) * config.problem.dt;
       solver.step(dt, time);
       watch.after_step(step + 1);
       bytes_a_cell +=
@@ -95,15 +71,9 @@ Result run(const Config& config, const Context& context) {
   };
   hooks.looks_healthy = [&] { return watch.looks_healthy(); };
   hooks.bytes_moved = [&] { return bytes_a_cell * config.problem.cell_count(); };
-  hooks.begin = [&](const Start& start) {
-    lineage = config.continued().empty() ? Lineage{solver.totals(), false, config.kernels}
-                                         : Lineage::from(start.carried);
-    time_offset = start.time_offset;
-    lineage.is_branch = !start.origin.empty();
-    if (lineage.kernels != config.kernels) lineage.kernels = "several";
-    Fields carried = lineage.to_carry();
-    std::ranges::copy(output_settings(config), std::back_inserter(carried));
-    return carried;
+  hooks.begin = [&](const Start& found) {
+    start = found;
+    return Fields();
   };
   simulation.check = [&](Result& result) {
     const double seconds = result.metric("seconds");
@@ -112,10 +82,10 @@ Result run(const Config& config, const Context& context) {
                            {"courant", watch.courant()}});
     result.checks.push_back(watch.stability());
     result.checks.push_back(noise.check());
-    judge_totals(solver, lineage, result);
+    judge_totals(solver, start.initial_totals, result);
     result.checks.push_back(watch.positivity());
-    (config.problem.wave != 0 ? judge_wave : judge_by_literature)(solver, lineage, result);
-    judge_digest(config, lineage, result);
+    const bool is_branch = !start.origin.empty();
+    (config.problem.wave != 0 ? judge_wave : judge_by_literature)(solver, is_branch, result);
   };
   return simulate(simulation, config, context);
 }

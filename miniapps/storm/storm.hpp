@@ -10,12 +10,7 @@ namespace squall::storm {
 inline constexpr const char* app_name = "storm";
 
 struct Config : RunPlan {
-  Problem problem{};                     ///< with its steps, as with_safe_steps() gives them
-  std::vector<std::string> variables{};  ///< the fields of the output; the usual ones if empty
-  bool output_is_single = false;
-  std::optional<std::uint64_t> digest{};  ///< that the run must end with
-  bool digest_is_decks = false;           ///< and so that of the tuned kernels
-  std::string digest_skipped{};           ///< why a deck's digest does not apply
+  Problem problem{};  ///< with its steps, as with_safe_steps() gives them
 };
 
 /// Collective.

@@ -1,63 +1,48 @@
+#include <weather/io/output_variables.hpp>
 #include <weather/problem/problem_settings.hpp>
 #include <weather/solver/variants.hpp>
 #include <weather/weather.hpp>
-
-#include <squall/simulation/time_loop_program.hpp>
 
 namespace squall::weather {
 namespace {
 
 Scaling scaling_of(const Settings& settings) {
   if (settings.has("initial")) return {.obstacle = "--initial takes the grid from a file"};
-  if (settings.has_flag("digest")) return {.obstacle = "--digest is that of one grid"};
   if (plain_word(settings.string("benchmark", "none")) != "none")
     return {.obstacle = "--benchmark needs its whole time; add --benchmark none"};
   const std::vector<Size> sizes =
       settings.has("nz") ? std::vector<Size>{{"nx"}, {"nz"}} : std::vector<Size>{{"nx", 2}};
-  return scaling_in_time({.sizes = sizes}, settings);
+  return {.sizes = sizes};
 }
 
-Description description_of(const Settings& settings, const Config& config) {
+Description describe(const Settings& settings, const Config& config) {
   const Problem& problem = config.problem;
-  const Schedule schedule = config.schedule();
-  Fields all = problem.fields();
-  all.insert(all.end(), {{"time", schedule.end()},
-                         {"steps", schedule.steps()},
-                         {"kernels", config.kernels},
-                         {"walls", problem.walls == WallKind::copy ? "copy" : "linear"},
-                         {"faces", problem.faces == FaceOrder::fourth ? "fourth" : "sixth"},
-                         {"damping-rate", problem.damping_rate}});
-  std::erase_if(all, [](const auto& field) { return field.first == "sounding"; });
+  Description all = description_of(config, problem.fields(), problem.dt(), problem.time_offset);
+  all.settings.insert(all.settings.end(),
+                      {{"walls", problem.walls == WallKind::copy ? "copy" : "linear"},
+                       {"faces", problem.faces == FaceOrder::fourth ? "fourth" : "sixth"},
+                       {"damping-rate", problem.damping_rate}});
+  std::erase_if(all.settings, [](const auto& field) { return field.first == "sounding"; });
+  all.outcome.emplace_back("initial-record", config.initial_record);
   const double cells = static_cast<double>(problem.nx) * static_cast<double>(problem.nz);
-  return {
-      .settings = all,
-      .scaling = scaling_of(settings),
-      .shared_bytes = find_variant(config.kernels).state_copies * problem.bytes_a_cell() * cells,
-      .grid = {problem.z_axis(), problem.x_axis()},
-      .axes = {"nx", "nz"}};
+  all.scaling = scaling_of(settings);
+  all.shared_bytes = find_variant(config.kernels).state_copies * problem.bytes_a_cell() * cells;
+  all.grid = {problem.z_axis(), problem.x_axis()};
+  all.axes = {"nx", "nz"};
+  return all;
 }
 
-Job prepare(const Settings& settings, const RunOptions& options) {
-  const auto is_given = [&](const char* key) { return settings.has(key); };
-  if (std::ranges::none_of(std::array{"restart", "branch", "initial", "sounding"}, is_given)) {
-    const Config config = read_config(settings, options, std::nullopt);
-    Job job([config](const Context& context) { return run(config, context); },
-            on_signal_for(settings));
-    job.description = description_of(settings, config);
-    return job;
-  }
-  check_plan(settings, options);
-  // The ranks read files together, so this config has to wait for the job's communicator.
-  Job job(
-      [settings, options](const Context& context) {
-        return run(read_config(settings, options, context.comm), context);
-      },
-      on_signal_for(settings));
-  job.description.scaling = {.obstacle = "an input file is not here"};
-  job.describe_from_files = [settings, options](const Communicator& comm) {
-    return description_of(settings, read_config(settings, options, comm));
-  };
+/// A checkpoint gives its problem as a whole, so only the settings that the user gave are read.
+Job prepare(const Settings& /*with_inherited*/, const RunPlan& plan, const Sources& sources) {
+  const Config config = read_config(plan, sources);
+  Job job([config](const Context& context) { return run(config, context); });
+  job.description = describe(sources.given, config);
   return job;
+}
+
+bool repeats_no_problem(const Settings& given) {
+  return std::ranges::none_of(problem_options(),
+                              [&](const Option& option) { return given.has(option.name); });
 }
 
 std::vector<Option> own_options() {
@@ -65,24 +50,24 @@ std::vector<Option> own_options() {
       {problem_options(),
        {{"initial", "FILE", "start from the NetCDF fields dens, uwnd, wwnd and theta"},
         {"initial-record", "N", "of that file, from 0, or from the end if negative (-1)"}},
-       with_effect(Effect::checks,
-                   {{"repeats", "N", "run this often, compare, and report the median time (1)"},
-                    {"benchmark", "NAME", "check the published values of straka or bryan-fritsch"},
-                    {"digest", "HEX", "the digest that the run must end with"}})});
+       with_effect(Effect::checks, {{"benchmark", "NAME",
+                                     "check the published values of straka or bryan-fritsch"}})});
 }
 
 }  // namespace
 
 Program program() {
-  return with_time_loop_flags(
+  std::vector<std::string> fields = names_of(output_fields);
+  fields.emplace_back(pressure_field.name);
+  return with_time_loop(
       {.app = app_name,
        .summary = "Dry, compressible, stratified flow in two dimensions. Units are SI.",
        .options = own_options(),
        .kernels = describe_variants(variants()),
        .reads = {"initial", "sounding"},
-       .prepare = prepare,
        .scaling = {.sizes = {{"nx"}, {"nz"}}}},
-      usual_time);
+      usual_time, prepare,
+      {.fields = fields, .starts = {"initial"}, .keeps_reached_end = repeats_no_problem});
 }
 
 }  // namespace squall::weather

@@ -168,6 +168,8 @@ def test_a_job_takes_nothing_from_the_one_that_submits_it(squall):
         "CUDA_VISIBLE_DEVICES": "2",
     }
     site = {"SLURM_CONF": "/etc/other.conf", "SLURM_MPI_TYPE": "pmix"}
+    for program in ("scontrol", "sinfo"):  # The real ones would wait a minute for that file.
+        fake(program, "exit 1")
     env = fake("sbatch", "env >seen; [ $# -gt 0 ] || cat >job.sh") | outer | site
 
     def handed_on():

@@ -34,15 +34,24 @@ def build(tmp_path_factory):
     return build_project
 
 
-@pytest.fixture(scope="module")
-def heat_source(tmp_path_factory):
+def project_of_the_manual(folder, name):
     page = (ROOT / "docs/extending.md").read_text()
     files = dict(re.findall(r"^```(?:c\+\+|cmake)\n(?://|#) (\S+)\n(.*?)^```", page, re.M | re.S))
-    assert sum(text.count("\n") for text in files.values()) < 100 and "MPI" not in files["heat.cpp"]
-    source = tmp_path_factory.mktemp("heat")
-    for name, content in files.items():
-        (source / name).write_text(content)
-    return source
+    code = files[f"{name}.cpp"]
+    assert code.count("\n") < 100 and "MPI" not in code
+    (folder / f"{name}.cpp").write_text(code)
+    (folder / "CMakeLists.txt").write_text(files["CMakeLists.txt"].replace("heat", name))
+    return folder
+
+
+@pytest.fixture(scope="module")
+def heat_source(tmp_path_factory):
+    return project_of_the_manual(tmp_path_factory.mktemp("heat"), "heat")
+
+
+@pytest.fixture(scope="module")
+def water(build, tmp_path_factory):
+    return build(project_of_the_manual(tmp_path_factory.mktemp("water"), "water"))
 
 
 @pytest.fixture(scope="module")
@@ -134,6 +143,66 @@ def test_the_tools_work_on_the_manuals_heat(squall, heat, draw):
     assert np.array_equal(draw(output, "--section", "z=0.2").image.get_array(), u[3])
     squall.run("plot", "--series", output)
     assert "only from" in squall.refusal("plot", output, "--section", "x=5")
+
+
+def collapse_by_numpy(n, end):
+    """The steps and the last state of the shallow-water example."""
+    x = (np.arange(n) + 0.5) / n - 0.5
+    q = np.zeros((3, n, n))
+    q[0] = 10 + 5 * np.maximum(0, 1 - 25 * (x**2 + x[:, None] ** 2)) ** 2
+    time, steps, dx = 0, 0, 1000 / n
+    while time < end:
+        speeds = abs(q[1:] / q[0]) + np.sqrt(9.81 * q[0])
+        dt = min(0.9 * dx / speeds.sum(0).max(), end - time)
+        change = 0
+        for d, speed in enumerate(speeds, 1):
+            f = q * q[d] / q[0]
+            f[d] += 9.81 * q[0] ** 2 / 2
+            jump = np.maximum(speed, np.roll(speed, 1, -d)) * (q - np.roll(q, 1, -d))
+            face = (f + np.roll(f, 1, -d) - jump) / 2
+            change += face - np.roll(face, -1, -d)
+        q, time, steps = q + dt / dx * change, time + dt, steps + 1
+    return steps, q
+
+
+def test_the_manuals_shallow_water_has_one_digest_on_any_ranks_and_after_a_restart(squall, water):
+    one = water.report("water", "--n", 21, "--output", "one.nc", "--repeats", 2)
+    steps, state = collapse_by_numpy(21, 30)
+    assert (one["metrics"]["steps"], one["metrics"]["time"]) == (steps, 30)
+    found = [netCDF4.Dataset("one.nc")[name][-1] for name in ("h", "hu", "hv")]
+    assert np.allclose(found, state, rtol=0, atol=1e-11) and checks(one)["repeats"]["passed"]
+
+    Path("d.toml").write_text(f'n = 21\ndigest = "{one["digest"]}"')
+    for ranks in (2, 3, 4):
+        assert checks(water.report("water", "d.toml", "--mound", 5, ranks=ranks))["digest"][
+            "passed"
+        ]
+    assert checks(water.report("water", "d.toml", "--mound", 4))["digest"]["skipped"]
+    files = ["--output", "w.nc", "--checkpoint", "k.nc"]
+    water.run("water", "d.toml", "--time", 13, "--series-every", 1, "--variables", "H", *files)
+    again = water.report("water", "d.toml", "--restart", "k.nc", "--time", 30, *files, ranks=3)
+    assert checks(again)["digest"]["passed"] and again["metrics"]["steps"] == steps
+    assert "hu" not in netCDF4.Dataset("w.nc").variables
+    times = netCDF4.Dataset("w.series.nc")["t"][:]
+    assert len(times) == steps + 2 and 13 in times and (np.diff(times) > 0).all()
+    assert "choose from h, hu, hv" in water.refusal("water", "--variables", "u", "--output", "x.nc")
+
+
+def test_the_tools_work_on_the_manuals_shallow_water(squall, water):
+    program = water.folder / "squall-water"
+    squall.run("job", "--site", "slurm", "--weak", "1,4", "--", program, "--n", 16)
+    for ranks in (1, 4):
+        water.run("water", *command_of(f"squall-weak-{ranks}.sh")[1:], ranks=ranks)
+    squall.run("plot", "--scaling", "squall-weak-1.json", "squall-weak-4.json")
+    water.report("water", "--n", 16, "--output", "w.nc", "--series-every", 5)
+    assert (
+        "Both have" in squall.run("report", "compare", "squall-weak-1.json", "report.json").stdout
+    )
+    squall.run("plot", "--series", "w.series.nc")
+    squall.run("plot", "w.nc", "--arrows-of", "hu,hv")
+    assert "--arrows-of" in squall.refusal("plot", "w.nc", "--arrows")
+    table = squall.run("study", "convergence", f"{program} --time 5", "--grids", 64, 128, 256)
+    assert 0.7 < float(table.stdout.split("|")[-2]) < 1.2
 
 
 def test_a_mini_app_with_an_exchange_of_its_own(squall, build):

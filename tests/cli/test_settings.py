@@ -10,6 +10,11 @@ from inputs import SOUNDING, WARM, write_fields, write_text
 
 SHARED = {"report": "r.json", "gpu-aware": "off", "loopback": True, "quiet": True}
 MINI_APP = SHARED | {"kernels": "reference", "output": "o.nc"}
+LOOP = (
+    {"time": 17, "steps": 7, "wall-time": 1e-9, "repeats": 2, "digest": "0" * 16}
+    | {"output-every": 5, "series-every": 5, "variables": "theta", "output-precision": "single"}
+    | {"start-date": "2020-06-01", "checkpoint": "n.nc", "checkpoint-every": 5}
+)
 PROBLEM = {
     "case": "collision",
     "nx": 26,
@@ -37,16 +42,14 @@ PROBLEM = {
 CHANGES = {
     "weather": MINI_APP
     | PROBLEM
-    | {"time": 17, "steps": 7, "initial": "i.nc", "initial-record": 0, "wall-time": 1e-9}
-    | {"restart": "c.nc", "branch": "c.nc", "repeats": 2, "benchmark": "straka", "digest": "0" * 16}
-    | {"output-every": 5, "start-date": "2020-06-01", "checkpoint": "n.nc", "checkpoint-every": 5},
+    | LOOP
+    | {"initial": "i.nc", "initial-record": 0, "benchmark": "straka"}
+    | {"restart": "c.nc", "branch": "c.nc"},
     "storm": MINI_APP
     | {"case": "thermal", "nx": 9, "ny": 7, "nz": 9, "length": 9000, "width": 7000, "height": 6000}
     | {"sounding": "s", "wind": "3,4", "bubble": "2,4000,3000,2000,3000,3000,2000", "viscosity": 50}
-    | {"damping": 0.1, "dt": 1, "sound-steps": 20, "time": 17, "steps": 7, "wall-time": 1e-9}
-    | {"restart": "storm.nc", "branch": "storm.nc", "digest": "0" * 16, "variables": "qr"}
-    | {"output-precision": "single", "output-every": 5, "start-date": "2020-06-01"}
-    | {"checkpoint": "n.nc", "checkpoint-every": 5},
+    | {"damping": 0.1, "dt": 1, "sound-steps": 20, "restart": "storm.nc", "branch": "storm.nc"}
+    | LOOP,
     "squaresum": MINI_APP
     | {"n": 77, "data": "random", "seed": 3, "input": "i.nc", "variable": "uwnd", "raw": True}
     | {"repeats": 2},

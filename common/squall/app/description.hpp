@@ -47,6 +47,9 @@ struct Description {
   std::function<void(int ranks)> require_enough_ranks{};
   /// The settings that name an input of which not all has been checked.
   std::vector<std::string> unchecked{};
+  /// All that decides the result. Two jobs that agree in this have one digest. By default it is
+  /// the values of the settings that may alter the answer.
+  Fields outcome{};
 };
 
 }  // namespace squall

@@ -50,18 +50,29 @@ void require_checksum(NetcdfFile& file, const std::string& path, const Simulatio
   });
 }
 
-/// The text attributes of a checkpoint after `step` steps.
-Fields attributes_of(const detail::Run& run, std::int64_t step, const std::string& start_date) {
+/// What a restart inherits.
+Fields plan_to_carry(const RunPlan& plan, const std::string& start_date) {
+  Fields all{{"output-every", plan.output_every},
+             {"checkpoint-every", plan.checkpoint_every},
+             {"kernels", plan.kernels}};
+  if (plan.series_every > 0) all.emplace_back("series-every", plan.series_every);
+  if (!plan.variables.empty()) all.emplace_back("variables", comma_list(plan.variables));
+  if (plan.output_is_single) all.emplace_back("output-precision", "single");
+  if (!start_date.empty()) all.emplace_back("start-date", start_date);
+  plan.steps ? all.emplace_back("steps", *plan.steps) : all.emplace_back("time", plan.time);
+  return all;
+}
+
+/// The text attributes of a checkpoint of the run as it stands.
+Fields attributes_of(const detail::Setup& run, const std::string& start_date) {
+  detail::Clock& clock = *run.clock;
+  const std::int64_t step = clock.step();
   Fields plan = run.carried;
-  plan.insert(plan.end(), {{"dt", run.simulation.dt},
-                           {"output-every", run.plan.output_every},
-                           {"checkpoint-every", run.plan.checkpoint_every},
-                           {"kernels", run.plan.kernels}});
-  if (!start_date.empty()) plan.emplace_back("start-date", start_date);
-  if (run.earliest_record > run.schedule.time_after(step))
-    plan.emplace_back("earliest-record", run.earliest_record);
-  run.plan.steps ? plan.emplace_back("steps", *run.plan.steps)
-                 : plan.emplace_back("time", run.plan.time);
+  std::ranges::copy(clock.to_carry(), std::back_inserter(plan));
+  std::ranges::copy(plan_to_carry(run.plan, start_date), std::back_inserter(plan));
+  const double recorded = std::max(
+      run.earliest_record, clock.next() == detail::Clock::Step::shortened ? clock.end() : 0);
+  if (recorded > clock.time()) plan.emplace_back("earliest-record", recorded);
   const std::string identity = identity_of(run.problem);
   Fields all{{"squall_checkpoint_format", checkpoint_format},
              {"squall_app", run.simulation.app},
@@ -86,12 +97,12 @@ CheckpointHeader read_checkpoint_header(const std::string& path, const std::stri
   return header;
 }
 
-std::string detail::write_checkpoint(const Run& run, std::int64_t step,
-                                     const std::string& start_date, bool keep_earlier) {
+std::string detail::write_checkpoint(const Setup& run, const std::string& start_date,
+                                     bool keep_earlier) {
   const ScopedTimer timer("checkpoint");
   const Simulation& simulation = run.simulation;
   const std::string& path = run.plan.checkpoint;
-  Fields header = attributes_of(run, step, start_date);
+  Fields header = attributes_of(run, start_date);
   header.emplace_back("checksum", digest_text(digest_of(run.grid(), fields_of(simulation))));
   const auto fill = [&](NetcdfFile& file) {
     for (const auto& [field, info] : simulation.state)
@@ -111,9 +122,9 @@ std::string detail::write_checkpoint(const Run& run, std::int64_t step,
   return "";
 }
 
-void detail::require_room_for_checkpoint(const Run& run) {
+void detail::require_room_for_checkpoint(const Setup& run) {
   double bytes = 8 * static_cast<double>(run.simulation.state.size()) * run.grid().cells() + 4096;
-  for (const auto& [name, value] : attributes_of(run, 0, run.plan.start_date))
+  for (const auto& [name, value] : attributes_of(run, run.plan.start_date))
     bytes += static_cast<double>(value_text(value).size());
   run.comm().all_succeed([&] {
     require_size_allowed("checkpoint", run.plan.checkpoint, bytes);

@@ -12,7 +12,7 @@ struct CheckpointHeader {
   /// The run's `dt`, the settings of its plan, and what its mini-app had it carry. An
   /// older file may lack any of them.
   Settings run{};
-  double dt = 0;  ///< or 0 if the file does not say
+  double dt = 0;  ///< or 0 if the steps vary, or if the file does not say
   std::map<std::string, Attribute> attributes{};
 };
 

@@ -1,12 +1,26 @@
 #include <squall/simulation/plan.hpp>
 
+#include <squall/io/detail/files.hpp>
 #include <squall/simulation/detail/start_date.hpp>
 #include <squall/simulation/schedule.hpp>
+
+#include <sstream>
 
 namespace squall {
 namespace {
 
 constexpr double longest_time = 1e15;
+
+void read_variables(const Settings& settings, RunPlan& plan) {
+  if (!settings.has("variables")) return;
+  plan.variables.clear();
+  for (const std::string& entry : settings.list("variables")) {
+    std::istringstream words(entry);
+    for (std::string word; std::getline(words >> std::ws, word, ',');)
+      plan.variables.push_back(word.substr(0, word.find_last_not_of(' ') + 1));
+  }
+  if (plan.variables.empty()) settings.reject_value("variables", "names no field");
+}
 
 void account_for_files(const Settings& settings, const RunPlan& plan) {
   if (plan.checkpoint_every > 0 && plan.checkpoint.empty())
@@ -17,16 +31,46 @@ void account_for_files(const Settings& settings, const RunPlan& plan) {
   if (plan.wall_time > 0 && has_goal && !has_files)
     settings.reject("wall-time", "needs --checkpoint or --output, or the work would be lost");
 
-  // A deck may describe an output that only some of its runs ask for. A checkpoint keeps both.
-  for (const auto& [key, is_used] : {std::pair{"output-every", has_files || plan.output_every == 0},
-                                     {"start-date", has_files}}) {
-    if (is_used || !settings.has(key)) continue;
+  // A deck may describe an output that only some of its runs ask for. A checkpoint keeps all this.
+  for (const auto& [key, is_off] : {std::pair{"output-every", plan.output_every == 0},
+                                    {"series-every", plan.series_every == 0},
+                                    {"start-date", false},
+                                    {"variables", false},
+                                    {"output-precision", false}}) {
+    if (has_files || is_off || !settings.has(key)) continue;
     if (settings.has_flag(key)) settings.reject(key, "needs --output FILE.nc");
     settings.notes().ignored("the deck's ", key, ", since the run has no --output");
+  }
+
+  const std::string series = plan.series_file();
+  for (const std::string& other :
+       {plan.checkpoint, plan.restart, plan.branch, settings.string("report")}) {
+    if (!series.empty() && !other.empty() && is_same_file(series, other))
+      settings.reject("series-every", text("would write to ", series, ", which has another use"));
   }
 }
 
 }  // namespace
+
+std::string RunPlan::series_file() const {
+  if (output.empty() || series_every == 0) return "";
+  return output.substr(0, output.size() - (output.ends_with(".nc") ? 3 : 0)) + ".series.nc";
+}
+
+bool RunPlan::names_field(const std::string& name) const {
+  return std::ranges::any_of(variables, [&](const std::string& word) {
+    return plain_word(word) == "all" || plain_word(word) == plain_word(name);
+  });
+}
+
+std::string RunPlan::objection_to_variables(const std::vector<std::string>& fields) const {
+  for (const std::string& word : variables) {
+    if (plain_word(word) != "all" && std::ranges::count(fields, plain_word(word), plain_word) == 0)
+      return text("has no field \"", printable(word), "\"; choose from ", comma_list(fields),
+                  ", or all");
+  }
+  return "";
+}
 
 void read_end(const Settings& settings, RunPlan& plan) {
   const std::string given = settings.one_of({"time", "steps"});
@@ -35,22 +79,24 @@ void read_end(const Settings& settings, RunPlan& plan) {
   if (!plan.steps) plan.time = settings.real("time", plan.time, 0, longest_time);
 }
 
-void read_files(const Settings& settings, RunPlan& plan) {
+void read_records(const Settings& settings, RunPlan& plan) {
   plan.output_every = settings.real("output-every", plan.output_every, 0, longest_time);
-  plan.checkpoint = settings.string("checkpoint");
+  plan.series_every = settings.real("series-every", plan.series_every, 0, longest_time);
   plan.checkpoint_every = settings.real("checkpoint-every", plan.checkpoint_every, 0, longest_time);
   plan.start_date = settings.string("start-date", plan.start_date);
   if (settings.has("start-date") && !detail::parse_date(plan.start_date))
     settings.reject_value("start-date",
                           "must be a date in UTC, as in 2020-06-01 or 2020-06-01T12:30:00");
-  plan.wall_time = settings.real("wall-time", 0, 0, 1e9);
-  account_for_files(settings, plan);
+  read_variables(settings, plan);
+  if (settings.has("output-precision") || !plan.output_is_single)
+    plan.output_is_single = settings.choice("output-precision", {"double", "single"}) == "single";
 }
 
-void check_plan(const Settings& settings, const RunOptions& options) {
-  RunPlan plan{options};
-  read_end(settings, plan);
-  read_files(settings, plan);
+void read_files(const Settings& settings, RunPlan& plan) {
+  read_records(settings, plan);
+  plan.checkpoint = settings.string("checkpoint");
+  plan.wall_time = settings.real("wall-time", 0, 0, 1e9);
+  account_for_files(settings, plan);
 }
 
 }  // namespace squall

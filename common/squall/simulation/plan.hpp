@@ -6,6 +6,14 @@
 
 namespace squall {
 
+/// The digest that a run must end with.
+struct KnownDigest {
+  std::uint64_t value;
+  /// A deck's digest holds only for the deck's own simulation, and for kernels with portable bits.
+  bool is_decks = false;
+  std::string obstacle{};  ///< why it does not apply to this run
+};
+
 /// Where a run of a time-stepping mini-app starts and ends, and which files it writes when.
 struct RunPlan : RunOptions {
   double time = 0;  ///< simulated seconds from the start, unless `steps` is given
@@ -18,10 +26,19 @@ struct RunPlan : RunOptions {
   std::string branch{};  ///< a checkpoint to start a new simulation from, unless this is a restart
   double wall_time = 0;  ///< real seconds after which to stop; 0 for no limit
   Stopwatch wall{};      ///< which counts those
-  bool inherits_end = false;  ///< whether that is the checkpoint's, unless the settings give one
+  double series_every = 0;  ///< simulated seconds between the records of series_file(); 0 for none
+  std::vector<std::string> variables{};  ///< the output's fields, or "all"; the usual ones if empty
+  bool output_is_single = false;
+  std::optional<KnownDigest> digest{};
 
   /// The checkpoint that the run's first state comes from, or an empty string.
   const std::string& continued() const { return restart.empty() ? branch : restart; }
+  /// The file for the time series alone, which is run.series.nc beside run.nc, or an empty string.
+  std::string series_file() const;
+  /// Whether `variables` names this field.
+  bool names_field(const std::string& name) const;
+  /// What is wrong with `variables` for a mini-app that has these fields, or an empty string.
+  std::string objection_to_variables(const std::vector<std::string>& fields) const;
 };
 
 // Each of these leaves a member as it is if the settings do not give it. They also read the plan
@@ -30,12 +47,11 @@ struct RunPlan : RunOptions {
 /// Reads `time` or `steps`.
 void read_end(const Settings& settings, RunPlan& plan);
 
-/// Reads all that says which files are written and when. It refuses what would have no effect, and
-/// a wall time after which the work would be lost.
-void read_files(const Settings& settings, RunPlan& plan);
+/// Reads what the output holds, and how often it and the checkpoint are written.
+void read_records(const Settings& settings, RunPlan& plan);
 
-/// Throws for all that those two would refuse. It lets a program do so before it can read its
-/// files.
-void check_plan(const Settings& settings, const RunOptions& options);
+/// Reads that, the checkpoint and the wall time. It refuses what would have no effect, and a wall
+/// time after which the work would be lost.
+void read_files(const Settings& settings, RunPlan& plan);
 
 }  // namespace squall

@@ -6,13 +6,15 @@
 
 namespace squall {
 
-/// The steps of a run. Time is derived from the step number, never added up.
+/// The steps of a run, if they have one length. Time is derived from the step number, never added
+/// up.
 class Schedule {
 public:
   /// The most steps that a run may have.
   static constexpr std::int64_t most_steps = 1'000'000'000'000;
 
   /// `offset` is the time less steps times `dt`. It is 0 unless a branch has changed the time step.
+  /// Throws if the run would have too many steps.
   Schedule(const RunPlan& plan, double dt, double offset)
       : dt_(dt),
         offset_(offset),
@@ -20,7 +22,10 @@ public:
         end_(plan.steps ? offset_ + static_cast<double>(steps_) * dt_ : plan.time),
         whole_steps_((end_ - offset_) / dt_ < static_cast<double>(steps_) - tolerance && !plan.steps
                          ? steps_ - 1
-                         : steps_) {}
+                         : steps_) {
+    require(steps_ <= most_steps, "--time ", plan.time, " in steps of ", dt,
+            " s would take more than the limit of ", most_steps, " steps");
+  }
 
   /// The number of the step after which the run ends.
   std::int64_t steps() const { return steps_; }

@@ -32,6 +32,7 @@ struct OutputChoice {
     LayerSource source;
     int faces = at_centres;
     bool may_be_absent = false;  ///< from an older output, to which a restart then appends the rest
+    bool is_usual = true;        ///< If not, it is written only when --variables names it.
   };
   /// A function of the position along one axis, which does not change with time.
   struct Profile {
@@ -47,12 +48,17 @@ struct OutputChoice {
   bool is_single = false;  ///< whether the fields are stored as floats
 };
 
+/// Sums over the whole state, such as its mass. No name may be that of a flag.
+using NamedTotals = std::map<std::string, double>;
+
 /// Where a run has taken its simulation up.
 struct Start {
   std::int64_t step = 0;
   std::string origin{};    ///< the digest of the simulation's first state, if that came from a file
   double time_offset = 0;  ///< as in Schedule
   Settings carried{};      ///< what begin() returned in the run that wrote the checkpoint
+  /// What totals() gave for the first state of the simulation, or of its branch.
+  NamedTotals initial_totals{};
 };
 
 /// What a look at the state has found.
@@ -84,6 +90,10 @@ struct SimulationHooks {
   std::function<void()> load_initial{};
   /// The header of the checkpoint that the plan continues, if the mini-app has read that itself.
   std::optional<CheckpointHeader> header{};
+  /// The totals that the checks compare with those of the first state, which begin() is told.
+  std::function<NamedTotals()> totals{};
+  /// Whether the kernels give the same bits on every machine, as a deck's digest needs.
+  bool has_portable_bits = true;
   /// Called once the first state is loaded. Checkpoints carry its result on to later runs.
   std::function<Fields(const Start&)> begin{};
   Fields attributes{};  ///< further ones for the output and the checkpoints
@@ -101,10 +111,10 @@ struct Simulation {
   const Grid& grid;
   /// All that decides the state after a given number of steps, each under the name of its flag.
   Fields problem;
-  double dt;  ///< in seconds
+  double dt = 0;  ///< in seconds, unless there is `choose_dt`
   /// All that a restart needs. It holds the initial state when simulate() is called.
   std::vector<StateField> state;
-  /// Collective. Its argument is `dt`, or less in a last step that must land on the end.
+  /// Collective. Its argument is the step's length, or less in a last step that lands on the end.
   std::function<void(double dt)> step{};
   /// Collective. Adds the checks of the last state. The result has the metrics `time` and
   /// `finished`.
@@ -114,10 +124,13 @@ struct Simulation {
   std::string title{};                 ///< of the problem; by default the name of the mini-app
   OutputChoice output{};
   SimulationHooks hooks{};
+  /// Collective. Takes the place of `dt`, and gives the length of the next step. That must depend
+  /// on the state alone. The least of all ranks counts, and one that is not positive fails the run.
+  std::function<double()> choose_dt{};
 };
 
 /// Collective. Takes a simulation to the end of the plan, or until it blows up or is asked to stop.
-/// The result has its speed, its digest, and the check `finite`.
+/// The result has its speed, its digest, and the check `finite`. To step it yourself, use a Run.
 Result simulate(Simulation simulation, const RunPlan& plan, const Context& context);
 
 }  // namespace squall

@@ -2,23 +2,15 @@
 
 namespace squall::storm {
 
-Lineage Lineage::from(const Settings& carried) {
-  const auto total = [&](const char* name) { return carried.real(name, 0, -1e300, 1e300); };
-  return {{total("initial-mass-departure"), total("initial-water")},
-          false,
-          carried.string("stepped-by")};
+NamedTotals conserved_totals(const Solver& solver) {
+  const Totals totals = solver.totals();
+  return {{"initial-mass-departure", totals.mass_departure}, {"initial-water", totals.water}};
 }
 
-Fields Lineage::to_carry() const {
-  return {{"initial-mass-departure", initial.mass_departure},
-          {"initial-water", initial.water},
-          {"stepped-by", kernels}};
-}
-
-void judge_totals(const Solver& solver, const Lineage& lineage, Result& result) {
+void judge_totals(const Solver& solver, const NamedTotals& at_start, Result& result) {
   const Problem& p = solver.problem();
   const Totals now = solver.totals();
-  const Totals& initial = lineage.initial;
+  const Totals initial{at_start.at("initial-mass-departure"), at_start.at("initial-water")};
   const double d_mass = (now.mass_departure - initial.mass_departure) /
                         (solver.background_mass() + initial.mass_departure);
   const double d_water =

@@ -1,5 +1,6 @@
 #include <storm/checks/checks.hpp>
 
+#include <atmosphere/benchmarks.hpp>
 #include <storm/problem/cases.hpp>
 
 #include <cmath>
@@ -7,27 +8,22 @@
 namespace squall::storm {
 namespace {
 
-struct Target {
-  const char* metric;
-  double value;
-  double tolerance;
-};
-
 /// What others have found for a case at its usual time. docs/storm-accuracy.md has the sources.
 struct Published {
   const char* name;
   double side;         ///< of the domain along each horizontal axis that it spans
   bool has_converged;  ///< whether the values also hold on finer cells than the case's own
-  std::vector<Target> values;
+  std::vector<PublishedValue> values;
 };
 
 const std::vector<Published>& published() {
+  using atmosphere::bryan_fritsch, atmosphere::straka;
   static const std::vector<Published> table{
       {"supercell", 128e3, false, {{"rain_kg", 2.287e9, 0.25 * 2.287e9}}},
       {"supercell", 64e3, false, {{"rain_kg", 2.309e9, 0.25 * 2.309e9}}},
       {"squall-line", 150e3, false, {{"rain_mean_mm", 1.27, 0.3}}},
-      {"thermal", 20e3, false, {{"w_min", -8.58, 0.75}, {"w_max", 14.54, 0.75}}},
-      {"density-current", 51200, true, {{"front_metres", 15537, 250}, {"theta_min", -9.77, 0.3}}}};
+      {"thermal", 20e3, false, {bryan_fritsch.begin(), bryan_fritsch.end()}},
+      {"density-current", 51200, true, {straka.begin(), straka.end()}}};
   return table;
 }
 
@@ -52,35 +48,21 @@ bool applies(const Published& known, const Problem& p) {
          p.viscosity == usual.viscosity && p.damping == usual.damping;
 }
 
-/// How far beyond the middle of the domain theta' last crosses -1 K in the lowest cells.
 double front_metres(const Solver& solver) {
   const Axis axis = plane_of(solver.problem());
-  const std::vector<double> own = solver.layers(Quantity::theta, {0, 1});
-  const Communicator& comm = solver.grid().comm();
-  const std::int64_t first = solver.grid().own(axis).first;
-  double last = -1;  // the number of the last cold cell
-  for (std::int64_t n = 0; n < std::ssize(own); ++n) {
-    if (own[n] <= -1) last = static_cast<double>(first + n);
-  }
-  const auto cell = static_cast<std::int64_t>(comm.max(last));
-  if (cell < 0) return 0;
-  const auto value_of = [&](std::int64_t n) {
-    return comm.sum(n >= first && n < first + std::ssize(own) ? own[n - first] : 0.0);
-  };
-  const double cold = value_of(cell);
-  const double warm = value_of(cell + 1);
-  const double cells = static_cast<double>(cell) + 0.5 + (-1 - cold) / (warm - cold);
-  return cells * solver.problem().spacing(axis) - solver.problem().extent(axis) / 2;
+  const Grid& grid = solver.grid();
+  return atmosphere::front_metres(grid.comm(), solver.layers(Quantity::theta, {0, 1}),
+                                  grid.own(axis).first, grid.total(axis), grid.axis(axis).length);
 }
 
 }  // namespace
 
-void judge_by_literature(const Solver& solver, const Lineage& lineage, Result& result) {
+void judge_by_literature(const Solver& solver, bool is_branch, Result& result) {
   const Problem& p = solver.problem();
   if (p.name == "density-current" && !(p.spans(along_x) && p.spans(along_y)))
     result.metrics.emplace_back("front_metres", front_metres(solver));
   const double time = find_case(p.name).time;
-  const bool is_time = std::abs(result.metric("time") - time) < 1e-6 && !lineage.is_branch;
+  const bool is_time = std::abs(result.metric("time") - time) < 1e-6 && !is_branch;
   const auto known = std::ranges::find_if(published(), [&](const Published& each) {
     return each.name == p.name && is_time && applies(each, p);
   });
@@ -90,9 +72,7 @@ void judge_by_literature(const Solver& solver, const Lineage& lineage, Result& r
         text("values are known for the case's own cells and physics, at ", time, " s")));
     return;
   }
-  for (const auto& [metric, value, tolerance] : known->values)
-    result.checks.push_back(
-        Check::between(metric, result.metric(metric), value - tolerance, value + tolerance));
+  check_published(known->values, "", result);
 }
 
 }  // namespace squall::storm

@@ -29,9 +29,9 @@ double limit_of(const Solver& solver, double time) {
 
 }  // namespace
 
-void judge_wave(const Solver& solver, const Lineage& lineage, Result& result) {
+void judge_wave(const Solver& solver, bool is_branch, Result& result) {
   const Problem& p = solver.problem();
-  if (!p.bubbles.empty() || p.viscosity > 0 || p.damping > 0 || lineage.is_branch) {
+  if (!p.bubbles.empty() || p.viscosity > 0 || p.damping > 0 || is_branch) {
     result.checks.push_back(Check::skipped("wave", "these settings disturb the wave"));
     return;
   }

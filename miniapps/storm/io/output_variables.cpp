@@ -62,24 +62,24 @@ void add_series(const Solver& solver, OutputChoice& output) {
 
 }  // namespace
 
-std::vector<std::string> field_names(bool only_usual) {
+std::vector<std::string> field_names() {
   std::vector<std::string> names;
-  for (const OutputField& field : output_fields()) {
-    if (field.is_usual || !only_usual) names.push_back(field.info.name);
-  }
+  for (const OutputField& field : output_fields()) names.push_back(field.info.name);
   return names;
 }
 
-OutputChoice output_of(const Solver& solver, const std::vector<std::string>& names) {
+OutputChoice output_of(const Solver& solver) {
   OutputChoice output;
   for (const OutputField& field : output_fields()) {
-    if (std::ranges::count(names, field.info.name) == 0) continue;
     const auto source = [&solver, quantity = field.quantity](Interval layers) {
       return quantity ? solver.layers(*quantity, layers)
                       : get_layers(solver.grid(), *solver.state()[rain_on_ground], layers,
                                    solver.instance());
     };
-    output.fields.push_back({field.info, source, field.quantity ? at_centres : on_floor});
+    output.fields.push_back({.info = field.info,
+                             .source = source,
+                             .faces = field.quantity ? at_centres : on_floor,
+                             .is_usual = field.is_usual});
   }
   add_profiles(solver, output);
   add_series(solver, output);

@@ -8,10 +8,10 @@
 
 namespace squall::storm {
 
-/// The names of all the fields that an output can have, or of those that it has by default.
-std::vector<std::string> field_names(bool only_usual = false);
+/// The names of all the fields that an output can have.
+std::vector<std::string> field_names();
 
-/// The output of a solver, which must outlive it. It has the fields of these names.
-OutputChoice output_of(const Solver& solver, const std::vector<std::string>& names);
+/// The output of a solver, which must outlive it.
+OutputChoice output_of(const Solver& solver);
 
 }  // namespace squall::storm

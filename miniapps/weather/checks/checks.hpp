@@ -1,18 +1,13 @@
 #pragma once
 
-#include <weather/checks/lineage.hpp>
+#include <weather/solver/solver.hpp>
 
-#include <optional>
+#include <squall/simulation/simulation.hpp>
 
 namespace squall::weather {
 
-/// What the user expects of a run's end.
-struct Expectations {
-  std::string benchmark = "none";
-  std::optional<std::uint64_t> digest{};  ///< the known answer
-  bool digest_is_decks = false;           ///< and so holds only for kernels with portable bits
-  std::string digest_skipped{};           ///< why a deck's digest does not apply
-};
+/// Collective. The totals whose change the checks report, under the names that checkpoints use.
+NamedTotals conserved_totals(const Solver& solver);
 
 /// Why the published values of a benchmark do not apply to a run of this problem that ends at
 /// `time`, or an empty string.
@@ -21,7 +16,7 @@ std::string obstacle_to_benchmark(const std::string& benchmark, const Problem& p
 
 /// Collective. Adds the physical metrics and the checks of the solver's state to the result of
 /// simulate(). Checks of the final state are skipped unless the run has finished.
-void judge_state(const Problem& problem, const Expectations& expected, const Solver& solver,
-                 const Lineage& lineage, Result& result);
+void judge_state(const Problem& problem, const std::string& benchmark, const Solver& solver,
+                 const NamedTotals& initial, Result& result);
 
 }  // namespace squall::weather

@@ -51,13 +51,16 @@ public:
     return all;
   }
 
-  /// The same settings without one key. They have notes and resolved values of their own.
+  /// The same settings without one key.
   Settings without(const std::string& key) const {
-    Settings rest(flags_, deck_, deck_path_);
+    Settings rest = *this;
     rest.flags_.erase(key);
     rest.deck_.erase(key);
     return rest;
   }
+
+  /// The same settings for a trial, with notes and resolved values of their own.
+  Settings detached() const { return {flags_, deck_, deck_path_}; }
 
   /// The value as it was given.
   std::string string(const std::string& key, const std::string& fallback = "") const;

@@ -20,7 +20,7 @@ constexpr const char* mark = "the answer of a Squall program to --describe";
 /// without it, and only a value that no file could make right is refused.
 void check_without(const Program& program, Settings settings, const RunOptions& options,
                    const std::vector<std::string>& absent) try {
-  for (const std::string& key : absent) settings = settings.without(key);
+  for (const std::string& key : absent) settings = settings.without(key).detached();
   const Job job = program.prepare(settings, options);
   if (job.describe_from_files) job.describe_from_files(Communicator::without_mpi());
 } catch (const BadValue&) {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <squall/simulation/detail/run.hpp>
+#include <squall/simulation/detail/setup.hpp>
 
 namespace squall::detail {
 
@@ -11,12 +11,8 @@ namespace squall::detail {
 /// collective.
 class Integrator {
 public:
-  explicit Integrator(const Run& run);
+  explicit Integrator(const Setup& run);
 
-  /// The steps taken since the start of the simulation, with one that is partly done.
-  std::int64_t step() const { return (part_ + parts_a_step_ - 1) / parts_a_step_; }
-  /// Whether `step` steps are complete.
-  bool has_reached(std::int64_t step) const { return part_ >= parts_a_step_ * step; }
   /// The time spent in batches, on the slowest rank.
   double seconds() const { return seconds_; }
   /// The time of one part of a step in each batch.
@@ -27,7 +23,7 @@ public:
   const Health& health() const { return health_; }
 
   /// Runs one batch towards the end of step `goal`. It may end before that, and in mid-step.
-  void run_batch(std::int64_t goal, double dt);
+  void run_batch(std::int64_t goal);
 
   /// The thorough look, for a state that is about to be stored or judged.
   bool verify_health();
@@ -36,10 +32,10 @@ public:
   std::string locate_blow_up();
 
 private:
-  const Run& run_;
+  const Setup& run_;
   const SimulationHooks& hooks_;
+  Clock& clock_;
   std::int64_t parts_a_step_;
-  std::int64_t part_;
   std::int64_t healthy_part_;
   std::int64_t batch_steps_ = 4;
   double seconds_ = 0;

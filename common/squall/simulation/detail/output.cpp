@@ -9,19 +9,22 @@
 
 namespace squall::detail {
 
-Output::Output(const Run& run)
-    : run_(run), path_(run.plan.output), start_date_(run.plan.start_date) {
+Output::Output(const Setup& run, std::string path, OutputChoice choice)
+    : run_(run),
+      path_(std::move(path)),
+      choice_(std::move(choice)),
+      start_date_(run.plan.start_date) {
   const Communicator& comm = run.comm();
   if (run.plan.restart.empty() || !comm.any(comm.is_root() && std::filesystem::exists(path_)))
     return;
   NetcdfFile existing(comm, path_, NetcdfFile::Mode::read);
-  require_appendable(existing, run);
+  require_appendable(existing, path_, run, choice_);
   start_date_ = start_date_of(existing).value_or("");
   count_whole_records(existing);
   existing.close();
-  if (last_time_ > run.schedule.end() + 1e-9 * run.schedule.dt()) {
+  if (last_time_ > run.clock->end() + run.clock->slack()) {
     throw SharedError(text("cannot append to ", path_, ": it has reached ", last_time_,
-                           " s, past this run's end at ", run.schedule.end(),
+                           " s, past this run's end at ", run.clock->end(),
                            " s; name another output"));
   }
   file_.emplace(comm, path_, NetcdfFile::Mode::append);
@@ -50,14 +53,13 @@ void Output::write_record(NetcdfFile& file, double time) const {
   file.reserve_records(records_ + 1);
   write_value("t", NAN);
   file.sync();
-  const OutputChoice& choice = run_.simulation.output;
-  for (const OutputChoice::Field& field : choice.fields) {
+  for (const OutputChoice::Field& field : choice_.fields) {
     if (has(field.info))
       write_field(file, field.info.name, run_.grid(), field.faces, field.source, records_);
   }
-  const std::vector<double> values = choice.series_values();
-  for (std::size_t n = 0; n < choice.series.size(); ++n) {
-    if (has(choice.series[n])) write_value(choice.series[n].name, values.at(n));
+  const std::vector<double> values = choice_.series_values();
+  for (std::size_t n = 0; n < choice_.series.size(); ++n) {
+    if (has(choice_.series[n])) write_value(choice_.series[n].name, values.at(n));
   }
   file.sync();
   write_value("t", time);
@@ -65,7 +67,7 @@ void Output::write_record(NetcdfFile& file, double time) const {
 }
 
 void Output::write(double time) {
-  if (records_ > 0 && time <= last_time_ + 1e-9 * run_.schedule.dt()) return;
+  if (records_ > 0 && time <= last_time_ + run_.clock->slack()) return;
   const ScopedTimer timer("output");
   const Communicator& comm = run_.comm();
   if (file_) {
@@ -77,7 +79,7 @@ void Output::write(double time) {
     });
   } else {
     kept_ = write_netcdf_keeping(comm, path_, [&](NetcdfFile& file) {
-      define_output(file, run_);
+      define_output(file, run_, choice_);
       write_record(file, time);
     });
     file_.emplace(comm, path_, NetcdfFile::Mode::append);

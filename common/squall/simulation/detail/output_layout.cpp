@@ -30,7 +30,7 @@ Coordinate coordinate_of(const Grid& grid, int d, int faces = at_centres) {
   Coordinate coordinate{{dimensions_of(grid, faces)[d], "m", "distance"},
                         "",
                         grid.total(d, faces),
-                        d == faces ? 0 : 0.5,
+                        is_on_faces(faces, d) ? 0 : 0.5,
                         grid.spacing(d)};
   if (axis == "x" || axis == "y") {
     coordinate.info.standard_name = text("projection_", axis, "_coordinate");
@@ -42,12 +42,12 @@ Coordinate coordinate_of(const Grid& grid, int d, int faces = at_centres) {
   return coordinate;
 }
 
-std::vector<Coordinate> coordinates_of(const Run& run) {
+std::vector<Coordinate> coordinates_of(const Grid& grid, const OutputChoice& choice) {
   std::vector<Coordinate> all;
-  for (int d = 0; d < run.grid().dimensions(); ++d) {
-    all.push_back(coordinate_of(run.grid(), d));
-    if (std::ranges::count(run.simulation.output.fields, d, &OutputChoice::Field::faces) > 0)
-      all.push_back(coordinate_of(run.grid(), d, d));
+  for (int d = 0; d < grid.dimensions() && !choice.fields.empty(); ++d) {
+    all.push_back(coordinate_of(grid, d));
+    const auto has_faces = [d](const auto& field) { return is_on_faces(field.faces, d); };
+    if (std::ranges::any_of(choice.fields, has_faces)) all.push_back(coordinate_of(grid, d, d));
   }
   return all;
 }
@@ -109,7 +109,7 @@ void require_same_times(const NetcdfFile& file, const std::string& start_date) {
   require(file.has_records("t"), "its dimension t is no longer unlimited");
 }
 
-void require_same_header(const NetcdfFile& file, const Run& run) {
+void require_same_header(const NetcdfFile& file, const Setup& run, const OutputChoice& choice) {
   const Simulation& simulation = run.simulation;
   const auto stored = file.text_attribute(NetcdfFile::global, "squall_problem");
   require(
@@ -120,20 +120,20 @@ void require_same_header(const NetcdfFile& file, const Run& run) {
 
   std::vector<std::string> others = file.variables();
   const auto take = [&](const std::string& name) { return std::erase(others, name) > 0; };
-  for (const OutputChoice::Field& field : simulation.output.fields) {
+  for (const OutputChoice::Field& field : choice.fields) {
     if (take(field.info.name) || !field.may_be_absent) {
       require_unchanged(file, field.info.name, field.info.units,
-                        record_dimensions(run.grid(), field.faces), simulation.output.is_single);
+                        record_dimensions(run.grid(), field.faces), choice.is_single);
     }
   }
-  for (const Coordinate& coordinate : coordinates_of(run)) {
+  for (const Coordinate& coordinate : coordinates_of(run.grid(), choice)) {
     const std::string& name = coordinate.info.name;
     require_unchanged(file, name, coordinate.info.units, {name});
     require(file.dimension(name) == coordinate.count, "it has ", file.dimension(name).value_or(0),
             " cells in ", name, ", and not ", coordinate.count);
   }
   require_same_times(file, run.plan.start_date);
-  for (const VariableInfo& series : simulation.output.series) {
+  for (const VariableInfo& series : choice.series) {
     if (take(series.name)) require_unchanged(file, series.name, series.units, {"t"});
   }
   for (const std::string& name : others) {
@@ -149,12 +149,11 @@ std::optional<std::string> start_date_of(const NetcdfFile& file) {
   return units.starts_with(since) ? parse_date(units.substr(since.size())) : std::nullopt;
 }
 
-void define_output(NetcdfFile& file, const Run& run) {
+void define_output(NetcdfFile& file, const Setup& run, const OutputChoice& choice) {
   const Simulation& simulation = run.simulation;
-  const OutputChoice& choice = simulation.output;
   const Grid& grid = run.grid();
   file.add_dimension("t", NetcdfFile::unlimited);
-  for (const auto& [info, letter, count, first, spacing] : coordinates_of(run)) {
+  for (const auto& [info, letter, count, first, spacing] : coordinates_of(run.grid(), choice)) {
     file.add_dimension(info.name, count);
     define(file, info, {info.name});
     if (!letter.empty()) file.set_attribute(info.name, "axis", letter);
@@ -179,11 +178,12 @@ void define_output(NetcdfFile& file, const Run& run) {
   set_conventions(file, "squall-" + simulation.app, simulation.title);
   set_attributes(file, {{"squall_output_format", output_format},
                         {"squall_problem", identity_of(run.problem)},
-                        {"kernels", run.plan.kernels},
-                        {"dt", simulation.dt}});
+                        {"kernels", run.plan.kernels}});
+  if (simulation.dt > 0) set_attributes(file, {{"dt", simulation.dt}});
+  if (choice.fields.empty()) set_attributes(file, {{"squall_series_only", true}});
   set_attributes(file, simulation.hooks.attributes);
   set_attributes(file, run.problem);
-  for (const Coordinate& coordinate : coordinates_of(run))
+  for (const Coordinate& coordinate : coordinates_of(run.grid(), choice))
     write_on_root(file, coordinate.info.name, run.comm(), [&] { return coordinate.values(); });
   for (const OutputChoice::Profile& profile : choice.profiles) {
     write_on_root(file, profile.info.name, run.comm(), [&] {
@@ -194,22 +194,23 @@ void define_output(NetcdfFile& file, const Run& run) {
   }
 }
 
-void require_appendable(NetcdfFile& file, const Run& run) {
+void require_appendable(NetcdfFile& file, const std::string& path, const Setup& run,
+                        const OutputChoice& choice) {
   const Communicator& comm = run.comm();
   comm.all_succeed([&] {
     try {
-      require_same_header(file, run);
+      require_same_header(file, run, choice);
     } catch (const Error& error) {
-      fail("cannot append to ", run.plan.output, ": ", error.what());
+      fail("cannot append to ", path, ": ", error.what());
     }
   });
   file.require_whole();
-  for (const Coordinate& coordinate : coordinates_of(run)) {
+  for (const Coordinate& coordinate : coordinates_of(run.grid(), choice)) {
     std::vector<double> stored(comm.is_root() ? coordinate.count : 0);
     file.read(coordinate.info.name, {{0}, {std::ssize(stored)}}, stored.data());
     comm.on_root([&] {
-      require(stored == coordinate.values(), "cannot append to ", run.plan.output,
-              ": its coordinate ", coordinate.info.name, " has been reversed or changed");
+      require(stored == coordinate.values(), "cannot append to ", path, ": its coordinate ",
+              coordinate.info.name, " has been reversed or changed");
     });
   }
 }

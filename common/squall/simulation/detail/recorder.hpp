@@ -3,45 +3,53 @@
 #include <squall/simulation/detail/integrator.hpp>
 #include <squall/simulation/detail/output.hpp>
 
+#include <list>
+
 namespace squall::detail {
 
-/// Decides when a run writes its output and its checkpoints, and writes them. A state that has
-/// blown up is never written. All but next_event() is collective.
+/// Decides when a run writes its outputs and its checkpoints, and writes them. A state that has
+/// blown up is never written. All but the queries is collective.
 class Recorder {
 public:
-  /// Opens the output, if there is one.
-  Recorder(const Run& run, Integrator& integrator);
+  /// A file of an earlier run, and the name under which it is kept.
+  struct KeptFile {
+    std::string path;
+    std::string kept;
+  };
 
-  /// The next step after which something is due. It may lie beyond the end of the run.
-  std::int64_t next_event() const;
+  /// Opens the output and the file of time series, if the plan has them.
+  Recorder(const Setup& run, Integrator& integrator);
 
-  /// Adds the state that the run starts from to the output, unless a restart is between records
+  /// Adds the state that the run starts from to the outputs, unless a restart is between records
   /// or the run before has recorded a later state.
   void record_start();
-  /// Writes what is due after the step just taken. If the output fails, it writes a checkpoint.
+  /// Writes what is due after the step just taken. If an output fails, it writes a checkpoint.
   void record_due();
   /// Writes a checkpoint, if the run has asked for them.
   void checkpoint();
-  /// Adds the state to the output, if there is one.
+  /// Adds the state to the outputs.
   void record();
   void close();
 
-  /// The name under which the output of an earlier run is kept, if this one has replaced it.
-  std::string kept_output() const { return output_ ? output_->kept() : ""; }
-
-  /// The same for a checkpoint that this run does not continue.
+  /// The outputs that this run has replaced.
+  std::vector<KeptFile> kept_outputs() const;
+  /// The name of a checkpoint that it has replaced, and that it does not continue.
   const std::string& kept_checkpoint() const { return kept_checkpoint_; }
 
 private:
+  struct Stream : Output {
+    using Output::Output;
+    double period = 0;
+  };
+
   std::string rescue();
-  bool is_due(double period) const;
   bool overlaps() const;
 
-  const Run& run_;
+  const Setup& run_;
   const RunPlan& plan_;
-  const Schedule& schedule_;
+  const Clock& clock_;
   Integrator& integrator_;
-  std::optional<Output> output_;
+  std::list<Stream> outputs_;
   std::optional<std::int64_t> checkpoint_step_;
   std::string kept_checkpoint_;
 };

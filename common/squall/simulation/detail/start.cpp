@@ -21,37 +21,48 @@ std::string load_origin(const Simulation& simulation, const RunPlan& plan) {
 
 }  // namespace
 
-Run begin_run(const Simulation& simulation, const RunPlan& plan) {
+Setup begin_run(const Simulation& simulation, const RunPlan& plan) {
+  const SimulationHooks& hooks = simulation.hooks;
   Start start;
-  double earliest_record = 0;
+  Bits bits = Bits::portable;
+  std::optional<CheckpointHeader> header;
   if (const std::string& path = plan.continued(); !path.empty()) {
-    const CheckpointHeader header =
-        simulation.hooks.header
-            ? *simulation.hooks.header
-            : read_checkpoint_header(path, simulation.app, simulation.grid.comm());
+    header = hooks.header ? *hooks.header
+                          : read_checkpoint_header(path, simulation.app, simulation.grid.comm());
     start = {
-        header.step, stored_setting(header, "origin"),
-        require_continuable(header, plan, simulation.problem, simulation.dt, simulation.physics),
-        header.run};
-    earliest_record = time_recorded_after(header);
+        header->step, stored_setting(*header, "origin"),
+        require_continuable(*header, plan, simulation.problem, simulation.dt, simulation.physics),
+        header->run};
+    bits = carried_bits(start.carried);
   }
-  const Schedule schedule(plan, simulation.dt, start.time_offset);
-  require(schedule.steps() <= Schedule::most_steps, "a time of ", plan.time,
-          " s would take more than the limit of ", Schedule::most_steps, " steps");
+  if (!hooks.has_portable_bits) bits = Bits::of_platform;
+  std::unique_ptr<Clock> clock = clock_for(simulation, plan, start, header);
   // A job script repeats its first command with --restart, so a restart may name its origin too.
-  if (const std::string source = plan.branch + simulation.hooks.initial_file; !source.empty()) {
+  if (const std::string source = plan.branch + hooks.initial_file; !source.empty()) {
     const std::string origin = load_origin(simulation, plan);
     require(plan.restart.empty() || origin == start.origin, source,
             " is not what the simulation in ", plan.restart, " began with");
     start.origin = origin;
   }
-  if (!plan.restart.empty()) read_checkpoint_state(plan.restart, simulation);
+  start.initial_totals = hooks.totals();  // The oldest checkpoints carry none.
+  if (!plan.restart.empty()) {
+    start.initial_totals = carried_totals(start.carried, start.initial_totals);
+    read_checkpoint_state(plan.restart, simulation);
+  }
 
   Fields problem = simulation.problem;
   if (!start.origin.empty()) problem.emplace_back("origin", start.origin);
   if (start.time_offset != 0) problem.emplace_back("time_offset", start.time_offset);
-  const Fields carried = simulation.hooks.begin ? simulation.hooks.begin(start) : Fields();
-  return {simulation, plan, start, problem, carried, schedule, earliest_record};
+  Fields carried = lineage_to_carry(bits, start.initial_totals);
+  if (hooks.begin) std::ranges::copy(hooks.begin(start), std::back_inserter(carried));
+  return {simulation,
+          plan,
+          start,
+          bits,
+          problem,
+          carried,
+          std::move(clock),
+          header ? time_recorded_after(*header) : 0};
 }
 
 }  // namespace squall::detail

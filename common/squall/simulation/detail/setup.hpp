@@ -1,18 +1,19 @@
 #pragma once
 
-#include <squall/simulation/schedule.hpp>
-#include <squall/simulation/simulation.hpp>
+#include <squall/simulation/detail/clock.hpp>
+#include <squall/simulation/detail/lineage.hpp>
 
 namespace squall::detail {
 
 /// A simulation whose first state is loaded, and whose every hook is set.
-struct Run {
+struct Setup {
   const Simulation& simulation;
   const RunPlan& plan;
   Start start;
+  Bits bits;
   Fields problem;  ///< the simulation's, with its origin and its time offset
-  Fields carried;
-  Schedule schedule;
+  Fields carried;  ///< its lineage, and what the mini-app adds
+  std::unique_ptr<Clock> clock;
   double earliest_record;  ///< A record before this time would overlap those of the run before.
 
   const Grid& grid() const { return simulation.grid; }
