@@ -48,9 +48,12 @@ nav:
       - kernels/spmv.md
   - Write programs:
       - library.md
+      - parallel.md
       - simulation.md
+      - headers.md
       - porting.md
       - extending.md
+      - programs.md
       - development.md
   # The hook fills in these two.
   - Reference: []

@@ -8,7 +8,7 @@
 #include <squall/comm/scope_guard.hpp>
 #include <squall/math/reproducible_sum.hpp>
 #include <squall/sparse/conjugate_gradient.hpp>
-#include <squall/sparse/detail/definite.hpp>
+#include <squall/sparse/definite.hpp>
 
 #include <iostream>
 

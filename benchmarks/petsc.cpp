@@ -8,7 +8,7 @@
 #include <spmv/verify.hpp>
 
 #include <squall/comm/scope_guard.hpp>
-#include <squall/sparse/detail/ghosts.hpp>
+#include <squall/sparse/ghosts.hpp>
 
 #include <petscmat.h>
 

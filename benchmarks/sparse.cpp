@@ -54,14 +54,14 @@ double products(const std::string& name) {
   for (Index j = 0; j < matrix.shape.columns; ++j) host_x[j] = spmv::x_at(j);
   const Array<double*> x = to_device("x", host_x);
   const Array<double*> y("y", matrix.shape.rows);
-  const Entrant ours{"tuned", [&] { tuned->apply(x, y); }};
-  const auto check = [&](const Entrant& entrant) {
+  const Candidate ours{"tuned", [&] { tuned->apply(x, y); }};
+  const auto check = [&](const Candidate& candidate) {
     y = NAN;
     Kokkos::fence();
-    entrant.work();
+    candidate.work();
     Kokkos::fence();
     require(spmv::verify_rows(matrix, to_vector(y), self).state == Check::State::passed,
-            entrant.name, " is wrong on ", name);
+            candidate.name, " is wrong on ", name);
   };
   check(ours);
 

@@ -6,8 +6,8 @@ function(squall_layer name)
 endfunction()
 
 squall_layer(core
-  KERNELS squall/runtime/detail/copy_lane.cpp
-          squall/runtime/device.cpp squall/runtime/lifecycle.cpp squall/runtime/detail/host_threads.cpp
+  KERNELS squall/runtime/detail/copy_stream.cpp
+          squall/runtime/device.cpp squall/runtime/lifecycle.cpp squall/runtime/host_threads.cpp
           squall/pool/device_pool.cpp squall/array/detail/upload.cpp
           squall/pool/device_space.cpp squall/timer/timer.cpp squall/math/reproducible_sum.cpp
   HOST squall/runtime/error.cpp squall/runtime/host_memory.cpp squall/pool/detail/block_allocator.cpp
@@ -32,10 +32,10 @@ if(SQUALL_PARALLEL)
     HOST squall/comm/communicator.cpp squall/comm/decomposition.cpp squall/comm/gpu_aware.cpp
          squall/comm/detail/duplicate.cpp squall/comm/detail/held_messages.cpp
          squall/comm/detail/launcher.cpp squall/comm/scope_guard.cpp squall/comm/timer_summary.cpp
-         squall/io/detail/claim.cpp squall/io/detail/encoding.cpp squall/io/detail/file_kind.cpp
-         squall/io/detail/files.cpp squall/io/detail/mpi_name.cpp
+         squall/io/file_lock.cpp squall/io/detail/encoding.cpp squall/io/file_kind.cpp
+         squall/io/files.cpp squall/io/detail/mpi_name.cpp
          squall/io/netcdf.cpp squall/io/netcdf_data.cpp squall/io/detail/paths.cpp squall/io/detail/replace.cpp
-         squall/io/detail/cf_axes.cpp squall/io/detail/room.cpp squall/io/slab.cpp squall/io/detail/units.cpp
+         squall/io/cf_axes.cpp squall/io/detail/room.cpp squall/io/slab.cpp squall/io/units.cpp
          squall/io/variable_reader.cpp
          squall/io/detail/simple_file.cpp squall/io/simple/simple_pnetcdf.cpp
     HOST_USES MPI::MPI_CXX PnetCDF::PnetCDF)
@@ -43,7 +43,7 @@ if(SQUALL_PARALLEL)
   target_compile_definitions(squall_parallel PUBLIC SQUALL_WITH_MPI)
   # As units of their own, these bring netCDF-C and UDUNITS-2 only into the programs that use them.
   set_source_files_properties(squall/io/netcdf4.cpp squall/io/variable_reader.cpp
-                              squall/io/detail/cf_axes.cpp squall/io/detail/units.cpp
+                              squall/io/cf_axes.cpp squall/io/units.cpp
                               squall/io/simple/simple_netcdf.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
   if(UDUNITS2_FOUND)
     target_compile_definitions(squall_parallel_host PRIVATE SQUALL_WITH_UDUNITS)
@@ -69,7 +69,7 @@ if(SQUALL_PARALLEL)
             squall/sparse/detail/formats/sell.cpp squall/sparse/detail/tuned/chunks.cpp
             squall/sparse/detail/tuned/diagonals.cpp squall/sparse/detail/tuned/sorted.cpp
             squall/sparse/detail/tuned/tuned.cpp
-    HOST squall/sparse/detail/definite.cpp squall/sparse/detail/ghosts.cpp squall/sparse/matrix.cpp
+    HOST squall/sparse/definite.cpp squall/sparse/ghosts.cpp squall/sparse/matrix.cpp
          squall/sparse/variants.cpp
     HOST_USES MPI::MPI_CXX)
   target_link_libraries(squall_sparse PUBLIC squall::parallel)
@@ -82,9 +82,9 @@ if(SQUALL_APPS)
          squall/app/cli/installed_decks.cpp squall/app/cli/settings.cpp
          squall/app/report/console.cpp squall/app/report/launch.cpp squall/app/report/machine.cpp
          squall/app/report/output.cpp squall/app/report/report.cpp squall/app/report/result.cpp
-         squall/app/detail/earlier_report.cpp squall/app/report/spread.cpp
-         squall/app/probe/memory.cpp squall/app/detail/nvml.cpp squall/app/detail/roofline.cpp
-         squall/app/detail/sysfs.cpp squall/app/detail/amd_smi.cpp squall/app/detail/toml.cpp
+         squall/app/report/earlier_report.cpp squall/app/report/spread.cpp
+         squall/app/probe/memory.cpp squall/app/detail/nvml.cpp squall/app/probe/roofline.cpp
+         squall/app/detail/sysfs.cpp squall/app/detail/amd_smi.cpp squall/app/cli/toml.cpp
          squall/app/detail/describe.cpp squall/app/job.cpp squall/app/program.cpp
          squall/app/detail/run_files.cpp squall/app/detail/stop_signal.cpp squall/app/detail/usage.cpp
     HOST_USES MPI::MPI_CXX fmt::fmt nlohmann_json::nlohmann_json)

@@ -32,7 +32,7 @@ squall_miniapp(weather
   KERNELS ${tuned} tuned/staged.cpp reference/stepper.cpp physics/domain.cpp
           problem/background.cpp solver/initial_state.cpp solver/solver.cpp
   HOST config.cpp program.cpp run.cpp unused_settings.cpp solver/variants.cpp
-       problem/cases.cpp problem/exact_wave.cpp problem/outlook.cpp problem/problem.cpp
+       problem/cases.cpp problem/exact_wave.cpp problem/step_limits.cpp problem/problem.cpp
        problem/problem_settings.cpp problem/stability.cpp
        checks/checks.cpp checks/stability_watch.cpp checks/wave_check.cpp
        io/initial_file.cpp io/initial_layout.cpp io/initial_names.cpp io/output_variables.cpp
@@ -72,7 +72,7 @@ squall_miniapp(accept
        workloads/burn.cpp workloads/copy.cpp workloads/host_latency.cpp workloads/spmv.cpp
        workloads/squaresum.cpp workloads/storm.cpp workloads/table.cpp workloads/weather.cpp
        phases/bisection.cpp phases/collectives.cpp phases/coupled.cpp phases/links.cpp phases/memory.cpp
-       phases/phase.cpp phases/screening.cpp phases/soak.cpp phases/stations.cpp phases/storage.cpp
+       phases/phase.cpp phases/screening.cpp phases/soak.cpp phases/soak_loads.cpp phases/storage.cpp
        judging/answers.cpp judging/counters.cpp judging/coverage.cpp judging/dips.cpp
        judging/links.cpp judging/placement.cpp judging/soak.cpp judging/speed.cpp judging/stall.cpp
        writers/charts.cpp writers/html.cpp writers/junit.cpp writers/olcf.cpp writers/tables.cpp

@@ -6,13 +6,12 @@
 #                 the speed, and tells a slow pair from that. With a contract, it must also fail the
 #                 right clause if all links are slow, or the one between the switches.
 #   --explain     checks that squall-report explain blames the halos for a run over slow links
-#   --model       prints the storm's time for a step on slow links, beside what benchmarks/model.py predicts
-# The last three depend on timing, so CI omits them.
+# The last two depend on timing, so CI omits them.
 set -euo pipefail
 # shellcheck source=scripts/lib/setup.sh
 source "$(dirname "$0")/lib/setup.sh"
 [ "$(id -u)" = 0 ] || die "network namespaces need root"
-[[ $* =~ ^(--throttle|--explain|--model)?$ ]] || die "this takes --throttle, --explain, --model or nothing"
+[[ $* =~ ^(--throttle|--explain)?$ ]] || die "this takes --throttle, --explain or nothing"
 if is_debian; then apt_install iproute2; fi
 bin=$SQUALL_ROOT/build/release/bin
 space=squall-$$
@@ -82,27 +81,10 @@ fi
 
 # limit HOST RATE [BURST QUEUE]: sets the speed of the host's link, in both directions.
 limit() {
-  local bucket=(tbf rate "$2" burst "${3:-256kb}" latency "${4:-50ms}")
+  local bucket=(tbf rate "$2" burst 256kb latency 50ms)
   tc -n "$space-$1" qdisc replace dev eth0 root "${bucket[@]}"
   tc -n "$space-switch" qdisc replace dev "port$1" root "${bucket[@]}"
 }
-
-if [ "$1" = --model ]; then
-  # The four hosts get 48 x 48 columns each.
-  step_seconds() {
-    on_hosts squall-storm --nx 96 --ny 96 --nz 40 --steps 10
-    python3 -c "import json; print(round(json.load(open('report.json'))['metrics']['seconds'] / 10, 4))"
-  }
-  free=$(step_seconds)
-  say "Without a limit, a step takes $free s"
-  for megabits in 1000 300 100; do
-    # A link must not save up while the ranks compute, nor drop any of a whole exchange.
-    for n in "${hosts[@]}"; do limit "$n" "${megabits}mbit" 16kb 500ms; done
-    model=$("$SQUALL_ROOT/benchmarks/model.py" 48 48 40 --seconds "$free" --rate $((megabits * 125000)) --latency 0)
-    say "At $megabits Mbit/s it takes $(step_seconds) s, and the model says $model"
-  done
-  exit
-fi
 
 if [ "$1" = --explain ]; then
   problem=(--case exact-wave --nx 1024 --steps 60)

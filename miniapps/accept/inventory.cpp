@@ -1,9 +1,9 @@
 #include <accept/inventory.hpp>
 
 #include <squall/app/cli/settings.hpp>
-#include <squall/app/detail/counters.hpp>
+#include <squall/app/probe/counters.hpp>
 #include <squall/comm/gpu_aware.hpp>
-#include <squall/runtime/detail/system_files.hpp>
+#include <squall/runtime/system_files.hpp>
 #include <squall/runtime/table.hpp>
 
 #include <sys/stat.h>
@@ -29,7 +29,7 @@ constexpr const char* known_variables =
     "OMP_PROC_BIND";
 
 std::string line_after(const Path& file, const std::string& key = "") {
-  return detail::read_after(file, key).value_or("");
+  return read_after(file, key).value_or("");
 }
 
 std::set<Path> sorted_entries(const Path& folder) {
@@ -119,7 +119,7 @@ Fields joined_rows(const Rows& by_rank, const std::vector<int>& ranks) {
 }  // namespace
 
 Fields describe_host(const Path& root) {
-  const auto kibibytes = detail::read_number(root / "proc/meminfo", "MemTotal").value_or(0);
+  const auto kibibytes = read_number(root / "proc/meminfo", "MemTotal").value_or(0);
   std::string processor = line_after(root / "proc/cpuinfo", "model name");
   if (const std::string part = line_after(root / "proc/cpuinfo", "CPU part");
       processor.empty() && !part.empty())

@@ -4,11 +4,11 @@
 #include <accept/watch/watchdog.hpp>
 #include <accept/writers/writers.hpp>
 
-#include <squall/app/detail/earlier_report.hpp>
+#include <squall/app/report/earlier_report.hpp>
 #include <squall/app/report/report.hpp>
-#include <squall/io/detail/claim.hpp>
-#include <squall/io/detail/files.hpp>
-#include <squall/math/detail/median.hpp>
+#include <squall/io/file_lock.hpp>
+#include <squall/io/files.hpp>
+#include <squall/math/median.hpp>
 
 #include <unistd.h>
 
@@ -176,10 +176,10 @@ std::string retire_old_reports(const Settings& settings, const Launch& launch) {
     if (path.empty()) continue;
     try {
       require_writable(document.role, path);
-      const Claim claim(document.role, path);
+      const FileLock lock(document.role, path);
       if (document.key == "report") kept = move_aside(path);
       write_text(document.role, path, document.render(findings), document.kind, kept);
-    } catch (const Claim::Taken&) {  // NOLINT(bugprone-empty-catch): the run will be refused.
+    } catch (const FileLock::Taken&) {  // NOLINT(bugprone-empty-catch): the run will be refused.
     } catch (const Error&) {
       move_aside_or_warn(path);
     }

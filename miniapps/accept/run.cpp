@@ -8,8 +8,8 @@
 #include <accept/writers/writers.hpp>
 
 #include <squall/app/report/machine.hpp>
-#include <squall/io/detail/files.hpp>
-#include <squall/math/detail/median.hpp>
+#include <squall/io/files.hpp>
+#include <squall/math/median.hpp>
 
 #include <fmt/format.h>
 

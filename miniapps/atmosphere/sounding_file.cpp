@@ -1,6 +1,6 @@
 #include <atmosphere/sounding_file.hpp>
 
-#include <squall/io/detail/files.hpp>
+#include <squall/io/files.hpp>
 
 #include <fmt/format.h>
 

@@ -2,7 +2,7 @@
 #include <spmv/market.hpp>
 #include <spmv/spmv.hpp>
 
-#include <squall/sparse/detail/definite.hpp>
+#include <squall/sparse/definite.hpp>
 #include <squall/sparse/variants.hpp>
 
 namespace squall::spmv {

@@ -1,6 +1,6 @@
 #include <spmv/shared_parser.hpp>
 
-#include <squall/runtime/detail/host_threads.hpp>
+#include <squall/runtime/host_threads.hpp>
 
 #include <algorithm>
 

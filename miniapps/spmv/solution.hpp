@@ -4,7 +4,7 @@
 
 #include <squall/app/probe/traffic.hpp>
 #include <squall/comm/communicator.hpp>
-#include <squall/sparse/detail/cg_limits.hpp>
+#include <squall/sparse/cg_limits.hpp>
 
 #include <memory>
 

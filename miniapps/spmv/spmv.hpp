@@ -1,7 +1,7 @@
 #pragma once
 
 #include <squall/app/program.hpp>
-#include <squall/sparse/detail/cg_limits.hpp>
+#include <squall/sparse/cg_limits.hpp>
 
 /// The sparse matrix-vector product y = A x, with x[j] = 1 + (j mod 7) / 8, and a solver that uses
 /// it.

@@ -2,7 +2,7 @@
 
 #include <spmv/gzip_file.hpp>
 
-#include <squall/io/detail/files.hpp>
+#include <squall/io/files.hpp>
 #include <squall/runtime/error.hpp>
 
 #include <algorithm>

@@ -1,7 +1,7 @@
 #include <spmv/verify.hpp>
 
-#include <squall/sparse/detail/definite.hpp>
-#include <squall/sparse/detail/ghosts.hpp>
+#include <squall/sparse/definite.hpp>
+#include <squall/sparse/ghosts.hpp>
 
 #include <cmath>
 #include <limits>

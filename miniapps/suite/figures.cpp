@@ -1,7 +1,7 @@
 #include <suite/figures.hpp>
 
 #include <squall/app/report/spread.hpp>
-#include <squall/math/detail/median.hpp>
+#include <squall/math/median.hpp>
 
 #include <fmt/format.h>
 

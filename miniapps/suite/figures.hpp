@@ -4,7 +4,7 @@
 
 #include <suite/problem.hpp>
 
-#include <squall/app/detail/roofline.hpp>
+#include <squall/app/probe/roofline.hpp>
 
 #include <optional>
 

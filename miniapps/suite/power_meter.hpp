@@ -1,6 +1,6 @@
 #pragma once
 
-#include <squall/app/detail/counters.hpp>
+#include <squall/app/probe/counters.hpp>
 #include <squall/app/probe/memory.hpp>
 #include <squall/timer/timer.hpp>
 

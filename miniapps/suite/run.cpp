@@ -16,7 +16,7 @@ namespace squall::suite {
 namespace {
 
 /// A problem that has run once.
-struct Entrant {
+struct Measurement {
   std::unique_ptr<Task> task;
   Figure figure;
   PowerMeter meter;
@@ -30,8 +30,8 @@ Plan plan_of(const Config& config, const Communicator& comm) {
   return {static_cast<std::size_t>(name - size_names.begin()), comm, config.is_strong};
 }
 
-Entrant enter(const Problem& problem, const Plan& plan, const CounterSource& counters,
-              Result& result) {
+Measurement first_run(const Problem& problem, const Plan& plan, const CounterSource& counters,
+                      Result& result) {
   const ScopedTimer timer("set-up of " + problem.name);
   std::unique_ptr<Task> task = problem.set_up(plan);
   task->prepare();
@@ -48,54 +48,56 @@ Entrant enter(const Problem& problem, const Plan& plan, const CounterSource& cou
 }
 
 /// Runs a task again and again for at least `least_seconds`. Returns the mean time of a run.
-double take_turn(Entrant& entrant, double least_seconds, const Communicator& comm) {
+double take_turn(Measurement& measurement, double least_seconds, const Communicator& comm) {
   const Stopwatch turn;
   double seconds = 0;
   int runs = 0;
   do {
-    entrant.task->prepare();
+    measurement.task->prepare();
     fence_device();
     comm.barrier();
-    seconds += comm.max(timed(entrant.figure.name, [&] { entrant.task->run(); }));
+    seconds += comm.max(timed(measurement.figure.name, [&] { measurement.task->run(); }));
     ++runs;
-    if (entrant.task->take_digest() != entrant.figure.digest) ++entrant.wrong_runs;
+    if (measurement.task->take_digest() != measurement.figure.digest) ++measurement.wrong_runs;
   } while (comm.any(turn.seconds() < least_seconds));
   return seconds / runs;
 }
 
 /// Adds the check that every run had the digest of the first.
-Figure conclude(const Entrant& entrant, Result& result) {
-  result.checks.push_back(Check::at_most(entrant.figure.name + "_repeats", entrant.wrong_runs, 0,
+Figure conclude(const Measurement& measurement, Result& result) {
+  result.checks.push_back(Check::at_most(measurement.figure.name + "_repeats",
+                                         measurement.wrong_runs, 0,
                                          "so many runs differ from the first"));
-  return entrant.figure;
+  return measurement.figure;
 }
 
-std::vector<Figure> run_rounds(std::vector<Entrant>& entrants, const Config& config,
+std::vector<Figure> run_rounds(std::vector<Measurement>& measurements, const Config& config,
                                const Context& context, Result& result) {
   double probe_bytes = 0;
-  for (const Entrant& entrant : entrants)
-    probe_bytes = std::max(probe_bytes, entrant.figure.work.traffic.at(0).working_bytes);
+  for (const Measurement& measurement : measurements)
+    probe_bytes = std::max(probe_bytes, measurement.figure.work.traffic.at(0).working_bytes);
   const BandwidthProbe probe(std::min(probe_bytes, largest_probe));
 
   Progress progress(context.console);
   for (std::int64_t round = 1; round <= config.repeats; ++round) {
-    for (Entrant& entrant : entrants) {
-      entrant.meter.measure([&] {
-        entrant.figure.seconds.push_back(take_turn(entrant, config.turn_seconds, context.comm));
+    for (Measurement& measurement : measurements) {
+      measurement.meter.measure([&] {
+        measurement.figure.seconds.push_back(
+            take_turn(measurement, config.turn_seconds, context.comm));
       });
       const ScopedTimer timer("limits");
-      entrant.limits.push_back(measure_limits(entrant.figure.work.traffic, probe,
-                                              config.turn_seconds / 5, context.comm));
+      measurement.limits.push_back(measure_limits(measurement.figure.work.traffic, probe,
+                                                  config.turn_seconds / 5, context.comm));
     }
     progress.update(static_cast<double>(round) / static_cast<double>(config.repeats),
                     text("round ", round));
   }
 
   std::vector<Figure> figures;
-  for (const Entrant& entrant : entrants) {
-    Figure& figure = figures.emplace_back(conclude(entrant, result));
-    figure.watts = entrant.meter.watts();
-    figure.limits = median_of(entrant.limits);
+  for (const Measurement& measurement : measurements) {
+    Figure& figure = figures.emplace_back(conclude(measurement, result));
+    figure.watts = measurement.meter.watts();
+    figure.limits = median_of(measurement.limits);
   }
   return figures;
 }
@@ -104,10 +106,10 @@ std::vector<Figure> run_rounds(std::vector<Entrant>& entrants, const Config& con
 void add_unscored(const Problem& problem, const Plan& plan, const Config& config,
                   std::vector<Figure>& figures, Result& result) try {
   constexpr std::int64_t most_rounds = 5;
-  Entrant entrant = enter(problem, plan, {}, result);
+  Measurement measurement = first_run(problem, plan, {}, result);
   for (std::int64_t round = 0; round < std::min(config.repeats, most_rounds); ++round)
-    entrant.figure.seconds.push_back(take_turn(entrant, config.turn_seconds, plan.comm));
-  figures.push_back(conclude(entrant, result));
+    measurement.figure.seconds.push_back(take_turn(measurement, config.turn_seconds, plan.comm));
+  figures.push_back(conclude(measurement, result));
 } catch (const SharedError& error) {
   result.checks.push_back(Check::skipped(problem.name + "_repeats", error.what()));
 }
@@ -124,9 +126,10 @@ Result run(const Config& config, const Context& context) {
                     {"scaling", config.is_strong ? "strong" : "weak"}};
   result.work = plan.copies();
 
-  std::vector<Entrant> entrants;
+  std::vector<Measurement> measurements;
   for (const Problem& problem : config.problems) {
-    const Figure& figure = entrants.emplace_back(enter(problem, plan, counters, result)).figure;
+    const Figure& figure =
+        measurements.emplace_back(first_run(problem, plan, counters, result)).figure;
     result.problem.emplace_back(figure.name, figure.description);
     result.digest = digest_bits(0, result.digest) + figure.digest;
     context.console.line(text(figure.name, ": ", figure.description,
@@ -134,8 +137,9 @@ Result run(const Config& config, const Context& context) {
   }
 
   std::vector<Figure> figures;
-  if (result.verdict() == Verdict::pass) figures = run_rounds(entrants, config, context, result);
-  entrants.clear();
+  if (result.verdict() == Verdict::pass)
+    figures = run_rounds(measurements, config, context, result);
+  measurements.clear();
   pool_trim();
   if (result.verdict() == Verdict::pass && config.unscored)
     add_unscored(*config.unscored, plan, config, figures, result);

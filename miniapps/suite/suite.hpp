@@ -2,7 +2,7 @@
 
 #include <suite/problem.hpp>
 
-#include <squall/app/detail/counters.hpp>
+#include <squall/app/probe/counters.hpp>
 #include <squall/app/program.hpp>
 
 /// The benchmark: fixed problems from the mini-apps, and one score. docs/suite.md has its rules.

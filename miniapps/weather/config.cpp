@@ -50,8 +50,8 @@ Problem new_problem(const Settings& settings, const Config& config, const Ranks&
   if (std::min(problem.nx, problem.nz) < sweep_reach) return problem;  // It will be refused.
   account_for_start(settings, base, problem, file ? &*file : nullptr);
   account_for_forcing(settings, problem);
-  const Outlook outlook(problem, file ? file->summarize(problem) : std::vector<RowSummary>());
-  settle_cfl(settings, outlook.safe_cfl(), problem);
+  const StepLimits limits(problem, file ? file->summarize(problem) : std::vector<RowSummary>());
+  settle_cfl(settings, limits.safe_cfl(), problem);
   return problem;
 }
 
@@ -63,7 +63,7 @@ Problem continued_problem(const Settings& settings, const Config& config, Checkp
   if (!config.restart.empty() || std::min(problem.nx, problem.nz) < sweep_reach) return problem;
   if (problem.updraft != base.updraft || problem.inflow != base.inflow)
     account_for_forcing(settings, problem);
-  if (const double safe = Outlook(problem).safe_cfl(); safe < Outlook(base).safe_cfl())
+  if (const double safe = StepLimits(problem).safe_cfl(); safe < StepLimits(base).safe_cfl())
     settle_cfl(settings, safe, problem);
   return problem;
 }
@@ -88,10 +88,7 @@ Config read_config(const RunPlan& plan, const Sources& sources) {
   config.problem = header ? continued_problem(settings, config, *header, sources.ranks)
                           : new_problem(settings, config, sources.ranks);
   const Problem& problem = config.problem;
-  require(std::min(problem.nx, problem.nz) >= sweep_reach, "the grid of ", problem.nx, " x ",
-          problem.nz,
-          " cells is too small for any number of ranks: each needs a block of at least ",
-          sweep_reach, " x ", sweep_reach);
+  problem.require_room_for_a_sweep();
   if (header)
     require_continuable(*header, config, problem.fields(), problem.dt(), Problem::physics());
   if (problem.reach() > find_variant(config.kernels).reach) {

@@ -29,7 +29,6 @@ PARTS = {
 DECLARED_IN = {
     "squall/array/array.hpp": ["array_members.hpp", "shape.hpp"],
     "squall/math/intrinsics.hpp": ["reductions.hpp", "small_matrix.hpp"],
-    "squall/sparse/conjugate_gradient.hpp": ["cg_limits.hpp"],
 }
 
 

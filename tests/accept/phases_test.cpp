@@ -1,7 +1,7 @@
 // The phases and the kernels, with faults that --inject does not offer.
 
 #include <accept/fleets.hpp>
-#include <accept/phases/stations.hpp>
+#include <accept/phases/soak_loads.hpp>
 #include <accept/probes.hpp>
 
 #include <squall/array/transfer.hpp>

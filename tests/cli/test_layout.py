@@ -64,6 +64,10 @@ def test_the_manual_names_every_public_header_and_no_other():
     assert shown and set(shown) <= public
 
 
+def test_a_mini_app_uses_only_the_public_part_of_the_library():
+    assert matching(r"squall/[\w/]*detail/|\bdetail::", MINIAPPS) == set()
+
+
 @pytest.mark.parametrize("name", ["MPI_COMM_WORLD", "StopSignal", "std::cout"])
 def test_a_mini_app_reaches_the_process_only_through_its_context(name):
     assert matching(name, MINIAPPS) == set()

@@ -1,7 +1,7 @@
 #include <squall/app/probe/memory.hpp>
 #include <squall/app/report/launch.hpp>
 #include <squall/app/report/output.hpp>
-#include <squall/io/detail/files.hpp>
+#include <squall/io/files.hpp>
 #include <squall/runtime/device.hpp>
 
 #include <support/testing.hpp>

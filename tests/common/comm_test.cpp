@@ -131,15 +131,22 @@ void expect_neighbours(const AxisSplit& axis, Boundary boundary, int rank,
 }
 
 TEST(Decomposition, TilesTheGridWithMutualNeighbours) {
+  struct Block {
+    AxisSplit z;
+    AxisSplit x;
+  };
   std::mt19937 random(5);
   for (int trial = 0; trial < 200; ++trial) {
     const auto ranks = static_cast<int>(1 + random() % 24);
-    const GridAxis x{static_cast<std::int64_t>(2 * ranks + random() % 30), Boundary(trial % 2)};
-    const GridAxis z{static_cast<std::int64_t>(2 + random() % 60), Boundary(trial / 2 % 2)};
-    const auto block = [&](int rank) { return decompose(x, z, ranks, rank, 2); };
+    const GridAxis x{static_cast<std::int64_t>(2 * ranks + random() % 30), Boundary(trial % 2), 2};
+    const GridAxis z{static_cast<std::int64_t>(2 + random() % 60), Boundary(trial / 2 % 2), 2};
+    const auto block = [&](int rank) {
+      const std::vector<AxisSplit> splits = decompose({z, x}, ranks, rank);
+      return Block{splits[0], splits[1]};
+    };
     std::vector<int> owners(x.cells * z.cells);
     for (int rank = 0; rank < ranks; ++rank) {
-      const Decomposition d = block(rank);
+      const Block d = block(rank);
       ASSERT_GE(std::min(d.x.own.size, d.z.own.size), 2);
       for (auto k = d.z.own.first; k < d.z.own.end(); ++k) {
         for (auto i = d.x.own.first; i < d.x.own.end(); ++i) ++owners.at(k * x.cells + i);
@@ -150,7 +157,7 @@ TEST(Decomposition, TilesTheGridWithMutualNeighbours) {
     ASSERT_THAT(owners, testing::Each(1));
   }
   EXPECT_THAT(
-      error_of([] { decompose({20, Boundary::periodic}, {10, Boundary::closed}, 7, 0, 6); }),
+      error_of([] { decompose({{10, Boundary::closed, 6}, {20, Boundary::periodic, 6}}, 7, 0); }),
       HasSubstr("too small for 7 ranks"));
 }
 

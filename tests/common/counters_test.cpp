@@ -1,4 +1,4 @@
-#include <squall/app/detail/counters.hpp>
+#include <squall/app/probe/counters.hpp>
 
 #include <support/testing.hpp>
 

@@ -1,10 +1,10 @@
 #include <squall/array/transfer.hpp>
 #include <squall/launch/launch.hpp>
-#include <squall/math/detail/median.hpp>
 #include <squall/math/digest.hpp>
+#include <squall/math/median.hpp>
 #include <squall/math/random.hpp>
 #include <squall/math/reproducible_sum.hpp>
-#include <squall/runtime/detail/branchless.hpp>
+#include <squall/runtime/branchless.hpp>
 
 #include <support/testing.hpp>
 

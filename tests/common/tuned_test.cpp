@@ -1,7 +1,7 @@
 // The tuned sparse format, against the order of additions that stored digests depend on.
 
 #include <squall/launch/launch.hpp>
-#include <squall/runtime/detail/host_threads.hpp>
+#include <squall/runtime/host_threads.hpp>
 #include <squall/sparse/detail/tuned/chunk_teams.hpp>
 #include <squall/sparse/detail/tuned/diagonal_kernels.hpp>
 #include <squall/sparse/detail/tuned/sorted.hpp>

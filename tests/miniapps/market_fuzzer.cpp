@@ -3,8 +3,8 @@
 #include <spmv/market.hpp>
 
 #include <squall/app/probe/memory.hpp>
-#include <squall/runtime/detail/host_threads.hpp>
 #include <squall/runtime/device.hpp>
+#include <squall/runtime/host_threads.hpp>
 #include <squall/timer/detail/running.hpp>
 #include <squall/timer/timer.hpp>
 

@@ -87,13 +87,13 @@ TEST(StormWinds, ASixthOfTheAutomaticStepLeavesAsMuchMotionAfterFourHours) {
   const bool is_full = seeds(0) > 0;
   for (unsigned seed = 0, tried = 0; tried < seeds(8); ++seed) {
     Problem p = ripple_in_a_wind(seed);
-    const bool is_windy = Outlook(p, background_of(p)).mach() > 0.15;
+    const bool is_windy = StepLimits(p, background_of(p)).mach() > 0.15;
     if (!is_full && (!is_windy || p.cell_count() * p.sound_steps / p.dt > 4000)) continue;
     if (static_cast<int>(tried++) % world().size() != world().rank()) continue;
     SCOPED_TRACE(text("seed ", seed, ":\n", identity_of(p.fields())));
     const std::array<double, 2> usual = motion_after_four_hours(p);
     p.dt /= 6;
-    p.sound_steps = Outlook(p, background_of(p)).usual_sound_steps(p.dt);
+    p.sound_steps = StepLimits(p, background_of(p)).usual_sound_steps(p.dt);
     const std::array<double, 2> finer = motion_after_four_hours(p);
     std::printf("seed %u: ratios of %.2f across and %.2f up\n", seed, usual[0] / finer[0],
                 usual[1] / finer[1]);

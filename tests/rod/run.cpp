@@ -66,8 +66,7 @@ std::vector<KernelVariant> list_variants() { return describe_variants(variants);
 
 Result run(const Config& config, const Context& context) {
   const Communicator& comm = context.comm;
-  const AxisSplit axis =
-      decompose({config.n, Boundary::closed}, {1, Boundary::closed}, comm.size(), comm.rank(), 1).x;
+  const AxisSplit axis = decompose({{config.n, Boundary::closed, 1}}, comm.size(), comm.rank())[0];
   const Interval own = axis.own;
   const auto cells = static_cast<double>(config.n);
   const auto steps = static_cast<double>(config.steps);

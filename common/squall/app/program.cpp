@@ -1,15 +1,15 @@
 #include <squall/app/program.hpp>
 
 #include <squall/app/detail/describe.hpp>
-#include <squall/app/detail/earlier_report.hpp>
 #include <squall/app/detail/kokkos_start.hpp>
-#include <squall/app/detail/roofline.hpp>
 #include <squall/app/detail/run_files.hpp>
 #include <squall/app/detail/stop_signal.hpp>
 #include <squall/app/detail/usage.hpp>
+#include <squall/app/probe/roofline.hpp>
+#include <squall/app/report/earlier_report.hpp>
 #include <squall/app/report/report.hpp>
 #include <squall/comm/scope_guard.hpp>
-#include <squall/io/detail/files.hpp>
+#include <squall/io/files.hpp>
 
 #include <algorithm>
 #include <csignal>
@@ -85,7 +85,7 @@ int run_job(const Program& program, const CommandLine& line, const Launch& launc
   machine.loops_back = settings.flag("loopback");
   const RunOptions options = read_run_options(program, settings, machine.halo.path, launch);
   const Job job = program.prepare(settings, options);
-  const std::list<Claim> claims = claim_files(program, settings, comm);
+  const std::list<FileLock> locks = lock_files(program, settings, comm);
 
   const Console console(comm, options.quiet);
   if (console.prints())

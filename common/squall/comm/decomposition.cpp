@@ -81,11 +81,4 @@ std::vector<AxisSplit> decompose(const std::vector<GridAxis>& axes, int ranks, i
   return splits;
 }
 
-Decomposition decompose(GridAxis x, GridAxis z, int ranks, int rank, int least_cells) {
-  x.ghosts = z.ghosts = least_cells;
-  if (std::min(x.cells, z.cells) < least_cells) refuse({z, x}, ranks);
-  const std::vector<AxisSplit> splits = decompose({z, x}, ranks, rank);
-  return {splits[1], splits[0]};
-}
-
 }  // namespace squall

@@ -62,13 +62,4 @@ struct AxisSplit {
 /// if no arrangement leaves each block as thick as the ghosts, along each axis that it cuts.
 std::vector<AxisSplit> decompose(const std::vector<GridAxis>& axes, int ranks, int rank);
 
-/// One rank's block of a grid in a vertical plane.
-struct Decomposition {
-  AxisSplit x;
-  AxisSplit z;
-};
-
-/// The same for such a grid, whose blocks must have `least_cells` in both directions.
-Decomposition decompose(GridAxis x, GridAxis z, int ranks, int rank, int least_cells);
-
 }  // namespace squall

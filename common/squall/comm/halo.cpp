@@ -2,7 +2,7 @@
 
 #include <squall/comm/detail/duplicate.hpp>
 #include <squall/comm/detail/held_messages.hpp>
-#include <squall/runtime/detail/copy_lane.hpp>
+#include <squall/runtime/detail/copy_stream.hpp>
 #include <squall/timer/timer.hpp>
 
 namespace squall {
@@ -65,9 +65,9 @@ public:
   }
 
   void start(const DefaultExec& exec) {
-    lane_.follow(exec);
-    if (is_staged_) lane_.copy_to_host(sent_.data(), outgoing_.data(), sent_.size());
-    detail::CopyLane::is_separate ? held_.hold() : post();
+    stream_.follow(exec);
+    if (is_staged_) stream_.copy_to_host(sent_.data(), outgoing_.data(), sent_.size());
+    detail::CopyStream::is_separate ? held_.hold() : post();
   }
 
   void finish(const DefaultExec& exec) {
@@ -84,9 +84,9 @@ public:
       Index end = first;
       for (; m != receives_.all().end() && m->part.first * value_bytes_ == end; ++m)
         end = m->part.end() * value_bytes_;
-      lane_.copy_to_device(incoming_.data() + first, received_.data() + first, end - first);
+      stream_.copy_to_device(incoming_.data() + first, received_.data() + first, end - first);
     }
-    lane_.lead(exec);
+    stream_.lead(exec);
   }
 
 private:
@@ -97,7 +97,7 @@ private:
   /// The receives wait too, since earlier kernels may still be reading their buffer.
   void post() {
     if (requests_.empty()) make_requests();
-    lane_.wait();
+    stream_.wait();
     check_mpi(MPI_Startall(count(), requests_.data()), "MPI_Startall");
   }
 
@@ -138,7 +138,7 @@ private:
   TaggedMessages receives_;
   Staging sent_;
   Staging received_;
-  detail::CopyLane lane_;  // It goes before those two, and waits for its copies.
+  detail::CopyStream stream_;  // It goes before those two, and waits for its copies.
   std::vector<MPI_Request> requests_;
   detail::HeldMessages held_{[this] { post(); }};
 };

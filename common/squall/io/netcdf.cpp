@@ -1,8 +1,8 @@
 #include <squall/io/netcdf.hpp>
 
 #include <squall/comm/detail/duplicate.hpp>
-#include <squall/io/detail/files.hpp>
 #include <squall/io/detail/netcdf_types.hpp>
+#include <squall/io/files.hpp>
 
 #include <pnetcdf.h>
 

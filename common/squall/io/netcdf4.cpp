@@ -1,8 +1,8 @@
 // Reads a variable of a NetCDF-4 file, or of any file where MPI is not running. Each rank opens the
 // file for itself, so any build of netCDF-C will do.
 
-#include <squall/io/detail/files.hpp>
 #include <squall/io/detail/paths.hpp>
+#include <squall/io/files.hpp>
 #include <squall/io/variable_reader.hpp>
 #include <squall/runtime/table.hpp>
 

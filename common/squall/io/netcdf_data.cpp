@@ -1,8 +1,8 @@
 // The members of NetcdfFile that move data, and that know where it lies in the file.
 
-#include <squall/io/detail/files.hpp>
 #include <squall/io/detail/netcdf_types.hpp>
 #include <squall/io/detail/put_box.hpp>
+#include <squall/io/files.hpp>
 #include <squall/io/netcdf.hpp>
 
 #include <pnetcdf.h>

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <squall/runtime/detail/anywhere.hpp>
+#include <squall/runtime/anywhere.hpp>
 
 #include <cstdint>
 

@@ -68,12 +68,6 @@ public:
     return Kokkos::fma(upper - lower, gen_uniform<T>(), lower);
   }
 
-  /// gen_uniform, under the name that it has in older YAKL programs.
-  template <std::floating_point T> KOKKOS_FUNCTION T genFP() { return gen_uniform<T>(); }
-  template <std::floating_point T> KOKKOS_FUNCTION T genFP(T lower, T upper) {
-    return gen_uniform(lower, upper);
-  }
-
   /// From a normal distribution, by the method of Box and Muller.
   template <std::floating_point T = double>
   KOKKOS_FUNCTION T gen_normal(T mean = 0, T deviation = 1) {

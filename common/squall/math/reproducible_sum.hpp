@@ -44,7 +44,6 @@ public:
     KOKKOS_FORCEINLINE_FUNCTION bool terms_fit() const {
       return (top_bits_ & ~bits(shift(0))) >> 48 == 0;
     }
-    KOKKOS_FORCEINLINE_FUNCTION bool squares_fit() const { return terms_fit(); }
 
   private:
     friend class ReproducibleSum;

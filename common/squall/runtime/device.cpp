@@ -1,7 +1,7 @@
 #include <squall/runtime/device.hpp>
 
-#include <squall/runtime/detail/system_files.hpp>
 #include <squall/runtime/error.hpp>
+#include <squall/runtime/system_files.hpp>
 #include <squall/runtime/traits.hpp>
 
 #include <sched.h>
@@ -70,7 +70,7 @@ DeviceInfo device_info() {
   gethostname(host.data(), host.size() - 1);
   info.host = host.data();
   info.backend = DefaultExec::name();
-  info.model = detail::read_after("/proc/cpuinfo", "model name").value_or("CPU");
+  info.model = read_after("/proc/cpuinfo", "model name").value_or("CPU");
   info.cores = allowed_cores();
   info.threads = Kokkos::DefaultHostExecutionSpace().concurrency();
   info.is_gpu = ExecTraits<>::is_gpu;

@@ -1,5 +1,5 @@
-#include <squall/runtime/detail/system_files.hpp>
 #include <squall/runtime/device.hpp>
+#include <squall/runtime/system_files.hpp>
 
 #include <unistd.h>
 
@@ -38,13 +38,13 @@ std::size_t available_host_bytes(const std::string& root) {
   const std::filesystem::path top = root;
   const auto physical = static_cast<std::size_t>(sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE));
   std::size_t bytes =
-      detail::read_number(top / "proc/meminfo", "MemAvailable").value_or(physical / 1024) * 1024;
+      read_number(top / "proc/meminfo", "MemAvailable").value_or(physical / 1024) * 1024;
   for (const ControlGroups& groups : control_groups) {
     // A scheduler may set its limit on any group above this process.
     for (auto group = own_group(top, groups.controller);; group = group.parent_path()) {
       const auto folder = top / groups.folder / group.relative_path();
-      if (const auto limit = detail::read_number(folder / groups.limit_file)) {
-        const auto used = detail::read_number(folder / "memory.stat", groups.used_key).value_or(0);
+      if (const auto limit = read_number(folder / groups.limit_file)) {
+        const auto used = read_number(folder / "memory.stat", groups.used_key).value_or(0);
         bytes = std::min(bytes, *limit - std::min(*limit, used));
       }
       if (!group.has_relative_path()) break;

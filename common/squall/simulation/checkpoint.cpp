@@ -1,7 +1,7 @@
 #include <squall/simulation/checkpoint.hpp>
 
 #include <squall/app/report/output.hpp>
-#include <squall/io/detail/files.hpp>
+#include <squall/io/files.hpp>
 #include <squall/io/variable_reader.hpp>
 #include <squall/simulation/detail/checkpoint_file.hpp>
 #include <squall/simulation/identity.hpp>

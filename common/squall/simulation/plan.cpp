@@ -1,6 +1,6 @@
 #include <squall/simulation/plan.hpp>
 
-#include <squall/io/detail/files.hpp>
+#include <squall/io/files.hpp>
 #include <squall/simulation/detail/start_date.hpp>
 #include <squall/simulation/schedule.hpp>
 

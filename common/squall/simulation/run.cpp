@@ -1,7 +1,7 @@
 #include <squall/simulation/run.hpp>
 
 #include <squall/app/report/output.hpp>
-#include <squall/io/detail/files.hpp>
+#include <squall/io/files.hpp>
 #include <squall/simulation/detail/defaults.hpp>
 #include <squall/simulation/detail/recorder.hpp>
 #include <squall/simulation/detail/start.hpp>

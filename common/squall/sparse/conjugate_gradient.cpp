@@ -1,8 +1,8 @@
 #include <squall/sparse/conjugate_gradient.hpp>
 
 #include <squall/launch/launch.hpp>
+#include <squall/sparse/definite.hpp>
 #include <squall/sparse/detail/cg_kernels.hpp>
-#include <squall/sparse/detail/definite.hpp>
 
 #include <array>
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <squall/sparse/detail/cg_limits.hpp>
+#include <squall/sparse/cg_limits.hpp>
 #include <squall/sparse/distributed_matrix.hpp>
 
 namespace squall::sparse {

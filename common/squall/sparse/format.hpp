@@ -1,7 +1,7 @@
 #pragma once
 
 #include <squall/array/transfer.hpp>
-#include <squall/sparse/detail/ghosts.hpp>
+#include <squall/sparse/ghosts.hpp>
 
 #include <memory>
 

@@ -3,8 +3,8 @@
 #include <accept/contract/evidence.hpp>
 
 #include <squall/app/report/report.hpp>
-#include <squall/io/detail/files.hpp>
-#include <squall/math/detail/median.hpp>
+#include <squall/io/files.hpp>
+#include <squall/math/median.hpp>
 #include <squall/runtime/error.hpp>
 
 #include <nlohmann/json.hpp>

@@ -3,8 +3,8 @@
 #include <accept/contract/contract.hpp>
 
 #include <squall/app/cli/settings.hpp>
-#include <squall/app/detail/toml.hpp>
-#include <squall/io/detail/files.hpp>
+#include <squall/app/cli/toml.hpp>
+#include <squall/io/files.hpp>
 #include <squall/runtime/table.hpp>
 
 #include <algorithm>
@@ -13,8 +13,6 @@
 
 namespace squall::accept {
 namespace {
-
-using detail::Toml;
 
 std::string key_of(std::string word) {
   word = plain_word(word);
@@ -198,7 +196,7 @@ std::string spaced_words(const std::string& name) {
 }
 
 Contract parse_contract(const std::string& content, const std::string& path) {
-  return ContractReader(detail::parse_toml("contract", content, path), path).contract();
+  return ContractReader(parse_toml("contract", content, path), path).contract();
 }
 
 Contract read_contract(const std::string& path) {

@@ -1,6 +1,6 @@
 #include <accept/contract/quantities.hpp>
 
-#include <squall/app/detail/toml.hpp>
+#include <squall/app/cli/toml.hpp>
 
 #include <squall_quantities_toml.hpp>
 
@@ -13,11 +13,11 @@ namespace squall::accept {
 namespace {
 
 std::vector<Quantity> read_quantities() {
-  const auto file = detail::parse_toml("table", squall_quantities_toml, "quantities.toml");
+  const auto file = parse_toml("table", squall_quantities_toml, "quantities.toml");
   std::vector<Quantity> table;
-  for (const detail::Toml& row : file.items.at(0).items) {
+  for (const Toml& row : file.items.at(0).items) {
     Quantity& q = table.emplace_back();
-    for (const detail::Toml& cell : row.items) {
+    for (const Toml& cell : row.items) {
       for (const auto& [key, member] : {std::pair{"name", &q.name},
                                         {"part", &q.part},
                                         {"key", &q.key},

@@ -4,7 +4,7 @@
 
 #include <accept/findings.hpp>
 
-#include <squall/app/detail/counters.hpp>
+#include <squall/app/probe/counters.hpp>
 
 namespace squall::accept {
 

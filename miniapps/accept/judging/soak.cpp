@@ -1,6 +1,6 @@
 #include <accept/judging/soak.hpp>
 
-#include <squall/math/detail/median.hpp>
+#include <squall/math/median.hpp>
 
 #include <fmt/format.h>
 

@@ -2,7 +2,7 @@
 
 #include <accept/contract/quantities.hpp>
 
-#include <squall/math/detail/median.hpp>
+#include <squall/math/median.hpp>
 
 #include <fmt/format.h>
 

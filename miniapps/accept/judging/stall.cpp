@@ -3,7 +3,7 @@
 #include <accept/judging/answers.hpp>
 
 #include <squall/app/report/machine.hpp>
-#include <squall/math/detail/median.hpp>
+#include <squall/math/median.hpp>
 
 #include <algorithm>
 

@@ -5,8 +5,8 @@
 #include <accept/phases/phase.hpp>
 #include <accept/probes.hpp>
 
-#include <squall/math/detail/median.hpp>
 #include <squall/math/digest.hpp>
+#include <squall/math/median.hpp>
 
 namespace squall::accept {
 namespace {

@@ -6,7 +6,7 @@
 #include <accept/phases/phase.hpp>
 #include <accept/probes.hpp>
 
-#include <squall/math/detail/median.hpp>
+#include <squall/math/median.hpp>
 
 namespace squall::accept {
 namespace {

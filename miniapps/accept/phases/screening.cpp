@@ -5,7 +5,7 @@
 #include <accept/phases/phase.hpp>
 
 #include <squall/app/report/spread.hpp>
-#include <squall/math/detail/median.hpp>
+#include <squall/math/median.hpp>
 
 namespace squall::accept {
 namespace {

@@ -3,9 +3,9 @@
 // Now and then a round is pulsed: all ranks step between idle and full load together, which is the
 // hardest case for power supplies and voltage regulators.
 
-#include <accept/phases/stations.hpp>
+#include <accept/phases/soak_loads.hpp>
 
-#include <squall/math/detail/median.hpp>
+#include <squall/math/median.hpp>
 
 #include <fmt/format.h>
 
@@ -17,8 +17,8 @@ public:
   explicit Soak(const PhaseContext& context)
       : context_(context),
         findings_(context.findings),
-        stations_(context),
-        log_(load_names(), stations_.main()),
+        loads_(context),
+        log_(load_names(), loads_.main()),
         round_seconds_(std::clamp(context.soak_seconds / 50, 0.1, 10.0)),
         dip_floor_(std::max(context.floors.given ? 0 : 0.1, context.floors.capped)) {}
 
@@ -31,9 +31,9 @@ public:
     double next_pulse = context_.soak_seconds / 4;
     double next_report = 10;
     for (std::uint64_t seed = 1;; ++seed) {
-      stations_.set_seed(seed);
+      loads_.set_seed(seed);
       for (const bool settled : {false, true})
-        record(0, settled, [&] { return stations_.run_steady(round_seconds_); });
+        record(0, settled, [&] { return loads_.run_steady(round_seconds_); });
       const double now = context_.comm.broadcast(watch_.seconds());
       if (now >= next_pulse) {
         run_pulsed_round();
@@ -51,7 +51,7 @@ public:
 
   /// Collective. Adds what the rounds so far show, and returns the ranks whose dips have lasted.
   Blame list_dips() {
-    const Series& own = stations_.all()[stations_.main()].rates;
+    const Series& own = loads_.all()[loads_.main()].rates;
     return log_.judge_dips(context_.comm.gather(find_dips(own, dip_floor_)), dip_floor_, findings_);
   }
 
@@ -65,8 +65,8 @@ public:
     findings_.set_check("soak_answers", log_.wrong_answers());
 
     Shortfalls slow;
-    for (const Stations::Station& station : stations_.all()) judge_speed(station, kinds, slow);
-    const bool too_short = std::ssize(stations_.all()[0].rates) < SpeedTrial::runs_to_accuse;
+    for (const SoakLoads::Prepared& prepared : loads_.all()) judge_speed(prepared, kinds, slow);
+    const bool too_short = std::ssize(loads_.all()[0].rates) < SpeedTrial::runs_to_accuse;
     context_.add_speed_check(
         "soak_speed", slow.blame(),
         too_short ? "the soak had too few rounds to confirm a slow rank" : lack_of_peers(kinds));
@@ -82,8 +82,8 @@ public:
 private:
   std::vector<std::string> load_names() const {
     std::vector<std::string> names;
-    for (const Stations::Station& station : stations_.all())
-      names.emplace_back(station.workload.name);
+    for (const SoakLoads::Prepared& prepared : loads_.all())
+      names.emplace_back(prepared.workload.name);
     return names;
   }
 
@@ -91,7 +91,7 @@ private:
     // Slow and fast steps excite different parts of the power supply. None is under 50 ms.
     const int wanted = std::array{4, 1, 16}[pulsed_rounds_++ % 3];
     const int pulses = std::clamp(static_cast<int>(round_seconds_ / 0.1), 1, wanted);
-    record(pulses, false, [&] { return stations_.run_pulsed(pulses, round_seconds_); });
+    record(pulses, false, [&] { return loads_.run_pulsed(pulses, round_seconds_); });
   }
 
   /// Runs a round, and gives rank 0 what it has shown.
@@ -118,16 +118,16 @@ private:
   }
 
   /// Collective. Each stretch of the soak counts as one run of a trial.
-  void judge_speed(const Stations::Station& station, const Groups& kinds, Shortfalls& slow) {
-    const std::vector<double> drifts = context_.comm.gather(drift_of(station.rates));
-    const auto by_rank = context_.comm.gather(stretches_of(station.rates, SpeedTrial::most_runs));
+  void judge_speed(const SoakLoads::Prepared& prepared, const Groups& kinds, Shortfalls& slow) {
+    const std::vector<double> drifts = context_.comm.gather(drift_of(prepared.rates));
+    const auto by_rank = context_.comm.gather(stretches_of(prepared.rates, SpeedTrial::most_runs));
     if (!context_.comm.is_root()) return;
-    const std::string name = station.workload.name;
+    const std::string name = prepared.workload.name;
     findings_.metrics.emplace_back(name + "_drift", median(drifts));
     findings_.metrics.emplace_back(name + "_worst_drift",
                                    *std::min_element(drifts.begin(), drifts.end()));
     // The other loads have short turns, which are timed less well.
-    SpeedTrial trial(kinds, station.load.hot ? context_.floors.capped : context_.floors.memory,
+    SpeedTrial trial(kinds, prepared.load.hot ? context_.floors.capped : context_.floors.memory,
                      context_.floors.given);
     for (std::size_t stretch = 0; stretch < by_rank[0].size(); ++stretch) {
       std::vector<double> run;
@@ -136,12 +136,12 @@ private:
       trial.add_run(run);
     }
     if (context_.judges_speed)
-      slow.add(trial, "soak_speed", station.workload.rate_name, findings_.thresholds);
+      slow.add(trial, "soak_speed", prepared.workload.rate_name, findings_.thresholds);
   }
 
   const PhaseContext& context_;
   Findings& findings_;
-  Stations stations_;
+  SoakLoads loads_;
   SoakLog log_;
   double round_seconds_;
   double dip_floor_;

@@ -4,10 +4,10 @@
 
 #include <accept/phases/phase.hpp>
 
-#include <squall/io/detail/scratch_folder.hpp>
 #include <squall/io/netcdf.hpp>
-#include <squall/math/detail/median.hpp>
+#include <squall/io/scratch_folder.hpp>
 #include <squall/math/digest.hpp>
+#include <squall/math/median.hpp>
 
 #include <fcntl.h>
 #include <linux/magic.h>
@@ -152,7 +152,7 @@ void run_storage(const PhaseContext& context) {
   const Communicator& comm = context.comm;
   Findings& findings = context.findings;
   try {
-    const detail::ScratchFolder folder(comm, "squall-accept");
+    const ScratchFolder folder(comm, "squall-accept");
     StorageTest test(context, folder.path());
     if (comm.any(work_folder_is_memory())) {
       test.measure();

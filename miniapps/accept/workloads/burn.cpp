@@ -1,7 +1,7 @@
 #include <accept/probes.hpp>
 #include <accept/workloads/workload.hpp>
 
-#include <squall/math/detail/median.hpp>
+#include <squall/math/median.hpp>
 #include <squall/timer/timer.hpp>
 
 namespace squall::accept {

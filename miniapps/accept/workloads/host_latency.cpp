@@ -2,7 +2,7 @@
 
 #include <accept/workloads/workload.hpp>
 
-#include <squall/math/detail/median.hpp>
+#include <squall/math/median.hpp>
 #include <squall/timer/timer.hpp>
 
 namespace squall::accept {

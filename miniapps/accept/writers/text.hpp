@@ -3,7 +3,7 @@
 // What the writers share.
 
 #include <squall/app/report/report.hpp>
-#include <squall/math/detail/median.hpp>
+#include <squall/math/median.hpp>
 
 #include <string>
 

@@ -5,7 +5,7 @@
 #include <accept/accept.hpp>
 #include <accept/findings.hpp>
 
-#include <squall/io/detail/file_kind.hpp>
+#include <squall/io/file_kind.hpp>
 
 namespace squall::accept {
 

@@ -4,7 +4,7 @@
 
 #include <squall/array/array.hpp>
 #include <squall/comm/decomposition.hpp>
-#include <squall/launch/detail/divider.hpp>
+#include <squall/launch/divider.hpp>
 
 namespace squall::squaresum {
 

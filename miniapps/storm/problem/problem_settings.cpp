@@ -111,7 +111,7 @@ void read_bubbles(const Settings& s, Problem& p) {
 /// A problem that has no steps yet, and what they must allow for.
 struct Flow {
   Problem problem;
-  Outlook outlook;
+  StepLimits limits;
 };
 
 Flow read_flow(const Settings& s, const Sounding& sounding) {
@@ -125,8 +125,8 @@ Flow read_flow(const Settings& s, const Sounding& sounding) {
   require_air(s, p, background);
   account_for_humidity(s, p, background);
   read_bubbles(s, p);
-  const Outlook outlook(p, background);
-  if (const double mach = outlook.mach(); mach > largest_mach) {
+  const StepLimits limits(p, background);
+  if (const double mach = limits.mach(); mach > largest_mach) {
     s.reject(s.has("wind")       ? "wind"
              : s.has("sounding") ? "sounding"
                                  : "height",
@@ -136,20 +136,20 @@ Flow read_flow(const Settings& s, const Sounding& sounding) {
   }
   if (p.damping > 0 && background.back().damping == 0 && s.has_flag("damping"))
     s.reject("damping", "needs at least 5 layers of cells");
-  return {p, outlook};
+  return {p, limits};
 }
 
-void read_steps(const Settings& s, const Outlook& outlook, Problem& p) {
+void read_steps(const Settings& s, const StepLimits& limits, Problem& p) {
   p.dt = s.real("dt", p.dt, 1e-12, 1e4);
-  if (p.dt > outlook.longest_dt()) {
+  if (p.dt > limits.longest_dt()) {
     s.reject("dt", text("is too long for the background's wind and sound, or for the viscosity; ",
-                        outlook.safe_dt(), " s is safe"));
+                        limits.safe_dt(), " s is safe"));
   }
-  const int usual = std::max(p.sound_steps, outlook.usual_sound_steps(p.dt));
+  const int usual = std::max(p.sound_steps, limits.usual_sound_steps(p.dt));
   p.sound_steps =
       static_cast<int>(s.integer("sound-steps", usual, fewest_sound_steps, most_sound_steps));
-  if (p.sound_steps < outlook.needed_sound_steps(p.dt)) {
-    s.reject("sound-steps", text("must be at least ", outlook.needed_sound_steps(p.dt),
+  if (p.sound_steps < limits.needed_sound_steps(p.dt)) {
+    s.reject("sound-steps", text("must be at least ", limits.needed_sound_steps(p.dt),
                                  " for a step of ", p.dt, " s"));
   }
 }
@@ -175,24 +175,24 @@ std::vector<Option> problem_options() {
 }
 
 Problem read_problem(const Settings& settings, const Sounding& sounding) {
-  auto [p, outlook] = read_flow(settings, sounding);
-  p.dt = outlook.safe_dt();
-  read_steps(settings, outlook, p);
+  auto [p, limits] = read_flow(settings, sounding);
+  p.dt = limits.safe_dt();
+  read_steps(settings, limits, p);
   return p;
 }
 
 Problem read_branched_problem(const Settings& settings, const Settings& given,
                               const Sounding& sounding) {
-  auto [p, outlook] = read_flow(settings, sounding);
+  auto [p, limits] = read_flow(settings, sounding);
   p.dt = settings.real("dt", 0, 1e-12, 1e4);
-  if (!given.has("dt") && p.dt > outlook.safe_dt()) {
-    settings.notes().assumed("--dt ", outlook.safe_dt(), ", since ", p.dt,
+  if (!given.has("dt") && p.dt > limits.safe_dt()) {
+    settings.notes().assumed("--dt ", limits.safe_dt(), ", since ", p.dt,
                              " s is not safe for this branch");
-    p.dt = outlook.safe_dt();
+    p.dt = limits.safe_dt();
   } else if (!given.has("dt")) {
     p.sound_steps = static_cast<int>(settings.integer("sound-steps", 0, 0, most_sound_steps));
   }
-  read_steps(given, outlook, p);
+  read_steps(given, limits, p);
   return p;
 }
 

@@ -62,7 +62,7 @@ double speed_of_sound(const Problem& problem, const Background& air) {
 
 }  // namespace
 
-Outlook::Outlook(const Problem& problem, const Background& background) : problem_(problem) {
+StepLimits::StepLimits(const Problem& problem, const Background& background) : problem_(problem) {
   const double per_dx = problem.per_spacing(along_x);
   const double per_dy = problem.per_spacing(along_y);
   const double per_dz = problem.per_spacing(along_z);
@@ -87,7 +87,7 @@ Outlook::Outlook(const Problem& problem, const Background& background) : problem
 }
 
 /// The sound step is of first order in time, so the exact wave shortens it faster than its cells.
-double Outlook::usual_sound_step() const {
+double StepLimits::usual_sound_step() const {
   if (problem_.wave == 0) return sound_step_;
   std::int64_t fewest = 2 * problem_.nz;  // cells in a wavelength
   for (const Axis axis : {along_y, along_x}) {
@@ -96,28 +96,28 @@ double Outlook::usual_sound_step() const {
   return sound_step_ * std::min(1.0, 12 / static_cast<double>(fewest));
 }
 
-double Outlook::safe_dt() const {
+double StepLimits::safe_dt() const {
   const double share = share_of_stable_range(problem_, 1, background_rate_ + storm_rate_);
   const double longest = std::min({share > 0 ? 1 / share : INFINITY, longest_by_default,
                                    most_sound_steps_by_default * usual_sound_step()});
   return problem_.wave == 0 ? round_step_below(longest) : longest;
 }
 
-double Outlook::longest_dt() const {
+double StepLimits::longest_dt() const {
   const double share = share_of_stable_range(problem_, 1, background_rate_);
   return std::min(share > 0 ? 1 / share : INFINITY, most_sound_steps * sound_step_);
 }
 
-double Outlook::time_in_ground_frame(double dt) const {
+double StepLimits::time_in_ground_frame(double dt) const {
   if (dt * sound_growth_ > 0.085) return 0;
   return noise_growth_ > 0 ? 2.1 / noise_growth_ : INFINITY;
 }
 
-double Outlook::needed_sound_steps(double dt) const {
+double StepLimits::needed_sound_steps(double dt) const {
   return std::max<double>(std::ceil(dt / sound_step_ - 1e-9), fewest_sound_steps);
 }
 
-int Outlook::usual_sound_steps(double dt) const {
+int StepLimits::usual_sound_steps(double dt) const {
   return static_cast<int>(std::clamp<double>(std::ceil(dt / usual_sound_step() - 1e-9),
                                              fewest_sound_steps, most_sound_steps));
 }
@@ -144,9 +144,9 @@ double round_step_below(double dt) {
 }
 
 Problem with_safe_steps(Problem problem) {
-  const Outlook outlook(problem, background_of(problem));
-  problem.dt = outlook.safe_dt();
-  problem.sound_steps = outlook.usual_sound_steps(problem.dt);
+  const StepLimits limits(problem, background_of(problem));
+  problem.dt = limits.safe_dt();
+  problem.sound_steps = limits.usual_sound_steps(problem.dt);
   return problem;
 }
 

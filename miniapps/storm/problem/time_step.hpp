@@ -17,9 +17,9 @@ inline constexpr int most_sound_steps = 1000;
 inline constexpr double largest_mach = 0.4;
 
 /// What a problem's flow may come to, and the steps that are safe for that.
-class Outlook {
+class StepLimits {
 public:
-  Outlook(const Problem& problem, const Background& background);
+  StepLimits(const Problem& problem, const Background& background);
 
   /// The largest in the background.
   double mach() const { return mach_; }

@@ -14,7 +14,7 @@ Solver::Solver(const Problem& problem, const Variant& variant, const Communicato
       grid_(comm, problem.grid_axes()),
       instance_(instance),
       is_moist_(storm::is_moist(background_)),
-      time_in_ground_frame_(Outlook(problem, background_).time_in_ground_frame(problem.dt)),
+      time_in_ground_frame_(StepLimits(problem, background_).time_in_ground_frame(problem.dt)),
       bytes_(variant.bytes(problem, static_cast<double>(grid_.own(along_x).size),
                            static_cast<double>(grid_.own(along_y).size))) {
   require(std::ssize(background_) == problem.nz, "the atmosphere has no air at the lid");

@@ -66,8 +66,8 @@ public:
   }
 
   /// Sweeps up and down all the columns of a strip together.
-  template <Turn turn>
-  void columns(const std::string& label, const Region& region, const Sound<turn>& kernel) const {
+  template <SoundStep which>
+  void columns(const std::string& label, const Region& region, const Sound<which>& kernel) const {
     each_strip(label, region, [&](const Strip& strip) {
       solve_strip(kernel, strip.first, strip.count, strip.scratch);
     });
@@ -193,9 +193,9 @@ private:
     });
   }
 
-  template <Turn turn>
-  [[gnu::flatten, gnu::noinline]] void solve_strip(const Sound<turn> kernel, Index first, int count,
-                                                   double* scratch) const {
+  template <SoundStep which>
+  [[gnu::flatten, gnu::noinline]] void solve_strip(const Sound<which> kernel, Index first,
+                                                   int count, double* scratch) const {
     const int nz = block_.nz;
     const Index row = row_;
     const auto upward = kernel.streams_up();

@@ -2,7 +2,7 @@
 
 #include <storm/tuned/level.hpp>
 
-#include <squall/runtime/detail/branchless.hpp>
+#include <squall/runtime/branchless.hpp>
 
 namespace squall::storm::tuned {
 

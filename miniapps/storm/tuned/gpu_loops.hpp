@@ -98,12 +98,12 @@ template <class Kernel> struct IfNeeded {
 
 /// A team takes some neighbouring columns of one slab. All its threads set up the equations, one
 /// for each column solves them in scratch memory, and all finish the cells.
-template <Turn turn> class SoundTeams {
+template <SoundStep which> class SoundTeams {
 public:
   static constexpr int cells_a_thread = 5;
   static_assert(team_size * cells_a_thread >= most_levels);
 
-  SoundTeams(const Sound<turn>& kernel, const Block& block, const Level* levels,
+  SoundTeams(const Sound<which>& kernel, const Block& block, const Level* levels,
              const Region& region)
       : kernel_(kernel), block_(block), levels_(levels), range_(region.all), hole_(region.hole) {
     while ((team_size >> shift_) * cells_a_thread < block.nz) --shift_;
@@ -189,7 +189,7 @@ private:
     right[0] = 0;
   }
 
-  Sound<turn> kernel_;
+  Sound<which> kernel_;
   Block block_;
   const Level* levels_;
   Columns range_;
@@ -249,9 +249,9 @@ public:
     cells(label, {block_.columns()}, IfNeeded<Kernel>{kernel});
   }
 
-  template <Turn turn>
-  void columns(const std::string& label, const Region& region, const Sound<turn>& kernel) const {
-    Launcher::teams(exec_, label, SoundTeams<turn>(kernel, block_, levels_, region));
+  template <SoundStep which>
+  void columns(const std::string& label, const Region& region, const Sound<which>& kernel) const {
+    Launcher::teams(exec_, label, SoundTeams<which>(kernel, block_, levels_, region));
   }
 
 private:

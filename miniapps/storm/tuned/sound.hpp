@@ -12,11 +12,11 @@
 
 #include <storm/tuned/level.hpp>
 
-#include <squall/runtime/detail/branchless.hpp>
+#include <squall/runtime/branchless.hpp>
 
 namespace squall::storm::tuned {
 
-enum class Turn : std::uint8_t { first, middle, last };
+enum class SoundStep : std::uint8_t { first, middle, last };
 
 /// The changes of rho and Theta after the step, without the part that the new W brings.
 struct Known {
@@ -96,8 +96,8 @@ struct SoundData {
   }
 };
 
-template <Turn turn> struct Sound : SoundData {
-  static constexpr bool is_first = turn == Turn::first;
+template <SoundStep which> struct Sound : SoundData {
+  static constexpr bool is_first = which == SoundStep::first;
 
   /// Those of compress() and equation().
   auto streams_up() const {
@@ -105,9 +105,9 @@ template <Turn turn> struct Sound : SoundData {
       return streams_of(start.U, start.V + sy, R[along_x], R[along_y] + sy, R[along_z], R_Theta,
                         theta + sy, C, old_W() + sz, more...);
     };
-    if constexpr (turn == Turn::first)
+    if constexpr (which == SoundStep::first)
       return with(a);
-    else if constexpr (turn == Turn::middle)
+    else if constexpr (which == SoundStep::middle)
       return with(a + sy, S + sy, next.rho, next.Theta);
     else
       return with(a + sy, S + sy, next.rho, next.Theta, sum_of_S, next.U, next.V, mean[along_x],
@@ -116,9 +116,9 @@ template <Turn turn> struct Sound : SoundData {
 
   /// Those of finish().
   auto streams_down() const {
-    if constexpr (turn == Turn::first)
+    if constexpr (which == SoundStep::first)
       return streams_of(next_S, next.rho, next.Theta, next.W);
-    else if constexpr (turn == Turn::middle)
+    else if constexpr (which == SoundStep::middle)
       return streams_of(next_S, next_sum_of_S, mean[along_z]);
     else
       return streams_of(start.rho, start.Theta, start.W, mean[along_z]);
@@ -151,7 +151,7 @@ template <Turn turn> struct Sound : SoundData {
     const double pressure = per_dz * C[c] * fma(new_weight, known.Theta, old_weight * Theta);
     const double weight = gravity / 2 * fma(new_weight, known.rho, old_weight * rho);
     thrust = {pressure + weight, pressure - weight};
-    if constexpr (turn == Turn::last) {
+    if constexpr (which == SoundStep::last) {
       const double mean_U = mean_flux<along_x>(c);
       const double mean_V = mean_flux<along_y>(c);
       next.U[c] = flushed(west);
@@ -187,7 +187,7 @@ template <Turn turn> struct Sound : SoundData {
     const double rho = fma(-e, above - below, known.rho);
     const double Theta =
         fma(-0.5 * e, above * (t[0] + t[sz]) - below * (t[level.up(-1)] + t[0]), known.Theta);
-    if constexpr (turn == Turn::last) {
+    if constexpr (which == SoundStep::last) {
       const double mean_W =
           share * fma(new_weight, below, fma(old_weight, start.W[c], sum_of_W[c]));
       const double new_rho = start.rho[c] + rho;

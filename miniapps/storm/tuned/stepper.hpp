@@ -197,7 +197,7 @@ private:
                    .sy = block_.sy,
                    .sz = block_.sz};
     phase(exec_, "sound",
-          [&] { loops_.columns(label, {block_.columns()}, Sound<Turn::first>{data}); });
+          [&] { loops_.columns(label, {block_.columns()}, Sound<SoundStep::first>{data}); });
     for (int step = 2; step <= stage.sound_steps; ++step) {
       double* const S = sums_[step % 2];
       data.S = S;
@@ -206,8 +206,8 @@ private:
       const bool is_last = step == stage.sound_steps;
       Halo& halo = is_last && step > 2 ? of_pressures_ : of_pressure_;
       halo.fill(exec_, {S, sums_[2]}, "sound", block_.columns(), [&](const Region& region) {
-        if (!is_last) return loops_.columns(label, region, Sound<Turn::middle>{data});
-        loops_.columns(label, region, Sound<Turn::last>{data});
+        if (!is_last) return loops_.columns(label, region, Sound<SoundStep::middle>{data});
+        loops_.columns(label, region, Sound<SoundStep::last>{data});
         const FarFaces faces{data, block_};
         const bool has_ghosts = region.all.nx == block_.nx;
         if (is_moist_ && has_ghosts)

@@ -4,7 +4,7 @@
 #include <suite/problems/storms.hpp>
 
 #include <squall/grid/field_io.hpp>
-#include <squall/io/detail/scratch_folder.hpp>
+#include <squall/io/scratch_folder.hpp>
 
 #include <cstdio>
 
@@ -60,7 +60,7 @@ public:
 private:
   const Grid& grid() const { return storms_.solver().grid(); }
 
-  detail::ScratchFolder folder_;
+  ScratchFolder folder_;
   std::string path_;
   Storms storms_;
   FieldList fields_;

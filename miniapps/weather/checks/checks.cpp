@@ -25,7 +25,7 @@ constexpr std::array<Benchmark, 3> benchmarks{
 bool is_at(double time, double wanted) { return std::abs(time - wanted) < 1e-6; }
 
 double front_metres(const Solver& solver) {
-  const Decomposition& block = solver.block();
+  const Subdomain& block = solver.block();
   const std::vector<double> own = block.z.own.first == 0
                                       ? solver.get_rows(rho_theta, Form::primitive, {0, 1})
                                       : std::vector<double>();

@@ -1,6 +1,6 @@
 #include <weather/checks/stability_watch.hpp>
 
-#include <weather/problem/outlook.hpp>
+#include <weather/problem/step_limits.hpp>
 
 #include <fmt/format.h>
 
@@ -48,7 +48,7 @@ Check StabilityWatch::stability() const {
                         is_x ? fastest_.x : fastest_.z,
                         step_ == 0 ? "at the start" : text("by step ", step_));
   }
-  const double cfl = Outlook(p).cfl_after(seen.times(step_ == 0 ? 1 : 1.05));
+  const double cfl = StepLimits(p).cfl_after(seen.times(step_ == 0 ? 1 : 1.05));
   return Check::at_most(
       "stable", 1, 0,
       fmt::format(

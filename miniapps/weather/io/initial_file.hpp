@@ -2,7 +2,7 @@
 
 #include <weather/io/initial_layout.hpp>
 #include <weather/problem/background.hpp>
-#include <weather/problem/outlook.hpp>
+#include <weather/problem/step_limits.hpp>
 #include <weather/solver/solver.hpp>
 
 namespace squall::weather {

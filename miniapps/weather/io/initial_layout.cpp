@@ -4,8 +4,8 @@
 #include <weather/io/output_variables.hpp>
 #include <weather/problem/problem_settings.hpp>
 
-#include <squall/io/detail/files.hpp>
-#include <squall/io/detail/units.hpp>
+#include <squall/io/files.hpp>
+#include <squall/io/units.hpp>
 #include <squall/runtime/table.hpp>
 
 #include <cmath>

@@ -6,7 +6,7 @@
 #include <weather/problem/problem.hpp>
 
 #include <squall/app/cli/notes.hpp>
-#include <squall/io/detail/cf_axes.hpp>
+#include <squall/io/cf_axes.hpp>
 
 #include <array>
 #include <optional>

@@ -2,7 +2,7 @@
 
 #include <weather/io/output_variables.hpp>
 
-#include <squall/io/detail/cf_axes.hpp>
+#include <squall/io/cf_axes.hpp>
 #include <squall/runtime/table.hpp>
 
 namespace squall::weather {

@@ -98,7 +98,7 @@ DomainTables<Real>::DomainTables(const Problem& p)
 }
 
 template <class Real>
-DomainTables<Real>::DomainTables(const Problem& p, const Decomposition& block) : DomainTables(p) {
+DomainTables<Real>::DomainTables(const Problem& p, const Subdomain& block) : DomainTables(p) {
   const Bump shape = p.updraft_shape();
   const Range columns =
       within_reach(cells_near(p.updraft, shape.x, shape.radius_x, p.dx(), p.nx), block.x.own, p.nx);

@@ -115,7 +115,7 @@ public:
   /// A domain without sources, which is enough to read a state.
   explicit DomainTables(const Problem& problem);
   /// A domain with the sources of one block and its ghost cells.
-  DomainTables(const Problem& problem, const Decomposition& block);
+  DomainTables(const Problem& problem, const Subdomain& block);
 
   const Domain<Real>& domain() const { return domain_; }
 

@@ -5,7 +5,7 @@
 
 #include <weather/physics/cell.hpp>
 
-#include <squall/array/detail/shape.hpp>
+#include <squall/launch/bounds.hpp>
 
 namespace squall::weather {
 

@@ -5,7 +5,7 @@
 
 #include <weather/problem/problem.hpp>
 
-#include <squall/runtime/detail/branchless.hpp>
+#include <squall/runtime/branchless.hpp>
 #include <squall/runtime/traits.hpp>
 
 #include <type_traits>

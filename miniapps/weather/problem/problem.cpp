@@ -38,6 +38,12 @@ Fields Problem::fields() const {
   return all;
 }
 
+void Problem::require_room_for_a_sweep() const {
+  require(std::min(nx, nz) >= sweep_reach, "the grid of ", nx, " x ", nz,
+          " cells is too small for any number of ranks: each needs a block of at least ",
+          sweep_reach, " x ", sweep_reach);
+}
+
 std::string Problem::identity() const {
   Fields all = fields();
   if (!origin.empty()) all.emplace_back("origin", origin);

@@ -5,6 +5,7 @@
 #include <atmosphere/sounding.hpp>
 
 #include <squall/app/report/result.hpp>
+#include <squall/comm/decomposition.hpp>
 
 #include <algorithm>
 #include <cstdint>
@@ -39,6 +40,12 @@ enum class WallKind : std::uint8_t { copy, linear };
 
 /// The order of the values at faces, and of the damping that goes with them.
 enum class FaceOrder : std::uint8_t { fourth, sixth };
+
+/// One rank's block of the grid.
+struct Subdomain {
+  AxisSplit x;
+  AxisSplit z;
+};
 
 /// All that decides the state after a given number of steps.
 struct Problem {
@@ -82,6 +89,9 @@ struct Problem {
 
   GridAxis x_axis() const { return {nx, Boundary::periodic, sweep_reach, false, length, "x"}; }
   GridAxis z_axis() const { return {nz, Boundary::closed, sweep_reach, false, height, "z"}; }
+
+  /// Throws if even one block would be thinner than a sweep reaches.
+  void require_room_for_a_sweep() const;
 
   double bytes_a_cell() const { return variables * (single_precision ? 4 : 8); }
   Bump updraft_shape() const { return {updraft, length / 8, 1000, 500, 500}; }

@@ -16,7 +16,7 @@ namespace squall::weather::reference {
 template <class Real> struct Cells {
   Array_F<Real***> values;  // (column, variable, row)
 
-  Cells(const DefaultExec& exec, const std::string& label, const Decomposition& block, int ghosts)
+  Cells(const DefaultExec& exec, const std::string& label, const Subdomain& block, int ghosts)
       : values(Kokkos::view_alloc(exec, label),
                {block.x.own.first - ghosts, block.x.own.end() - 1 + ghosts}, {0, 3},
                {block.z.own.first - ghosts, block.z.own.end() - 1 + ghosts}) {}

@@ -60,7 +60,7 @@ inline Array_F<Background*> tabulate(const Problem& p, Index first, Index last, 
   return table.createDeviceCopy();
 }
 
-inline Grid make_grid(const Problem& p, const Decomposition& block) {
+inline Grid make_grid(const Problem& p, const Subdomain& block) {
   return {.nz = static_cast<int>(p.nz),
           .i_first = static_cast<int>(block.x.own.first),
           .i_last = static_cast<int>(block.x.own.end() - 1),

@@ -37,7 +37,9 @@ Solver::Solver(const Problem& problem, const std::string& kernels, const Communi
           " kernels have no sixth-order faces; use --kernels staged");
   GridAxis z_axis = problem.z_axis();
   z_axis.parts = z_parts;
-  Decomposition block = decompose(problem.x_axis(), z_axis, comm.size(), comm.rank(), sweep_reach);
+  problem.require_room_for_a_sweep();
+  const auto splits = decompose({z_axis, problem.x_axis()}, comm.size(), comm.rank());
+  Subdomain block{.x = splits[1], .z = splits[0]};
   block.x.loops_back = comm.loops_back();
   const Setup setup{problem, block, comm, instance};
 
@@ -61,7 +63,7 @@ Solver::~Solver() = default;
 
 const Problem& Solver::problem() const { return parts_->setup.problem; }
 const Grid& Solver::grid() const { return parts_->grid; }
-const Decomposition& Solver::block() const { return parts_->setup.block; }
+const Subdomain& Solver::block() const { return parts_->setup.block; }
 const Communicator& Solver::comm() const { return parts_->setup.comm; }
 double Solver::working_bytes() const { return parts_->working_bytes; }
 

@@ -3,7 +3,7 @@
 #include <weather/problem/stability.hpp>
 
 #include <squall/grid/field_view.hpp>
-#include <squall/runtime/detail/anywhere.hpp>
+#include <squall/runtime/anywhere.hpp>
 
 #include <memory>
 #include <vector>
@@ -55,7 +55,7 @@ public:
 
   const Problem& problem() const;
   const Grid& grid() const;
-  const Decomposition& block() const;  ///< the same, by the names of the axes
+  const Subdomain& block() const;  ///< the same, by the names of the axes
   const Communicator& comm() const;
 
   /// The conserved variables, in the order of Variable. They follow the state as it advances.

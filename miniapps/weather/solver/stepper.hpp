@@ -14,7 +14,7 @@ namespace squall::weather {
 
 struct Setup {
   Problem problem;
-  Decomposition block;  ///< this rank's part of the grid
+  Subdomain block;  ///< this rank's part of the grid
   Communicator comm;
   ExecInstance instance{};  ///< on which every kernel is queued
 

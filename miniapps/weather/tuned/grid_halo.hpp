@@ -24,7 +24,7 @@ template <class Real, Axis A> struct PackEdges {
 /// The ghost cells of a block along one axis. A sweep is one-dimensional, so there are no corners.
 template <class Real, Axis A> class GridHalo {
 public:
-  GridHalo(const Communicator& comm, const Decomposition& block, int depth)
+  GridHalo(const Communicator& comm, const Subdomain& block, int depth)
       : split_(A == Axis::x ? block.x : block.z),
         depth_(depth),
         outgoing_(buffer("squall::weather::halo::outgoing", block)),
@@ -56,7 +56,7 @@ public:
   void finish(const DefaultExec& exec) { exchange_.finish(exec); }
 
 private:
-  Array<Real****> buffer(const std::string& label, const Decomposition& block) const {
+  Array<Real****> buffer(const std::string& label, const Subdomain& block) const {
     return Array<Real****>(uninitialized(label), awaits_before() || awaits_after() ? 2 : 0,
                            A == Axis::x ? block.z.own.size : depth_, variables,
                            A == Axis::x ? depth_ : block.x.own.size);

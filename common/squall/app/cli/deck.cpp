@@ -1,6 +1,6 @@
 #include <squall/app/cli/options.hpp>
 
-#include <squall/app/detail/toml.hpp>
+#include <squall/app/cli/toml.hpp>
 #include <squall/runtime/error.hpp>
 
 #include <fmt/format.h>
@@ -9,8 +9,6 @@
 
 namespace squall {
 namespace {
-
-using detail::Toml;
 
 /// A value as it would be typed after its flag. The items of a list are joined with commas.
 std::string as_typed(const Toml& node, const std::string& origin) {
@@ -45,7 +43,7 @@ std::vector<std::string> values_of(const Toml& node, const Option& option,
 
 Settings::Layer parse_deck(const std::vector<Option>& options, const std::string& content,
                            const std::string& path) {
-  const Toml deck = detail::parse_toml("deck", content, path);
+  const Toml deck = parse_toml("deck", content, path);
   Settings::Layer layer;
   for (const Toml& node : deck.items) {
     const std::string place = text(path, ":", node.line, ": ");

@@ -1,6 +1,6 @@
 // The names, arguments and constants here are those of AMD SMI's documented C interface.
 
-#include <squall/app/detail/counters.hpp>
+#include <squall/app/probe/counters.hpp>
 
 #include <squall/app/detail/loaded_library.hpp>
 

@@ -2,7 +2,7 @@
 
 #include <squall/app/detail/usage.hpp>
 #include <squall/app/report/output.hpp>
-#include <squall/io/detail/files.hpp>
+#include <squall/io/files.hpp>
 
 #include <algorithm>
 #include <iostream>
@@ -43,15 +43,15 @@ void require_distinct_files(const Program& program, const Settings& settings) {
   }
 }
 
-std::list<Claim> claim_files(const Program& program, const Settings& settings,
-                             const Communicator& comm) {
+std::list<FileLock> lock_files(const Program& program, const Settings& settings,
+                               const Communicator& comm) {
   const std::vector<std::string> keys = outputs_of(program, settings);
-  std::list<Claim> claims;
+  std::list<FileLock> locks;
   comm.on_root([&] {
     for (const std::string& key : keys) require_writable(key, settings.string(key));
     require_distinct_files(program, settings);
     for (const std::string& key : keys) {
-      if (claims.emplace_back(key, settings.string(key)).is_held()) continue;
+      if (locks.emplace_back(key, settings.string(key)).is_held()) continue;
       std::cerr << text("warning: ", settings.string(key),
                         " cannot be locked on its file system, so ",
                         "nothing stops another run from writing it too\n");
@@ -64,7 +64,7 @@ std::list<Claim> claim_files(const Program& program, const Settings& settings,
       comm.on_root([&] { prove_text_writable(key, settings.string(key)); });
     }
   }
-  return claims;
+  return locks;
 }
 
 }  // namespace squall

@@ -1,7 +1,7 @@
 #pragma once
 
 #include <squall/app/program.hpp>
-#include <squall/io/detail/claim.hpp>
+#include <squall/io/file_lock.hpp>
 
 #include <list>
 
@@ -12,7 +12,7 @@ void require_distinct_files(const Program& program, const Settings& settings);
 
 /// Collective. Proves that every file which a run will write can be written, and that none of them
 /// is another of its files. No other run can write them while rank 0 holds what this returns.
-std::list<Claim> claim_files(const Program& program, const Settings& settings,
-                             const Communicator& comm);
+std::list<FileLock> lock_files(const Program& program, const Settings& settings,
+                               const Communicator& comm);
 
 }  // namespace squall

@@ -1,8 +1,8 @@
 // The counters that Linux's drivers offer as small text files.
 
-#include <squall/app/detail/counters.hpp>
+#include <squall/app/probe/counters.hpp>
 
-#include <squall/runtime/detail/system_files.hpp>
+#include <squall/runtime/system_files.hpp>
 
 #include <algorithm>
 #include <cmath>
@@ -40,7 +40,7 @@ Reading pcie_generation_in(const Path& path) {
 
 Reading least_of(Reading own, Reading other) { return own && other ? std::min(own, other) : own; }
 
-std::string line_in(const Path& path) { return detail::read_after(path, "").value_or(""); }
+std::string line_in(const Path& path) { return read_after(path, "").value_or(""); }
 
 /// Each block of the chip has the file BLOCK_err_count, or with ACA the file aca_BLOCK.
 void read_errors(const Path& ras, Counters& now) {

@@ -2,7 +2,7 @@
 
 #include <squall/array/array.hpp>
 #include <squall/launch/launch.hpp>
-#include <squall/math/detail/median.hpp>
+#include <squall/math/median.hpp>
 #include <squall/runtime/device.hpp>
 #include <squall/timer/timer.hpp>
 

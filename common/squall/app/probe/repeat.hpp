@@ -3,7 +3,7 @@
 #include <squall/app/probe/limits.hpp>
 #include <squall/app/report/spread.hpp>
 #include <squall/comm/communicator.hpp>
-#include <squall/math/detail/median.hpp>
+#include <squall/math/median.hpp>
 #include <squall/timer/timer.hpp>
 
 #include <algorithm>

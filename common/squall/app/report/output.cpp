@@ -1,7 +1,7 @@
 #include <squall/app/report/output.hpp>
 
 #include <squall/app/report/machine.hpp>
-#include <squall/io/detail/files.hpp>
+#include <squall/io/files.hpp>
 #include <squall/timer/timer.hpp>
 
 #include <cstdio>

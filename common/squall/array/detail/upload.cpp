@@ -1,6 +1,6 @@
 #include <squall/array/detail/upload.hpp>
 
-#include <squall/runtime/detail/host_threads.hpp>
+#include <squall/runtime/host_threads.hpp>
 
 #include <atomic>
 #include <cstring>

@@ -1,8 +1,8 @@
 // The functions of files.hpp that make sure of room for a write.
 
 #include <squall/io/detail/descriptor.hpp>
-#include <squall/io/detail/files.hpp>
 #include <squall/io/detail/paths.hpp>
+#include <squall/io/files.hpp>
 #include <squall/runtime/error.hpp>
 
 #include <sys/resource.h>

@@ -1,7 +1,7 @@
 #include <squall/io/simple/simple_netcdf.hpp>
 
-#include <squall/io/detail/files.hpp>
 #include <squall/io/detail/paths.hpp>
+#include <squall/io/files.hpp>
 #include <squall/runtime/error.hpp>
 
 #include <netcdf.h>

@@ -4,7 +4,7 @@
 // passes on any reduction value. `I` is int when every index fits one, and Index otherwise.
 
 #include <squall/launch/bounds.hpp>
-#include <squall/launch/detail/divider.hpp>
+#include <squall/launch/divider.hpp>
 
 namespace squall::detail {
 

@@ -1,6 +1,6 @@
 #include <squall/simulation/detail/recorder.hpp>
 
-#include <squall/io/detail/files.hpp>
+#include <squall/io/files.hpp>
 #include <squall/simulation/detail/checkpoint_file.hpp>
 
 namespace squall::detail {

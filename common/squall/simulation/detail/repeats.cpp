@@ -1,7 +1,7 @@
 #include <squall/simulation/detail/repeats.hpp>
 
 #include <squall/app/report/spread.hpp>
-#include <squall/math/detail/median.hpp>
+#include <squall/math/median.hpp>
 
 namespace squall::detail {
 

@@ -1,6 +1,6 @@
 #include <squall/sparse/detail/tuned/chunks.hpp>
 
-#include <squall/runtime/detail/host_threads.hpp>
+#include <squall/runtime/host_threads.hpp>
 
 #include <algorithm>
 #include <climits>

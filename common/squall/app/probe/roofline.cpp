@@ -1,6 +1,6 @@
-#include <squall/app/detail/roofline.hpp>
+#include <squall/app/probe/roofline.hpp>
 
-#include <squall/math/detail/median.hpp>
+#include <squall/math/median.hpp>
 #include <squall/pool/device_pool.hpp>
 
 #include <algorithm>

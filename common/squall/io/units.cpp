@@ -1,4 +1,4 @@
-#include <squall/io/detail/units.hpp>
+#include <squall/io/units.hpp>
 
 #include <squall/runtime/error.hpp>
 

@@ -11,6 +11,7 @@ namespace squall {
 
 /// What the hardware says of itself at one moment. A value that it does not offer is left empty.
 struct Counters {
+  /// One value, if it is offered.
   using Reading = std::optional<double>;
 
   // Errors in the GPU's memory, since its driver was loaded.
@@ -46,12 +47,14 @@ struct Counters {
   /// It is the second die of a card, whose first reports the power and the energy of both.
   bool is_metered_elsewhere = false;
 
+  // The bits of `throttle_reasons`.
   static constexpr std::uint64_t power_cap = 0x4;
   static constexpr std::uint64_t hardware_slowdown = 0x8;
   static constexpr std::uint64_t too_hot = 0x20 | 0x40;
   static constexpr std::uint64_t power_brake = 0x80;
 };
 
+/// The name under which NVIDIA's driver installs NVML.
 inline constexpr const char* nvml_library = "libnvidia-ml.so.1";
 
 /// Reads the present values. It changes no setting. It is empty if its source is absent.
@@ -84,6 +87,7 @@ struct GpuDriver {
   int gpus = 0;  ///< in the whole host
 };
 
+// These ask the driver of an NVIDIA GPU, and of an AMD GPU.
 GpuDriver nvml_driver(const std::string& bus_id, const std::string& library = nvml_library);
 GpuDriver amdgpu_driver(const std::string& bus_id, const std::string& sysfs = "/sys");
 

@@ -4,6 +4,7 @@
 
 namespace squall::sparse {
 
+/// Throws for any other matrix.
 void require_real_and_square(const MatrixShape& shape);
 
 /// Collective. This rank's part of the diagonal. It throws on every rank, and says why, unless the

@@ -26,11 +26,13 @@ template <class U> class Divider {
 public:
   Divider() = default;
 
+  /// The divisor must not be 0.
   explicit Divider(U divisor) : shift_(static_cast<int>(std::bit_width(divisor - 1))) {
     const __uint128_t excess = (U{1} << shift_) - divisor;
     multiplier_ = static_cast<U>((excess << std::numeric_limits<U>::digits) / divisor + 1);
   }
 
+  /// It is rounded down.
   KOKKOS_FORCEINLINE_FUNCTION U quotient(U dividend) const {
     return (multiply_high(dividend, multiplier_) + dividend) >> shift_;
   }

@@ -6,9 +6,9 @@
 namespace squall::accept {
 
 /// One rank's side of a soak: the loads that it keeps set up, and their speed in every round.
-class Stations {
+class SoakLoads {
 public:
-  struct Station {
+  struct Prepared {
     Workload workload;
     Load load;
     std::optional<std::uint64_t> digest{};  ///< the first that the present data gave
@@ -16,9 +16,9 @@ public:
   };
 
   /// Collective.
-  explicit Stations(const PhaseContext& context);
+  explicit SoakLoads(const PhaseContext& context);
 
-  const std::vector<Station>& all() const { return all_; }
+  const std::vector<Prepared>& all() const { return all_; }
 
   /// The place of the first load that draws full power.
   std::size_t main() const;
@@ -33,10 +33,10 @@ public:
   std::vector<Turn> run_pulsed(int pulses, double seconds);
 
 private:
-  void repeat_for(Station& station, double seconds, Turn& turn) const;
+  void repeat_for(Prepared& prepared, double seconds, Turn& turn) const;
 
   const PhaseContext& context_;
-  std::vector<Station> all_;
+  std::vector<Prepared> all_;
   std::uint64_t seed_ = 0;
 };
 

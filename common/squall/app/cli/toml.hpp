@@ -2,10 +2,11 @@
 
 #include <squall/app/report/result.hpp>
 
-namespace squall::detail {
+namespace squall {
 
 /// A TOML document, or a part of one.
 struct Toml {
+  /// What a part is.
   enum class Kind : std::uint8_t { value, list, table, other };
 
   std::string key;
@@ -18,4 +19,4 @@ struct Toml {
 /// `role` is what a message calls the file, as in "deck".
 Toml parse_toml(const std::string& role, const std::string& content, const std::string& path);
 
-}  // namespace squall::detail
+}  // namespace squall

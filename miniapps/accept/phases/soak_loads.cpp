@@ -1,51 +1,51 @@
-#include <accept/phases/stations.hpp>
+#include <accept/phases/soak_loads.hpp>
 
 #include <squall/pool/device_pool.hpp>
 
 namespace squall::accept {
 
-Stations::Stations(const PhaseContext& context) : context_(context) {
+SoakLoads::SoakLoads(const PhaseContext& context) : context_(context) {
   pool_trim();
   for (const Workload& workload : workloads(context.plan)) {
     if (workload.make_load == nullptr) continue;
     context.run_alone(text("setting up ", workload.name), [&](const Context& alone) {
-      Station& station =
-          all_.emplace_back(Station{workload, workload.make_load(context.plan, alone)});
-      station.digest = station.load.repeat(seed_);  // The first is slow, so it is not timed.
+      Prepared& prepared =
+          all_.emplace_back(Prepared{workload, workload.make_load(context.plan, alone)});
+      prepared.digest = prepared.load.repeat(seed_);  // The first is slow, so it is not timed.
     });
   }
 }
 
-std::size_t Stations::main() const {
-  return std::find_if(all_.begin(), all_.end(), [](const Station& s) { return s.load.hot; }) -
+std::size_t SoakLoads::main() const {
+  return std::find_if(all_.begin(), all_.end(), [](const Prepared& s) { return s.load.hot; }) -
          all_.begin();
 }
 
-void Stations::set_seed(std::uint64_t seed) {
+void SoakLoads::set_seed(std::uint64_t seed) {
   if (std::exchange(seed_, seed) == seed) return;
-  for (Station& station : all_) {
-    if (station.load.uses_seed) station.digest.reset();
+  for (Prepared& prepared : all_) {
+    if (prepared.load.uses_seed) prepared.digest.reset();
   }
 }
 
-void Stations::repeat_for(Station& station, double seconds, Turn& turn) const {
+void SoakLoads::repeat_for(Prepared& prepared, double seconds, Turn& turn) const {
   const Stopwatch watch;
   do {
-    const std::uint64_t digest = station.load.repeat(seed_);
-    turn.digest = station.digest.value_or(digest);
-    station.digest = turn.digest;
+    const std::uint64_t digest = prepared.load.repeat(seed_);
+    turn.digest = prepared.digest.value_or(digest);
+    prepared.digest = turn.digest;
     ++turn.repeats;
     turn.wrong_repeats += digest == turn.digest ? 0 : 1;
     context_.watchdog.tick();
   } while (watch.seconds() < seconds && !context_.stop_requested());
-  turn.rate = station.load.work * static_cast<double>(turn.repeats) / watch.seconds();
+  turn.rate = prepared.load.work * static_cast<double>(turn.repeats) / watch.seconds();
 }
 
-std::vector<Turn> Stations::run_steady(double seconds) {
+std::vector<Turn> SoakLoads::run_steady(double seconds) {
   // The other loads draw less power, which matters most on a GPU.
   const double cool_seconds = (context_.plan.gpu ? 0.005 : 0.1) * seconds;
   auto hot_left =
-      std::count_if(all_.begin(), all_.end(), [](const Station& s) { return s.load.hot; });
+      std::count_if(all_.begin(), all_.end(), [](const Prepared& s) { return s.load.hot; });
   std::vector<Turn> turns(all_.size());
   context_.run_alone("soak", [&](const Context&) {
     const Stopwatch watch;
@@ -59,7 +59,7 @@ std::vector<Turn> Stations::run_steady(double seconds) {
   return turns;
 }
 
-std::vector<Turn> Stations::run_pulsed(int pulses, double seconds) {
+std::vector<Turn> SoakLoads::run_pulsed(int pulses, double seconds) {
   const double half = seconds / pulses / 2;
   std::vector<Turn> turns(all_.size());
   context_.begin("pulsed soak");

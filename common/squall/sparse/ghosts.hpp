@@ -1,10 +1,11 @@
 #pragma once
 
-#include <squall/runtime/detail/anywhere.hpp>
+#include <squall/runtime/anywhere.hpp>
 #include <squall/sparse/matrix.hpp>
 
 namespace squall::sparse {
 
+/// Another rank, and the part of a buffer that goes to it or comes from it.
 struct Neighbour {
   int rank;
   Interval part;
@@ -18,6 +19,7 @@ struct Layout {
   const std::int64_t* ghosts;  ///< their columns
   std::int64_t ghost_count;
 
+  /// Whether the entry for this column is among the ghosts.
   SQUALL_ANYWHERE bool is_ghost(std::int64_t column) const {
     return static_cast<std::uint64_t>(column - in_place.first) >=
            static_cast<std::uint64_t>(in_place.size);
@@ -42,6 +44,7 @@ struct Ghosts {
   std::vector<int> sent;                ///< the own entries that other ranks need
   std::vector<Neighbour> destinations;  ///< who gets which part of `sent`
 
+  /// It points into `columns`.
   Layout layout() const { return {own, in_place, columns.data(), std::ssize(columns)}; }
 };
 

@@ -1,4 +1,4 @@
-#include <squall/runtime/detail/host_threads.hpp>
+#include <squall/runtime/host_threads.hpp>
 
 #include <squall/runtime/device.hpp>
 #include <squall/runtime/traits.hpp>

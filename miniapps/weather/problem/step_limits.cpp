@@ -1,4 +1,4 @@
-#include <weather/problem/outlook.hpp>
+#include <weather/problem/step_limits.hpp>
 
 #include <weather/problem/background.hpp>
 
@@ -21,7 +21,8 @@ double plume_speed(double buoyancy, double radius) {
 
 }  // namespace
 
-Outlook::Outlook(const Problem& problem, const std::vector<RowSummary>& rows) : problem_(problem) {
+StepLimits::StepLimits(const Problem& problem, const std::vector<RowSummary>& rows)
+    : problem_(problem) {
   add_profile(rows);
   add_bubbles();
   forced_ = std::max(forced_, std::sqrt(2000 * std::abs(problem.updraft)));  // It acts over 1 km.
@@ -30,7 +31,7 @@ Outlook::Outlook(const Problem& problem, const std::vector<RowSummary>& rows) : 
   forced_ = std::max(forced_, 1.1 * std::abs(problem.inflow - wind));
 }
 
-void Outlook::add_profile(const std::vector<RowSummary>& rows) {
+void StepLimits::add_profile(const std::vector<RowSummary>& rows) {
   const std::int64_t count =
       rows.empty() ? std::min<std::int64_t>(problem_.nz, sampled_heights) : std::ssize(rows);
   const double depth = problem_.height / static_cast<double>(count);
@@ -68,7 +69,7 @@ void Outlook::add_profile(const std::vector<RowSummary>& rows) {
   start_.raise_to(calm_);
 }
 
-void Outlook::add_bubbles() {
+void StepLimits::add_bubbles() {
   const Problem& p = problem_;
   for (const Bump& bubble : p.bubbles) {
     double kelvin = 0;  // at its centre, where others may add to it
@@ -91,13 +92,13 @@ void Outlook::add_bubbles() {
   }
 }
 
-Signals Outlook::expected(double share_of_falling) const {
+Signals StepLimits::expected(double share_of_falling) const {
   const double added = std::max(share_of_falling * falling_, forced_);
   return {std::max(start_.x + rising_ / 3, calm_.x + added) + sheared_,
           std::max(start_.z + 0.6 * rising_, calm_.z + added) + sheared_};
 }
 
-double Outlook::safe_cfl() const {
+double StepLimits::safe_cfl() const {
   // Cold air is fastest for a short while, as it meets the ground. On a coarse grid that is too few
   // steps for a wave to grow.
   const bool is_coarse = problem_.height <= 200 * std::min(problem_.dx(), problem_.dz());
@@ -105,7 +106,7 @@ double Outlook::safe_cfl() const {
                                                                             : cfl_after({});
 }
 
-double Outlook::cfl_after(const Signals& seen) const {
+double StepLimits::cfl_after(const Signals& seen) const {
   Signals signals = expected(1);
   signals.raise_to(seen);
   return cfl_for(problem_, signals.times(room_to_spare));

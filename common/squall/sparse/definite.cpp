@@ -1,8 +1,8 @@
-#include <squall/sparse/detail/definite.hpp>
+#include <squall/sparse/definite.hpp>
 
 #include <squall/math/digest.hpp>
-#include <squall/runtime/detail/host_threads.hpp>
-#include <squall/sparse/detail/ghosts.hpp>
+#include <squall/runtime/host_threads.hpp>
+#include <squall/sparse/ghosts.hpp>
 
 #include <atomic>
 #include <bit>

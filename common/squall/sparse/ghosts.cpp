@@ -1,6 +1,6 @@
-#include <squall/sparse/detail/ghosts.hpp>
+#include <squall/sparse/ghosts.hpp>
 
-#include <squall/runtime/detail/host_threads.hpp>
+#include <squall/runtime/host_threads.hpp>
 
 #include <algorithm>
 #include <limits>

@@ -1,12 +1,13 @@
 #pragma once
 
 #include <squall/app/report/result.hpp>
-#include <squall/io/detail/file_kind.hpp>
+#include <squall/io/file_kind.hpp>
 
 #include <string>
 
 namespace squall {
 
+/// That of the reports of one program.
 FileKind kind_of_report(const std::string& app);
 
 /// The report that an earlier run has left under this run's name. It must not pass for this run's,
@@ -16,6 +17,7 @@ public:
   /// `kept` is its other name, if the program has given it one already.
   explicit EarlierReport(std::string kept = "") : kept_(std::move(kept)) {}
 
+  /// Renames the file at `path`, if there is one.
   void set_aside(const std::string& path);
 
   /// Writes this run's report in its place.

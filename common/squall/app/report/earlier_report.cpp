@@ -1,6 +1,6 @@
-#include <squall/app/detail/earlier_report.hpp>
+#include <squall/app/report/earlier_report.hpp>
 
-#include <squall/io/detail/files.hpp>
+#include <squall/io/files.hpp>
 #include <squall/runtime/error.hpp>
 
 #include <utility>

@@ -1,4 +1,4 @@
-#include <squall/app/detail/toml.hpp>
+#include <squall/app/cli/toml.hpp>
 
 #include <squall/runtime/error.hpp>
 
@@ -12,7 +12,7 @@
 
 #include <algorithm>
 
-namespace squall::detail {
+namespace squall {
 namespace {
 
 /// Advice for a line whose value is a word or a path without quotes, or else an empty string.
@@ -93,4 +93,4 @@ Toml parse_toml(const std::string& role, const std::string& content, const std::
   fail(path, ":", line, ": not valid TOML: ", advice.empty() ? error.description() : advice);
 }
 
-}  // namespace squall::detail
+}  // namespace squall

@@ -9,7 +9,7 @@
 #include <sstream>
 #include <string>
 
-namespace squall::detail {
+namespace squall {
 
 /// The rest of the first line of `path` that starts with `key`.
 inline std::optional<std::string> read_after(const std::filesystem::path& path,
@@ -22,6 +22,7 @@ inline std::optional<std::string> read_after(const std::filesystem::path& path,
   return std::nullopt;
 }
 
+/// The number with which that rest begins.
 inline std::optional<std::size_t> read_number(const std::filesystem::path& path,
                                               const std::string& key = "") {
   std::istringstream rest(read_after(path, key).value_or(""));
@@ -29,4 +30,4 @@ inline std::optional<std::size_t> read_number(const std::filesystem::path& path,
   return rest >> number ? std::optional(number) : std::nullopt;
 }
 
-}  // namespace squall::detail
+}  // namespace squall

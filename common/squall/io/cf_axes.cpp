@@ -1,4 +1,4 @@
-#include <squall/io/detail/cf_axes.hpp>
+#include <squall/io/cf_axes.hpp>
 
 #include <algorithm>
 #include <array>

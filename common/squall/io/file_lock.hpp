@@ -6,19 +6,20 @@
 namespace squall {
 
 /// The sole right to write a file, for as long as this exists or its process lives. It is a lock on
-/// a hidden file beside that one. On a file system without locks, every claim succeeds.
-class Claim {
+/// a hidden file beside that one. On a file system without locks, it protects nothing.
+class FileLock {
 public:
+  /// The error for a file that another run is writing.
   class Taken : public Error {
   public:
     using Error::Error;
   };
 
   /// Throws Taken if another run holds it. `role` is what to call the file, as in "report".
-  Claim(const std::string& role, const std::string& path);
-  Claim(const Claim&) = delete;
-  Claim& operator=(const Claim&) = delete;
-  ~Claim();
+  FileLock(const std::string& role, const std::string& path);
+  FileLock(const FileLock&) = delete;
+  FileLock& operator=(const FileLock&) = delete;
+  ~FileLock();
 
   /// It is false on such a file system.
   bool is_held() const { return is_held_; }

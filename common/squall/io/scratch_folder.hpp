@@ -6,7 +6,7 @@
 #include <cstring>
 #include <filesystem>
 
-namespace squall::detail {
+namespace squall {
 
 /// A new folder in the working folder, for all ranks. Rank 0 removes it with all that it holds.
 class ScratchFolder {
@@ -27,6 +27,7 @@ public:
     if (owns_) std::filesystem::remove_all(path_, absent);
   }
 
+  /// It is relative to the working folder.
   const std::string& path() const { return path_; }
 
 private:
@@ -34,4 +35,4 @@ private:
   bool owns_;
 };
 
-}  // namespace squall::detail
+}  // namespace squall

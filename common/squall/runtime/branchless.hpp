@@ -12,12 +12,13 @@
 
 namespace squall::branchless {
 
+// 1 / x, a / b and the square root.
 template <class Real> KOKKOS_FORCEINLINE_FUNCTION Real reciprocal(Real x) { return 1 / x; }
 template <class Real> KOKKOS_FORCEINLINE_FUNCTION Real divide(Real a, Real b) { return a / b; }
 template <class Real> KOKKOS_FORCEINLINE_FUNCTION Real sqrt(Real x) { return Kokkos::sqrt(x); }
 
+// The estimates fill only the high half of a double. The low halves are those that nvcc chooses.
 #ifdef __CUDA_ARCH__
-/// The estimates fill only the high half of a double. The low halves are those that nvcc chooses.
 template <> KOKKOS_FORCEINLINE_FUNCTION double reciprocal(double x) {
   double y;
   asm("rcp.approx.ftz.f64 %0, %1;" : "=d"(y) : "d"(x));

@@ -8,6 +8,7 @@ namespace squall {
 
 /// One dimension of a file, with the variable that holds its coordinates.
 struct CfAxis {
+  /// What it measures.
   enum class Role : std::uint8_t { unknown, x, y, z, time };
 
   std::string dimension;

@@ -1,4 +1,4 @@
-#include <squall/io/detail/files.hpp>
+#include <squall/io/files.hpp>
 
 #include <squall/io/detail/paths.hpp>
 #include <squall/runtime/error.hpp>

@@ -1,4 +1,4 @@
-#include <squall/io/detail/claim.hpp>
+#include <squall/io/file_lock.hpp>
 
 #include <squall/io/detail/paths.hpp>
 
@@ -22,7 +22,7 @@ int try_to_lock(int file) {
 
 }  // namespace
 
-Claim::Claim(const std::string& role, const std::string& path)
+FileLock::FileLock(const std::string& role, const std::string& path)
     : lock_path_(path_beside(path, ".", ".squall-lock")) {
   // A run that ends removes its lock file, perhaps just after this one has opened it.
   for (struct stat status{}; status.st_nlink == 0;) {
@@ -37,6 +37,6 @@ Claim::Claim(const std::string& role, const std::string& path)
   }
 }
 
-Claim::~Claim() { unlink(lock_path_.c_str()); }
+FileLock::~FileLock() { unlink(lock_path_.c_str()); }
 
 }  // namespace squall

@@ -17,10 +17,10 @@ struct RowSummary {
   Signals signals{};
 };
 
-class Outlook {
+class StepLimits {
 public:
   /// Of a run that starts from the problem's bubbles, or else from fields with these rows.
-  explicit Outlook(const Problem& problem, const std::vector<RowSummary>& rows = {});
+  explicit StepLimits(const Problem& problem, const std::vector<RowSummary>& rows = {});
 
   /// The problem's own `cfl` if that is safe, and otherwise one with room to spare. It is 0 if no
   /// step is safe.

@@ -1,4 +1,4 @@
-#include <squall/io/detail/file_kind.hpp>
+#include <squall/io/file_kind.hpp>
 
 #include <fstream>
 #include <tuple>

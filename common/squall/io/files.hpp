@@ -1,6 +1,6 @@
 #pragma once
 
-#include <squall/io/detail/file_kind.hpp>
+#include <squall/io/file_kind.hpp>
 
 #include <cstdint>
 #include <string>

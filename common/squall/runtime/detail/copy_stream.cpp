@@ -1,4 +1,4 @@
-#include <squall/runtime/detail/copy_lane.hpp>
+#include <squall/runtime/detail/copy_stream.hpp>
 
 #include <squall/runtime/error.hpp>
 
@@ -14,7 +14,7 @@ namespace squall::detail {
 
 #ifdef SQUALL_VENDOR
 
-struct CopyLane::Handles {
+struct CopyStream::Handles {
   SQUALL_VENDOR(Stream_t) stream {};
   SQUALL_VENDOR(Event_t) event {};
 
@@ -29,70 +29,70 @@ struct CopyLane::Handles {
   }
 };
 
-CopyLane::CopyLane() : handles_(std::make_unique<Handles>()) {
+CopyStream::CopyStream() : handles_(std::make_unique<Handles>()) {
   Handles::check(
       SQUALL_VENDOR(StreamCreateWithFlags)(&handles_->stream, SQUALL_VENDOR(StreamNonBlocking)));
   Handles::check(
       SQUALL_VENDOR(EventCreateWithFlags)(&handles_->event, SQUALL_VENDOR(EventDisableTiming)));
 }
 
-CopyLane::~CopyLane() {
+CopyStream::~CopyStream() {
   (void)SQUALL_VENDOR(StreamSynchronize)(handles_->stream);
   (void)SQUALL_VENDOR(EventDestroy)(handles_->event);
   (void)SQUALL_VENDOR(StreamDestroy)(handles_->stream);
 }
 
-void CopyLane::follow(const DefaultExec& exec) {
+void CopyStream::follow(const DefaultExec& exec) {
   handles_->order(SQUALL_STREAM_OF(exec), handles_->stream);
 }
 
-void CopyLane::copy_to_host(char* to, const char* from, std::size_t bytes) {
+void CopyStream::copy_to_host(char* to, const char* from, std::size_t bytes) {
   Handles::check(SQUALL_VENDOR(MemcpyAsync)(to, from, bytes, SQUALL_VENDOR(MemcpyDeviceToHost),
                                             handles_->stream));
 }
 
-void CopyLane::copy_to_device(char* to, const char* from, std::size_t bytes) {
+void CopyStream::copy_to_device(char* to, const char* from, std::size_t bytes) {
   Handles::check(SQUALL_VENDOR(MemcpyAsync)(to, from, bytes, SQUALL_VENDOR(MemcpyHostToDevice),
                                             handles_->stream));
 }
 
-void CopyLane::wait() { Handles::check(SQUALL_VENDOR(StreamSynchronize)(handles_->stream)); }
+void CopyStream::wait() { Handles::check(SQUALL_VENDOR(StreamSynchronize)(handles_->stream)); }
 
-void CopyLane::lead(const DefaultExec& exec) {
+void CopyStream::lead(const DefaultExec& exec) {
   handles_->order(handles_->stream, SQUALL_STREAM_OF(exec));
 }
 
 #else
 
-struct CopyLane::Handles {
+struct CopyStream::Handles {
   template <class Char> using OnDevice = Kokkos::View<Char*, DefaultExec::memory_space>;
   template <class Char> using Pinned = Kokkos::View<Char*, Kokkos::SharedHostPinnedSpace>;
 
   DefaultExec exec;
 };
 
-CopyLane::CopyLane() : handles_(std::make_unique<Handles>()) {}
+CopyStream::CopyStream() : handles_(std::make_unique<Handles>()) {}
 
-CopyLane::~CopyLane() = default;
+CopyStream::~CopyStream() = default;
 
-void CopyLane::follow(const DefaultExec& exec) { handles_->exec = exec; }
+void CopyStream::follow(const DefaultExec& exec) { handles_->exec = exec; }
 
-void CopyLane::copy_to_host(char* to, const char* from, std::size_t bytes) {
+void CopyStream::copy_to_host(char* to, const char* from, std::size_t bytes) {
   Kokkos::deep_copy(handles_->exec, Handles::Pinned<char>(to, bytes),
                     Handles::OnDevice<const char>(from, bytes));
 }
 
-void CopyLane::copy_to_device(char* to, const char* from, std::size_t bytes) {
+void CopyStream::copy_to_device(char* to, const char* from, std::size_t bytes) {
   Kokkos::deep_copy(handles_->exec, Handles::OnDevice<char>(to, bytes),
                     Handles::Pinned<const char>(from, bytes));
 }
 
-void CopyLane::wait() {
+void CopyStream::wait() {
   static const std::string label = "squall::halo::wait";
   handles_->exec.fence(label);
 }
 
-void CopyLane::lead(const DefaultExec& exec) {
+void CopyStream::lead(const DefaultExec& exec) {
   if (exec != handles_->exec) wait();
 }
 
