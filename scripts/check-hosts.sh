@@ -79,7 +79,7 @@ if [ $# = 0 ]; then
   exit
 fi
 
-# limit HOST RATE [BURST QUEUE]: sets the speed of the host's link, in both directions.
+# limit HOST RATE: sets the speed of the host's link, in both directions.
 limit() {
   local bucket=(tbf rate "$2" burst 256kb latency 50ms)
   tc -n "$space-$1" qdisc replace dev eth0 root "${bucket[@]}"
