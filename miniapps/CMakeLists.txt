@@ -40,7 +40,7 @@ squall_miniapp(weather
 target_link_libraries(squall_weather PUBLIC squall::atmosphere squall::simulation)
 
 squall_miniapp(storm
-  KERNELS ${tuned} reference/stepper.cpp problem/background.cpp problem/cases.cpp
+  KERNELS ${tuned} reference/stepper.cpp microphysics/schemes.cpp problem/background.cpp problem/cases.cpp
           problem/time_step.cpp solver/diagnostics.cpp solver/initial_state.cpp solver/solver.cpp
   HOST config.cpp program.cpp run.cpp problem/problem.cpp problem/problem_settings.cpp
        solver/variants.cpp io/output_variables.cpp

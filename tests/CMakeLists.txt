@@ -118,12 +118,13 @@ squall_test(weather.large weather_test WeatherLarge.* THREADS 3 LONG)
 squall_test(weather.long weather_test WeatherLong.* LONG)
 
 squall_test_program(storm_test USES squall::storm
-  KERNELS miniapps/storm_kernels_test.cpp HOST miniapps/storm_stability_test.cpp miniapps/storm_test.cpp)
+  KERNELS miniapps/storm_kernels_test.cpp miniapps/storm_schemes_test.cpp
+  HOST miniapps/storm_stability_test.cpp miniapps/storm_test.cpp)
 if(TARGET squall_precompiled) # These take longer to optimise than to run.
   target_compile_options(storm_test PRIVATE -Og)
   set_target_properties(storm_test PROPERTIES DISABLE_PRECOMPILE_HEADERS ON)
 endif()
-squall_test(storm.physics storm_test Storm.* THREADS 2)
+squall_test(storm.physics storm_test Storm.*:StormSchemes.* THREADS 2)
 squall_test(storm.gpu_teams storm_test StormTeams.*)
 squall_test(storm.split storm_test StormSplit.* RANKS 4 1 2 3 6)
 squall_test(storm.split storm_test StormSplit.* THREADS 3 LONG)

@@ -9,23 +9,25 @@
 namespace squall::storm {
 namespace {
 
+/// Under the names that checkpoints have.
+std::vector<StateField> named_state(const Solver& solver) {
+  std::vector<std::string> names{"rho", "rho_theta", "rho_w", "rho_v", "rho_u"};
+  for (const Species& each : species_of(solver.problem())) names.push_back(text("rho_", each.name));
+  names.emplace_back("rain");
+  std::vector<StateField> state;
+  for (const FieldView* const field : solver.state())
+    state.push_back({field, {names.at(state.size())}});
+  return state;
+}
+
 /// What a solver gives the time loop.
 Simulation simulation_of(const Config& config, Solver& solver) {
   const Problem& p = config.problem;
-  const FieldList& state = solver.state();
   Simulation simulation{.app = app_name,
                         .grid = solver.grid(),
                         .problem = p.fields(),
                         .dt = p.dt,
-                        .state = {{state[rho], {"rho"}},
-                                  {state[rho_theta], {"rho_theta"}},
-                                  {state[rho_w], {"rho_w"}},
-                                  {state[rho_v], {"rho_v"}},
-                                  {state[rho_u], {"rho_u"}},
-                                  {state[rho_qv], {"rho_qv"}},
-                                  {state[rho_qc], {"rho_qc"}},
-                                  {state[rho_qr], {"rho_qr"}},
-                                  {state[rain_on_ground], {"rain"}}},
+                        .state = named_state(solver),
                         .physics = Problem::physics(),
                         .title = p.name,
                         .output = output_of(solver),

@@ -16,14 +16,14 @@ TEST(Storm, BothVariantsGiveKesslersThreeRows) {
       {302, 0.008, 0, 0.002, 1.1, 0.98, 301.893542003, 0.00804185672932, 0, 0.00195814327068},
       {305, 0.011, 0.0001, 0, 1.0, 0.95, 304.737629218, 0.0111, 0, 0}};
   for (const auto& row : rows) {
-    const Parcel before{
-        row[0], row[1], row[2], row[3], row[4], row[5], 1e5 * std::pow(row[5], 1003 / 287.0)};
-    for (const Parcel& after : {reference::converted(before, 5, {1003, 4093}),
-                                tuned::converted(before, 5, {1003, 4093})}) {
+    const MoistAir<double, 3> before{
+        row[0], {row[1], row[2], row[3]}, row[4], row[5], 1e5 * std::pow(row[5], 1003 / 287.0)};
+    for (const auto& after : {reference::Plain<Kessler>::converted(before, 5, {1003, 4093}),
+                              Kessler::converted(before, 5.0, {1003, 4093})}) {
       EXPECT_NEAR(after.theta, row[6], 1e-9);
-      EXPECT_NEAR(after.qv, row[7], 1e-13);
-      EXPECT_NEAR(after.qc, row[8], 1e-14);
-      EXPECT_NEAR(after.qr, row[9], 1e-14);
+      EXPECT_NEAR(after.q[vapour], row[7], 1e-13);
+      EXPECT_NEAR(after.q[cloud], row[8], 1e-14);
+      EXPECT_NEAR(after.q[rain], row[9], 1e-14);
     }
   }
 }
@@ -57,7 +57,7 @@ template <bool is_gpu = ExecTraits<>::is_gpu> Variant loops_for_gpus() {
   if constexpr (is_gpu) {
     return tuned_kernels();
   } else {
-    return tuned::variant_with<tuned::GpuLoops<std::conditional_t<is_gpu, void, OnHost>>>();
+    return tuned::variant_with<tuned::GpuLoops<double, std::conditional_t<is_gpu, void, OnHost>>>();
   }
 }
 

@@ -16,6 +16,8 @@ using Values = std::vector<double>;
 
 inline const Variant& tuned_kernels() { return find_variant("tuned"); }
 
+inline constexpr int variables = rho_qr + 2;  ///< of a state with Kessler's scheme
+
 inline Values values_of(const Solver& solver, int variable) {
   const FieldView& field = *solver.state()[variable];
   return get_layers(solver.grid(), field, {0, solver.grid().own(along_z, field.faces).size});
@@ -74,7 +76,7 @@ inline Problem random_problem(std::mt19937& random, int most_layers = 12) {
 inline void disturb(const Solver& solver, unsigned seed) {
   std::mt19937 random(seed);
   std::uniform_real_distribution<double> noise(-1, 1);
-  for (int v = 0; v < rain_on_ground; ++v) {
+  for (int v = 0; v <= rho_qr; ++v) {
     Values values = values_of(solver, v);
     const auto layer =
         static_cast<std::size_t>(solver.grid().own(along_x).size * solver.grid().own(along_y).size);

@@ -31,7 +31,7 @@ void judge_totals(const Solver& solver, const NamedTotals& at_start, Result& res
        {"rain_kg", fallen},
        {"rain_mean_mm", fallen / (p.length * p.width)},
        {"rain_max_mm",
-        extremes_of(solver.grid(), *solver.state()[rain_on_ground], solver.instance()).max}});
+        extremes_of(solver.grid(), solver.water_on_ground(), solver.instance()).max}});
   result.checks.push_back(Check::at_most("mass", d_mass, 1e-13));
   result.checks.push_back(solver.is_moist() ? Check::at_most("water", d_water, 1e-12)
                                             : Check::skipped("water", "the air is dry"));

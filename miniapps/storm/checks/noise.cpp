@@ -45,9 +45,8 @@ Check NoiseWatch::check() const {
     return Check::skipped(
         "noise", text("fewer than ", fewest_judged_layers, " layers have stable, unsaturated air"));
   }
-  // The last digits of the share depend on the split.
   return Check::at_most(
-      "noise", std::round(1000 * worst_.share) / 1000, largest_share,
+      "noise", worst_.share, largest_share,
       fmt::format("the wind alternates from layer to layer by up to {:.2g} m/s; start a new run "
                   "with --dt {:.6g}, or with a --viscosity",
                   worst_.largest, round_step_below(solver_.problem().dt / 2)));

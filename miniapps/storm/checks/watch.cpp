@@ -5,6 +5,7 @@
 #include <fmt/format.h>
 
 #include <cmath>
+#include <span>
 
 namespace squall::storm {
 namespace {
@@ -34,9 +35,8 @@ Health Watch::inspect() {
   const std::int64_t broken = solver_.broken_cells();
   is_broken_ = broken > 0;
   if (solver_.is_moist()) {
-    for (const Variable water : {rho_qv, rho_qc, rho_qr, rain_on_ground}) {
-      const Extremes found =
-          extremes_of(solver_.grid(), *solver_.state()[water], solver_.instance());
+    for (const FieldView* const water : std::span(solver_.state()).subspan(rho_qv)) {
+      const Extremes found = extremes_of(solver_.grid(), *water, solver_.instance());
       least_water_ = std::min(least_water_, found.min);
     }
   }

@@ -9,22 +9,24 @@ struct OutputField {
   bool is_usual = true;
 };
 
-/// CF has no standard name for a departure, nor for the mixing ratio of rain.
-const std::vector<OutputField>& output_fields() {
-  static const std::vector<OutputField> table{
+/// CF has no standard name for a departure.
+std::vector<OutputField> output_fields(const Problem& problem) {
+  std::vector<OutputField> table{
       {{"uwnd", "m s-1", "wind along x", "x_wind"}, Quantity::u},
       {{"vwnd", "m s-1", "wind along y", "y_wind"}, Quantity::v},
       {{"wwnd", "m s-1", "vertical wind", "upward_air_velocity"}, Quantity::w},
-      {{"theta", "K", "potential temperature departure"}, Quantity::theta},
-      {{"qv", "kg kg-1", "vapour mixing ratio", "humidity_mixing_ratio"}, Quantity::qv},
-      {{"qc", "kg kg-1", "cloud water mixing ratio", "cloud_liquid_water_mixing_ratio"},
-       Quantity::qc},
-      {{"qr", "kg kg-1", "rain water mixing ratio"}, Quantity::qr},
-      {{"reflectivity", "dBZ", "simulated radar reflectivity", "equivalent_reflectivity_factor"},
-       Quantity::reflectivity},
-      {{"rain", "kg m-2", "rain on the ground", "rainfall_amount"}, std::nullopt},
-      {{"dens", "kg m-3", "dry density departure"}, Quantity::density, false},
-      {{"pressure", "Pa", "pressure departure"}, Quantity::pressure, false}};
+      {{"theta", "K", "potential temperature departure"}, Quantity::theta}};
+  int kind = 0;
+  for (const Species& each : species_of(problem))
+    table.push_back(
+        {{each.name, "kg kg-1", each.long_name, each.standard_name}, mixing_ratio_of(kind++)});
+  table.insert(
+      table.end(),
+      {{{"reflectivity", "dBZ", "simulated radar reflectivity", "equivalent_reflectivity_factor"},
+        Quantity::reflectivity},
+       {{"rain", "kg m-2", "rain on the ground", "rainfall_amount"}, std::nullopt},
+       {{"dens", "kg m-3", "dry density departure"}, Quantity::density, false},
+       {{"pressure", "Pa", "pressure departure"}, Quantity::pressure, false}});
   return table;
 }
 
@@ -64,17 +66,17 @@ void add_series(const Solver& solver, OutputChoice& output) {
 
 std::vector<std::string> field_names() {
   std::vector<std::string> names;
-  for (const OutputField& field : output_fields()) names.push_back(field.info.name);
+  for (const OutputField& field : output_fields({})) names.push_back(field.info.name);
   return names;
 }
 
 OutputChoice output_of(const Solver& solver) {
   OutputChoice output;
-  for (const OutputField& field : output_fields()) {
+  for (const OutputField& field : output_fields(solver.problem())) {
     const auto source = [&solver, quantity = field.quantity](Interval layers) {
-      return quantity ? solver.layers(*quantity, layers)
-                      : get_layers(solver.grid(), *solver.state()[rain_on_ground], layers,
-                                   solver.instance());
+      return quantity
+                 ? solver.layers(*quantity, layers)
+                 : get_layers(solver.grid(), solver.water_on_ground(), layers, solver.instance());
     };
     output.fields.push_back({.info = field.info,
                              .source = source,

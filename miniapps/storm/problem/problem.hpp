@@ -16,8 +16,16 @@ using atmosphere::Sounding;
 enum Axis : std::uint8_t { along_z, along_y, along_x };
 inline constexpr int axes = 3;
 
-enum Species : std::uint8_t { vapour, cloud, rain };
-inline constexpr int species = 3;
+/// A kind of water, as an output file describes its mixing ratio.
+struct Species {
+  const char* name;
+  const char* long_name;
+  const char* standard_name;  ///< by the CF conventions, or empty
+};
+
+/// Every scheme of microphysics has these species first.
+enum FirstSpecies : std::uint8_t { vapour, cloud, rain };
+inline constexpr int most_species = 7;
 
 inline constexpr std::int64_t most_columns = 4'000'000;  ///< along x, and along y
 inline constexpr std::int64_t most_levels = 1024;
@@ -42,6 +50,7 @@ struct Problem {
   double damping = 0;  ///< of w at the lid, in 1/s
   double dt = 0;
   int sound_steps = 0;  ///< in a whole step
+  std::string microphysics = "kessler";
 
   std::int64_t cells(int axis) const { return std::array{nz, ny, nx}[axis]; }
   double extent(int axis) const { return std::array{height, width, length}[axis]; }
@@ -61,6 +70,9 @@ struct Problem {
     return {"viscosity", "damping", "dt", "sound_steps"};
   }
 };
+
+/// Those of the problem's scheme of microphysics.
+std::vector<Species> species_of(const Problem& problem);
 
 /// One of the three stages of a time step.
 struct Stage {

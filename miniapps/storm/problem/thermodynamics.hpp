@@ -2,15 +2,26 @@
 
 // These have the same bits on every machine.
 
-#include <storm/problem/parcel.hpp>
+#include <storm/problem/problem.hpp>
 
 #include <squall/math/portable.hpp>
 
 namespace squall::storm {
 
+// The portable functions, for either type of value.
+template <class Real> KOKKOS_FORCEINLINE_FUNCTION Real exp_of(Real x) {
+  return static_cast<Real>(portable::exp(static_cast<double>(x)));
+}
+template <class Real> KOKKOS_FORCEINLINE_FUNCTION Real log_of(Real x) {
+  return static_cast<Real>(portable::log(static_cast<double>(x)));
+}
+template <class Real> KOKKOS_FORCEINLINE_FUNCTION Real pow_of(Real x, Real y) {
+  return exp_of(y * log_of(x));
+}
+
 /// The mixing ratio of saturated air, by the formula of Tetens.
-KOKKOS_INLINE_FUNCTION double saturation(double temperature, double pressure) {
-  return 380 / pressure * portable::exp(17.27 * (temperature - 273) / (temperature - 36));
+template <class Real> KOKKOS_FORCEINLINE_FUNCTION Real saturation(Real temperature, Real pressure) {
+  return 380 / pressure * exp_of(Real{17.27} * (temperature - 273) / (temperature - 36));
 }
 
 /// p / p_background - 1, for a departure of Theta by this share of the background's.

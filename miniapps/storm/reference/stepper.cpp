@@ -1,5 +1,6 @@
 // The variant `reference`: one launch for each term, and an exchange wherever one is needed.
 
+#include <storm/microphysics/schemes.hpp>
 #include <storm/reference/sound.hpp>
 #include <storm/reference/warm_rain.hpp>
 #include <storm/solver/phase.hpp>
@@ -14,9 +15,11 @@ public:
   explicit PlainStepper(const Setup& setup)
       : grid_(setup.grid),
         exec_(setup.instance.as<DefaultExec>()),
+        microphysics_(setup.problem.microphysics),
         sound_steps_(setup.problem.sound_steps),
         domain_{{spacing(along_z), spacing(along_y), spacing(along_x)},
                 setup.problem.nz,
+                static_cast<int>(species_of(setup.problem).size()),
                 setup.problem.viscosity,
                 setup.layers_on_device},
         start_(make_state()),
@@ -26,7 +29,7 @@ public:
                .x = {field("density"),
                      {field("w", along_z), field("v", along_y), field("u", along_x)},
                      field("theta"),
-                     {field("qv"), field("qc"), field("qr")},
+                     water_fields("q"),
                      field("a"),
                      field("b"),
                      field("P"),
@@ -42,10 +45,10 @@ public:
                .new_W = field("new_W", along_z),
                .h = 0,
                .share = 0},
-        of_cells_(grid_,
-                  {&x().density, &x().theta, x().q, x().q + 1, x().q + 2, &x().a, s().V, s().V + 1,
-                   s().V + 2},
-                  {.corners = true}),
+        of_cells_(
+            grid_,
+            with_water({&x().density, &x().theta, &x().a, s().V, s().V + 1, s().V + 2}, x().q),
+            {.corners = true}),
         of_winds_(grid_, {x().wind, x().wind + 1, x().wind + 2}),
         of_pressure_(grid_, {&sound_.p_d}, nearest),
         of_momenta_(grid_, {&s().V[along_y], &s().V[along_x]}, nearest),
@@ -54,8 +57,9 @@ public:
         of_ratios_(grid_, {&ratios_}, nearest) {}
 
   FieldList state() const override {
-    return {&s().rho, &s().Theta, s().V,     s().V + 1, s().V + 2,
-            s().Q,    s().Q + 1,  s().Q + 2, &ground_};
+    FieldList all = with_water({&s().rho, &s().Theta, s().V, s().V + 1, s().V + 2}, s().Q);
+    all.push_back(&ground_);
+    return all;
   }
 
   void move(double dt, Frame frame) override {
@@ -68,11 +72,17 @@ public:
       for (int n = 0; n < stage.sound_steps; ++n) take_sound_step(stage);
       if (frame == Frame::wind) leave_wind_frame();
       exchange(of_fluxes_);
-      for (int kind = 0; kind < species; ++kind) move_water(kind, stage);
+      for (int kind = 0; kind < domain_.species; ++kind) move_water(kind, stage);
     }
   }
 
   void precipitate(double dt) override {
+    Schemes::with(microphysics_, [&](auto scheme) { precipitate_by<Plain<decltype(scheme)>>(dt); });
+  }
+
+  // nvcc takes a kernel's lambda only in a public function.
+
+  template <class Scheme> void precipitate_by(double dt) const {
     const Domain d = domain_;
     const State now = s();
     const Values ground = ground_;
@@ -80,14 +90,13 @@ public:
     each_column(
         "physics", "fall", KOKKOS_LAMBDA(Index j, Index i) {
           for (int part = 0; part < parts; ++part)
-            ground({{0, j, i}}) += fall(d, now, j, i, dt / parts);
+            ground({{0, j, i}}) += fall<Scheme>(d, now, j, i, dt / parts);
         });
-    each_cell("physics", "convert", KOKKOS_LAMBDA(Point p) { convert(d, now, p, dt); });
+    each_cell("physics", "convert", KOKKOS_LAMBDA(Point p) { convert<Scheme>(d, now, p, dt); });
   }
 
-  // nvcc takes a kernel's lambda only in a public function.
-
   void remember_start() const {
+    const int species = domain_.species;
     const State now = s();
     const State start = start_;
     each_cell(
@@ -221,7 +230,17 @@ private:
     return {field("rho"),
             field("Theta"),
             {field("W", along_z), field("V", along_y), field("U", along_x)},
-            {field("Qv"), field("Qc"), field("Qr")}};
+            water_fields("Q")};
+  }
+  WaterValues water_fields(const char* name) const {
+    WaterValues fields;
+    for (int kind = 0; kind < domain_.species; ++kind) fields[kind] = field(name);
+    return fields;
+  }
+  /// The list with a field for each species after it.
+  FieldList with_water(FieldList list, const WaterValues& water) const {
+    for (int kind = 0; kind < domain_.species; ++kind) list.push_back(&water[kind]);
+    return list;
   }
 
   double spacing(Axis axis) const { return grid_.total(axis) > 1 ? grid_.spacing(axis) : INFINITY; }
@@ -233,6 +252,7 @@ private:
 
   const Grid& grid_;
   DefaultExec exec_;
+  std::string microphysics_;
   int sound_steps_;
   Domain domain_;
   State start_;
@@ -258,8 +278,9 @@ Variant reference_variant() {
           },
           .bytes =
               [](const Problem& p, double nx, double ny) {
-                constexpr double fields = 41;
-                constexpr double in_buffers = 2 * 14;  // fields' worth of ghosts
+                const auto species = static_cast<double>(species_of(p).size());
+                const double fields = 32 + 3 * species;
+                const double in_buffers = 2 * (11 + species);  // fields' worth of ghosts
                 const double with_ghosts = (nx + 2 * ghost_cells) * (ny + 2 * ghost_cells);
                 return 8 * static_cast<double>(p.nz + 1) *
                        (fields * with_ghosts + in_buffers * (with_ghosts - nx * ny));

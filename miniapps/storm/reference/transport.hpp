@@ -15,9 +15,15 @@ KOKKOS_INLINE_FUNCTION void diagnose_cell(const Domain& d, const State& s, const
   const double pressure = air.pressure * pressure_excess(s.Theta(p) / air.Theta);
   out.density(p) = density;
   out.theta(p) = Theta / density;
-  for (int n = 0; n < species; ++n) out.q[n](p) = s.Q[n](p) / density;
-  out.a(p) = 1 / (1 + out.q[vapour](p) + out.q[cloud](p) + out.q[rain](p));
-  out.b(p) = s.Q[vapour](p) - air.rho * air.qv + s.Q[cloud](p) + s.Q[rain](p);
+  double moist_per_dry = 1;
+  double water_departure = -air.rho * air.qv;
+  for (int kind = 0; kind < d.species; ++kind) {
+    out.q[kind](p) = s.Q[kind](p) / density;
+    moist_per_dry += out.q[kind](p);
+    water_departure += s.Q[kind](p);
+  }
+  out.a(p) = 1 / moist_per_dry;
+  out.b(p) = water_departure;
   out.C(p) = cp_over_cv * (air.pressure + pressure) / Theta;
   out.P(p) = pressure - out.C(p) * s.Theta(p);
 }

@@ -30,12 +30,15 @@ struct Values : Field<3> {
   }
 };
 
+/// A field for each species of water.
+using WaterValues = Kokkos::Array<Values, most_species>;
+
 /// The unknowns. rho and Theta are departures from the background.
 struct State {
   Values rho;
   Values Theta;
   Values V[axes];  ///< (W, V, U)
-  Values Q[species];
+  WaterValues Q;
 };
 
 /// What a stage derives from the result of the stage before.
@@ -43,7 +46,7 @@ struct Diagnosed {
   Values density;     ///< the whole of it
   Values wind[axes];  ///< (w, v, u)
   Values theta;       ///< theta_m
-  Values q[species];
+  WaterValues q;
   Values a;
   Values b;
   Values P;  ///< The pressure departure is P + C Theta.
@@ -60,6 +63,7 @@ struct Tendencies {
 struct Domain {
   double spacing[axes];  ///< infinite along an axis that has one cell
   Index nz;
+  int species;  ///< how many there are
   double viscosity;
   const Layer* background;
 };

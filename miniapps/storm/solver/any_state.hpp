@@ -9,20 +9,46 @@ namespace squall::storm {
 /// Lets a kernel reach the state of any variant. Its indices count from the block's first cell.
 class AnyState {
 public:
-  explicit AnyState(const FieldList& state) {
-    for (int v = 0; v < variables; ++v) {
-      first_[v] = static_cast<double*>(state[v]->first);
+  explicit AnyState(const FieldList& state)
+      : ground_(static_cast<int>(state.size()) - 1), is_single_(state[rho]->is_single) {
+    for (int v = 0; v <= ground_; ++v) {
+      first_[v] = state[v]->first;
       std::ranges::copy(state[v]->strides, strides_[v]);
     }
   }
 
-  KOKKOS_FORCEINLINE_FUNCTION double& operator()(int variable, Index k, Index j, Index i) const {
-    return first_[variable][k * strides_[variable][along_z] + j * strides_[variable][along_y] + i];
+  /// The number of the variable that holds the water on the ground. It follows all the others.
+  KOKKOS_FORCEINLINE_FUNCTION int ground() const { return ground_; }
+
+  KOKKOS_FORCEINLINE_FUNCTION double operator()(int variable, Index k, Index j, Index i) const {
+    return is_single(variable) ? static_cast<double>(at<float>(variable, k, j, i))
+                               : at<double>(variable, k, j, i);
+  }
+
+  KOKKOS_FORCEINLINE_FUNCTION void set(int variable, Index k, Index j, Index i,
+                                       double value) const {
+    if (is_single(variable))
+      at<float>(variable, k, j, i) = static_cast<float>(value);
+    else
+      at<double>(variable, k, j, i) = value;
   }
 
 private:
-  double* first_[variables]{};
-  Index strides_[variables][axes]{};
+  static constexpr int most_variables = rho_qv + most_species + 1;
+
+  KOKKOS_FORCEINLINE_FUNCTION bool is_single(int variable) const {
+    return is_single_ && variable != ground_;
+  }
+  template <class Real>
+  KOKKOS_FORCEINLINE_FUNCTION Real& at(int variable, Index k, Index j, Index i) const {
+    const Index(&strides)[axes] = strides_[variable];
+    return static_cast<Real*>(first_[variable])[k * strides[along_z] + j * strides[along_y] + i];
+  }
+
+  int ground_;
+  bool is_single_;
+  void* first_[most_variables]{};
+  Index strides_[most_variables][axes]{};
 };
 
 inline Bounds<3> block_of(const Grid& grid) {

@@ -1,15 +1,16 @@
 // What the output and the checks derive from the state.
 
-#include <storm/problem/thermodynamics.hpp>
+#include <storm/microphysics/schemes.hpp>
 #include <storm/solver/any_state.hpp>
 
 #include <squall/array/transfer.hpp>
 #include <squall/grid/ghost_exchange.hpp>
+#include <squall/grid/reductions.hpp>
 
 namespace squall::storm {
 
 /// One quantity in any cell of the block.
-class Derived {
+template <Microphysics Scheme> class Derived {
 public:
   /// Collective. With `fills_ghosts`, it brings in the far faces that a horizontal wind needs.
   Derived(const Solver& solver, Quantity quantity, bool fills_ghosts)
@@ -26,7 +27,7 @@ public:
 
   KOKKOS_FUNCTION double operator()(Index k, Index j, Index i) const {
     const Layer& air = layers_[k];
-    const auto at = [&](Variable variable) { return state_(variable, k, j, i); };
+    const auto at = [&](int variable) { return state_(variable, k, j, i); };
     const double density = air.rho + at(rho);
     switch (quantity_) {
       case Quantity::u: return (at(rho_u) + state_(rho_u, k, j, i + 1)) / (2 * density);
@@ -37,24 +38,24 @@ public:
                air.Theta / (air.rho + rv_over_rd * (air.rho * air.qv));
       case Quantity::density: return at(rho);
       case Quantity::pressure: return air.pressure * pressure_excess(at(rho_theta) / air.Theta);
-      case Quantity::qv: return at(rho_qv) / density;
-      case Quantity::qc: return at(rho_qc) / density;
-      case Quantity::qr: return at(rho_qr) / density;
-      case Quantity::reflectivity: return reflectivity_of(at(rho_qr));
+      case Quantity::reflectivity: return reflectivity(k, j, i);
       case Quantity::w_on_face:
         return k == 0 ? 0
                       : 2 * at(rho_w) / (density + (layers_[k - 1].rho + state_(rho, k - 1, j, i)));
+      default:
+        return at(rho_qv + static_cast<int>(quantity_) - static_cast<int>(Quantity::qv)) / density;
     }
-    return 0;
   }
 
 private:
-  /// For the drops of Marshall and Palmer, Z = 3.63e9 Qr^1.75 in mm^6 / m^3.
-  KOKKOS_FUNCTION static double reflectivity_of(double rain_water) {
+  KOKKOS_FUNCTION double reflectivity(Index k, Index j, Index i) const {
     constexpr double clear_air = -30;
-    if (!(rain_water > negligible)) return clear_air;
-    const double decibels = 95.6 + 17.5 * portable::log(rain_water) / Kokkos::numbers::ln10;
-    return decibels > clear_air ? decibels : clear_air;
+    FallingWater<double, Scheme::species_count> water{
+        {}, layers_[k].rho + state_(rho, k, j, i), layers_[0].rho};
+    for (int kind = 0; kind < Scheme::species_count; ++kind) {
+      if (Scheme::falls(kind)) water.Q[kind] = state_(rho_qv + kind, k, j, i);
+    }
+    return greater(Scheme::reflectivity(water), clear_air);
   }
 
   AnyState state_;
@@ -62,32 +63,43 @@ private:
   Quantity quantity_;
 };
 
-Extremes Solver::extremes(Quantity quantity) const {
-  const Derived value(*this, quantity, true);
+template <class Value> Extremes extremes_in(const Solver& solver, const Value& value) {
   using Both = Kokkos::MinMax<double, Kokkos::HostSpace>;
   Both::value_type found{};
   parallel_reduce(
-      instance_.as<DefaultExec>(), "squall::storm::extremes", block_of(grid_),
+      solver.instance().as<DefaultExec>(), "squall::storm::extremes", block_of(solver.grid()),
       KOKKOS_LAMBDA(Index k, Index j, Index i, Both::value_type & partial) {
         const double here = value(k, j, i) + 0.0;
         if (here < partial.min_val) partial.min_val = here;
         if (here > partial.max_val) partial.max_val = here;
       },
       Both(found));
-  return {grid_.comm().min(found.min_val), grid_.comm().max(found.max_val)};
+  return {solver.grid().comm().min(found.min_val), solver.grid().comm().max(found.max_val)};
 }
 
-std::vector<double> Solver::layers(Quantity quantity, Interval layers) const {
-  const Derived value(*this, quantity, layers.first == 0);
-  const Index ny = grid_.own(along_y).size;
-  const Index nx = grid_.own(along_x).size;
+template <class Value>
+std::vector<double> layers_in(const Solver& solver, const Value& value, Interval layers) {
+  const Index ny = solver.grid().own(along_y).size;
+  const Index nx = solver.grid().own(along_x).size;
   const Array<double***> band(uninitialized("squall::storm::layers"), layers.size, ny, nx);
-  const auto exec = instance_.as<DefaultExec>();
+  const auto exec = solver.instance().as<DefaultExec>();
   parallel_for(
       exec, "squall::storm::layers", Bounds<3>(layers.size, ny, nx),
       KOKKOS_LAMBDA(Index k, Index j, Index i) { band(k, j, i) = value(layers.first + k, j, i); });
   exec.fence("squall::storm::layers");
   return to_vector(band);
+}
+
+Extremes Solver::extremes(Quantity quantity) const {
+  return Schemes::with(problem_.microphysics, [&](auto scheme) {
+    return extremes_in(*this, Derived<decltype(scheme)>(*this, quantity, true));
+  });
+}
+
+std::vector<double> Solver::layers(Quantity quantity, Interval layers) const {
+  return Schemes::with(problem_.microphysics, [&](auto scheme) {
+    return layers_in(*this, Derived<decltype(scheme)>(*this, quantity, layers.first == 0), layers);
+  });
 }
 
 double Solver::own_wind_rate() const {
@@ -139,28 +151,14 @@ Zigzag Solver::zigzag(const std::vector<double>& weights) const {
   const Departure departure{AnyState(state_), layers_on_device(),
                             to_device("squall::storm::weights", weights)};
   const auto exec = instance_.as<DefaultExec>();
-  double whole = 0;
-  double alternating = 0;
-  double largest = 0;
-  parallel_reduce(
-      exec, "squall::storm::departure", block_of(grid_),
-      KOKKOS_LAMBDA(Index k, Index j, Index i, double& sum) { sum += departure.whole(k, j, i); },
-      whole);
-  parallel_reduce(
-      exec, "squall::storm::zigzag", block_of(grid_),
-      KOKKOS_LAMBDA(Index k, Index j, Index i, double& sum) {
-        sum += departure.alternating(k, j, i);
-      },
-      alternating);
-  parallel_reduce(
-      exec, "squall::storm::largest_zigzag", block_of(grid_),
-      KOKKOS_LAMBDA(Index k, Index j, Index i, double& most) {
-        most = Kokkos::max(most, departure.alternating(k, j, i));
-      },
-      Kokkos::Max<double, Kokkos::HostSpace>(largest));
-  const Communicator& comm = grid_.comm();
-  return {comm.sum(alternating) / std::max(comm.sum(whole), negligible),
-          std::sqrt(comm.max(largest))};
+  const auto whole = KOKKOS_LAMBDA(Index k, Index j, Index i) { return departure.whole(k, j, i); };
+  const auto alternating = KOKKOS_LAMBDA(Index k, Index j, Index i) {
+    return departure.alternating(k, j, i);
+  };
+  const Bounds<3> cells = block_of(grid_);
+  return {global_sum(grid_, cells, alternating, exec) /
+              std::max(global_sum(grid_, cells, whole, exec), double{negligible}),
+          std::sqrt(global_max(grid_, cells, alternating, exec))};
 }
 
 std::int64_t Solver::broken_cells() const {
@@ -170,8 +168,8 @@ std::int64_t Solver::broken_cells() const {
   parallel_reduce(
       instance_.as<DefaultExec>(), "squall::storm::broken_cells", block_of(grid_),
       KOKKOS_LAMBDA(Index k, Index j, Index i, Index & partial) {
-        double sum = state(rain_on_ground, 0, j, i);
-        for (int v = 0; v < rain_on_ground; ++v) sum += state(v, k, j, i);
+        double sum = state(state.ground(), 0, j, i);
+        for (int v = 0; v < state.ground(); ++v) sum += state(v, k, j, i);
         const bool is_possible =
             Kokkos::isfinite(sum) && air[k].rho + state(rho, k, j, i) > 0 &&
             Kokkos::abs(state(rho_theta, k, j, i)) <= largest_compression * air[k].Theta;

@@ -142,8 +142,8 @@ void Solver::set_copies_of(const Problem& tile) {
       exec, "squall::storm::initial_state", block_of(grid_),
       KOKKOS_LAMBDA(Index k, Index j, Index i) {
         // Adding zero leaves no -0, so that air which stays as it is keeps its digest.
-        for (int v = 0; v < rain_on_ground; ++v) state(v, k, j, i) = start(v, k, j, i) + 0.0;
-        if (k == 0) state(rain_on_ground, 0, j, i) = 0;
+        for (int v = 0; v < state.ground(); ++v) state.set(v, k, j, i, start(v, k, j, i) + 0.0);
+        if (k == 0) state.set(state.ground(), 0, j, i, 0);
       });
   exec.fence("squall::storm::initial_state");
 }

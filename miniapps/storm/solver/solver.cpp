@@ -39,15 +39,17 @@ void Solver::step(double dt, double time) {
 }
 
 Totals Solver::totals() const {
-  const auto sum = [&](Variable variable) { return sum_of(grid_, *state_[variable], instance_); };
+  const auto sum = [&](int variable) { return sum_of(grid_, *state_[variable], instance_); };
   const double volume =
       problem_.spacing(along_x) * problem_.spacing(along_y) * problem_.spacing(along_z);
-  return {volume * sum(rho), volume * (sum(rho_qv) + sum(rho_qc) + sum(rho_qr)) + rain()};
+  double water = 0;
+  for (int kind = 0; kind < species_count(); ++kind) water += sum(rho_qv + kind);
+  return {volume * sum(rho), volume * water + rain()};
 }
 
 double Solver::rain() const {
   return problem_.spacing(along_x) * problem_.spacing(along_y) *
-         sum_of(grid_, *state_[rain_on_ground], instance_);
+         sum_of(grid_, water_on_ground(), instance_);
 }
 
 double Solver::background_mass() const {

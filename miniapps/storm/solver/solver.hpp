@@ -12,12 +12,16 @@ enum class Quantity : std::uint8_t {
   theta,  ///< This and the next two are departures from the background.
   density,
   pressure,
-  qv,
-  qc,
-  qr,
   reflectivity,  ///< in dBZ
   w_on_face,     ///< on the cell's lower face
+  qv,
+  qc,
+  qr,  ///< A scheme's further species follow.
 };
+
+inline Quantity mixing_ratio_of(int species) {
+  return static_cast<Quantity>(static_cast<int>(Quantity::qv) + species);
+}
 
 /// Sums over the whole domain, in kilograms. Their bits do not depend on the split.
 struct Totals {
@@ -45,6 +49,8 @@ public:
   const ExecInstance& instance() const { return instance_; }
   Stepper& stepper() const { return *stepper_; }
   const FieldList& state() const { return state_; }
+  int species_count() const { return static_cast<int>(state_.size()) - rho_qv - 1; }
+  const FieldView& water_on_ground() const { return *state_.back(); }
   bool is_moist() const { return is_moist_; }
   /// Of this rank's device memory.
   double bytes() const { return bytes_; }

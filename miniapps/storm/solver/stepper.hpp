@@ -8,20 +8,19 @@
 
 namespace squall::storm {
 
-/// The fields of the state. The first two are departures from the background, and the water is in
-/// kilograms for each cubic metre.
+/// The first fields of the state. The first two are departures from the background, and the water
+/// is in kg/m^3. A scheme's further species follow, and last comes the water on the ground, in
+/// kg/m^2.
 enum Variable : std::uint8_t {
   rho,
   rho_theta,
   rho_w,  ///< The three momenta are in the order of Axis, and lie on the faces across theirs.
   rho_v,
   rho_u,
-  rho_qv,  ///< These are in the order of Species.
+  rho_qv,
   rho_qc,
   rho_qr,
-  rain_on_ground,  ///< in kilograms for each square metre
 };
-inline constexpr int variables = 9;
 
 /// All of these outlive the stepper.
 struct Setup {
@@ -46,7 +45,7 @@ public:
 
   /// Collective. The three stages of the dynamics, which also carry the water along.
   virtual void move(double dt, Frame frame) = 0;
-  /// Lets the rain fall, and converts vapour, cloud and rain into each other.
+  /// The microphysics, which lets the water fall and converts its species into each other.
   virtual void precipitate(double dt) = 0;
 };
 

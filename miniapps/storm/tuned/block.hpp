@@ -92,42 +92,31 @@ struct Block {
   }
 };
 
-/// The unknowns. rho and Theta are departures from the background.
-struct State {
-  double* rho;
-  double* Theta;
-  double* W;
-  double* V;
-  double* U;
-  double* Q[species];
-};
-
-/// What a stage derives from the result of the stage before.
-struct Diagnosed {
-  double* wind[axes];  ///< (w, v, u)
-  double* theta;       ///< theta_m
-  double* q[species];
-  double* a;
-  double* C;
-  double* density;  ///< only with a viscosity
-};
-
 /// The places in fields at which a kernel meets new memory, as seen from cell 0. A CPU fetches them
 /// early. They are only hints.
-template <class... Pointers>
-std::array<const double*, sizeof...(Pointers)> streams_of(Pointers... fields) {
-  return {fields...};
+template <class... Pointers> auto streams_of(Pointers... fields) {
+  return std::array<const std::remove_pointer_t<std::common_type_t<Pointers...>>*,
+                    sizeof...(fields)>{fields...};
 }
 
 /// Something for each face of a cell.
-struct Faces {
-  Kokkos::Array<double, axes> lower;
-  Kokkos::Array<double, axes> upper;
+template <class Real> struct Faces {
+  Kokkos::Array<Real, axes> lower;
+  Kokkos::Array<Real, axes> upper;
 };
 
 /// A value, or 0 in place of a negligible one.
-KOKKOS_FORCEINLINE_FUNCTION double flushed(double value) {
-  return Kokkos::abs(value) < negligible ? 0 : value;
+template <class Real> KOKKOS_FORCEINLINE_FUNCTION Real flushed(Real value) {
+  return Kokkos::abs(value) < Real{negligible} ? 0 : value;
+}
+
+/// 1 / spacing along each axis, times a factor.
+template <class Real>
+Kokkos::Array<Real, axes> per_spacings(const Problem& problem, double factor = 1) {
+  const auto along = [&](Axis axis) {
+    return static_cast<Real>(factor * problem.per_spacing(axis));
+  };
+  return {along(along_z), along(along_y), along(along_x)};
 }
 
 }  // namespace squall::storm::tuned

@@ -1,6 +1,6 @@
 #pragma once
 
-// Most of a storm's air has no cloud and no rain. On a CPU, their transport skips each row whose
+// Most of a storm's air has no condensed water. On a CPU, its transport skips each row whose
 // stencils hold only zeros, since all its fluxes are zero too.
 
 #include <storm/tuned/block.hpp>
@@ -14,7 +14,8 @@ class ClearRows {
 public:
   /// Moves to the `count` columns that start at `first`, on the floor. With `follows`, it was last
   /// at the same columns of the slab before.
-  void move_to(const Block& block, const double* first, int count, bool follows) {
+  template <class Real>
+  void move_to(const Block& block, const Real* first, int count, bool follows) {
     nz_ = block.nz;
     const bool is_flat = block.sy == 0;  // Its one slab is also all those around it.
     const unsigned newest = is_flat ? all : 1;
@@ -39,10 +40,11 @@ private:
   static constexpr unsigned own = 1U << reach;
   static constexpr unsigned all = (1U << (2 * reach + 1)) - 1;
 
-  static bool has_any(const double* values, int count) {
+  template <class Real> static bool has_any(const Real* values, int count) {
+    using Bits = std::conditional_t<sizeof(Real) == 8, std::uint64_t, std::uint32_t>;
     if (values[0] != 0) return true;
-    std::uint64_t bits = 0;
-    for (int i = 0; i < count; ++i) bits |= std::bit_cast<std::uint64_t>(values[i]);
+    Bits bits = 0;
+    for (int i = 0; i < count; ++i) bits |= std::bit_cast<Bits>(values[i]);
     return bits != 0;
   }
 

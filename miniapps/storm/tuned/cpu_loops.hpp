@@ -10,25 +10,29 @@
 
 namespace squall::storm::tuned {
 
-class CpuLoops {
+template <class Value> class CpuLoops {
 public:
+  using Real = Value;
+
   /// Cutting the rows to work on an interior first would cost a CPU far more than its messages do.
   /// So no region here has a hole.
   static constexpr bool overlaps_halos = false;
 
-  CpuLoops(const DefaultExec& exec, const Block& block, const Level* levels)
+  /// No kernel of transport.hpp may have more than `most_parts`.
+  CpuLoops(const DefaultExec& exec, const Block& block, const Level<Real>* levels, int most_parts)
       : exec_(exec),
         block_(block),
         levels_(levels),
         widest_(widest_strip(block)),
         row_(std::min(widest_, block.nx / 8 * 8 + 8) + 8),
-        scratch_("squall::storm::scratch", exec.concurrency(), (4 * block.nz + 8) * row_) {}
+        scratch_("squall::storm::scratch", exec.concurrency(),
+                 std::max(most_parts, 4) * (block.nz + 2) * row_) {}
 
   /// Calls `kernel(level, cell)`.
   template <class Kernel>
   void cells(const std::string& label, const Region& region, const Kernel& kernel) const {
     each_row(label, region, kernel,
-             [](const Kernel& k, const Level& level, Index first, int count, double*) {
+             [](const Kernel& k, const Level<Real>& level, Index first, int count, Real*) {
                SQUALL_VECTORIZE
                for (int i = 0; i < count; ++i) k(level, first + i);
              });
@@ -49,12 +53,12 @@ public:
   /// Calls `kernel(level, cell, is_needed)`, at least for the cells that have a `need`.
   template <class Kernel> void where_needed(const std::string& label, const Kernel& kernel) const {
     each_row(label, {block_.columns()}, kernel,
-             [](const Kernel& k, const Level& level, Index first, int count, double* needs) {
+             [](const Kernel& k, const Level<Real>& level, Index first, int count, Real* needs) {
                SQUALL_VECTORIZE
                for (int i = 0; i < count; ++i) needs[i] = k.need(level, first + i);
                const auto is_needed = [&](int i) {
                  return std::any_of(needs + i, needs + std::min(i + 8, count),
-                                    [](double need) { return need > 0; });
+                                    [](Real need) { return need > 0; });
                };
                for (int from = 0, to = 0; from < count; from = to + 8) {
                  for (to = from; to < count && is_needed(to);) to += 8;
@@ -67,9 +71,9 @@ public:
 
   /// Sweeps up and down all the columns of a strip together.
   template <SoundStep which>
-  void columns(const std::string& label, const Region& region, const Sound<which>& kernel) const {
+  void columns(const std::string& label, const Region& region, const Sound<Real>& kernel) const {
     each_strip(label, region, [&](const Strip& strip) {
-      solve_strip(kernel, strip.first, strip.count, strip.scratch);
+      solve_strip<which>(kernel, strip.first, strip.count, strip.scratch);
     });
   }
 
@@ -80,19 +84,19 @@ private:
   struct Strip {
     Index first;  ///< its first cell
     int count;    ///< of columns
-    double* scratch;
+    Real* scratch;
     bool follows;  ///< whether this thread has just done the same columns of the slab before
   };
 
   /// Calls `body(i)` for the `count` cells of a row. A kernel has more streams than a
   /// processor can follow by itself, so for each cache line this asks for the one `ahead` in each.
   template <std::size_t N, class Body>
-  static void along_row(const std::array<const double*, N>& streams, Index ahead, int count,
+  static void along_row(const std::array<const Real*, N>& streams, Index ahead, int count,
                         const Body& body) {
-    constexpr int line = 8;
+    constexpr int line = 64 / sizeof(Real);
     int i = 0;
     for (; i + line <= count; i += line) {
-      for (const double* const stream : streams) prefetch(stream + ahead + i);
+      for (const Real* const stream : streams) prefetch(stream + ahead + i);
       SQUALL_VECTORIZE
       SQUALL_VECTOR_LOOP
       for (int n = 0; n < line; ++n) body(i + n);
@@ -134,7 +138,7 @@ private:
   [[gnu::flatten, gnu::noinline]] void rows_of_strip(const Kernel kernel, const Row& run_row,
                                                      const Strip strip) const {
     for (int k = 0; k < block_.nz; ++k) {
-      const Level level = levels_[k];
+      const Level<Real> level = levels_[k];
       run_row(kernel, level, strip.first + Index{k} * block_.sz, strip.count, strip.scratch);
     }
   }
@@ -143,10 +147,10 @@ private:
   [[gnu::flatten, gnu::noinline]] void transport_strip(
       const Kernel kernel, const Strip strip, ClearRows* clear,
       std::integer_sequence<int, part...> /*parts*/) const {
-    std::fill_n(strip.scratch, 4 * row_, 0.0);  // Nothing passes the floor.
+    std::fill_n(strip.scratch, Kernel::parts * row_, Real{0});  // Nothing passes the floor.
     (look_around<part>(kernel, strip, clear[part]), ...);
     for (int k = 0; k < block_.nz; ++k) {
-      const Level level = levels_[k];
+      const Level<Real> level = levels_[k];
       (transport_row<part>(kernel, level, k, strip, clear[part]), ...);
     }
   }
@@ -160,13 +164,13 @@ private:
   /// It works out each flux once. Those through the upper faces along z and y wait in the scratch
   /// memory for the next level and the next slab.
   template <int part, class Kernel>
-  void transport_row(const Kernel& kernel, const Level& level, int k, const Strip& strip,
+  void transport_row(const Kernel& kernel, const Level<Real>& level, int k, const Strip& strip,
                      const ClearRows& clear) const {
     const Index c = strip.first + Index{k} * block_.sz;
     const int count = strip.count;
-    double* const below = strip.scratch + part * row_;
-    double* const west = strip.scratch + 4 * row_;
-    double* const south = strip.scratch + (8 + 4 * k + part) * row_;
+    Real* const below = strip.scratch + part * row_;
+    Real* const west = strip.scratch + Kernel::parts * row_;
+    Real* const south = strip.scratch + (Kernel::parts * (2 + k) + part) * row_;
     if constexpr (Kernel::is_sparse(part)) {
       if (clear.is_clear(k)) {
         along_row(kernel.template streams_when_clear<part>(), c + block_.sz, count, [&](int i) {
@@ -184,8 +188,8 @@ private:
         south[i] = kernel.template flux<part, along_y, 0>(level, c + i);
     }
     along_row(kernel.template streams<part>(), c + block_.sz, count, [&](int i) {
-      const double above = kernel.template flux<part, along_z, 1>(level, c + i);
-      const double north = kernel.template flux<part, along_y, 1>(level, c + i);
+      const Real above = kernel.template flux<part, along_z, 1>(level, c + i);
+      const Real north = kernel.template flux<part, along_y, 1>(level, c + i);
       kernel.out[part][c + i] = kernel.template value<part>(
           level, c + i, {{below[i], south[i], west[i]}, {above, north, west[i + 1]}});
       below[i] = above;
@@ -194,48 +198,49 @@ private:
   }
 
   template <SoundStep which>
-  [[gnu::flatten, gnu::noinline]] void solve_strip(const Sound<which> kernel, Index first,
-                                                   int count, double* scratch) const {
+  [[gnu::flatten, gnu::noinline]] void solve_strip(const Sound<Real> kernel, Index first, int count,
+                                                   Real* scratch) const {
     const int nz = block_.nz;
     const Index row = row_;
-    const auto upward = kernel.streams_up();
-    const auto downward = kernel.streams_down();
-    double* const from_below = scratch + 4 * row * nz;  // the thrust of the cells under a level
-    double* const net = from_below + row;
+    const auto upward = kernel.template streams_up<which>();
+    const auto downward = kernel.template streams_down<which>();
+    Real* const from_below = scratch + 4 * row * nz;  // the thrust of the cells under a level
+    Real* const net = from_below + row;
     // Each level has four rows: the known rho and Theta, and its eliminated ratio and value.
     for (int k = 0; k < nz; ++k) {
-      const Level level = levels_[k];
+      const Level<Real> level = levels_[k];
       const Index c = first + Index{k} * block_.sz;
-      double* const own = scratch + 4 * row * k;
+      Real* const own = scratch + 4 * row * k;
       along_row(upward, c + block_.sz, count, [&](int i) {
-        Thrust thrust{};
-        const Known known = kernel.compress(level, c + i, thrust);
+        Thrust<Real> thrust{};
+        const Known<Real> known = kernel.template compress<which>(level, c + i, thrust);
         own[i] = known.rho;
         own[row + i] = known.Theta;
         net[i] = thrust.on_lower - from_below[i];
         from_below[i] = thrust.on_upper;
       });
       if (k == 0) {
-        std::fill_n(own + 2 * row, 2 * row, 0.0);
+        std::fill_n(own + 2 * row, 2 * row, Real{0});
         continue;
       }
       SQUALL_VECTORIZE
       for (int i = 0; i < count; ++i) {
-        const Eliminated here =
-            eliminate(kernel.equation(level, c + i, net[i]), {own[i - 2 * row], own[i - row]});
+        const Eliminated<Real> here =
+            eliminate(kernel.template equation<which>(level, c + i, net[i]),
+                      {own[i - 2 * row], own[i - row]});
         own[2 * row + i] = here.ratio;
         own[3 * row + i] = here.value;
       }
     }
-    double* const above = net;
-    std::fill_n(above, count, 0.0);
+    Real* const above = net;
+    std::fill_n(above, count, Real{0});
     for (int k = nz - 1; k >= 0; --k) {
-      const Level level = levels_[k];
+      const Level<Real> level = levels_[k];
       const Index c = first + Index{k} * block_.sz;
-      const double* const own = scratch + 4 * row * k;
+      const Real* const own = scratch + 4 * row * k;
       along_row(downward, c - block_.sz, count, [&](int i) {
-        const double below = substitute({own[2 * row + i], own[3 * row + i]}, above[i]);
-        kernel.finish(level, c + i, {own[i], own[row + i]}, below, above[i]);
+        const Real below = substitute({own[2 * row + i], own[3 * row + i]}, above[i]);
+        kernel.template finish<which>(level, c + i, {own[i], own[row + i]}, below, above[i]);
         above[i] = below;
       });
     }
@@ -243,10 +248,10 @@ private:
 
   DefaultExec exec_;
   Block block_;
-  const Level* levels_;
+  const Level<Real>* levels_;
   int widest_;
   Index row_;  // of the scratch memory
-  Array<double**> scratch_;
+  Array<Real**> scratch_;
 };
 
 }  // namespace squall::storm::tuned

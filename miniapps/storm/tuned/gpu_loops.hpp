@@ -11,13 +11,13 @@ namespace squall::storm::tuned {
 inline constexpr int team_size = 256;
 
 /// Gives each thread a cell. Those of a team form a brick, so that their stencils share its cache.
-class Bricks {
+template <class Real> class Bricks {
 public:
   static constexpr int wide = 32;
   static constexpr int high = 4;
   static constexpr int deep = team_size / wide / high;
 
-  Bricks(const Block& block, const Level* levels, const Region& region)
+  Bricks(const Block& block, const Level<Real>* levels, const Region& region)
       : block_(block),
         levels_(levels),
         range_(region.all),
@@ -47,7 +47,7 @@ public:
 
 private:
   Block block_;
-  const Level* levels_;
+  const Level<Real>* levels_;
   Columns range_;
   Columns hole_;
   std::uint32_t across_;
@@ -56,54 +56,54 @@ private:
   Divider<std::uint32_t> by_up_;
 };
 
-template <class Kernel> struct EachCell {
-  Bricks bricks;
+template <class Real, class Kernel> struct EachCell {
+  Bricks<Real> bricks;
   Kernel kernel;
 
   KOKKOS_FORCEINLINE_FUNCTION void operator()(Index thread) const { bricks.visit(thread, kernel); }
 };
 
 /// It stores nothing until it has all its parts, so that their loads can overlap.
-template <class Kernel> struct AllParts {
+template <class Real, class Kernel> struct AllParts {
   Kernel kernel;
 
-  KOKKOS_FORCEINLINE_FUNCTION void operator()(const Level& level, Index c) const {
+  KOKKOS_FORCEINLINE_FUNCTION void operator()(const Level<Real>& level, Index c) const {
     run(level, c, std::make_integer_sequence<int, Kernel::parts>());
   }
 
   template <int part, int side>
-  KOKKOS_FORCEINLINE_FUNCTION Kokkos::Array<double, axes> fluxes(const Level& level,
-                                                                 Index c) const {
+  KOKKOS_FORCEINLINE_FUNCTION Kokkos::Array<Real, axes> fluxes(const Level<Real>& level,
+                                                               Index c) const {
     return {kernel.template flux<part, along_z, side>(level, c),
             kernel.template flux<part, along_y, side>(level, c),
             kernel.template flux<part, along_x, side>(level, c)};
   }
 
   template <int... part>
-  KOKKOS_FORCEINLINE_FUNCTION void run(const Level& level, Index c,
+  KOKKOS_FORCEINLINE_FUNCTION void run(const Level<Real>& level, Index c,
                                        std::integer_sequence<int, part...> /*parts*/) const {
-    const double values[]{kernel.template value<part>(
+    const Real values[]{kernel.template value<part>(
         level, c, {fluxes<part, 0>(level, c), fluxes<part, 1>(level, c)})...};
     ((kernel.out[part][c] = values[part]), ...);
   }
 };
 
-template <class Kernel> struct IfNeeded {
+template <class Real, class Kernel> struct IfNeeded {
   Kernel kernel;
 
-  KOKKOS_FORCEINLINE_FUNCTION void operator()(const Level& level, Index c) const {
+  KOKKOS_FORCEINLINE_FUNCTION void operator()(const Level<Real>& level, Index c) const {
     if (kernel.need(level, c) > 0) kernel(level, c, true);
   }
 };
 
 /// A team takes some neighbouring columns of one slab. All its threads set up the equations, one
 /// for each column solves them in scratch memory, and all finish the cells.
-template <SoundStep which> class SoundTeams {
+template <class Real, SoundStep which> class SoundTeams {
 public:
   static constexpr int cells_a_thread = 5;
   static_assert(team_size * cells_a_thread >= most_levels);
 
-  SoundTeams(const Sound<which>& kernel, const Block& block, const Level* levels,
+  SoundTeams(const Sound<Real>& kernel, const Block& block, const Level<Real>* levels,
              const Region& region)
       : kernel_(kernel), block_(block), levels_(levels), range_(region.all), hole_(region.hole) {
     while ((team_size >> shift_) * cells_a_thread < block.nz) --shift_;
@@ -112,7 +112,7 @@ public:
 
   int teams() const { return across_ * range_.ny; }
   KOKKOS_FUNCTION std::size_t scratch_bytes() const {
-    return 4 * sizeof(double) * ((block_.nz + 1) << shift_);
+    return 4 * sizeof(Real) * ((block_.nz + 1) << shift_);
   }
 
   template <class Team> KOKKOS_FORCEINLINE_FUNCTION void operator()(const Team& team) const {
@@ -126,18 +126,18 @@ public:
     if (hole_.has(j, first)) return;  // Its edges are those of teams.
     const int top = range_.has(j, first + x) ? nz : 0;
     const Index floor = block_.at(0, j, first + x);
-    double* const below = static_cast<double*>(team_scratch(team, scratch_bytes())) + x;
-    double* const here = below + (nz + 1) * wide;
-    double* const above = here + (nz + 1) * wide;
-    double* const right = above + (nz + 1) * wide;
+    Real* const below = static_cast<Real*>(team_scratch(team, scratch_bytes())) + x;
+    Real* const here = below + (nz + 1) * wide;
+    Real* const above = here + (nz + 1) * wide;
+    Real* const right = above + (nz + 1) * wide;
 
-    Known known[cells_a_thread];
+    Known<Real> known[cells_a_thread];
     SQUALL_UNROLL
     for (int n = 0; n < cells_a_thread; ++n) {
       const int k = lowest + n * apart;
       if (k >= top) continue;
-      Thrust thrust{};
-      known[n] = kernel_.compress(levels_[k], floor + Index{k} * block_.sz, thrust);
+      Thrust<Real> thrust{};
+      known[n] = kernel_.template compress<which>(levels_[k], floor + Index{k} * block_.sz, thrust);
       right[k * wide] = thrust.on_lower;
       here[(k + 1) * wide] = thrust.on_upper;
     }
@@ -147,8 +147,8 @@ public:
       const int k = lowest + n * apart;
       if (k >= top || k == 0) continue;
       const int at = k * wide;
-      const Equation row =
-          kernel_.equation(levels_[k], floor + Index{k} * block_.sz, right[at] - here[at]);
+      const Equation<Real> row = kernel_.template equation<which>(
+          levels_[k], floor + Index{k} * block_.sz, right[at] - here[at]);
       below[at] = row.below;
       here[at] = row.here;
       above[at] = row.above;
@@ -161,37 +161,38 @@ public:
     for (int n = 0; n < cells_a_thread; ++n) {
       const int k = lowest + n * apart;
       if (k >= top) continue;
-      kernel_.finish(levels_[k], floor + Index{k} * block_.sz, known[n], right[k * wide],
-                     right[(k + 1) * wide]);
+      kernel_.template finish<which>(levels_[k], floor + Index{k} * block_.sz, known[n],
+                                     right[k * wide], right[(k + 1) * wide]);
     }
   }
 
 private:
   /// Leaves W in `right`. Each equation is read before the one below it is done.
-  KOKKOS_FORCEINLINE_FUNCTION void solve(const double* below, const double* here, double* above,
-                                         double* right, int wide) const {
+  KOKKOS_FORCEINLINE_FUNCTION void solve(const Real* below, const Real* here, Real* above,
+                                         Real* right, int wide) const {
     const int lid = block_.nz * wide;
-    Eliminated done;
-    Equation row{below[wide], here[wide], above[wide], right[wide]};
+    Eliminated<Real> done;
+    Equation<Real> row{below[wide], here[wide], above[wide], right[wide]};
     for (int at = wide; at < lid; at += wide) {
-      const Equation next{below[at + wide], here[at + wide], above[at + wide], right[at + wide]};
+      const Equation<Real> next{below[at + wide], here[at + wide], above[at + wide],
+                                right[at + wide]};
       done = eliminate(row, done);
       above[at] = done.ratio;
       right[at] = done.value;
       row = next;
     }
-    double W = right[lid] = 0;
+    Real W = right[lid] = 0;
     for (int at = lid - wide; at > 0; at -= wide) {
-      const Eliminated next{above[at - wide], right[at - wide]};
+      const Eliminated<Real> next{above[at - wide], right[at - wide]};
       right[at] = W = substitute(done, W);
       done = next;
     }
     right[0] = 0;
   }
 
-  Sound<which> kernel_;
+  Sound<Real> kernel_;
   Block block_;
-  const Level* levels_;
+  const Level<Real>* levels_;
   Columns range_;
   Columns hole_;
   int shift_ = 5;  // A team has 2^shift columns.
@@ -226,38 +227,41 @@ struct OnDevice {
 };
 
 /// It has the members of CpuLoops.
-template <class Launcher = OnDevice> class GpuLoops {
+template <class Value, class Launcher = OnDevice> class GpuLoops {
 public:
+  using Real = Value;
+
   static constexpr bool overlaps_halos = true;
 
-  GpuLoops(const DefaultExec& exec, const Block& block, const Level* levels)
+  GpuLoops(const DefaultExec& exec, const Block& block, const Level<Real>* levels,
+           int /*most_parts*/)
       : exec_(exec), block_(block), levels_(levels) {}
 
   template <int resident = 3, class Kernel>
   void cells(const std::string& label, const Region& region, const Kernel& kernel) const {
-    const Bricks bricks(block_, levels_, region);
+    const Bricks<Real> bricks(block_, levels_, region);
     Launcher::template threads<resident>(exec_, label, bricks.threads(),
-                                         EachCell<Kernel>{bricks, kernel});
+                                         EachCell<Real, Kernel>{bricks, kernel});
   }
 
   template <class Kernel>
   void parts(const std::string& label, const Region& region, const Kernel& kernel) const {
-    cells<Kernel::needs_many_registers ? 2 : 3>(label, region, AllParts<Kernel>{kernel});
+    cells<Kernel::needs_many_registers ? 2 : 3>(label, region, AllParts<Real, Kernel>{kernel});
   }
 
   template <class Kernel> void where_needed(const std::string& label, const Kernel& kernel) const {
-    cells(label, {block_.columns()}, IfNeeded<Kernel>{kernel});
+    cells(label, {block_.columns()}, IfNeeded<Real, Kernel>{kernel});
   }
 
   template <SoundStep which>
-  void columns(const std::string& label, const Region& region, const Sound<which>& kernel) const {
-    Launcher::teams(exec_, label, SoundTeams<which>(kernel, block_, levels_, region));
+  void columns(const std::string& label, const Region& region, const Sound<Real>& kernel) const {
+    Launcher::teams(exec_, label, SoundTeams<Real, which>(kernel, block_, levels_, region));
   }
 
 private:
   DefaultExec exec_;
   Block block_;
-  const Level* levels_;
+  const Level<Real>* levels_;
 };
 
 }  // namespace squall::storm::tuned

@@ -5,11 +5,14 @@
 
 #include <squall/grid/ghost_exchange.hpp>
 
+#include <span>
+
 namespace squall::storm::tuned {
 
-inline FieldView view_in(const Block& block, int ghosts_y = ghost_cells,
-                         int ghosts_x = ghost_cells) {
-  return {.strides = {block.sz, block.sy, 1},
+template <class Real>
+FieldView view_in(const Block& block, int ghosts_y = ghost_cells, int ghosts_x = ghost_cells) {
+  return {.is_single = std::is_same_v<Real, float>,
+          .strides = {block.sz, block.sy, 1},
           .ghosts = {0, block.sy == 0 ? 0 : ghosts_y, ghosts_x}};
 }
 
@@ -20,7 +23,7 @@ inline FieldList list_of(const std::vector<FieldView>& views) {
 }
 
 /// Some fields of a block, whose ghosts are filled together.
-class Halo {
+template <class Real> class Halo {
 public:
   /// Each field gets as many ghosts as its view has. The `interior` may be empty.
   Halo(const Grid& grid, const Columns& interior, std::vector<FieldView> views,
@@ -31,17 +34,17 @@ public:
 
   /// For so many fields with one ghost.
   static std::vector<FieldView> nearest(const Block& block, int fields) {
-    std::vector<FieldView> views(fields, view_in(block, 1, 1));
+    std::vector<FieldView> views(fields, view_in<Real>(block, 1, 1));
     return views;
   }
 
-  /// For the state, of which a dry problem sends no water. A wind needs one more ghost along its
+  /// For the state, with so many species of water. A wind needs one more ghost along its
   /// own axis than the stencils reach, and so does the density from which it is diagnosed.
-  static std::vector<FieldView> of_state(const Block& block, bool is_moist) {
-    std::vector<FieldView> views(is_moist ? 8 : 5, view_in(block, 3, 3));
-    views[rho] = view_in(block, 4, 4);
-    views[rho_v] = view_in(block, 4, 3);
-    views[rho_u] = view_in(block, 3, 4);
+  static std::vector<FieldView> of_state(const Block& block, int species) {
+    std::vector<FieldView> views(rho_qv + species, view_in<Real>(block, 3, 3));
+    views[rho] = view_in<Real>(block, 4, 4);
+    views[rho_v] = view_in<Real>(block, 4, 3);
+    views[rho_u] = view_in<Real>(block, 3, 4);
     return views;
   }
 
@@ -49,9 +52,9 @@ public:
   /// that needs them done under `timer`. While messages travel, it calls `inside(interior)`. Then
   /// it calls `rest(hole)`, where the hole has the columns that are done.
   template <class Inside, class Rest>
-  void fill(const DefaultExec& exec, std::initializer_list<double*> fields, const char* timer,
+  void fill(const DefaultExec& exec, std::span<Real* const> fields, const char* timer,
             const Inside& inside, const Rest& rest) {
-    for (std::size_t n = 0; n < views_.size(); ++n) views_[n].first = std::data(fields)[n];
+    for (std::size_t n = 0; n < views_.size(); ++n) views_[n].first = fields[n];
     const bool overlaps = exchange_.has_messages() && !interior_.is_empty();
     phase(exec, "halos", [&] { overlaps ? exchange_.start(exec) : exchange_.run(exec); });
     phase(exec, timer, [&] {
@@ -64,7 +67,7 @@ public:
 
   /// The same for one launch over the block's own columns.
   template <class Launch>
-  void fill(const DefaultExec& exec, std::initializer_list<double*> fields, const char* timer,
+  void fill(const DefaultExec& exec, std::span<Real* const> fields, const char* timer,
             const Columns& all, const Launch& launch) {
     fill(
         exec, fields, timer, [&](const Columns& interior) { launch(Region{interior}); },

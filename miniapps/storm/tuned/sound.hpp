@@ -10,6 +10,7 @@
 // So a stage's first step needs no neighbour, and the others need one ghost of one field. The mean
 // of U over the stage follows in the same way from the sum of the values of S.
 
+#include <storm/tuned/fields.hpp>
 #include <storm/tuned/level.hpp>
 
 #include <squall/runtime/branchless.hpp>
@@ -19,91 +20,91 @@ namespace squall::storm::tuned {
 enum class SoundStep : std::uint8_t { first, middle, last };
 
 /// The changes of rho and Theta after the step, without the part that the new W brings.
-struct Known {
-  double rho;
-  double Theta;
+template <class Real> struct Known {
+  Real rho;
+  Real Theta;
 };
 
 /// What they add to the forces on the cell's lower face, and take from those on its upper one.
-struct Thrust {
-  double on_lower;
-  double on_upper;
+template <class Real> struct Thrust {
+  Real on_lower;
+  Real on_upper;
 };
 
 /// below W[k-1] + here W[k] + above W[k+1] = right
-struct Equation {
-  double below;
-  double here;
-  double above;
-  double right;
+template <class Real> struct Equation {
+  Real below;
+  Real here;
+  Real above;
+  Real right;
 };
 
 /// W[k] = value - ratio W[k+1]
-struct Eliminated {
-  double ratio = 0;
-  double value = 0;
+template <class Real> struct Eliminated {
+  Real ratio = 0;
+  Real value = 0;
 };
 
-KOKKOS_FORCEINLINE_FUNCTION Eliminated eliminate(const Equation& row, const Eliminated& under) {
-  const double per_pivot = branchless::reciprocal(Kokkos::fma(-row.below, under.ratio, row.here));
+template <class Real>
+KOKKOS_FORCEINLINE_FUNCTION Eliminated<Real> eliminate(const Equation<Real>& row,
+                                                       const Eliminated<Real>& under) {
+  const Real per_pivot = branchless::reciprocal(Kokkos::fma(-row.below, under.ratio, row.here));
   return {row.above * per_pivot, Kokkos::fma(-row.below, under.value, row.right) * per_pivot};
 }
 
-KOKKOS_FORCEINLINE_FUNCTION double substitute(const Eliminated& row, double W_above) {
+template <class Real>
+KOKKOS_FORCEINLINE_FUNCTION Real substitute(const Eliminated<Real>& row, Real W_above) {
   return Kokkos::fma(-row.ratio, W_above, row.value);
 }
 
 /// What all the sound steps of a stage share, and what changes between them.
-struct SoundData {
-  State start;
-  State next;  ///< It holds W and the changes of rho and Theta, until the last step fills it.
-  const double* R[axes];
-  const double* R_Theta;
-  const double* a;
-  const double* theta;
-  const double* C;
-  double* mean[axes];  ///< of the mass fluxes. That of W holds the sum of W until the last step.
-  const double* S;
-  double* next_S;
-  const double* sum_of_S;
-  double* next_sum_of_S;
-  const double* sum_of_W;
-  double h;
-  double h_per[axes];  ///< h / spacing
-  double per_dz;
-  double elapsed;  ///< at the end of this step
-  double share;    ///< of one step in the stage
+template <class Real> struct Sound {
+  Dynamics<Real> start;
+  Dynamics<Real>
+      next;  ///< It holds W and the changes of rho and Theta, until the last step fills it.
+  const Real* R[axes];
+  const Real* R_Theta;
+  const Real* a;
+  const Real* theta;
+  const Real* C;
+  Real* mean[axes];  ///< of the mass fluxes. That of W holds the sum of W until the last step.
+  const Real* S;
+  Real* next_S;
+  const Real* sum_of_S;
+  Real* next_sum_of_S;
+  const Real* sum_of_W;
+  Real h;
+  Kokkos::Array<Real, axes> h_per;  ///< h / spacing
+  Real per_dz;
+  Real elapsed;  ///< at the end of this step
+  Real share;    ///< of one step in the stage
   int sy;
   int sz;
 
   /// The mass flux through the face before cell c, from a time and a sum of pressures.
   template <int axis>
-  KOKKOS_FORCEINLINE_FUNCTION double mass_flux(Index c, double time, const double* sum,
-                                               double scale) const {
+  KOKKOS_FORCEINLINE_FUNCTION Real mass_flux(Index c, Real time, const Real* sum,
+                                             Real scale) const {
     const Index before = c - (axis == along_x ? 1 : sy);
-    return Kokkos::fma(-0.5 * scale * h_per[axis] * (a[before] + a[c]), sum[c] - sum[before],
+    return Kokkos::fma(-Real{0.5} * scale * h_per[axis] * (a[before] + a[c]), sum[c] - sum[before],
                        drift<axis>(c, time));
   }
 
   /// The same without the pressure.
-  template <int axis> KOKKOS_FORCEINLINE_FUNCTION double drift(Index c, double time) const {
+  template <int axis> KOKKOS_FORCEINLINE_FUNCTION Real drift(Index c, Real time) const {
     return Kokkos::fma(time, R[axis][c], (axis == along_x ? start.U : start.V)[c]);
   }
 
   /// Its mean over the stage, in the last step.
-  template <int axis> KOKKOS_FORCEINLINE_FUNCTION double mean_flux(Index c) const {
-    return mass_flux<axis>(c, 0.5 * (elapsed + h), sum_of_S, share);
+  template <int axis> KOKKOS_FORCEINLINE_FUNCTION Real mean_flux(Index c) const {
+    return mass_flux<axis>(c, Real{0.5} * (elapsed + h), sum_of_S, share);
   }
-};
-
-template <SoundStep which> struct Sound : SoundData {
-  static constexpr bool is_first = which == SoundStep::first;
 
   /// Those of compress() and equation().
-  auto streams_up() const {
+  template <SoundStep which> auto streams_up() const {
     const auto with = [&](auto... more) {
       return streams_of(start.U, start.V + sy, R[along_x], R[along_y] + sy, R[along_z], R_Theta,
-                        theta + sy, C, old_W() + sz, more...);
+                        theta + sy, C, old_W<which>() + sz, more...);
     };
     if constexpr (which == SoundStep::first)
       return with(a);
@@ -115,7 +116,7 @@ template <SoundStep which> struct Sound : SoundData {
   }
 
   /// Those of finish().
-  auto streams_down() const {
+  template <SoundStep which> auto streams_down() const {
     if constexpr (which == SoundStep::first)
       return streams_of(next_S, next.rho, next.Theta, next.W);
     else if constexpr (which == SoundStep::middle)
@@ -124,36 +125,43 @@ template <SoundStep which> struct Sound : SoundData {
       return streams_of(start.rho, start.Theta, start.W, mean[along_z]);
   }
 
-  KOKKOS_FORCEINLINE_FUNCTION const double* old_W() const { return is_first ? start.W : next.W; }
-
-  template <int axis> KOKKOS_FORCEINLINE_FUNCTION double new_flux(Index c) const {
-    return is_first ? drift<axis>(c, elapsed) : mass_flux<axis>(c, elapsed, S, 1);
+  template <SoundStep which> KOKKOS_FORCEINLINE_FUNCTION const Real* old_W() const {
+    return which == SoundStep::first ? start.W : next.W;
   }
 
-  KOKKOS_FORCEINLINE_FUNCTION Known compress(const Level& level, Index c, Thrust& thrust) const {
+  template <SoundStep which, int axis> KOKKOS_FORCEINLINE_FUNCTION Real new_flux(Index c) const {
+    return which == SoundStep::first ? drift<axis>(c, elapsed) : mass_flux<axis>(c, elapsed, S, 1);
+  }
+
+  template <SoundStep which>
+  KOKKOS_FORCEINLINE_FUNCTION Known<Real> compress(const Level<Real>& level, Index c,
+                                                   Thrust<Real>& thrust) const {
     using Kokkos::fma;
-    const double west = new_flux<along_x>(c);
-    const double east = new_flux<along_x>(c + 1);
-    const double south = new_flux<along_y>(c);
-    const double north = new_flux<along_y>(c + sy);
-    const double below = old_W()[c];
-    const double above = old_W()[c + sz];
-    const double rho = is_first ? 0 : next.rho[c];
-    const double Theta = is_first ? 0 : next.Theta[c];
-    const double* const t = theta + c;
-    const double vertical = old_weight * h_per[along_z];
-    const double mass = fma(vertical, above - below,
-                            fma(h_per[along_y], north - south, h_per[along_x] * (east - west)));
-    const double heat = fma(vertical, above * (t[0] + t[sz]) - below * (t[level.up(-1)] + t[0]),
-                            fma(h_per[along_y], north * (t[0] + t[sy]) - south * (t[-sy] + t[0]),
-                                h_per[along_x] * (east * (t[0] + t[1]) - west * (t[-1] + t[0]))));
-    const Known known{rho - mass, fma(-0.5, heat, fma(h, R_Theta[c], Theta))};
-    const double pressure = per_dz * C[c] * fma(new_weight, known.Theta, old_weight * Theta);
-    const double weight = gravity / 2 * fma(new_weight, known.rho, old_weight * rho);
+    constexpr bool is_first = which == SoundStep::first;
+    const Real west = new_flux<which, along_x>(c);
+    const Real east = new_flux<which, along_x>(c + 1);
+    const Real south = new_flux<which, along_y>(c);
+    const Real north = new_flux<which, along_y>(c + sy);
+    const Real below = old_W<which>()[c];
+    const Real above = old_W<which>()[c + sz];
+    const Real rho = is_first ? 0 : next.rho[c];
+    const Real Theta = is_first ? 0 : next.Theta[c];
+    const Real* const t = theta + c;
+    const Real vertical = Real{old_weight} * h_per[along_z];
+    const Real mass = fma(vertical, above - below,
+                          fma(h_per[along_y], north - south, h_per[along_x] * (east - west)));
+    const Real heat = fma(vertical, above * (t[0] + t[sz]) - below * (t[level.up(-1)] + t[0]),
+                          fma(h_per[along_y], north * (t[0] + t[sy]) - south * (t[-sy] + t[0]),
+                              h_per[along_x] * (east * (t[0] + t[1]) - west * (t[-1] + t[0]))));
+    const Known<Real> known{rho - mass, fma(-Real{0.5}, heat, fma(h, R_Theta[c], Theta))};
+    const Real pressure =
+        per_dz * C[c] * fma(Real{new_weight}, known.Theta, Real{old_weight} * Theta);
+    const Real weight =
+        Real{gravity / 2} * fma(Real{new_weight}, known.rho, Real{old_weight} * rho);
     thrust = {pressure + weight, pressure - weight};
     if constexpr (which == SoundStep::last) {
-      const double mean_U = mean_flux<along_x>(c);
-      const double mean_V = mean_flux<along_y>(c);
+      const Real mean_U = mean_flux<along_x>(c);
+      const Real mean_V = mean_flux<along_y>(c);
       next.U[c] = flushed(west);
       next.V[c] = flushed(south);
       mean[along_x][c] = mean_U;
@@ -163,46 +171,49 @@ template <SoundStep which> struct Sound : SoundData {
   }
 
   /// That for the face below cell c, which is not the floor. `thrust` is the net one on that face.
-  KOKKOS_FORCEINLINE_FUNCTION Equation equation(const Level& level, Index c, double thrust) const {
+  template <SoundStep which>
+  KOKKOS_FORCEINLINE_FUNCTION Equation<Real> equation(const Level<Real>& level, Index c,
+                                                      Real thrust) const {
     using Kokkos::fma;
-    const double* const t = theta + c;
-    const double face_a = 0.5 * (a[c - sz] + a[c]);
-    const double e = new_weight * h_per[along_z];
-    const double A = 0.5 * e * e * face_a;
-    const double B = e * new_weight * h * (gravity / 2) * face_a;
-    const double lower = A * C[c - sz];
-    const double upper = A * C[c];
+    const Real* const t = theta + c;
+    const Real face_a = Real{0.5} * (a[c - sz] + a[c]);
+    const Real e = Real{new_weight} * h_per[along_z];
+    const Real A = Real{0.5} * e * e * face_a;
+    const Real B = e * Real{new_weight} * h * Real{gravity / 2} * face_a;
+    const Real lower = A * C[c - sz];
+    const Real upper = A * C[c];
     return {.below = fma(-lower, t[level.up(-2)] + t[-sz], B),
-            .here = fma(lower + upper, t[-sz] + t[0], fma(h, level.damping, 1.0)),
+            .here = fma(lower + upper, t[-sz] + t[0], fma(h, level.damping, Real{1.0})),
             .above = -fma(upper, t[0] + t[sz], B),
-            .right = fma(h, fma(-face_a, thrust, R[along_z][c]), old_W()[c])};
+            .right = fma(h, fma(-face_a, thrust, R[along_z][c]), old_W<which>()[c])};
   }
 
   /// `below` and `above` are the new W.
-  KOKKOS_FORCEINLINE_FUNCTION void finish(const Level& level, Index c, const Known& known,
-                                          double below, double above) const {
+  template <SoundStep which>
+  KOKKOS_FORCEINLINE_FUNCTION void finish(const Level<Real>& level, Index c,
+                                          const Known<Real>& known, Real below, Real above) const {
     using Kokkos::fma;
-    const double* const t = theta + c;
-    const double e = new_weight * h_per[along_z];
-    const double rho = fma(-e, above - below, known.rho);
-    const double Theta =
-        fma(-0.5 * e, above * (t[0] + t[sz]) - below * (t[level.up(-1)] + t[0]), known.Theta);
+    const Real* const t = theta + c;
+    const Real e = Real{new_weight} * h_per[along_z];
+    const Real rho = fma(-e, above - below, known.rho);
+    const Real Theta =
+        fma(-Real{0.5} * e, above * (t[0] + t[sz]) - below * (t[level.up(-1)] + t[0]), known.Theta);
     if constexpr (which == SoundStep::last) {
-      const double mean_W =
-          share * fma(new_weight, below, fma(old_weight, start.W[c], sum_of_W[c]));
-      const double new_rho = start.rho[c] + rho;
-      const double new_Theta = start.Theta[c] + Theta;
+      const Real mean_W =
+          share * fma(Real{new_weight}, below, fma(Real{old_weight}, start.W[c], sum_of_W[c]));
+      const Real new_rho = start.rho[c] + rho;
+      const Real new_Theta = start.Theta[c] + Theta;
       mean[along_z][c] = mean_W;
       next.rho[c] = flushed(new_rho);
       next.Theta[c] = flushed(new_Theta);
       next.W[c] = flushed(below);
       return;
     }
-    if constexpr (is_first) {
-      next_S[c] = C[c] * fma(sound_damping, Theta, Theta);
+    if constexpr (which == SoundStep::first) {
+      next_S[c] = C[c] * fma(Real{sound_damping}, Theta, Theta);
     } else {
-      const double sum = fma(C[c], fma(sound_damping, Theta - next.Theta[c], Theta), S[c]);
-      const double sum_of_sums = sum_of_S[c] + sum;
+      const Real sum = fma(C[c], fma(Real{sound_damping}, Theta - next.Theta[c], Theta), S[c]);
+      const Real sum_of_sums = sum_of_S[c] + sum;
       mean[along_z][c] = sum_of_W[c] + below;
       next_S[c] = sum;
       next_sum_of_S[c] = sum_of_sums;
@@ -215,8 +226,8 @@ template <SoundStep which> struct Sound : SoundData {
 
 /// The mean fluxes through the faces after the block's last cells. Item n of a level is a face
 /// across y if n < nx, and otherwise one across x.
-struct FarFaces {
-  SoundData sound;
+template <class Real> struct FarFaces {
+  Sound<Real> sound;
   Block block;
 
   int items() const { return block.nx + block.ny; }
@@ -226,10 +237,10 @@ struct FarFaces {
     const auto n = static_cast<int>(item);
     if (n >= block.nx) {
       const Index c = block.at(k, n - block.nx, block.nx);
-      sound.mean[along_x][c] = sound.mean_flux<along_x>(c);
+      sound.mean[along_x][c] = sound.template mean_flux<along_x>(c);
     } else if (block.sy != 0) {
       const Index c = block.at(k, block.ny, n);
-      sound.mean[along_y][c] = sound.mean_flux<along_y>(c);
+      sound.mean[along_y][c] = sound.template mean_flux<along_y>(c);
     }
   }
 };

@@ -6,58 +6,60 @@
 // A kernel of this file has several parts. For each, `flux` gives that through one face of a point,
 // and `value` turns all six into what is stored in `out`.
 
+#include <storm/tuned/fields.hpp>
 #include <storm/tuned/level.hpp>
 
 namespace squall::storm::tuned {
 
 /// `a` to `f` are the six points around a face, in order.
-KOKKOS_FORCEINLINE_FUNCTION double flux_through(double m, const Weights& w, double a, double b,
-                                                double c, double d, double e, double f) {
+template <class Real>
+KOKKOS_FORCEINLINE_FUNCTION Real flux_through(Real m, const Weights<Real>& w, Real a, Real b,
+                                              Real c, Real d, Real e, Real f) {
   using Kokkos::fma;
-  const double centred = fma(w.s[0], d + c, fma(w.s[1], e + b, w.s[2] * (f + a)));
-  const double upwind = fma(w.d[0], d - c, fma(w.d[1], e - b, w.s[2] * (f - a)));
+  const Real centred = fma(w.s[0], d + c, fma(w.s[1], e + b, w.s[2] * (f + a)));
+  const Real upwind = fma(w.d[0], d - c, fma(w.d[1], e - b, w.s[2] * (f - a)));
   return fma(m, centred, -(Kokkos::abs(m) * upwind));
 }
 
-template <bool is_viscous> struct Transport {
-  const double* mass[axes];  ///< the mass fluxes (W, V, U)
-  const double* density;
-  double per_spacing[axes];
-  double viscosity;
+template <class Real, bool is_viscous> struct Transport {
+  const Real* mass[axes];  ///< the mass fluxes (W, V, U)
+  const Real* density;
+  Kokkos::Array<Real, axes> per_spacing;
+  Real viscosity;
   int sy;
 
-  KOKKOS_FORCEINLINE_FUNCTION int offset(const Level& level, int axis, int n) const {
+  KOKKOS_FORCEINLINE_FUNCTION int offset(const Level<Real>& level, int axis, int n) const {
     return axis == along_z ? level.up(n) : axis == along_y ? n * sy : n;
   }
 
   /// That of a field whose points lie on these `faces`. `side` is 0 for the lower face along the
   /// axis, and 1 for the upper. With `less_plain`, the second-order flux is taken off.
   template <int faces, int axis, int side, bool less_plain = false>
-  KOKKOS_FORCEINLINE_FUNCTION double flux(const Level& level, Index c, const double* field,
-                                          Profile usual) const {
-    const double* const f = field + c;
+  KOKKOS_FORCEINLINE_FUNCTION Real flux(const Level<Real>& level, Index c, const Real* field,
+                                        Profile usual) const {
+    const Real* const f = field + c;
     const auto at = [&](int n) { return n + side == 0 ? f[0] : f[offset(level, axis, n + side)]; };
-    Weights w = weights_for(3);
+    Weights<Real> w = weights_for<Real>(3);
     if constexpr (axis == along_z)
       w = faces == along_z ? level.of_faces[side] : level.of_centres[side];
-    if constexpr (less_plain) w.s[0] -= 0.5;
-    const double* const m = mass[axis] + c + (side == 0 ? 0 : offset(level, axis, 1));
-    double carrier = m[0];
+    if constexpr (less_plain) w.s[0] -= Real{0.5};
+    const Real* const m = mass[axis] + c + (side == 0 ? 0 : offset(level, axis, 1));
+    Real carrier = m[0];
     if constexpr (faces == axis) {
-      carrier = 0.5 * (carrier + mass[axis][c + (side == 0 ? offset(level, axis, -1) : 0)]);
+      carrier = Real{0.5} * (carrier + mass[axis][c + (side == 0 ? offset(level, axis, -1) : 0)]);
     } else if constexpr (faces != at_centres) {
-      carrier = 0.5 * (carrier + m[offset(level, faces, -1)]);
+      carrier = Real{0.5} * (carrier + m[offset(level, faces, -1)]);
     }
-    const double advective = flux_through(carrier, w, at(-3), at(-2), at(-1), at(0), at(1), at(2));
+    const Real advective = flux_through(carrier, w, at(-3), at(-2), at(-1), at(0), at(1), at(2));
     if constexpr (!is_viscous) return advective;
-    double rise = at(0) - at(-1);
+    Real rise = at(0) - at(-1);
     if constexpr (axis == along_z && faces != along_z)
       rise = level.is_open[side] * (rise - level.rise[usual][side]);
     return Kokkos::fma(-viscosity * per_spacing[axis] * rise,
                        density_on<faces>(level, c, axis, side), advective);
   }
 
-  KOKKOS_FORCEINLINE_FUNCTION double divergence(const Faces& f) const {
+  KOKKOS_FORCEINLINE_FUNCTION Real divergence(const Faces<Real>& f) const {
     using Kokkos::fma;
     return fma(f.upper[along_z] - f.lower[along_z], per_spacing[along_z],
                fma(f.upper[along_y] - f.lower[along_y], per_spacing[along_y],
@@ -66,32 +68,32 @@ template <bool is_viscous> struct Transport {
 
 private:
   template <int faces>
-  KOKKOS_FORCEINLINE_FUNCTION double density_on(const Level& level, Index c, int axis,
-                                                int side) const {
-    const double* const before = density + c + (side == 0 ? offset(level, axis, -1) : 0);
-    const double* const after = density + c + (side == 0 ? 0 : offset(level, axis, 1));
+  KOKKOS_FORCEINLINE_FUNCTION Real density_on(const Level<Real>& level, Index c, int axis,
+                                              int side) const {
+    const Real* const before = density + c + (side == 0 ? offset(level, axis, -1) : 0);
+    const Real* const after = density + c + (side == 0 ? 0 : offset(level, axis, 1));
     if constexpr (faces == at_centres) {
-      return 0.5 * (before[0] + after[0]);
+      return Real{0.5} * (before[0] + after[0]);
     } else {
       const int back = offset(level, faces, -1);
       return axis == faces ? before[0]
-                           : 0.25 * ((before[0] + before[back]) + (after[0] + after[back]));
+                           : Real{0.25} * ((before[0] + before[back]) + (after[0] + after[back]));
     }
   }
 };
 
 /// The slow terms of W, V, U and Theta, with the forces of the state that the sound steps start
 /// from.
-template <bool is_viscous> struct SlowTerms {
+template <class Real, bool is_viscous> struct SlowTerms {
   static constexpr int parts = 4;
   static constexpr bool needs_many_registers = true;
   static constexpr bool is_sparse(int /*part*/) { return false; }
 
-  Transport<is_viscous> transport;
-  Diagnosed x;
-  const double* pressure;
-  const double* weight;
-  double* out[parts];
+  Transport<Real, is_viscous> transport;
+  Diagnosed<Real> x;
+  const Real* pressure;
+  const Real* weight;
+  Real* out[parts];
 
   template <int part> auto streams() const {
     const int sy = transport.sy;
@@ -103,7 +105,7 @@ template <bool is_viscous> struct SlowTerms {
   }
 
   template <int part, int axis, int side>
-  KOKKOS_FORCEINLINE_FUNCTION double flux(const Level& level, Index c) const {
+  KOKKOS_FORCEINLINE_FUNCTION Real flux(const Level<Real>& level, Index c) const {
     if constexpr (part == axes) {
       return transport.template flux<at_centres, axis, side, true>(level, c, x.theta, of_theta);
     } else {
@@ -113,15 +115,16 @@ template <bool is_viscous> struct SlowTerms {
   }
 
   template <int part>
-  KOKKOS_FORCEINLINE_FUNCTION double value(const Level& level, Index c, const Faces& f) const {
+  KOKKOS_FORCEINLINE_FUNCTION Real value(const Level<Real>& level, Index c,
+                                         const Faces<Real>& f) const {
     if constexpr (part == axes) {
       return -transport.divergence(f);
     } else {
       const Index before = c + transport.offset(level, part, -1);
-      double force = (pressure[c] - pressure[before]) * transport.per_spacing[part];
+      Real force = (pressure[c] - pressure[before]) * transport.per_spacing[part];
       if constexpr (part == along_z)
-        force = Kokkos::fma(gravity / 2, weight[c] + weight[before], force);
-      return -Kokkos::fma(0.5 * (x.a[before] + x.a[c]), force, transport.divergence(f));
+        force = Kokkos::fma(Real{gravity / 2}, weight[c] + weight[before], force);
+      return -Kokkos::fma(Real{0.5} * (x.a[before] + x.a[c]), force, transport.divergence(f));
     }
   }
 };
@@ -132,22 +135,23 @@ enum class WaterPass : std::uint8_t {
   limited,  ///< moves it with fluxes that are scaled by those
 };
 
-template <bool is_viscous, WaterPass pass> struct Water {
+template <class Real, int species, bool is_viscous, WaterPass pass> struct Water {
   static constexpr int parts = species;
   static constexpr bool needs_many_registers = is_viscous;
   /// Whether most of the air has none, and nothing moves there.
   static constexpr bool is_sparse(int kind) { return kind != vapour; }
 
-  Transport<is_viscous> transport;
-  const double* q[species];
-  const double* start[species];
-  const double* ratios[species];
-  double* out[species];
-  double length;
+  Transport<Real, is_viscous> transport;
+  WaterFields<Real, species> q;
+  WaterFields<Real, species> start;
+  WaterFields<Real, species> ratios;
+  WaterFields<Real, species> out;
+  Real length;
 
   template <int kind> auto streams() const {
     const int sy = transport.sy;
-    const double* const mass = transport.mass[kind] + (kind == along_y ? sy : 0);
+    constexpr int axis = kind % axes;  // The species share the fetching of the mass fluxes.
+    const Real* const mass = transport.mass[axis] + (axis == along_y ? sy : 0);
     if constexpr (pass == WaterPass::limited) {
       return streams_of(q[kind] + 3 * sy, start[kind], out[kind], mass, ratios[kind] + sy);
     } else {
@@ -160,25 +164,25 @@ template <bool is_viscous, WaterPass pass> struct Water {
   }
 
   template <int kind, int axis, int side>
-  KOKKOS_FORCEINLINE_FUNCTION double flux(const Level& level, Index c) const {
+  KOKKOS_FORCEINLINE_FUNCTION Real flux(const Level<Real>& level, Index c) const {
     return transport.template flux<at_centres, axis, side>(level, c, q[kind],
                                                            kind == vapour ? of_vapour : of_nothing);
   }
 
   template <int kind>
-  KOKKOS_FORCEINLINE_FUNCTION double value(const Level& level, Index c, Faces f) const {
+  KOKKOS_FORCEINLINE_FUNCTION Real value(const Level<Real>& level, Index c, Faces<Real> f) const {
     SQUALL_UNROLL
     for (int axis = 0; axis < axes; ++axis) {
-      double& lower = f.lower[axis];
-      double& upper = f.upper[axis];
+      Real& lower = f.lower[axis];
+      Real& upper = f.upper[axis];
       if constexpr (pass == WaterPass::ratios) {
         lower = lower < 0 ? lower : 0;
         upper = upper > 0 ? upper : 0;
       } else if constexpr (pass == WaterPass::limited) {
-        const double* const ratio = ratios[kind] + c;
-        const double before = ratio[transport.offset(level, axis, -1)];
-        const double own = ratio[0];
-        const double next = ratio[transport.offset(level, axis, 1)];
+        const Real* const ratio = ratios[kind] + c;
+        const Real before = ratio[transport.offset(level, axis, -1)];
+        const Real own = ratio[0];
+        const Real next = ratio[transport.offset(level, axis, 1)];
         lower *= lower > 0 ? before : own;
         upper *= upper > 0 ? own : next;
       }
@@ -187,11 +191,11 @@ template <bool is_viscous, WaterPass pass> struct Water {
   }
 
   /// The value of a cell that loses so much.
-  template <int kind> KOKKOS_FORCEINLINE_FUNCTION double after(Index c, double leaving) const {
-    const double held = start[kind][c];
+  template <int kind> KOKKOS_FORCEINLINE_FUNCTION Real after(Index c, Real leaving) const {
+    const Real held = start[kind][c];
     if constexpr (pass == WaterPass::ratios) return leaving > held ? held / leaving : 1;
-    const double left = held - leaving;
-    return pass == WaterPass::limited && left < negligible ? 0 : left;
+    const Real left = held - leaving;
+    return pass == WaterPass::limited && left < Real{negligible} ? 0 : left;
   }
 };
 

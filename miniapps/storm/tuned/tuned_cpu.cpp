@@ -5,6 +5,6 @@
 
 namespace squall::storm {
 
-Variant tuned_variant() { return tuned::variant_with<tuned::CpuLoops>(); }
+Variant tuned_variant() { return tuned::variant_with<tuned::CpuLoops<double>>(); }
 
 }  // namespace squall::storm

@@ -5,6 +5,6 @@
 
 namespace squall::storm {
 
-Variant tuned_variant() { return tuned::variant_with<tuned::GpuLoops<>>(); }
+Variant tuned_variant() { return tuned::variant_with<tuned::GpuLoops<double>>(); }
 
 }  // namespace squall::storm
