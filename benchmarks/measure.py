@@ -103,7 +103,7 @@ def study(*words: object) -> None:
     """Run squall-study from this checkout."""
     tools = str(Path(__file__).resolve().parents[1] / "tools")
     path = os.pathsep.join(filter(None, [tools, os.environ.get("PYTHONPATH")]))
-    command = [sys.executable, "-B", "-m", "squall_study", *map(str, words)]
+    command = [sys.executable, "-B", "-m", "squall_tools.study", *map(str, words)]
     if subprocess.run(command, env=os.environ | {"PYTHONPATH": path}).returncode != 0:
         raise SystemExit(1)
 

@@ -23,15 +23,15 @@ install(FILES ${PROJECT_BINARY_DIR}/SquallConfig.cmake ${PROJECT_BINARY_DIR}/Squ
         DESTINATION ${package_dir})
 
 if(SQUALL_APPS)
-  set(programs squall-weather squall-storm squall-squaresum squall-spmv squall-accept squall-suite)
+  set(programs squall-weather squall-storm squall-squaresum squall-spmv squall-accept squall-suite
+               squall-judge)
   set_target_properties(${programs} PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
   install(TARGETS ${programs} DESTINATION bin)
   install(PROGRAMS tools/squall-job tools/squall-plot tools/squall-report tools/squall-study
           DESTINATION bin)
-  install(FILES tools/python.sh DESTINATION share/squall/python)
-  install(DIRECTORY tools/squall_files tools/squall_job tools/squall_plot tools/squall_report
-                    tools/squall_study
-          DESTINATION share/squall/python PATTERN __pycache__ EXCLUDE)
+  install(FILES tools/python.sh ${PROJECT_BINARY_DIR}/share/squall/python/found-by-cmake
+          DESTINATION share/squall/python)
+  install(DIRECTORY tools/squall_tools DESTINATION share/squall/python PATTERN __pycache__ EXCLUDE)
   install(DIRECTORY inputs job_scripts results docs DESTINATION share/squall USE_SOURCE_PERMISSIONS
           PATTERN __pycache__ EXCLUDE)
 endif()

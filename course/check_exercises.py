@@ -198,7 +198,7 @@ def students_of(arguments: argparse.Namespace) -> dict[str, Path]:
 
 @contextlib.contextmanager
 def writing(path: Path) -> Iterator[TextIO]:
-    from squall_files import InputError, replacing
+    from squall_tools.files import InputError, replacing
 
     try:
         with (
@@ -211,7 +211,7 @@ def writing(path: Path) -> Iterator[TextIO]:
 
 
 def write_table(file: TextIO, lessons: list[int], results: dict[str, list[Outcome]]) -> None:
-    from squall_files import spreadsheet
+    from squall_tools.files import spreadsheet
 
     rows: list[list[object]] = [["student", "solved", *(f"lesson {n}" for n in lessons)]]
     for student, outcomes in results.items():

@@ -13,10 +13,10 @@ def references(
     none of them for a run with these `facts` is refused, since the test could then not fail."""
     share = Path(__file__).resolve().parents[1]
     sys.path += [str(share / "python"), str(share / "tools")]  # installed, and in the source
-    from squall_report.contract import read_contract
+    from squall_tools.report.contract import read_contract
 
     promises = read_contract(Path(contract))
-    kinds = [each.name for each in promises.kinds]
+    kinds = list(promises.kinds)
     if "size" not in facts and kind not in kinds and (kind or len(kinds) > 1):
         raise ValueError(f"set the variable kind to a kind of node in {contract}: {kinds}")
     found = {}
@@ -25,7 +25,7 @@ def references(
         if stated.items() <= facts.items() and clause.kind in (None, kind or clause.kind):
             for name, (metric, unit) in units.items():
                 if metric == clause.quantity.name:
-                    found[name] = (float(clause.limit) * clause.quantity.scale, 0.0, None, unit)
+                    found[name] = (float(clause.limit), 0.0, None, unit)
     if not found:
         raise ValueError(f"{contract} promises no speed for a run with {facts}")
     return found

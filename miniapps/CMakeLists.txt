@@ -66,8 +66,8 @@ endif()
 squall_miniapp(accept
   KERNELS kernels/burn.cpp kernels/fault.cpp kernels/probes.cpp
   HOST config.cpp findings.cpp inventory.cpp reports.cpp run.cpp
-       contract/baseline.cpp contract/contract.cpp contract/evidence.cpp contract/quantities.cpp
-       contract/rulings.cpp
+       contract/baseline.cpp contract/clause.cpp contract/contract.cpp contract/evidence.cpp
+       contract/quantities.cpp contract/rulings.cpp
        watch/heartbeat_folder.cpp watch/socket_holder.cpp watch/watchdog.cpp
        workloads/burn.cpp workloads/copy.cpp workloads/host_latency.cpp workloads/spmv.cpp
        workloads/squaresum.cpp workloads/storm.cpp workloads/table.cpp workloads/weather.cpp
@@ -75,15 +75,13 @@ squall_miniapp(accept
        phases/phase.cpp phases/screening.cpp phases/soak.cpp phases/soak_loads.cpp phases/storage.cpp
        judging/answers.cpp judging/counters.cpp judging/coverage.cpp judging/dips.cpp
        judging/links.cpp judging/placement.cpp judging/soak.cpp judging/speed.cpp judging/stall.cpp
+       judging/standard.cpp
        writers/charts.cpp writers/html.cpp writers/junit.cpp writers/olcf.cpp writers/tables.cpp
        writers/terminal.cpp
   HOST_USES nlohmann_json::nlohmann_json)
 target_link_libraries(squall_accept PUBLIC squall::weather squall::storm squall::squaresum squall::spmv)
-set(quantities_file ${PROJECT_SOURCE_DIR}/tools/squall_report/quantities.toml)
-set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${quantities_file})
-file(READ ${quantities_file} quantities)
-configure_file(accept/contract/quantities_toml.hpp.in generated/squall_quantities_toml.hpp @ONLY)
-target_include_directories(squall_accept_host PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/generated)
+add_subdirectory(accept/judge)
+target_include_directories(squall_accept_host PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/accept/judge/generated)
 
 squall_miniapp(suite
   HOST config.cpp figures.cpp problem.cpp run.cpp problems/cg.cpp problems/output.cpp

@@ -20,12 +20,13 @@ dependencies:
   - tomlplusplus
   - matplotlib-base
   - netcdf4
+  - cf-units
+  - cf_xarray
   # For the tests
   - git
   - gtest
   - gmock
   - pytest
   - scipy
-  - xarray
   - lz4-c
   - shellcheck

@@ -15,8 +15,8 @@ mpi=${2:-${1#clang}}
 folder=$1${2:+-$2}
 options=(-DSQUALL_TESTS=ON -DCMAKE_COMPILE_WARNING_AS_ERROR=ON "${reference_option[@]}")
 labels='unit|digests'
-install_packages python3-matplotlib python3-netcdf4 \
-  libgtest-dev libgmock-dev python3-pytest python3-scipy python3-xarray
+install_packages "${plotting_packages[@]}" libgtest-dev libgmock-dev python3-pytest python3-scipy
+provide_plotting
 
 provide_mpi() {
   [ ! -e "$1/include/pnetcdf.h" ] || return 0

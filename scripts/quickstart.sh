@@ -5,7 +5,8 @@ set -euo pipefail
 source "$(dirname "$0")/lib/setup.sh"
 cd "$SQUALL_ROOT"
 
-install_packages python3-matplotlib python3-netcdf4
+install_packages "${plotting_packages[@]}"
+provide_plotting
 if [ -e build/release/CMakeCache.txt ]; then configure release; else configure release -DSQUALL_TESTS=OFF; fi
 build release squall-weather squall-tools
 

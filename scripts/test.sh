@@ -12,8 +12,9 @@ options=(-DSQUALL_TESTS=ON "${reference_option[@]}")
 left_out=
 cd "$SQUALL_ROOT"
 
-install_packages python3-matplotlib python3-netcdf4 libgtest-dev libgmock-dev python3-pytest \
-  python3-scipy python3-xarray lz4 netcdf-bin shellcheck gfortran git
+install_packages "${plotting_packages[@]}" libgtest-dev libgmock-dev python3-pytest \
+  python3-scipy lz4 netcdf-bin shellcheck gfortran git
+provide_plotting
 if [ "${1:-}" = --all ]; then
   shift
   provide_mkdocs

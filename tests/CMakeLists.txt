@@ -190,13 +190,14 @@ squall_test_doc_examples(${PROJECT_SOURCE_DIR}/docs/library.md ${PROJECT_SOURCE_
 
 # The programs as users run them.
 function(squall_has_python_libraries found python)
-  execute_process(COMMAND ${python} -c "import matplotlib, netCDF4, pytest, scipy, xarray"
+  execute_process(COMMAND ${python} -c "import cf_units, cf_xarray, matplotlib, netCDF4, pytest, scipy"
                   RESULT_VARIABLE missing OUTPUT_QUIET ERROR_QUIET)
   if(missing)
     set(${found} FALSE PARENT_SCOPE)
   endif()
 endfunction()
-find_program(SQUALL_PYTHON python3 VALIDATOR squall_has_python_libraries)
+cmake_path(GET SQUALL_PLOTTING_PYTHON PARENT_PATH plotting_folder)
+find_program(SQUALL_TEST_PYTHON python3 VALIDATOR squall_has_python_libraries HINTS ${plotting_folder})
 add_library(failing_writes MODULE cli/failing_writes.cpp)
 target_compile_options(failing_writes PRIVATE -Wall -Wextra)
 target_link_libraries(failing_writes PRIVATE ${CMAKE_DL_LIBS})
@@ -206,12 +207,12 @@ list(APPEND environment SQUALL_FAILING_WRITES=$<TARGET_FILE:failing_writes>
 file(GLOB topics CONFIGURE_DEPENDS cli/test_*.py)
 list(TRANSFORM topics REPLACE ".*/test_(.*)\\.py" "\\1")
 foreach(topic IN LISTS topics)
-  if(SQUALL_PYTHON)
-    add_test(NAME cli.${topic} COMMAND ${SQUALL_PYTHON} -B -m pytest -q -p no:cacheprovider
+  if(SQUALL_TEST_PYTHON)
+    add_test(NAME cli.${topic} COMMAND ${SQUALL_TEST_PYTHON} -B -m pytest -q -p no:cacheprovider
              ${CMAKE_CURRENT_SOURCE_DIR}/cli/test_${topic}.py)
   else() # A test that cannot run must not pass.
     add_test(NAME cli.${topic} COMMAND sh -c
-             "echo 'Not run: it needs a python3 with pytest, matplotlib, netCDF4, scipy and xarray'; exit 1")
+             "echo 'Not run: it needs a python3 with pytest, scipy and the libraries of squall-plot'; exit 1")
   endif()
   set_tests_properties(cli.${topic} PROPERTIES TIMEOUT 1200 ENVIRONMENT
     "${environment};OMP_NUM_THREADS=1;SQUALL_BIN=${PROJECT_BINARY_DIR}/bin;SQUALL_MPIEXEC=${MPIEXEC_EXECUTABLE};SQUALL_CMAKE=${CMAKE_COMMAND}")

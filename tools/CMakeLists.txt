@@ -10,9 +10,21 @@ function(squall_share folder destination)
   add_custom_command(TARGET squall-tools POST_BUILD COMMAND ${CMAKE_COMMAND} -E copy_directory
                      ${PROJECT_SOURCE_DIR}/${folder} ${share}/${destination})
 endfunction()
-foreach(package files job plot report study)
-  squall_share(tools/squall_${package} python/squall_${package})
-endforeach()
+squall_share(tools/squall_tools python/squall_tools)
+add_dependencies(squall-tools squall-judge)
 foreach(folder inputs job_scripts results)
   squall_share(${folder} ${folder})
 endforeach()
+
+# The scripts fall back on a Python that has the plots' libraries now. The set-up scripts keep one
+# in their cache.
+function(squall_can_plot found python)
+  execute_process(COMMAND ${python} -c "import cf_units, cf_xarray, matplotlib, netCDF4"
+                  RESULT_VARIABLE missing OUTPUT_QUIET ERROR_QUIET)
+  if(missing)
+    set(${found} FALSE PARENT_SCOPE)
+  endif()
+endfunction()
+find_program(SQUALL_PLOTTING_PYTHON python3 VALIDATOR squall_can_plot PATH_SUFFIXES plot-tools/bin
+             PATHS $ENV{SQUALL_CACHE} $ENV{XDG_CACHE_HOME}/squall $ENV{HOME}/.cache/squall)
+file(CONFIGURE OUTPUT ${share}/python/found-by-cmake CONTENT "${SQUALL_PLOTTING_PYTHON}\n" @ONLY)

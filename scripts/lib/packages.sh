@@ -55,9 +55,20 @@ provide_python_tools() {
     apt_install python3-venv ca-certificates
     python=/usr/bin/python3
   fi
-  "$python" -m venv "$place"
+  "$python" -m venv ${VENV_OPTION:+"$VENV_OPTION"} "$place"
   "$place/bin/pip" -q install "$@"
   echo "$*" >"$place/installed"
+}
+
+# What install_packages gets from apt for squall-plot. provide_plotting then adds the rest.
+# shellcheck disable=SC2034
+plotting_packages=(python3-matplotlib python3-netcdf4 python3-xarray)
+
+# Debian has no packages of these two. CMake finds the environment, and has the tools use it.
+provide_plotting() {
+  if python3 -c 'import cf_units, cf_xarray' 2>/dev/null || ! apt_is_recent ||
+    [ -n "$(missing_packages "${plotting_packages[@]}")" ]; then return 0; fi
+  VENV_OPTION=--system-site-packages in_turn provide_python_tools plot-tools cf-units==3.3.0 cf-xarray==0.8.4
 }
 
 provide_mkdocs() {

@@ -96,12 +96,13 @@ def running(command, until):
 def tools(monkeypatch):
     """Lets a test import the Python tools."""
     monkeypatch.setattr(sys, "path", [str(ROOT / "tools"), *sys.path])
+    monkeypatch.setenv("PATH", str(BIN), prepend=os.pathsep)
 
 
 @pytest.fixture
 def draw(monkeypatch, tools):
     """Draws as squall-plot does, and returns the picture."""
-    from squall_plot import __main__ as plot
+    from squall_tools.plot import __main__ as plot
 
     def picture(*words):
         monkeypatch.setattr(sys, "argv", ["squall-plot", *words])

@@ -102,7 +102,7 @@ def test_a_start_date_must_be_one(squall, date):
 @pytest.fixture
 def picture(monkeypatch):
     monkeypatch.setattr(sys, "path", [str(ROOT / "tools"), *sys.path])
-    from squall_plot import field_file, fields, quantity
+    from squall_tools.plot import field_file, fields, quantity
 
     def draw(name):
         field = field_file.read_field(Path(name), "theta", None)

@@ -155,7 +155,7 @@ def places_in(value, path=()):
 def test_no_damaged_value_in_a_report_gives_a_traceback(
     squall, weather, tools, monkeypatch, source
 ):
-    from squall_report.__main__ import main
+    from squall_tools.report.__main__ import main
 
     whole = weather if source == "weather" else json.loads(source.read_text())
     save("whole.json", whole)

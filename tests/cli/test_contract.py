@@ -5,6 +5,7 @@ import random
 import re
 import sys
 import tomllib
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
@@ -13,9 +14,9 @@ from campaigns import PLAIN, write_run, write_suite_run
 from conftest import ROOT, checks, failed_checks
 
 sys.path.insert(0, str(ROOT / "tools"))
-from squall_report import InputError  # noqa: E402
-from squall_report.contract import parse_contract, read_contract  # noqa: E402
-from squall_report.quantities import QUANTITIES  # noqa: E402
+from squall_tools.report import InputError  # noqa: E402
+from squall_tools.report.contract import read_contract  # noqa: E402
+from squall_tools.report.quantities import QUANTITIES  # noqa: E402
 
 EXAMPLE = (ROOT / "inputs/example-contract.toml").read_text()
 FOUR = {f"n{n}": {} for n in range(1, 5)}
@@ -60,42 +61,22 @@ def sign_off(squall, contract, *flags, code=0):
     ],
     ids=lambda each: each[:30],
 )
-def test_both_programs_refuse_a_flawed_contract(squall, text, cause):
+def test_both_programs_refuse_a_flawed_contract(squall, tools, text, cause):
     Path("c.toml").write_text(text)
     assert cause in squall.refusal("accept", "--contract", "c.toml", "--describe")
     with pytest.raises(InputError, match=re.escape(cause)):
         read_contract(Path("c.toml"))
 
 
-def test_both_programs_accept_the_same_changed_contracts(squall):
-    choose = random.Random(1)
-    lines = EXAMPLE.splitlines()
-    outcomes = set()
-    for _ in range(40):
-        changed = list(lines)
-        key, value = (choose.choice(lines).partition("=")[side] for side in (0, 2))
-        changed[choose.randrange(len(lines))] = choose.choice(
-            ["", choose.choice(lines), f"{key}={value}"]
-        )
-        Path("c.toml").write_text("\n".join(changed))
-        try:
-            read_contract(Path("c.toml"))
-            code = 0
-        except InputError:
-            code = 1
-        squall.run("accept", "--contract", "c.toml", "--describe", code=code)
-        outcomes.add(code)
-    assert outcomes == {0, 1}
-
-
-def test_the_example_reads_the_same_however_it_is_saved(squall):
+def test_the_example_reads_the_same_however_it_is_saved(squall, tools):
     shouted = re.sub(r"(?m)^\w+", lambda key: key[0].upper().replace("_", "-"), EXAMPLE)
     Path("c.toml").write_bytes(("\ufeff\n" + shouted.replace("\n", "\r\n\r\n")).encode())
     contract = read_contract(Path("c.toml"))
-    assert contract == parse_contract(EXAMPLE, Path()) and len(contract.clauses) == 30
+    clean = read_contract(ROOT / "inputs/example-contract.toml")
+    assert contract == replace(clean, path=Path("c.toml")) and len(contract.clauses) == 30
 
     report = squall.report("accept", "--contract", "c.toml", code=1)
-    promised = {clause.name: clause.promise() for clause in contract.clauses}
+    promised = {clause.name: clause.promise for clause in contract.clauses}
     assert len(report["clauses"]) >= 17
     assert all(promised[row["clause"]] == row["promised"] for row in report["clauses"])
 
@@ -265,6 +246,12 @@ def test_a_node_that_has_lost_a_part_stays_in_its_kind(squall):
     assert results["node.gpu.memory_gib"][1].endswith("missed on g3")
 
 
+def test_a_sign_off_without_the_judge_says_what_is_missing(squall, tools, monkeypatch):
+    monkeypatch.setenv("PATH", "")
+    with pytest.raises(InputError, match="squall-judge was not found"):
+        read_contract(ROOT / "inputs/example-contract.toml")
+
+
 def test_a_sign_off_prints_in_an_ascii_locale(squall):
     Path("c.toml").write_text("collectives.all_reduce_latency_us = 9")
     plain = {**os.environ, "PYTHONIOENCODING": "ascii"}
@@ -290,7 +277,7 @@ def test_the_page_can_be_printed_and_signed(squall):
     assert cut == 0 and "For the vendor" in text and printed_sheets("s.html") == 1
 
 
-def test_reframe_takes_its_references_from_the_clauses_for_its_job(squall, monkeypatch):
+def test_reframe_takes_its_references_from_the_clauses_for_its_job(squall, tools, monkeypatch):
     monkeypatch.syspath_prepend(ROOT / "job_scripts")
     from reframe_contract import references
 

@@ -93,7 +93,7 @@ def test_like_runs_have_no_cause_and_unlike_ones_are_refused(squall):
     ],
 )
 def test_a_real_run_has_the_timers_and_its_shares_add_up(squall, tools, command, timers):
-    from squall_files.causes import parts_of
+    from squall_tools.files.causes import parts_of
 
     report = squall.report(*command, "--output", "o.nc", ranks=2)
     (part,) = parts_of(report)

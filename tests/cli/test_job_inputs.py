@@ -54,7 +54,7 @@ def test_a_healthy_machine_has_nothing_to_exclude(squall):
 
 
 def test_any_list_of_hosts_survives_being_compressed(tools):
-    from squall_files import hostlist
+    from squall_tools.files import hostlist
 
     draw = random.Random(23)
     for _ in range(300):

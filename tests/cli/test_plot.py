@@ -49,9 +49,9 @@ def test_reports_become_tables_and_charts(squall):
 
 
 def test_strong_and_weak_series_are_told_apart(tools):
-    from squall_files.runs import Run
-    from squall_plot import InputError
-    from squall_plot.scaling_series import series_of
+    from squall_tools.files.runs import Run
+    from squall_tools.plot import InputError
+    from squall_tools.plot.scaling_series import series_of
 
     def run(size, ranks, rate):
         work = {"a": 1, "b": 4}[size] / ranks

@@ -14,7 +14,7 @@ from browser import in_browser
 from conftest import BIN, ROOT
 
 sys.path.insert(0, str(ROOT / "tools"))
-from squall_files import hostlist  # noqa: E402
+from squall_tools.files import hostlist  # noqa: E402
 
 STORED = ROOT / "tests/stored"
 

@@ -63,7 +63,7 @@ def test_a_study_that_would_mislead_is_refused(squall, flags, cause):
 def test_a_picture_shows_what_its_flags_ask_for(squall, draw):
     from matplotlib.quiver import Quiver
 
-    from squall_plot import InputError, series
+    from squall_tools.plot import InputError, series
 
     waves = ["weather", "--case", "gravity-waves", "--nx", 64, "--time", 100]
     squall.run(*waves, "--output", "a.nc", "--output-every", 25)

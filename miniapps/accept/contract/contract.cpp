@@ -1,5 +1,3 @@
-// tools/squall_report/contract.py reads the same files, and a test holds the two to each other.
-
 #include <accept/contract/contract.hpp>
 
 #include <squall/app/cli/settings.hpp>
@@ -9,6 +7,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <map>
 #include <set>
 
 namespace squall::accept {
@@ -64,9 +63,10 @@ private:
     return value;
   }
 
-  double whole(const Toml& entry) const {
+  std::int64_t whole(const Toml& entry) const {
     if (number(entry) != std::floor(number(entry))) reject(entry, "must be a whole number");
-    return number(entry);
+    if (number(entry) > 1e15) reject(entry, "is too large");
+    return static_cast<std::int64_t>(number(entry));
   }
 
   std::string string(const Toml& entry) const {
@@ -90,8 +90,9 @@ private:
 
   void read_entry(const Toml& entry) {
     const std::string key = key_of(entry.key);
-    if (key == "title") string(entry);
-    if (key == "nodes_percent" && number(entry) > 100) reject(entry, "must be at most 100");
+    if (key == "title") contract_.title = string(entry);
+    if (key == "nodes_percent") contract_.nodes_percent = number(entry);
+    if (contract_.nodes_percent > 100) reject(entry, "must be at most 100");
     if (key == "soak_minutes")
       contract_.clauses.push_back({quantity_of("soak_seconds"), key, number(entry), level_});
     if (key == "require") read_required(entry);
@@ -99,7 +100,7 @@ private:
     if (key == "links" || key == "collectives" || key == "storage")
       read_table(entry, key, {key}, {"ranks", "nodes", "ranks_per_node"});
     if (key == "suite")
-      read_table(entry, key, {key}, {"ranks", "nodes", "size", "scaling", "version"});
+      read_table(entry, key, {key}, {"size", "scaling", "version", "ranks", "nodes"});
   }
 
   void read_required(const Toml& list) {
@@ -141,7 +142,8 @@ private:
       if (parts.contains(quantity.part)) keys.push_back(quantity.key);
     }
     require_known(table, keys);
-    Fields conditions = level_;
+    std::map<std::string, Value> stated;
+    if (name == "suite") stated["scaling"] = std::string("weak");
     std::vector<Clause> clauses;
     for (const Toml& entry : table.items) {
       const std::string key = key_of(entry.key);
@@ -152,21 +154,25 @@ private:
         for (const Toml& item : items_of(entry))
           contract_.kinds.back().hosts.push_back(pattern(item));
       } else if (key == "size") {
-        choice(entry, {"small", "medium", "large"});
+        stated[key] = choice(entry, {"small", "medium", "large"});
       } else if (key == "scaling") {
-        choice(entry, {"weak", "strong"});
-      } else if (const double count = whole(entry); key != "count") {
-        conditions.emplace_back(key, count);
+        stated[key] = choice(entry, {"weak", "strong"});
+      } else if (key == "count") {
+        contract_.kinds.back().count = whole(entry);
+      } else {
+        stated[key] = whole(entry);
       }
     }
-    const auto states = [&](const char* key) {
-      return std::ranges::any_of(table.items, [&](const Toml& e) { return key_of(e.key) == key; });
-    };
-    if (states("score") && !(states("size") && (states("ranks") || states("nodes"))))
+    if (name == "suite" && !clauses.empty() &&
+        !(stated.contains("size") && (stated.contains("ranks") || stated.contains("nodes"))))
       reject(table, "has a score, which needs its size, and its ranks or nodes");
+    Fields conditions = name == "suite" ? Fields() : level_;
+    for (const std::string& key : keys) {
+      if (stated.contains(key)) conditions.emplace_back(key, stated[key]);
+    }
     for (Clause& clause : clauses) {
       if (clause.quantity.is_speed()) clause.conditions = conditions;
-      if (clause.quantity.part != "suite") contract_.clauses.push_back(clause);
+      contract_.clauses.push_back(clause);
     }
   }
 
@@ -201,6 +207,11 @@ Contract parse_contract(const std::string& content, const std::string& path) {
 
 Contract read_contract(const std::string& path) {
   return parse_contract(read_text("contract", path, 1 << 20), path);
+}
+
+Contract without_suite(Contract contract) {
+  std::erase_if(contract.clauses, [](const Clause& each) { return each.quantity.part == "suite"; });
+  return contract;
 }
 
 }  // namespace squall::accept

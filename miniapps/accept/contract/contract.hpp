@@ -19,11 +19,14 @@ struct Clause {
 struct NodeKind {
   std::string name;
   std::vector<std::string> hosts{};  ///< patterns of their names
+  std::int64_t count = 0;  ///< of the nodes that it is to have, if the contract says so
 };
 
 struct Contract {
   /// A baseline demands nothing, and its kinds are those of devices.
   bool is_baseline = false;
+  std::string title{};
+  double nodes_percent = 100;
   std::vector<NodeKind> kinds{};
   std::vector<Clause> clauses{};
   /// Checks that a baseline cannot make, each with the reason.
@@ -32,10 +35,13 @@ struct Contract {
   const char* check() const { return is_baseline ? "baseline" : "contract"; }
 };
 
-/// The clauses that one run can check, and so not the suite's. Throws for any flaw in the text.
+/// Throws for any flaw in the text.
 Contract parse_contract(const std::string& content, const std::string& path);
 
 Contract read_contract(const std::string& path);
+
+/// The clauses that a run of squall-accept can check, and so not the suite's.
+Contract without_suite(Contract contract);
 
 /// The runs of letters and digits in a text, in lower case and with a space on each side of each.
 std::string spaced_words(const std::string& name);

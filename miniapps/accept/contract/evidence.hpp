@@ -1,6 +1,6 @@
 #pragma once
 
-#include <accept/contract/contract.hpp>
+#include <accept/contract/clause.hpp>
 #include <accept/findings.hpp>
 
 namespace squall::accept {
@@ -16,6 +16,11 @@ public:
   /// clause's conditions.
   const Column& of(const std::string& name);
 
+  /// Those of one rank, which must not outlive this object.
+  Facts facts_of(int rank) {
+    return [this, rank](const std::string& name) { return of(name)[rank]; };
+  }
+
   /// The place among the contract's kinds of that to which a rank belongs.
   std::optional<std::size_t> kind_of_rank(const Contract& contract, int rank);
 
@@ -25,8 +30,5 @@ private:
   const Findings& findings_;
   std::map<std::string, Column> columns_;
 };
-
-/// Whether a value from a report keeps the clause. One that is not a number keeps none.
-bool keeps(const Clause& clause, const Value& value);
 
 }  // namespace squall::accept

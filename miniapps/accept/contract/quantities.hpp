@@ -1,7 +1,7 @@
 #pragma once
 
 // The names, words and units of all that a run measures. Their table is that of squall-report, in
-// tools/squall_report/quantities.toml, which describes the members.
+// tools/squall_tools/report/quantities.toml, which describes the members.
 
 #include <squall/app/report/result.hpp>
 

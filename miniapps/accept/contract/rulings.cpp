@@ -16,33 +16,6 @@ struct Ruling {
   Doubt unchecked{};  ///< its reason is empty if every rank was judged
 };
 
-Value limit_in_report(const Clause& clause) {
-  const double* const number = std::get_if<double>(&clause.limit);
-  return number != nullptr ? Value(*number * clause.quantity.scale) : clause.limit;
-}
-
-std::string promise_text(const Clause& clause) {
-  const Quantity& quantity = clause.quantity;
-  if (quantity.part == "require") return "checked and passed";
-  const char* const bound = quantity.rule == "words"     ? ""
-                            : quantity.rule == "ceiling" ? "at most "
-                                                         : "at least ";
-  return bound + amount_text(quantity, limit_in_report(clause));
-}
-
-/// Why this rank's run is not one for which the clause was promised, or an empty string.
-std::string unmet_condition(const Clause& clause, Evidence& evidence, int rank) {
-  if (clause.quantity.is_speed() && evidence.of("allow_shared")[rank] == Value(true))
-    return "--allow-shared was given";
-  for (const auto& [name, wanted] : clause.conditions) {
-    const Value found = evidence.of(name)[rank].value_or(std::string("none"));
-    if (found == wanted || (number_of(found) && number_of(found) == number_of(wanted))) continue;
-    return text("it holds for ", name, " = ", value_text(wanted), ", and this run has ",
-                value_text(found));
-  }
-  return "";
-}
-
 class Judge {
 public:
   Judge(const Contract& contract, const Findings& findings)
@@ -70,10 +43,7 @@ public:
     Found missed;
     for (const int rank : ranks_under(clause)) {
       const std::optional<Value>& value = evidence_.of(quantity.name)[rank];
-      std::string why = unmet_condition(clause, evidence_, rank);
-      if (why.empty() && !value) why = "this run has not measured it";
-      if (why.empty() && value && quantity.rule == "needed" && !keeps(clause, *value))
-        why = "this run had only " + amount_text(quantity, *value);
+      const std::string why = why_unchecked(clause, evidence_.facts_of(rank));
       if (!value || !why.empty()) {
         ruling.unchecked.reason = why;
         ruling.unchecked.ranks.push_back(rank);
@@ -183,7 +153,7 @@ std::vector<std::string> out_of_reach(const Contract& contract, const Findings& 
   std::vector<std::string> lines;
   for (const Clause& clause : contract.clauses) {
     const std::vector<int> ranks = judge.ranks_under(clause);
-    std::string why = ranks.empty() ? "" : unmet_condition(clause, evidence, ranks[0]);
+    std::string why = ranks.empty() ? "" : unmet_condition(clause, evidence.facts_of(ranks[0]));
     if (clause.quantity.part == "soak" &&
         !keeps(clause, field(findings.problem, "duration").value_or(0.0)))
       why = "it needs --duration " + value_text(limit_in_report(clause));

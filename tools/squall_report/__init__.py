@@ -1,7 +1,0 @@
-"""Verifies, compares, explains and joins the JSON reports of runs, and holds them to a contract."""
-
-from squall_files import InputError
-
-TOO_SLOW = 5
-
-__all__ = ["TOO_SLOW", "InputError"]

@@ -1,0 +1,7 @@
+"""Verifies, compares, explains and joins the JSON reports of runs, and holds them to a contract."""
+
+from ..files import InputError
+
+TOO_SLOW = 5
+
+__all__ = ["TOO_SLOW", "InputError"]
