@@ -86,6 +86,7 @@ if(SQUALL_APPS)
          squall/app/probe/memory.cpp squall/app/detail/nvml.cpp squall/app/probe/roofline.cpp
          squall/app/detail/sysfs.cpp squall/app/detail/amd_smi.cpp squall/app/cli/toml.cpp
          squall/app/detail/describe.cpp squall/app/job.cpp squall/app/program.cpp
+         squall/app/task.cpp
          squall/app/detail/run_files.cpp squall/app/detail/stop_signal.cpp squall/app/detail/usage.cpp
     HOST_USES MPI::MPI_CXX fmt::fmt nlohmann_json::nlohmann_json)
   target_link_libraries(squall_app PUBLIC squall::parallel INTERFACE $<LINK_ONLY:fmt::fmt> ${CMAKE_DL_LIBS})

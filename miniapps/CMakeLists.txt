@@ -31,7 +31,7 @@ endif()
 squall_miniapp(weather
   KERNELS ${tuned} tuned/staged.cpp reference/stepper.cpp physics/domain.cpp
           problem/background.cpp solver/initial_state.cpp solver/solver.cpp
-  HOST config.cpp program.cpp run.cpp unused_settings.cpp solver/variants.cpp
+  HOST config.cpp program.cpp run.cpp task.cpp unused_settings.cpp solver/variants.cpp
        problem/cases.cpp problem/exact_wave.cpp problem/step_limits.cpp problem/problem.cpp
        problem/problem_settings.cpp problem/stability.cpp
        checks/checks.cpp checks/stability_watch.cpp checks/wave_check.cpp
@@ -42,18 +42,19 @@ target_link_libraries(squall_weather PUBLIC squall::atmosphere squall::simulatio
 squall_miniapp(storm
   KERNELS ${tuned} reference/stepper.cpp microphysics/schemes.cpp problem/background.cpp problem/cases.cpp
           problem/time_step.cpp solver/diagnostics.cpp solver/initial_state.cpp solver/solver.cpp
-  HOST config.cpp program.cpp run.cpp problem/problem.cpp problem/problem_settings.cpp
+  HOST config.cpp program.cpp run.cpp task.cpp problem/problem.cpp problem/problem_settings.cpp
        solver/variants.cpp io/output_variables.cpp
        checks/checks.cpp checks/literature.cpp checks/noise.cpp checks/watch.cpp
        checks/wave_check.cpp)
 target_link_libraries(squall_storm PUBLIC squall::atmosphere squall::simulation)
 
-squall_miniapp(squaresum KERNELS kernels/sums.cpp HOST config.cpp exact_sum.cpp run.cpp)
+squall_miniapp(squaresum KERNELS kernels/sums.cpp HOST config.cpp exact_sum.cpp run.cpp task.cpp)
 
 squall_miniapp(spmv
   KERNELS kernels/product.cpp kernels/solution.cpp
   HOST config.cpp generate.cpp gzip_file.cpp market.cpp market_syntax.cpp matrix.cpp run.cpp
        run_product.cpp run_solver.cpp shared_parser.cpp text_file.cpp verify.cpp
+       cg_task.cpp product_task.cpp
   HOST_USES ZLIB::ZLIB)
 target_link_libraries(squall_spmv PUBLIC squall::sparse)
 if(LibArchive_FOUND)
@@ -69,8 +70,8 @@ squall_miniapp(accept
        contract/baseline.cpp contract/clause.cpp contract/contract.cpp contract/evidence.cpp
        contract/quantities.cpp contract/rulings.cpp
        watch/heartbeat_folder.cpp watch/socket_holder.cpp watch/watchdog.cpp
-       workloads/burn.cpp workloads/copy.cpp workloads/host_latency.cpp workloads/spmv.cpp
-       workloads/squaresum.cpp workloads/storm.cpp workloads/table.cpp workloads/weather.cpp
+       workloads/burn.cpp workloads/copy.cpp workloads/host_latency.cpp workloads/lone_process.cpp
+       workloads/miniapps.cpp workloads/own_program.cpp workloads/table.cpp workloads/task.cpp
        phases/bisection.cpp phases/collectives.cpp phases/coupled.cpp phases/links.cpp phases/memory.cpp
        phases/phase.cpp phases/screening.cpp phases/soak.cpp phases/soak_loads.cpp phases/storage.cpp
        judging/answers.cpp judging/counters.cpp judging/coverage.cpp judging/dips.cpp
@@ -84,6 +85,5 @@ add_subdirectory(accept/judge)
 target_include_directories(squall_accept_host PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/accept/judge/generated)
 
 squall_miniapp(suite
-  HOST config.cpp figures.cpp problem.cpp run.cpp problems/cg.cpp problems/output.cpp
-       problems/spmv.cpp problems/storm.cpp problems/sum.cpp problems/weather.cpp)
+  HOST config.cpp figures.cpp output.cpp problems.cpp run.cpp)
 target_link_libraries(squall_suite PUBLIC squall::weather squall::storm squall::squaresum squall::spmv)

@@ -13,7 +13,7 @@ left_out=
 cd "$SQUALL_ROOT"
 
 install_packages "${plotting_packages[@]}" libgtest-dev libgmock-dev python3-pytest \
-  python3-scipy lz4 netcdf-bin shellcheck gfortran git
+  python3-scipy python3-wheel lz4 netcdf-bin shellcheck gfortran git
 provide_plotting
 if [ "${1:-}" = --all ]; then
   shift

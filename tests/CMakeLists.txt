@@ -221,5 +221,5 @@ set_tests_properties(cli.digests PROPERTIES LABELS digests)
 set_tests_properties(cli.launcher cli.parallel_output PROPERTIES LABELS mpi)
 # scripts/test.sh runs these only with --all. They start first, so that short ones fill the gaps.
 set_tests_properties(cli.accept_ending cli.conventions cli.course cli.failing_writes cli.file_kinds
-                     cli.installed cli.known_answers cli.manual cli.settings cli.site cli.storm_answers cli.suite
+                     cli.installed cli.known_answers cli.manual cli.package cli.settings cli.site cli.storm_answers cli.suite
                      PROPERTIES LABELS long COST 100)

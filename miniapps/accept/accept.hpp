@@ -20,6 +20,7 @@ struct Config : RunOptions {
   double watchdog = 300;    ///< seconds without progress after which a rank counts as stuck
   bool allow_shared = false;
   std::optional<Injection> inject;
+  std::vector<std::string> workloads;  ///< the commands of the user's own mini-apps
   std::string contract;
   std::string baseline;
   std::string save_baseline;

@@ -49,6 +49,7 @@ Config read_config(const Settings& settings, const RunOptions& options) {
     if (config.allow_shared && settings.has_flag(key))
       settings.reject(key, "has no effect, since --allow-shared leaves speed unjudged");
   }
+  config.workloads = settings.list("workload");
   config.contract = settings.input_path("contract");
   config.baseline = settings.input_path("baseline");
   config.save_baseline = settings.string("save-baseline");
@@ -59,6 +60,7 @@ Config read_config(const Settings& settings, const RunOptions& options) {
 
 /// A flaw should show before a job is queued. In a run, rank 0 alone reads these files.
 void check_files(const Config& config) try {
+  describe_programs(config.workloads);
   if (!config.contract.empty()) read_contract(config.contract);
   if (!config.baseline.empty()) check_baseline(config.baseline, config.level);
 } catch (const Error& error) {
@@ -96,6 +98,7 @@ Program program() {
            with_effect(
                Effect::checks,
                {{"duration", "S", "go on to soak for this many seconds, with changing data"},
+                {"workload", "COMMAND", "also screen with a mini-app of your own; may be repeated", true},
                 {"contract", "FILE.toml", "hold the machine to what this contract promises"},
                 {"baseline", "FILE", "also judge speed against this saved baseline"},
                 {"memory-share", "SHARE",

@@ -101,14 +101,18 @@ void save_baseline(const Config& config, const Plan& plan, const Findings& findi
 }
 
 /// Collective. Throws unless it has come to the end of the last phase.
-void run_phases(const Config& config, const Plan& plan, const Context& context, Watchdog& watchdog,
+void run_phases(const Config& config, Plan plan, const Context& context, Watchdog& watchdog,
                 Reports& reports, Findings& findings) {
   const Communicator& comm = context.comm;
   comm.on_root([&] {
     if (config.inject) check_injection_fits(*config.inject, comm.size());
     check_placement(config, findings);
     require_writable("storage test's file", "squall-accept.nc");
+    plan.own_programs = describe_programs(config.workloads);
   });
+  plan.own_programs = comm.broadcast(plan.own_programs);
+  for (const OwnProgram& program : plan.own_programs)
+    findings.problem.emplace_back("workload_" + program.name, program.command);
   const bool crowded = is_crowded(config, comm, findings);
   const Floors floors = choose_floors(config.tolerance, config.link_tolerance, plan.gpu, crowded);
   std::vector<Contract> contracts;

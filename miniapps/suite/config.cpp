@@ -1,5 +1,6 @@
-#include <suite/problems/storms.hpp>
 #include <suite/suite.hpp>
+
+#include <storm/problem/cloudburst.hpp>
 
 namespace squall::suite {
 namespace {
@@ -18,7 +19,8 @@ Job prepare(const Settings& settings, const RunOptions& options) {
               .obstacle = config.is_strong ? "--scaling strong keeps it fixed" : ""};
   const std::size_t size = std::ranges::find(size_names, config.size) - size_names.begin();
   (config.is_strong ? job.description.shared_bytes : job.description.own_bytes) = bytes[size];
-  if (config.is_strong) job.description.grid = Storms::tile_of(size).grid_axes();  // the smallest
+  if (config.is_strong)  // The storm has the smallest grid.
+    job.description.grid = storm::cloudburst(storm_columns[size], storm_columns[size]).grid_axes();
   return job;
 }
 

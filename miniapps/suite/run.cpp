@@ -27,7 +27,7 @@ struct Measurement {
 Plan plan_of(const Config& config, const Communicator& comm) {
   const auto* const name = std::find(size_names.begin(), size_names.end(), config.size);
   require(name != size_names.end(), "there is no size called \"", config.size, "\"");
-  return {static_cast<std::size_t>(name - size_names.begin()), comm, config.is_strong};
+  return {static_cast<std::size_t>(name - size_names.begin()), {comm, config.is_strong}};
 }
 
 Measurement first_run(const Problem& problem, const Plan& plan, const CounterSource& counters,
@@ -36,15 +36,20 @@ Measurement first_run(const Problem& problem, const Plan& plan, const CounterSou
   std::unique_ptr<Task> task = problem.set_up(plan);
   task->prepare();
   const std::optional<double> launches = count_launches([&] { task->run(); });
-  for (Check check : task->verify()) {
+  std::vector<Check> checks = task->verify();
+  Figure figure{problem.name, problem.unit, task->description(), task->work()};
+  figure.digest = task->take_digest();
+  if (!problem.digests.empty()) {
+    const auto copies = static_cast<std::uint64_t>(plan.ranks.copies());
+    checks.insert(checks.begin(), Check::known_digest(figure.digest, problem.digests[plan.size] * copies));
+  }
+  for (Check& check : checks) {
     check.name = problem.name + '_' + check.name;
     result.checks.push_back(check);
   }
-  Figure figure{problem.name, problem.unit, task->description(), task->work()};
-  figure.digest = task->take_digest();
   figure.launches = launches;
   pool_trim();
-  return {std::move(task), figure, PowerMeter(counters, plan.comm)};
+  return {std::move(task), figure, PowerMeter(counters, plan.ranks.comm)};
 }
 
 /// Runs a task again and again for at least `least_seconds`. Returns the mean time of a run.
@@ -108,7 +113,7 @@ void add_unscored(const Problem& problem, const Plan& plan, const Config& config
   constexpr std::int64_t most_rounds = 5;
   Measurement measurement = first_run(problem, plan, {}, result);
   for (std::int64_t round = 0; round < std::min(config.repeats, most_rounds); ++round)
-    measurement.figure.seconds.push_back(take_turn(measurement, config.turn_seconds, plan.comm));
+    measurement.figure.seconds.push_back(take_turn(measurement, config.turn_seconds, plan.ranks.comm));
   figures.push_back(conclude(measurement, result));
 } catch (const SharedError& error) {
   result.checks.push_back(Check::skipped(problem.name + "_repeats", error.what()));
@@ -124,7 +129,7 @@ Result run(const Config& config, const Context& context) {
   result.problem = {{"version", version},
                     {"size", config.size},
                     {"scaling", config.is_strong ? "strong" : "weak"}};
-  result.work = plan.copies();
+  result.work = plan.ranks.copies();
 
   std::vector<Measurement> measurements;
   for (const Problem& problem : config.problems) {

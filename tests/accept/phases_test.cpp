@@ -220,7 +220,7 @@ TEST(AcceptFleets, TheSoaksLoadsGiveTheKnownAnswersInEveryRepeat) {
     EXPECT_EQ(load.repeat(0), digest) << workload.name;
     EXPECT_EQ(load.repeat(1) != digest, load.uses_seed) << workload.name;
     // The repeats of the two solvers have fewer steps than their screening.
-    EXPECT_EQ(digest == workload.digests[0],
+    EXPECT_EQ(digest == workload.digests.value_or(std::array<std::uint64_t, 3>{})[0],
               !std::string(workload.rate_name).ends_with("cell_steps_per_second"))
         << workload.name;
   }

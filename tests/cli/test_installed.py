@@ -253,3 +253,10 @@ def test_without_a_python_library_the_tests_that_need_it_fail(squall):
     done = subprocess.run(ctest, capture_output=True, text=True)
     assert done.returncode != 0 and "\n0% tests passed" in done.stdout
     assert done.stdout.count("Not run: it needs") == len(list(ROOT.glob("tests/cli/test_*.py")))
+
+
+def test_acceptance_runs_the_manuals_shallow_water(squall, water):
+    command = f"{water.folder / 'squall-water'} --n 32"
+    report = squall.report("accept", "--workload", command, "--allow-shared", ranks=2)
+    (name,) = (key for key in report["ranks"][0] if key.startswith("water_"))
+    assert all(rank[name] > 0 for rank in report["ranks"]) and command in report["problem"].values()

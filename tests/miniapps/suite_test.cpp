@@ -1,8 +1,8 @@
 // The suite's own logic, on made-up problems. tests/cli/test_suite.py runs the real ones.
 
 #include <suite/figures.hpp>
-#include <suite/problems/sum.hpp>
 #include <suite/suite.hpp>
+#include <suite/sum_terms.hpp>
 
 #include <spmv/blocked_box.hpp>
 #include <squaresum/exact_sum.hpp>
@@ -174,10 +174,12 @@ TEST(Suite, SpreadIsTheStandardDeviationAndIgnoresARareInterruption) {
 }
 
 TEST(SuiteGrids, HaveTheirKnownDigestsOnAnyRanks) {
-  for (const Problem& problem : {weather_problem(), storm_problem()}) {
-    const std::unique_ptr<Task> task = problem.set_up({0, world()});
+  for (const Problem& problem : standard_problems()) {
+    if (problem.digests.empty()) continue;
+    const std::unique_ptr<Task> task = problem.set_up({0, {world()}});
     task->prepare();
     task->run();
+    EXPECT_EQ(task->take_digest(), problem.digests[0] * world().size()) << problem.name;
     for (const Check& check : task->verify())
       EXPECT_EQ(check.state, Check::State::passed) << problem.name << ": " << check.note;
   }
@@ -188,7 +190,7 @@ TEST(SuiteLong, KnowsTheExactSums) {
   constexpr std::int64_t piece = 1 << 22;
   squaresum::ExactSum sum;
   std::int64_t done = 0;
-  for (const Terms& terms : std::span(sum_terms).first(is_full_size ? sum_terms.size() : 1)) {
+  for (const auto& terms : std::span(sum_terms).first(is_full_size ? sum_terms.size() : 1)) {
     for (; done < terms.count; done += piece)
       sum.add_squares(squaresum::Values({done, piece}, /*wide=*/false, 0).copy({0, piece}));
     const double exact = squaresum::ExactSum(sum).rounded(test::alone());

@@ -99,6 +99,8 @@ std::size_t available_device_bytes() {
 #endif
 }
 
+int device_number() { return Kokkos::device_id(); }
+
 int choose_device([[maybe_unused]] int local_rank) {
   [[maybe_unused]] int count = 0;
 #if defined(KOKKOS_ENABLE_CUDA)

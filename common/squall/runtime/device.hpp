@@ -47,6 +47,9 @@ inline std::atomic<std::size_t> device_bytes_held = 0;
 /// Returns its number, or -1 if there is none to choose.
 int choose_device(int local_rank);
 
+/// The number of the GPU that Kokkos runs on, or -1 in a build for CPUs. Kokkos must be running.
+int device_number();
+
 /// Whether Kokkos has been started and not yet ended.
 bool kokkos_is_running();
 

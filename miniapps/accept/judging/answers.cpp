@@ -41,6 +41,18 @@ void WrongAnswers::judge(const std::string& workload, const std::vector<Measurem
   }
 }
 
+void WrongAnswers::judge_without_known(const std::string& workload,
+                                       const std::vector<Measurement>& by_rank) {
+  if (2 * std::ranges::count(by_rank, false, &Measurement::passed) > std::ssize(by_rank)) {
+    doubts_.emplace(workload, workload + " fails its own checks on most ranks");
+    return;
+  }
+  for (int rank = 0; rank < std::ssize(by_rank); ++rank) {
+    if (!by_rank[rank].passed) add(rank, workload + " fails its own checks");
+  }
+  vote(workload, by_rank, {});
+}
+
 void WrongAnswers::judge_repeat(const std::string& workload,
                                 const std::vector<Measurement>& by_rank,
                                 const std::vector<Measurement>& earlier) {

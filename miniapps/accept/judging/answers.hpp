@@ -23,6 +23,9 @@ public:
   void judge(const std::string& workload, const std::vector<Measurement>& by_rank,
              std::uint64_t known);
 
+  /// The same by its own checks and the majority. If most ranks fail those, none is blamed.
+  void judge_without_known(const std::string& workload, const std::vector<Measurement>& by_rank);
+
   /// Judges whether a second run with the same data has given each rank the same digest.
   void judge_repeat(const std::string& workload, const std::vector<Measurement>& by_rank,
                     const std::vector<Measurement>& earlier);

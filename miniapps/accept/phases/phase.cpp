@@ -43,6 +43,7 @@ void PhaseContext::run_alone(const std::string& work,
     message = text(work, " has failed: ", error.what());
   }
   if (!comm.any(!message.empty())) return;
+  if (should_stop()) throw Stopped();  // The signal also ends a workload that is a program.
   const Found failed = gather_suspects(!message.empty(), message);
   findings.set_if_failed("errors", blame_minority(failed, comm.size()), Verdict::incomplete);
   comm.all_succeed([&] { require(message.empty(), message); });

@@ -60,7 +60,7 @@ public:
   void conclude() {
     for (const Screened& each : all_) {
       if (each.workload.in_report_digest) findings_.digest += each.first_run[0].digest;
-      if (each.workload.name == std::string_view("copy"))
+      if (each.workload.name == "copy")
         add_spread(findings_.metrics, each.every_rate);
     }
     for (const Part* const part : {&device_part, &host_part, &transfer_part}) conclude_part(*part);
@@ -92,7 +92,10 @@ private:
     std::vector<double> rates = rates_of(by_rank);
     each.every_rate.insert(each.every_rate.end(), rates.begin(), rates.end());
     WrongAnswers& wrong = wrong_[workload.part];
-    wrong.judge(workload.name, by_rank, workload.digests[context_.plan.size]);
+    if (workload.digests)
+      wrong.judge(workload.name, by_rank, (*workload.digests)[context_.plan.size]);
+    else
+      wrong.judge_without_known(workload.name, by_rank);
     unsteady_.judge_repeat(workload.name, by_rank, each.first_run);
     findings_.set_if_failed(workload.part->answers_check, wrong.blame());
     return rates;

@@ -32,7 +32,7 @@ template <class T> Load burn_load(const Plan& plan, const Context& /*context*/) 
 Workload burn_workload() {
   return {.name = "burn",
           .rate_name = "burn_flops_per_second",
-          .digests = {0xb2e9a9b9402a95f5, 0x8c0f1fb20881fcab, 0x7cf1cd44d987a847},
+          .digests = {{0xb2e9a9b9402a95f5, 0x8c0f1fb20881fcab, 0x7cf1cd44d987a847}},
           .measure = measure_burn<double>,
           .make_load = burn_load<double>,
           .floor = &Floors::capped};
@@ -41,7 +41,7 @@ Workload burn_workload() {
 Workload burn_single_workload() {
   return {.name = "burn_single",
           .rate_name = "burn_single_flops_per_second",
-          .digests = {0x7613b937b56db8b8, 0x223e958833eecb5b, 0xa4c133dd238aaabf},
+          .digests = {{0x7613b937b56db8b8, 0x223e958833eecb5b, 0xa4c133dd238aaabf}},
           .measure = measure_burn<float>,
           .make_load = burn_load<float>,
           .floor = &Floors::capped};

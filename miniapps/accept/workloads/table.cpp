@@ -3,10 +3,8 @@
 namespace squall::accept {
 
 // These are defined in the other files of this folder.
-Workload weather_workload();
-Workload storm_workload();
-Workload squaresum_workload();
-Workload spmv_workload();
+std::vector<Workload> miniapp_workloads();
+Workload own_workload(const OwnProgram& program);
 Workload copy_workload();
 Workload burn_workload();
 Workload burn_single_workload();
@@ -16,10 +14,9 @@ Workload to_device_workload();
 Workload to_host_workload();
 
 std::vector<Workload> workloads(const Plan& plan) {
-  std::vector<Workload> table{
-      weather_workload(),     storm_workload(),     squaresum_workload(),
-      spmv_workload(),        copy_workload(),      burn_workload(),
-      burn_single_workload(), host_copy_workload(), host_latency_workload()};
+  std::vector<Workload> table = miniapp_workloads();
+  for (const OwnProgram& program : plan.own_programs) table.push_back(own_workload(program));
+  table.insert(table.end(), {copy_workload(), burn_workload(), burn_single_workload(), host_copy_workload(), host_latency_workload()});
   if (plan.gpu) table.insert(table.end(), {to_device_workload(), to_host_workload()});
   return table;
 }

@@ -2,8 +2,10 @@
 
 #include <accept/judging/answers.hpp>
 #include <accept/judging/floors.hpp>
+#include <accept/workloads/own_program.hpp>
 
 #include <squall/app/program.hpp>
+#include <squall/app/task.hpp>
 
 #include <array>
 
@@ -14,6 +16,7 @@ struct Plan {
   std::string name;  ///< a baseline must be of the same plan
   int size;
   bool gpu;
+  std::vector<OwnProgram> own_programs{};
 
   /// How often a short kernel is repeated in one run.
   std::int64_t repeats() const { return std::array{10, gpu ? 200 : 50, 2000}[size]; }
@@ -44,13 +47,14 @@ inline constexpr Part transfer_part{"transfers", "transfer_speed"};
 
 /// Something that each rank runs by itself, to be checked and timed.
 struct Workload {
-  const char* name;
-  const char* rate_name;
-  /// The known answer for each size. A workload without an answer always gives 0.
-  std::array<std::uint64_t, 3> digests{};
-  Measurement (*measure)(const Plan& plan, const Context& context);
-  /// Null unless it takes part in the soak.
-  Load (*make_load)(const Plan& plan, const Context& context) = nullptr;
+  std::string name;
+  std::string rate_name;
+  /// The known answer for each size. A workload without an answer always gives 0. If it is not
+  /// known, the majority of the ranks decides.
+  std::optional<std::array<std::uint64_t, 3>> digests{{0, 0, 0}};
+  std::function<Measurement(const Plan&, const Context&)> measure{};
+  /// It is empty unless the workload takes part in the soak.
+  std::function<Load(const Plan&, const Context&)> make_load{};
   const Part* part = &device_part;
   using Floor = double Floors::*;
   Floor floor = &Floors::device;
@@ -61,9 +65,17 @@ struct Workload {
 /// Those that apply to the plan's hardware.
 std::vector<Workload> workloads(const Plan& plan);
 
-/// A mini-app's result as a measurement, with the metric `rate` as its speed.
-inline Measurement measurement_of(const Result& result, const char* rate) {
-  return {result.metric(rate), result.digest, result.verdict() == Verdict::pass};
-}
+enum class Use : std::uint8_t { screening, soak };
+
+/// How a mini-app's task serves as a workload.
+struct TaskUse {
+  std::function<std::unique_ptr<Task>(const Plan&, Use, const Communicator&)> make;
+  double Work::* counted = &Work::amount;  ///< by the workload's rate
+  bool is_short = false;  ///< If so, the screening times many runs, with no preparation between.
+  bool joins_soak = true;
+};
+
+/// The workload, with its `measure` and its `make_load`.
+Workload with_task(Workload workload, const TaskUse& how);
 
 }  // namespace squall::accept

@@ -1,7 +1,9 @@
 // All ranks write four fields of the storm from their devices into one file, as a model writes its
 // history. Every file is read back, but that is not timed.
 
-#include <suite/problems/storms.hpp>
+#include <suite/problem.hpp>
+
+#include <storm/task.hpp>
 
 #include <squall/grid/field_io.hpp>
 #include <squall/io/scratch_folder.hpp>
@@ -14,8 +16,8 @@ namespace {
 class Output : public Task {
 public:
   explicit Output(const Plan& plan)
-      : folder_(plan.comm, "squall-suite"), path_(folder_.path() + "/storm.nc"), storms_(plan) {
-    storms_.begin();
+      : folder_(plan.ranks.comm, "squall-suite"), path_(folder_.path() + "/storm.nc"), storms_(storm_columns[plan.size], storm_steps, plan.ranks) {
+    storms_.prepare();
     storms_.run();  // A file system might compress the initial state.
     for (const storm::Variable v : {storm::rho, storm::rho_theta, storm::rho_u, storm::rho_v}) {
       fields_.push_back(storms_.solver().state()[v]);
@@ -62,7 +64,7 @@ private:
 
   ScratchFolder folder_;
   std::string path_;
-  Storms storms_;
+  storm::CloudburstTask storms_;
   FieldList fields_;
   std::vector<std::pair<std::string, int>> stored_;
 };

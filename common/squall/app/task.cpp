@@ -1,8 +1,8 @@
-#include <suite/problem.hpp>
+#include <squall/app/task.hpp>
 
 #include <squall/comm/decomposition.hpp>
 
-namespace squall::suite {
+namespace squall {
 
 std::array<std::int64_t, 3> blocks_for(int ranks, int dimensions) {
   const std::vector<AxisSplit> splits =
@@ -12,8 +12,4 @@ std::array<std::int64_t, 3> blocks_for(int ranks, int dimensions) {
   return blocks;
 }
 
-Check check_copies(std::uint64_t digest, std::uint64_t of_one, const Plan& plan) {
-  return Check::known_digest(digest, of_one * static_cast<std::uint64_t>(plan.copies()));
-}
-
-}  // namespace squall::suite
+}  // namespace squall
