@@ -23,6 +23,7 @@ nav:
   - Start: index.md
   - Set up and build: clusters.md
   - Run:
+      - jobs.md
       - weather.md
       - scheme.md
       - studies.md
@@ -32,6 +33,7 @@ nav:
       - storm-accuracy.md
       - squaresum-spmv.md
       - reports.md
+      - halos.md
       - files.md
   - Benchmark and accept:
       - suite.md

@@ -21,9 +21,10 @@ LINK = re.compile(r"^ *```.*?^ *```|\]\((?!http|#)([^)#]+)", re.M | re.S)  # It 
 
 
 def lessons() -> list[str]:
-    """The project takes the place of lessons 14 to 16."""
+    """The first program comes before lesson 0, and the project stands for lessons 14 to 16."""
     numbered = {int(path.name.split("-")[0]): path.name for path in DOCS.glob("course/[0-9]*.md")}
-    return [f"course/{name}" for _, name in sorted((numbered | {14: "project.md"}).items())]
+    numbered |= {-1: "start.md", 14: "project.md"}
+    return [f"course/{name}" for _, name in sorted(numbered.items())]
 
 
 def place_of(target: Path) -> str:

@@ -31,11 +31,12 @@ def build(tmp_path_factory):
         subprocess.run([CMAKE, "--build", folder], check=True)
         return Squall(folder)
 
+    build_project.prefix = prefix
     return build_project
 
 
-def project_of_the_manual(folder, name):
-    page = (ROOT / "docs/extending.md").read_text()
+def project_of_the_manual(folder, name, page="extending.md"):
+    page = (ROOT / "docs" / page).read_text()
     files = dict(re.findall(r"^```(?:c\+\+|cmake)\n(?://|#) (\S+)\n(.*?)^```", page, re.M | re.S))
     code = files[f"{name}.cpp"]
     assert code.count("\n") < 100 and "MPI" not in code
@@ -260,3 +261,16 @@ def test_acceptance_runs_the_manuals_shallow_water(squall, water):
     report = squall.report("accept", "--workload", command, "--allow-shared", ranks=2)
     (name,) = (key for key in report["ranks"][0] if key.startswith("water_"))
     assert all(rank[name] > 0 for rank in report["ranks"]) and command in report["problem"].values()
+
+
+def test_the_courses_first_program_gives_pi(build, tmp_path):
+    built = build(project_of_the_manual(tmp_path, "pi", "course/start.md"))
+    assert subprocess.check_output([built.folder / "pi"], text=True).endswith(" 3.141592653590\n")
+
+
+def test_the_sources_that_lessons_name_are_installed(build):
+    pages = [page for page in (ROOT / "docs/course").glob("*.md") if page.stem != "instructors"]
+    pattern = r"`((?:common|miniapps)/[^`]*|course/\w+\.cpp)`"
+    named = {name for page in pages for name in re.findall(pattern, page.read_text())}
+    sources = build.prefix / "share/squall/sources"
+    assert len(named) >= 8 and {name for name in named if not (sources / name).exists()} == set()

@@ -38,8 +38,8 @@ def test_every_tool_works_from_a_pip_install_alone(squall):
     squall.run("weather", "--nx", 20, "--steps", 2, "--output", "o.nc")
     tool("plot", "o.nc", "--output", "o.png")
     assert Path("o.png").read_bytes().startswith(b"\x89PNG")
-    tool("job", "--site", "frontier", "--account", "a", "--", squall.folder / "squall-weather")
-    assert "#SBATCH" in next(Path().glob("*.sh")).read_text()
+    job = ["--site", "frontier", "--account", "a", "--", squall.folder / "squall-weather"]
+    assert "#SBATCH" in tool("job", *job).stdout
     assert "score" in tool("report", "explain", "h100-small").stdout
     assert "scaling" in tool("study", "--help").stdout
     Path("c.toml").write_text("node.copy_gb_per_s = 1500")

@@ -50,12 +50,6 @@ public:
     return std::max(step + 1, steps_to((passed + 1) * period));
   }
 
-  /// Whether two schedules of one time step take the same steps.
-  bool operator==(const Schedule& other) const {
-    return steps_ == other.steps_ && whole_steps_ == other.whole_steps_ &&
-           (steps_ == whole_steps_ || end_ == other.end_);
-  }
-
 private:
   static constexpr double tolerance = 1e-9;  // of a step
 

@@ -1,4 +1,4 @@
-"""Reads a site file, which is a bash script. docs/clusters.md says what its variables mean."""
+"""Reads a site file, which is a bash script. docs/jobs.md says what its variables mean."""
 
 import difflib
 import os
