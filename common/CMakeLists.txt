@@ -6,7 +6,7 @@ function(squall_layer name)
 endfunction()
 
 squall_layer(core
-  KERNELS squall/runtime/detail/copy_stream.cpp
+  KERNELS squall/runtime/detail/side_stream.cpp
           squall/runtime/device.cpp squall/runtime/lifecycle.cpp squall/runtime/host_threads.cpp
           squall/pool/device_pool.cpp squall/array/detail/upload.cpp
           squall/pool/device_space.cpp squall/timer/timer.cpp squall/math/reproducible_sum.cpp
@@ -28,10 +28,12 @@ endif()
 
 if(SQUALL_PARALLEL)
   squall_layer(parallel
-    KERNELS squall/comm/halo.cpp
+    KERNELS squall/comm/halo.cpp squall/comm/detail/channel.cpp squall/comm/detail/direct_channel.cpp
+            squall/comm/detail/nccl_channel.cpp squall/comm/detail/staged_channel.cpp
     HOST squall/comm/communicator.cpp squall/comm/decomposition.cpp squall/comm/gpu_aware.cpp
          squall/comm/detail/duplicate.cpp squall/comm/detail/held_messages.cpp
-         squall/comm/detail/launcher.cpp squall/comm/scope_guard.cpp squall/comm/timer_summary.cpp
+         squall/comm/detail/launcher.cpp squall/comm/detail/nccl.cpp
+         squall/comm/scope_guard.cpp squall/comm/timer_summary.cpp
          squall/io/file_lock.cpp squall/io/detail/encoding.cpp squall/io/file_kind.cpp
          squall/io/files.cpp squall/io/detail/mpi_name.cpp
          squall/io/netcdf.cpp squall/io/netcdf_data.cpp squall/io/detail/paths.cpp squall/io/detail/replace.cpp
@@ -39,7 +41,13 @@ if(SQUALL_PARALLEL)
          squall/io/variable_reader.cpp
          squall/io/detail/simple_file.cpp squall/io/simple/simple_pnetcdf.cpp
     HOST_USES MPI::MPI_CXX PnetCDF::PnetCDF)
-  target_link_libraries(squall_parallel PUBLIC squall::core PnetCDF::PnetCDF MPI::MPI_CXX)
+  target_link_libraries(squall_parallel PUBLIC squall::core PnetCDF::PnetCDF MPI::MPI_CXX ${CMAKE_DL_LIBS})
+  # NCCL is loaded when a run asks for it. Its place is only remembered.
+  if(Kokkos_ENABLE_CUDA)
+    find_file(SQUALL_NCCL_LIBRARY libnccl.so.2 HINTS ${NCCL_ROOT} ENV NCCL_ROOT PATH_SUFFIXES lib lib64)
+  endif()
+  target_compile_definitions(squall_parallel_host PRIVATE
+                             SQUALL_FOUND_NCCL="$<$<BOOL:${SQUALL_NCCL_LIBRARY}>:${SQUALL_NCCL_LIBRARY}>")
   target_compile_definitions(squall_parallel PUBLIC SQUALL_WITH_MPI)
   # As units of their own, these bring netCDF-C and UDUNITS-2 only into the programs that use them.
   set_source_files_properties(squall/io/netcdf4.cpp squall/io/variable_reader.cpp

@@ -9,11 +9,22 @@ set(environment OMPI_ALLOW_RUN_AS_ROOT=1 OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1
     # MPI libraries do not free all that they allocate.
     ASAN_OPTIONS=detect_leaks=0:allocator_may_return_null=1)
 
+# CI has no GPU, so the transport nccl is tested through a stand-in, which works in host memory.
+if(NOT SQUALL_GPU_BUILD)
+  add_library(fake_nccl MODULE common/fake_nccl.cpp)
+  target_compile_options(fake_nccl PRIVATE -Wall -Wextra)
+  target_link_libraries(fake_nccl PRIVATE MPI::MPI_CXX)
+  list(APPEND environment SQUALL_NCCL_LIBRARY=$<TARGET_FILE:fake_nccl>)
+endif()
+
 add_library(squall_test_main STATIC)
 squall_sources(squall_test_main HOST support/main.cpp HOST_USES MPI::MPI_CXX GTest::gmock)
 
 # What scripts/sanitize.sh builds. It runs the tests that have the label `unit`.
 add_custom_target(unit_tests)
+if(TARGET fake_nccl)
+  add_dependencies(unit_tests fake_nccl)
+endif()
 
 # squall_test_program(<name> USES <library>... [KERNELS <file>...] [HOST <file>...])
 function(squall_test_program name)
@@ -62,7 +73,7 @@ squall_test_program(common_test USES squall::simulation squall::sparse
           common/intrinsics_test.cpp common/launch_test.cpp common/numerics_test.cpp
           common/dot_test.cpp common/solver_test.cpp common/sparse_test.cpp common/tuned_test.cpp
           common/autotune_test.cpp common/grid_test.cpp common/run_test.cpp
-          common/simple_files_test.cpp
+          common/simple_files_test.cpp common/transport_test.cpp
   HOST common/app_test.cpp common/comm_test.cpp common/counters_test.cpp common/options_test.cpp
        common/pool_model_test.cpp common/timer_test.cpp)
 target_compile_definitions(common_test PRIVATE $<$<BOOL:${NetCDFC_FOUND}>:SQUALL_WITH_NETCDF4>)
@@ -80,6 +91,7 @@ endif()
 squall_test(common.all common_test * THREADS 2)
 squall_test(common.parallel common_test App.*:Communicator.*:GpuAware.*:ArrayIo.*:SimplePNetCDF.*:TimeLoop.*:Solver.*:Sparse.*:Timer.*
             RANKS 4)
+squall_test(common.transports common_test Transport.* RANKS 3 2 5)
 squall_test(common.grid common_test Grid.* RANKS 6 2 3 8)
 
 add_executable(lifecycle_probe)

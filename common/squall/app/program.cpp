@@ -8,6 +8,7 @@
 #include <squall/app/probe/roofline.hpp>
 #include <squall/app/report/earlier_report.hpp>
 #include <squall/app/report/report.hpp>
+#include <squall/comm/detail/nccl.hpp>
 #include <squall/comm/scope_guard.hpp>
 #include <squall/io/files.hpp>
 
@@ -56,6 +57,12 @@ GpuAwareMode read_gpu_aware_mode(const Settings& settings) {
   return mode == "on" ? GpuAwareMode::on : GpuAwareMode::off;
 }
 
+bool wants_nccl(const Settings& settings) {
+  if (settings.choice("transport", {"mpi", "nccl"}) == "mpi") return false;
+  settings.unused("gpu-aware", {"transport"}, "the halos do not travel through MPI");
+  return true;
+}
+
 RunOptions read_run_options(const Program& program, const Settings& settings, HaloPath path,
                             const Launch& launch) {
   std::vector<std::string> variants{RunOptions().kernels};  // The default comes first.
@@ -81,16 +88,18 @@ int run_job(const Program& program, const CommandLine& line, const Launch& launc
             const Communicator& comm, EarlierReport& earlier) {
   const Settings settings = read_settings(program, line, comm);
   Machine machine = describe_machine(comm, read_gpu_aware_mode(settings));
+  if (wants_nccl(settings)) machine.halo = {HaloPath::nccl, "--transport nccl"};
   machine.launch = launch;
   machine.loops_back = settings.flag("loopback");
   const RunOptions options = read_run_options(program, settings, machine.halo.path, launch);
   const Job job = program.prepare(settings, options);
   const std::list<FileLock> locks = lock_files(program, settings, comm);
 
+  Context context(comm.with_halo_path(machine.halo.path).with_loopback(machine.loops_back));
+  if (context.comm.nccl() != nullptr) machine.halo.reason += " has loaded " + context.comm.nccl()->name();
   const Console console(comm, options.quiet);
   if (console.prints())
     console.print(text(name_of(program), ' ', version_text(), ' ', machine_text(machine)));
-  Context context(comm.with_halo_path(machine.halo.path).with_loopback(machine.loops_back));
   context.console = console;
   context.notes = settings.notes();
   bool has_begun = false;
@@ -141,6 +150,7 @@ std::string describe(const Program& program, const CommandLine& line) {
   if (settings.string("describe") != "true")
     ranks = settings.integer("describe", 1, 1, 1'000'000'000);
   read_gpu_aware_mode(settings);
+  wants_nccl(settings);
   const RunOptions options = read_run_options(program, settings, HaloPath::staged, {});
   return describe_json(program, settings, options, ranks);
 }

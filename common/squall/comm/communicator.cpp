@@ -2,6 +2,7 @@
 
 #include <squall/comm/detail/duplicate.hpp>
 #include <squall/comm/detail/held_messages.hpp>
+#include <squall/comm/detail/nccl.hpp>
 #include <squall/timer/detail/running.hpp>
 #include <squall/timer/timer.hpp>
 
@@ -92,10 +93,19 @@ Communicator::Waiting::Waiting(const Communicator& comm) : waits_(*comm.waits_) 
   ++waits_;
 }
 
+Communicator Communicator::with_halo_path(HaloPath path) const {
+  Communicator copy = *this;
+  if (path != halo_path_)
+    copy.nccl_ = path == HaloPath::nccl ? std::make_shared<detail::Nccl>(*this) : nullptr;
+  copy.halo_path_ = path;
+  return copy;
+}
+
 Communicator Communicator::own(MPI_Comm handle) const {
   Communicator owner(handle);
   owner.waits_ = waits_;
   owner.halo_path_ = halo_path_;
+  owner.nccl_ = nccl_;
   owner.loops_back_ = loops_back_;
   owner.handle_ = std::shared_ptr<MPI_Comm>(new MPI_Comm(handle), [](MPI_Comm* last) {
     int finalized = 0;

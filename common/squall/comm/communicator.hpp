@@ -17,7 +17,8 @@
 namespace squall {
 namespace detail {
 class Duplicate;
-}
+class Nccl;
+}  // namespace detail
 
 /// Throws unless an MPI call succeeded.
 void check_mpi(int status, const char* call);
@@ -44,10 +45,11 @@ template <class T> MPI_Datatype mpi_type() {
   }
 }
 
-/// How halo messages reach MPI.
+/// How halo messages travel.
 enum class HaloPath : std::uint8_t {
   direct,  ///< MPI is handed the device's own buffers
-  staged,  ///< through pinned host memory
+  staged,  ///< MPI is handed copies in pinned host memory
+  nccl,    ///< NCCL takes them from the device, in the order of its stream
 };
 
 /// An MPI communicator. Copies share it. Every member from split() on is collective: all ranks must
@@ -73,14 +75,13 @@ public:
   bool is_root() const { return rank_ == 0; }
 
   /// The way that halos travel between these ranks, or any part of them. It is `staged` at first,
-  /// which is always safe. A program's context has the path that `--gpu-aware` has chosen.
+  /// which is always safe. A program's context has the path that its flags have chosen.
   HaloPath halo_path() const { return halo_path_; }
-  /// The same ranks with another path.
-  Communicator with_halo_path(HaloPath path) const {
-    Communicator copy = *this;
-    copy.halo_path_ = path;
-    return copy;
-  }
+  /// The same ranks with another path, which must be the same on all. For `nccl` this is collective,
+  /// and throws if NCCL cannot be started.
+  Communicator with_halo_path(HaloPath path) const;
+  /// The library's side of that path. It is null for any other.
+  detail::Nccl* nccl() const { return nccl_.get(); }
 
   /// Whether a rank sends through MPI even what it could keep to itself: the halos of a periodic
   /// axis that it spans, and its sums when it is alone. That runs all of the path between ranks but
@@ -242,6 +243,7 @@ private:
 
   std::shared_ptr<const MPI_Comm> handle_;
   std::shared_ptr<detail::Duplicate> duplicate_;
+  std::shared_ptr<detail::Nccl> nccl_;
   std::shared_ptr<std::atomic<std::uint64_t>> waits_ =
       std::make_shared<std::atomic<std::uint64_t>>(0);
   int rank_ = 0;

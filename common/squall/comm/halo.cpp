@@ -1,161 +1,48 @@
 #include <squall/comm/halo.hpp>
 
-#include <squall/comm/detail/duplicate.hpp>
-#include <squall/comm/detail/held_messages.hpp>
-#include <squall/runtime/detail/copy_stream.hpp>
-#include <squall/timer/timer.hpp>
+#include <squall/comm/detail/channel.hpp>
+#include <squall/runtime/detail/side_stream.hpp>
+#include <squall/timer/device_timer.hpp>
 
 namespace squall {
+namespace {
 
-namespace detail {
-
-/// The messages of one direction, with tags that no other exchange has while these exist.
-class TaggedMessages {
-public:
-  using Direction = Duplicate::Direction;
-
-  TaggedMessages(Duplicate& comm, Direction direction, const std::vector<HaloMessage>& given)
-      : TaggedMessages(comm, direction) {
-    messages_.reserve(given.size());
-    for (const auto& [rank, tag, part] : given)
-      messages_.push_back({rank, comm.take_tag(direction, rank, tag), part});
+detail::HaloSide in_bytes(std::span<char> device, std::vector<HaloMessage> messages, int value_bytes) {
+  for (auto& [rank, tag, part] : messages) {
+    part = {part.first * value_bytes, part.size * value_bytes};
+    require(part.first >= 0 && part.end() <= std::ssize(device), "the halo message of rank ", rank,
+            " lies outside its buffer");
   }
-  TaggedMessages(const TaggedMessages&) = delete;
-  TaggedMessages& operator=(const TaggedMessages&) = delete;
-  ~TaggedMessages() {
-    for (const HaloMessage& m : messages_) comm_.give_back_tag(direction_, m.rank, m.tag);
+  return {device, std::move(messages)};
+}
+
+/// On a GPU with events it counts only the time for which the device has nothing to do.
+template <class Wait> void as_halo_wait(const DefaultExec& exec, const Wait& wait) {
+  constexpr std::string_view label = "halo wait";
+  if constexpr (detail::has_events) {
+    const DeviceTimer timer(label, exec);
+    wait();
+  } else {
+    const ScopedTimer timer(label, Fence::no);
+    wait();
   }
+}
 
-  const std::vector<HaloMessage>& all() const { return messages_; }
+}  // namespace
 
-private:
-  TaggedMessages(Duplicate& comm, Direction direction) : comm_(comm), direction_(direction) {}
-
-  Duplicate& comm_;
-  Direction direction_;
-  std::vector<HaloMessage> messages_;
-};
-
-}  // namespace detail
-
-using detail::TaggedMessages;
-
-/// The buffers and the persistent requests of an exchange that has messages.
-class HaloExchange::Channel {
-public:
-  Channel(Communicator comm, HaloPath path, MPI_Datatype type, int value_bytes,
-          const Side& outgoing, const Side& incoming)
-      : comm_(std::move(comm)),
-        is_staged_(path == HaloPath::staged),
-        type_(type),
-        value_bytes_(value_bytes),
-        outgoing_(outgoing.device),
-        incoming_(incoming.device),
-        sends_(comm_.duplicate(), TaggedMessages::Direction::send, outgoing.messages),
-        receives_(comm_.duplicate(), TaggedMessages::Direction::receive, incoming.messages),
-        sent_(uninitialized("squall::halo::staging"), is_staged_ ? outgoing_.size() : 0),
-        received_(uninitialized("squall::halo::staging"), is_staged_ ? incoming_.size() : 0) {}
-  Channel(const Channel&) = delete;
-  Channel& operator=(const Channel&) = delete;
-  ~Channel() { free_requests(); }
-
-  void move_incoming(std::span<char> device) {
-    if (!is_staged_ && device.data() != incoming_.data()) free_requests();
-    incoming_ = device;
-  }
-
-  void start(const DefaultExec& exec) {
-    stream_.follow(exec);
-    if (is_staged_) stream_.copy_to_host(sent_.data(), outgoing_.data(), sent_.size());
-    detail::CopyStream::is_separate ? held_.hold() : post();
-  }
-
-  void finish(const DefaultExec& exec) {
-    detail::HeldMessages::post_all();
-    {
-      const ScopedTimer timer("halo wait", Fence::no);
-      const Communicator::Waiting waiting(comm_);
-      check_mpi(MPI_Waitall(count(), requests_.data(), MPI_STATUSES_IGNORE), "MPI_Waitall");
-    }
-    if (!is_staged_) return;
-    // What no message has filled must stay as it is. Parts that adjoin go in one copy.
-    for (auto m = receives_.all().begin(); m != receives_.all().end();) {
-      const Index first = m->part.first * value_bytes_;
-      Index end = first;
-      for (; m != receives_.all().end() && m->part.first * value_bytes_ == end; ++m)
-        end = m->part.end() * value_bytes_;
-      stream_.copy_to_device(incoming_.data() + first, received_.data() + first, end - first);
-    }
-    stream_.lead(exec);
-  }
-
-private:
-  using Staging = Kokkos::View<char*, Kokkos::SharedHostPinnedSpace>;
-
-  int count() const { return static_cast<int>(requests_.size()); }
-
-  /// The receives wait too, since earlier kernels may still be reading their buffer.
-  void post() {
-    if (requests_.empty()) make_requests();
-    stream_.wait();
-    check_mpi(MPI_Startall(count(), requests_.data()), "MPI_Startall");
-  }
-
-  void make_requests() {
-    requests_.reserve(receives_.all().size() + sends_.all().size());
-    char* const in = is_staged_ ? received_.data() : incoming_.data();
-    for (const HaloMessage& m : receives_.all()) {
-      check_mpi(
-          MPI_Recv_init(in + m.part.first * value_bytes_, mpi_count(m.part.size), type_, m.rank,
-                        m.tag, comm_.duplicate().get(), &requests_.emplace_back(MPI_REQUEST_NULL)),
-          "MPI_Recv_init");
-    }
-    const char* const out = is_staged_ ? sent_.data() : outgoing_.data();
-    for (const HaloMessage& m : sends_.all()) {
-      check_mpi(
-          MPI_Send_init(out + m.part.first * value_bytes_, mpi_count(m.part.size), type_, m.rank,
-                        m.tag, comm_.duplicate().get(), &requests_.emplace_back(MPI_REQUEST_NULL)),
-          "MPI_Send_init");
-    }
-  }
-
-  void free_requests() {
-    int finalized = 0;
-    MPI_Finalized(&finalized);
-    for (MPI_Request& request : requests_) {
-      if (finalized == 0 && request != MPI_REQUEST_NULL) MPI_Request_free(&request);
-    }
-    requests_.clear();
-  }
-
-  Communicator comm_;
-  bool is_staged_;
-  MPI_Datatype type_;
-  int value_bytes_;
-  std::span<char> outgoing_;
-  std::span<char> incoming_;
-  TaggedMessages sends_;
-  TaggedMessages receives_;
-  Staging sent_;
-  Staging received_;
-  detail::CopyStream stream_;  // It goes before those two, and waits for its copies.
-  std::vector<MPI_Request> requests_;
-  detail::HeldMessages held_{[this] { post(); }};
-};
-
-HaloExchange::HaloExchange(Communicator comm, HaloPath path, MPI_Datatype type, int value_bytes,
-                           const Side& outgoing, const Side& incoming)
-    : incoming_bytes_(incoming.device.size()) {
-  for (const Side* const side : {&outgoing, &incoming}) {
-    for (const HaloMessage& message : side->messages) {
-      require(message.part.first >= 0 &&
-                  message.part.end() * value_bytes <= static_cast<Index>(side->device.size()),
-              "the halo message of rank ", message.rank, " lies outside its buffer");
-    }
-  }
-  if (outgoing.messages.empty() && incoming.messages.empty()) return;
-  channel_ =
-      std::make_shared<Channel>(std::move(comm), path, type, value_bytes, outgoing, incoming);
+HaloExchange::HaloExchange(Communicator comm, HaloPath path, int value_bytes, const Side& outgoing,
+                           const Side& incoming)
+    : comm_(std::move(comm)), incoming_bytes_(incoming.device.size()) {
+  const detail::HaloSide out = in_bytes(outgoing.device, outgoing.messages, value_bytes);
+  const detail::HaloSide in = in_bytes(incoming.device, incoming.messages, value_bytes);
+  if (out.messages.empty() && in.messages.empty()) return;
+  // A network moves about this much in the time that two further launches take.
+  static const std::size_t least_to_overlap = getenv("X_OVERLAP") ? atol(getenv("X_OVERLAP")) : 1 << 20;
+  is_worth_overlap_ = path != HaloPath::nccl || in.device.size() >= least_to_overlap;
+  const auto make = path == HaloPath::nccl     ? detail::nccl_channel
+                    : path == HaloPath::staged ? detail::staged_channel
+                                               : detail::direct_channel;
+  channel_ = make(comm_, out, in);
 }
 
 std::vector<HaloMessage> HaloExchange::both_sides(const AxisSplit& axis, std::size_t half,
@@ -173,11 +60,21 @@ void HaloExchange::move_incoming(std::span<char> device) {
 }
 
 void HaloExchange::start(const DefaultExec& exec) {
-  if (channel_) channel_->start(exec);
+  ++comm_.duplicate().exchanges_started;
+  if (channel_) channel_->start(exec, /*is_at_once=*/false);
 }
 
 void HaloExchange::finish(const DefaultExec& exec) {
-  if (channel_) channel_->finish(exec);
+  if (channel_) as_halo_wait(exec, [&] { channel_->finish(exec); });
+}
+
+void HaloExchange::run(const DefaultExec& exec) {
+  ++comm_.duplicate().exchanges_started;
+  if (!channel_) return;
+  as_halo_wait(exec, [&] {
+    channel_->start(exec, /*is_at_once=*/true);
+    channel_->finish(exec);
+  });
 }
 
 }  // namespace squall

@@ -10,21 +10,25 @@
 #include <vector>
 
 namespace squall {
+namespace detail {
+class Channel;
+}
 
 /// Trades parts of two device buffers with other ranks. The caller packs the outgoing buffer with a
 /// kernel, calls start(), launches the work that needs no ghosts, calls finish(), and launches the
 /// rest. Grids and sparse matrices differ only in how they pack. An exchange allocates nothing.
 ///
 /// Each exchange has its own tags, so several may be started and finished in any order. Two ranks
-/// must only make and destroy the exchanges between them in the same order.
+/// must only make and destroy the exchanges between them in the same order. With NCCL, all the
+/// ranks must also start them in one order, or else finish() throws.
 class HaloExchange {
 public:
-  /// The buffers must outlive the exchange. Parts count values of type T.
+  /// The buffers must outlive the exchange. Parts count values of type T. All ranks need one path.
   template <class T>
   HaloExchange(const Communicator& comm, HaloPath path, const Array<T*>& outgoing,
                std::vector<HaloMessage> sends, const Array<T*>& incoming,
                std::vector<HaloMessage> receives)
-      : HaloExchange(comm, path, mpi_type<T>(), sizeof(T), {bytes_of(outgoing), std::move(sends)},
+      : HaloExchange(comm, path, sizeof(T), {bytes_of(outgoing), std::move(sends)},
                      {bytes_of(incoming), std::move(receives)}) {}
 
   /// For one axis of a grid. The first half of each buffer belongs to the neighbour before this
@@ -44,20 +48,26 @@ public:
   /// Whether this rank sends or receives anything.
   bool has_messages() const { return channel_ != nullptr; }
 
+  /// Whether the messages may take longer than it costs to cut a kernel in two, so that one part
+  /// can run beside them.
+  bool is_worth_overlap() const { return is_worth_overlap_; }
+
   /// Sends what the kernels queued on `exec` leave in the outgoing buffer. With CUDA and HIP it
-  /// waits for nothing, so that the caller can queue more work at once. The messages are posted
+  /// waits for nothing, so that the caller can queue more work at once. MPI's messages are posted
   /// while that work runs, when this rank next waits for another, in finish() or in a collective.
   void start(const DefaultExec& exec = DefaultExec());
 
   /// Waits for the messages, under the timer "halo wait". Later kernels on `exec` see what came in.
   void finish(const DefaultExec& exec = DefaultExec());
 
+  /// Both halves, with nothing between them.
+  void run(const DefaultExec& exec = DefaultExec());
+
 private:
   struct Side {
     std::span<char> device;
     std::vector<HaloMessage> messages;
   };
-  class Channel;
 
   template <class T> static std::span<char> bytes_of(const Array<T*>& array) {
     return {reinterpret_cast<char*>(array.data()), array.size() * sizeof(T)};
@@ -66,12 +76,14 @@ private:
   static std::vector<HaloMessage> both_sides(const AxisSplit& axis, std::size_t half,
                                              int tag_before, int tag_after);
 
-  HaloExchange(Communicator comm, HaloPath path, MPI_Datatype type, int value_bytes,
+  HaloExchange(Communicator comm, HaloPath path, int value_bytes,
                const Side& outgoing, const Side& incoming);
   void move_incoming(std::span<char> device);
 
+  Communicator comm_;
   std::size_t incoming_bytes_;
-  std::shared_ptr<Channel> channel_;
+  bool is_worth_overlap_ = false;
+  std::shared_ptr<detail::Channel> channel_;
 };
 
 }  // namespace squall

@@ -44,21 +44,40 @@ detail::ExchangeArrays GhostExchange::arrays_with(const Array<std::uint64_t*>& b
   return arrays;
 }
 
+void GhostExchange::pack(const DefaultExec& exec) {
+  static const std::string label = "squall::grid::halo::pack";
+  require(!is_started_, "an exchange has been started twice");
+  packs_.launch(exec, label, arrays_with(outgoing_));
+}
+
+void GhostExchange::wrap(const DefaultExec& exec) {
+  static const std::string label = "squall::grid::halo::wrap";
+  wraps_.launch(exec, label, arrays_with(outgoing_));
+}
+
+void GhostExchange::unpack(const DefaultExec& exec) {
+  static const std::string label = "squall::grid::halo::unpack";
+  unpacks_.launch(exec, label, arrays_with(incoming_));
+}
+
 void GhostExchange::start(const DefaultExec& exec) {
-  static const std::string pack = "squall::grid::halo::pack";
-  static const std::string wrap = "squall::grid::halo::wrap";
-  require(!std::exchange(is_started_, true), "an exchange has been started twice");
-  const detail::ExchangeArrays arrays = arrays_with(outgoing_);
-  packs_.launch(exec, pack, arrays);
+  pack(exec);
+  is_started_ = true;
   messages_.start(exec);
-  wraps_.launch(exec, wrap, arrays);
+  wrap(exec);
 }
 
 void GhostExchange::finish(const DefaultExec& exec) {
-  static const std::string unpack = "squall::grid::halo::unpack";
   require(std::exchange(is_started_, false), "an exchange cannot finish before it has started");
   messages_.finish(exec);
-  unpacks_.launch(exec, unpack, arrays_with(incoming_));
+  unpack(exec);
+}
+
+void GhostExchange::run(const DefaultExec& exec) {
+  pack(exec);
+  wrap(exec);
+  messages_.run(exec);
+  unpack(exec);
 }
 
 }  // namespace squall

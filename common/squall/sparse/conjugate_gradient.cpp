@@ -1,6 +1,8 @@
 #include <squall/sparse/conjugate_gradient.hpp>
 
+#include <squall/comm/detail/nccl.hpp>
 #include <squall/launch/launch.hpp>
+#include <squall/runtime/detail/side_stream.hpp>
 #include <squall/sparse/definite.hpp>
 #include <squall/sparse/detail/cg_kernels.hpp>
 
@@ -38,8 +40,14 @@ ConjugateGradient::ConjugateGradient(const Matrix& matrix, const std::string& va
       exec_(exec),
       inverse_diagonal_(inverse_of(positive_diagonal(matrix, comm))),
       matrix_(matrix, variant, comm, path, exec) {
-  if (comm.size() > 1 || comm.loops_back()) on_host_ = std::make_shared<CgState>();
+  const bool is_alone = comm.size() == 1 && !comm.loops_back();
+  const bool gathers = !is_alone && path == HaloPath::nccl && comm.nccl() != nullptr && comm.nccl()->ranks().size() == comm.size();
+  if (!is_alone && !gathers) on_host_ = std::make_shared<CgState>();
   comm.all_succeed([&] {
+    if (gathers) {
+      gathered_ = Array<std::uint64_t*>(uninitialized("squall::sparse::cg::gathered"),
+                                        comm.size() * sizeof(UpdateResidual::Sums) / 8);
+    }
     r_ = Array<double*>(uninitialized("squall::sparse::cg::r"), matrix.own.size);
     p_ = Array<double*>(uninitialized("squall::sparse::cg::p"), matrix_.x_size());
     q_ = Array<double*>(uninitialized("squall::sparse::cg::q"), matrix.own.size);
@@ -56,14 +64,27 @@ template <class Kernel>
 void ConjugateGradient::reduce(const std::string& label, const Kernel& kernel) {
   using Sums = typename Kernel::Sums;
   const TilePolicy<512> policy(exec_, 0, kernel.tiles.items());
-  if (!on_host_) {
-    const OnDevice<Sums> unused(reinterpret_cast<Sums*>(scalars_.data() + state_words));
+  if (on_host_) {
+    Sums sums;
+    Kokkos::parallel_reduce(label, policy, kernel, sums);
+    kernel.update_scalars(*on_host_, comm_.all_reduce(sums));
+    return;
+  }
+  const OnDevice<Sums> unused(reinterpret_cast<Sums*>(scalars_.data() + state_words));
+  if (gathered_.size() == 0) {
     Kokkos::parallel_reduce(label, policy, WithScalarUpdate<Kernel>{kernel}, unused);
     return;
   }
-  Sums sums;
-  Kokkos::parallel_reduce(label, policy, kernel, sums);
-  kernel.update_scalars(*on_host_, comm_.all_reduce(sums));
+  static const std::string fold = "squall::sparse::cg::fold";
+  constexpr int most_for_one_thread = 4;
+  Sums* const of_ranks = reinterpret_cast<Sums*>(gathered_.data());
+  Kokkos::parallel_reduce(label, policy, kernel, OnDevice<Sums>(of_ranks + comm_.rank()));
+  comm_.nccl()->all_gather(reinterpret_cast<char*>(of_ranks), sizeof(Sums), detail::stream_of(exec_));
+  const FoldSums<Kernel> all{{kernel}, of_ranks, comm_.size()};
+  if (comm_.size() <= most_for_one_thread)
+    Kokkos::parallel_for(fold, TilePolicy<512>(exec_, 0, 1), all);
+  else
+    Kokkos::parallel_reduce(fold, TilePolicy<512>(exec_, 0, comm_.size()), all, unused);
 }
 
 CgState ConjugateGradient::read_state() const {

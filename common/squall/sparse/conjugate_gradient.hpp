@@ -44,6 +44,7 @@ private:
   Array<double*> p_;                  // the direction
   Array<double*> q_;                  // A p
   Array<std::uint64_t*> scalars_;     // a CgState, and room for the result of a reduction
+  Array<std::uint64_t*> gathered_;    // the sums of each rank, if they go through NCCL
   std::shared_ptr<CgState> on_host_;  // in its place, if the sums go through MPI
 };
 

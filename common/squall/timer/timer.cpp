@@ -3,6 +3,8 @@
 #include <squall/runtime/error.hpp>
 #include <squall/runtime/lifecycle.hpp>
 #include <squall/timer/detail/running.hpp>
+#include <squall/timer/detail/spans.hpp>
+#include <squall/timer/device_timer.hpp>
 
 #include <Kokkos_Core.hpp>
 
@@ -45,6 +47,17 @@ struct Tree {
   std::mutex mutex;
   Node root;
   std::size_t stops = 0;
+  detail::Spans<Node> spans;
+
+  void add(Node& node, double seconds) {
+    --node.running;
+    node.totals.add({1, seconds, seconds, seconds, seconds, ++stops});
+  }
+
+  /// Waits for the device until only so many of its timers are unread.
+  void settle(std::size_t left = 0) {
+    spans.settle(left, [this](Node& node, double seconds) { add(node, seconds); });
+  }
 };
 
 Tree& tree() {
@@ -55,6 +68,8 @@ Tree& tree() {
 struct Running {
   Node* node;
   Stopwatch watch;
+  detail::Spans<Node>::List span{};  // of a DeviceTimer
+  void* stream = nullptr;
 };
 
 /// Each thread nests its own timers, and all add to one tree.
@@ -66,18 +81,22 @@ void wait_for_device(Fence fence) {
 }
 
 void stop_innermost() {
+  // The device can queue about a thousand launches, so it has long passed any older timer.
+  constexpr std::size_t most_unread = 1024;
   const double seconds = stack.back().watch.seconds();
-  Node& node = *stack.back().node;
+  Running stopped = std::move(stack.back());
   stack.pop_back();
   Kokkos::Profiling::popRegion();
   const std::scoped_lock lock(tree().mutex);
-  --node.running;
-  node.totals.add({1, seconds, seconds, seconds, seconds, ++tree().stops});
+  if (stopped.span.empty()) return tree().add(*stopped.node, seconds);
+  tree().spans.close(stopped.span, stopped.stream);
+  tree().settle(most_unread);
 }
 
 void print_and_reset(bool /*kokkos_ends*/) {
   if (!timer_records().empty()) timer_print();
   timer_reset();
+  tree().spans.release_spare();
 }
 
 template <class Visit>
@@ -92,6 +111,7 @@ void walk(const Node& parent, std::vector<std::string>& path, const Visit& visit
 
 template <class Visit> void for_each_timer(const Visit& visit) {
   const std::scoped_lock lock(tree().mutex);
+  tree().settle();
   std::vector<std::string> path;
   walk(tree().root, path, visit);
 }
@@ -193,6 +213,7 @@ std::string timer_json() {
 
 void timer_reset() {
   const std::scoped_lock lock(tree().mutex);
+  tree().settle();
   prune(tree().root);
 }
 
@@ -204,6 +225,23 @@ ScopedTimer::ScopedTimer(std::string_view label, Fence fence)
 /// Also stops timers that an exception left running inside this one.
 ScopedTimer::~ScopedTimer() {
   wait_for_device(fence_);
+  while (stack.size() > depth_) stop_innermost();
+}
+
+DeviceTimer::DeviceTimer(std::string_view label, const DefaultExec& exec)
+    : exec_(exec), depth_(stack.size()) {
+  timer_start(label, Fence::no);
+  static const bool off = getenv("X_NOEVENTS");
+  if (!detail::has_events || off) return;
+  Running& own = stack.back();
+  own.stream = detail::stream_of(exec);
+  const std::scoped_lock lock(tree().mutex);
+  own.span = tree().spans.open(own.node, own.stream);
+}
+
+DeviceTimer::~DeviceTimer() {
+  static const std::string label = "squall::timer";
+  if (ExecTraits<>::is_gpu && !detail::has_events) exec_.fence(label);
   while (stack.size() > depth_) stop_innermost();
 }
 

@@ -88,7 +88,9 @@ Copied test_link(const Communicator& comm, int partner, std::int64_t words, int 
   const Array<std::uint64_t*> outgoing(uninitialized("squall::accept::halo::outgoing"), words);
   const Array<std::uint64_t*> incoming(uninitialized("squall::accept::halo::incoming"), words);
   const std::vector<HaloMessage> message{{partner, 0, {0, words}}};
-  HaloExchange exchange(comm, comm.halo_path(), outgoing, message, incoming, message);
+  // Pairs meet while other ranks rest, and NCCL would need one order on all of them.
+  const HaloPath path = comm.halo_path() == HaloPath::nccl ? HaloPath::staged : comm.halo_path();
+  HaloExchange exchange(comm, path, outgoing, message, incoming, message);
 
   Copied result{INFINITY, 0};
   for (int repeat = 0; repeat < repeats; ++repeat) {

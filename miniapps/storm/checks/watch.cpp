@@ -21,11 +21,13 @@ bool Watch::is_stable() const {
 }
 
 void Watch::after_step(std::int64_t step) {
-  if (step % steps_between_glances == 0 && is_stable())
-    fastest_ = std::max(fastest_, solver_.own_wind_rate());
+  if (step % steps_between_glances == 0) gauge_.measure();
 }
 
 bool Watch::looks_healthy() {
+  for (const double rate : gauge_.take()) {
+    if (is_stable()) fastest_ = std::max(fastest_, rate);
+  }
   fastest_ = solver_.grid().comm().max(fastest_);
   return is_stable();
 }

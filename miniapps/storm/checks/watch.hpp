@@ -1,6 +1,6 @@
 #pragma once
 
-#include <storm/solver/solver.hpp>
+#include <storm/solver/wind_gauge.hpp>
 
 #include <squall/simulation/simulation.hpp>
 
@@ -9,7 +9,7 @@ namespace squall::storm {
 /// Watches whether the winds still suit the time step, and whether the water stays positive.
 class Watch {
 public:
-  explicit Watch(const Solver& solver) : solver_(solver) {}
+  explicit Watch(const Solver& solver) : solver_(solver), gauge_(solver) {}
 
   /// Notes the winds after every few steps. It is not collective.
   void after_step(std::int64_t step);
@@ -28,6 +28,7 @@ private:
   bool is_stable() const;
 
   const Solver& solver_;
+  WindGauge gauge_;
   double fastest_ = 0;  // the sum of |wind| / spacing, as long as that was stable
   bool is_broken_ = false;
   double least_water_ = 0;

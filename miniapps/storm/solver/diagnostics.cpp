@@ -102,26 +102,6 @@ std::vector<double> Solver::layers(Quantity quantity, Interval layers) const {
   });
 }
 
-double Solver::own_wind_rate() const {
-  const AnyState state(state_);
-  const Layer* const air = layers_on_device();
-  const double per_dx = problem_.per_spacing(along_x);
-  const double per_dy = problem_.per_spacing(along_y);
-  const double per_dz = problem_.per_spacing(along_z);
-  double largest = 0;
-  parallel_reduce(
-      instance_.as<DefaultExec>(), "squall::storm::wind_rate", block_of(grid_),
-      KOKKOS_LAMBDA(Index k, Index j, Index i, double& partial) {
-        const double rate = (Kokkos::abs(state(rho_u, k, j, i)) * per_dx +
-                             Kokkos::abs(state(rho_v, k, j, i)) * per_dy +
-                             Kokkos::abs(state(rho_w, k, j, i)) * per_dz) /
-                            (air[k].rho + state(rho, k, j, i));
-        if (!(rate <= partial)) partial = Kokkos::isnan(rate) ? INFINITY : rate;
-      },
-      Kokkos::Max<double, Kokkos::HostSpace>(largest));
-  return largest;
-}
-
 /// The squares of the horizontal wind's departure in a cell.
 struct Departure {
   AnyState state;

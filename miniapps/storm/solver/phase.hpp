@@ -1,17 +1,14 @@
 #pragma once
 
-#include <squall/runtime/traits.hpp>
-#include <squall/timer/timer.hpp>
+#include <squall/timer/device_timer.hpp>
 
 namespace squall::storm {
 
-/// Runs one part of a step under its timer: advection, sound, water, physics or halos.
+/// Queues one part of a step under its timer: advection, sound, water, physics or halos.
 template <class Work>
 void phase(const DefaultExec& exec, std::string_view timer, const Work& work) {
-  static const std::string label = "squall::storm::phase";
-  const ScopedTimer timing(timer, Fence::no);
+  const DeviceTimer timing(timer, exec);
   work();
-  exec.fence(label);
 }
 
 }  // namespace squall::storm

@@ -73,9 +73,6 @@ public:
   /// Some layers of this rank's block.
   std::vector<double> layers(Quantity quantity, Interval layers) const;
 
-  /// This rank's largest sum over the axes of |wind| / spacing, which is infinite for a NaN. It is
-  /// not collective.
-  double own_wind_rate() const;
   /// `weights` has one for each layer, which is 0 for the lowest and the highest.
   Zigzag zigzag(const std::vector<double>& weights) const;
   /// Those with a value that is not finite, or that is impossible.

@@ -55,7 +55,7 @@ public:
   void fill(const DefaultExec& exec, std::span<Real* const> fields, const char* timer,
             const Inside& inside, const Rest& rest) {
     for (std::size_t n = 0; n < views_.size(); ++n) views_[n].first = fields[n];
-    const bool overlaps = exchange_.has_messages() && !interior_.is_empty();
+    const bool overlaps = exchange_.is_worth_overlap() && !interior_.is_empty();
     phase(exec, "halos", [&] { overlaps ? exchange_.start(exec) : exchange_.run(exec); });
     phase(exec, timer, [&] {
       if (!overlaps) return rest(Columns{});

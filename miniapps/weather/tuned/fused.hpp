@@ -39,8 +39,8 @@ public:
     // The edges that wait for ghost cells are whole tiles, so that the overlap adds little work.
     const int size = pass.from.size;
     const int tile = Kernel::edge(pass.reach());
-    int begin = halo.awaits_before() ? divide_up(pass.reach(), tile) * tile : 0;
-    int end = halo.awaits_after() ? (size - pass.reach()) / tile * tile : size;
+    int begin = halo.overlaps() && halo.awaits_before() ? divide_up(pass.reach(), tile) * tile : 0;
+    int end = halo.overlaps() && halo.awaits_after() ? (size - pass.reach()) / tile * tile : size;
     if (begin >= end) begin = end = 0;
     launch(begin, end);
     halo.finish(block.exec);

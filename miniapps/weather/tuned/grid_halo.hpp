@@ -35,6 +35,8 @@ public:
   int depth() const { return depth_; }
   bool awaits_before() const { return split_.has_rank_before(); }
   bool awaits_after() const { return split_.has_rank_after(); }
+  /// Whether the messages are still on their way after start().
+  bool overlaps() const { return exchange_.is_worth_overlap(); }
 
   /// Sends the edges of `cells`. The ghost cells of the result may be read after finish().
   Ghosted<Real, A> start(const DefaultExec& exec, const Array<Real***>& cells) {
@@ -43,7 +45,7 @@ public:
       static const std::string label = "squall::weather::halo::pack";
       parallel_for(exec, label, Bounds<4>(2, outgoing_.extent(1), variables, outgoing_.extent(3)),
                    PackEdges<Real, A>{CellArray<Real>(cells), outgoing_, size - depth_});
-      exchange_.start(exec);
+      overlaps() ? exchange_.start(exec) : exchange_.run(exec);
     }
     return {awaits_before() ? placed(incoming_.template slice<3>(0, COLON, COLON, COLON), -depth_)
                             : stand_in(cells, -size, 0),
@@ -53,7 +55,9 @@ public:
             size};
   }
 
-  void finish(const DefaultExec& exec) { exchange_.finish(exec); }
+  void finish(const DefaultExec& exec) {
+    if (overlaps()) exchange_.finish(exec);
+  }
 
 private:
   Array<Real****> buffer(const std::string& label, const Subdomain& block) const {

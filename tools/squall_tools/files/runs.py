@@ -144,7 +144,7 @@ def work_a_rank(report: Report, rate: float) -> float:
 
 
 def software_of(report: Report) -> dict[str, str]:
-    machine = {"loopback": False} | report["machine"]
+    machine = {"loopback": False, "transport": "mpi"} | report["machine"]
     found = {key: str(value) for key, value in machine.items() if key not in NOT_SOFTWARE}
     library = machine.get("library", {})
     if any(machine[key] != value for key, value in library.items()):

@@ -2,7 +2,7 @@
 
 #include <squall/app/probe/counters.hpp>
 
-#include <squall/app/detail/loaded_library.hpp>
+#include <squall/runtime/detail/loaded_library.hpp>
 
 #include <memory>
 #include <sstream>

@@ -11,8 +11,9 @@ std::vector<Option> deck_options(const Program& program) {
   std::vector<Option> answer;
   std::vector<Option> others{
       {"report", "FILE.json", "write the report"},
+      {"transport", "mpi|nccl", "what carries the halos (mpi)"},
       {"gpu-aware", "auto|on|off", "hand MPI device buffers, or stage through the host (auto)"},
-      {"loopback", "", "send a rank's halos and sums through MPI even to itself, to time that"},
+      {"loopback", "", "send a rank's halos and sums as messages even to itself, to time that"},
       {"quiet", "", "print only errors and failed checks"}};
   if (!program.kernels.empty()) {
     answer.push_back({"kernels", "NAME", "the kernel variant, which may round otherwise (tuned)"});

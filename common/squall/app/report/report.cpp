@@ -27,7 +27,11 @@ Json check_json(const Check& check) {
   return object;
 }
 
-const char* path_name(HaloPath path) { return path == HaloPath::direct ? "direct" : "staged"; }
+const char* path_name(HaloPath path) {
+  return std::array{"direct", "staged", "none"}[static_cast<int>(path)];
+}
+
+const char* transport_name(HaloPath path) { return path == HaloPath::nccl ? "nccl" : "mpi"; }
 
 Json machine_json(const Machine& machine) {
   const DeviceInfo first = machine.ranks.empty() ? DeviceInfo{} : machine.ranks[0];
@@ -35,6 +39,7 @@ Json machine_json(const Machine& machine) {
               {"backend", first.backend},
               {"ranks", machine.ranks.size()},
               {"threads", first.threads},
+              {"transport", transport_name(machine.halo.path)},
               {"mpi_mode", path_name(machine.halo.path)},
               {"loopback", machine.loops_back},
               {"mpi_mode_reason", machine.halo.reason}};
@@ -113,11 +118,12 @@ std::string valid_utf8(const std::string& words) { return Json::parse(json_text(
 
 std::string machine_text(const Machine& machine) {
   const DeviceInfo& first = machine.ranks[0];
-  return fmt::format("on {} of {} ({}{}), {}\nhalos: {}, because {}\n",
+  return fmt::format("on {} of {} ({}{}), {}, transport {}\nhalos: {}, because {}\n",
                      counted(machine.ranks.size(), "rank"), first.model, first.backend,
                      first.is_gpu ? "" : ", " + counted(first.threads, "thread") + " each",
-                     counted(machine.hosts().size(), "host"),
+                     counted(machine.hosts().size(), "host"), transport_name(machine.halo.path),
                      machine.halo.path == HaloPath::staged ? "staged through host memory"
+                     : machine.halo.path == HaloPath::nccl ? "in the order of the device's stream"
                      : first.is_gpu                        ? "direct from device buffers"
                                                            : "direct",
                      machine.halo.reason);

@@ -2,6 +2,7 @@
 
 #include <mpi.h>
 
+#include <atomic>
 #include <cstdint>
 #include <memory>
 #include <mutex>
@@ -30,6 +31,9 @@ public:
   /// ranks get the same one if they ask with the same `wanted`, and in the same order.
   int take_tag(Direction direction, int rank, int wanted);
   void give_back_tag(Direction direction, int rank, int tag);
+
+  /// Of this rank, whether they had messages or not.
+  std::atomic<std::int64_t> exchanges_started = 0;
 
 private:
   MPI_Comm handle_ = MPI_COMM_NULL;

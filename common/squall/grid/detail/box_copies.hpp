@@ -30,7 +30,7 @@ public:
   void launch(const DefaultExec& exec, const std::string& label, const ExchangeArrays& arrays) {
     arrays_ = arrays;
     shares_ = exec.concurrency();
-    parallel_for(exec, label, for_gpu_ || values_ == 0 ? values_ : shares_, *this);
+    if (values_ > 0) parallel_for(exec, label, for_gpu_ ? values_ : shares_, *this);
   }
 
   KOKKOS_FUNCTION void operator()(Index item) const {
@@ -67,11 +67,16 @@ private:
   }
 
   template <class T> KOKKOS_FUNCTION void copy_value(const BoxCopy& copy, Index n) const {
+    // A GPU divides in 32 bits several times as fast as in 64.
     const Index rows = copy.counts[1];
     const Index columns = copy.counts[2];
-    const Index k = n / columns / rows;
-    const Index j = n / columns % rows;
-    const Index i = n % columns;
+    const auto quotient = [](Index a, Index b) -> Index {
+      return (a | b) >> 32 == 0 ? static_cast<std::uint32_t>(a) / static_cast<std::uint32_t>(b) : a / b;
+    };
+    const Index line = quotient(n, columns);
+    const Index k = quotient(line, rows);
+    const Index j = line - k * rows;
+    const Index i = n - line * columns;
     row<T>(copy.to, k, j)[i * copy.to.strides[2]] =
         row<T>(copy.from, k, j)[i * copy.from.strides[2]];
   }

@@ -7,7 +7,7 @@
 //   UpdateSolution:    x += alpha p,   p = r / D + beta p
 //
 // Each kernel reads its vectors once. `update_scalars` derives the scalars from a kernel's sums. On
-// a lone rank it runs on the device, which need not wait for the host. Once the iteration has
+// a lone rank, or with NCCL, it runs on the device, which need not wait for the host. Once the iteration has
 // stopped, kernels that were already queued do nothing. Where the sums go through MPI, the host has
 // them anyway, so it keeps the scalars and gives each kernel a copy.
 
@@ -163,6 +163,23 @@ template <class Kernel> struct WithScalarUpdate : Kernel {
   using value_type = typename Kernel::Sums;
   KOKKOS_FUNCTION void final(value_type& sums) const {
     Kernel::update_scalars(*Kernel::state.on_device, sums);
+  }
+};
+
+/// Adds up the sums that NCCL has gathered from all ranks.
+template <class Kernel> struct FoldSums : WithScalarUpdate<Kernel> {
+  using Sums = typename Kernel::Sums;
+  const Sums* of_ranks;
+  int ranks;
+
+  /// As a reduction.
+  KOKKOS_FUNCTION void operator()(Index rank, Sums& sums) const { sums += of_ranks[rank]; }
+
+  /// By one thread, which starts sooner.
+  KOKKOS_FUNCTION void operator()(Index /*only*/) const {
+    Sums sums = of_ranks[0];
+    for (int rank = 1; rank < ranks; ++rank) sums += of_ranks[rank];
+    this->final(sums);
   }
 };
 

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <squall/runtime/error.hpp>
+
 #include <dlfcn.h>
 
 #include <string>
@@ -17,14 +19,24 @@ public:
     if (handle_ != nullptr) dlclose(handle_);
   }
 
+  bool has(const char* name) const { return address_of(name) != nullptr; }
+
+  /// Throws unless the library has the function.
+  template <class Function> Function* find(const char* name) const {
+    require(has(name), "a vendor's library lacks the function ", name);
+    return reinterpret_cast<Function*>(address_of(name));
+  }
+
   /// Whether the library has the function, and it succeeds.
   template <class... Arguments> bool call(const char* name, Arguments... arguments) const {
-    void* const function = handle_ != nullptr ? dlsym(handle_, name) : nullptr;
-    return function != nullptr &&
-           reinterpret_cast<int (*)(Arguments...)>(function)(arguments...) == 0;
+    return has(name) && find<int(Arguments...)>(name)(arguments...) == 0;
   }
 
 private:
+  void* address_of(const char* name) const {
+    return handle_ != nullptr ? dlsym(handle_, name) : nullptr;
+  }
+
   void* handle_;
 };
 
