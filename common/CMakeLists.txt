@@ -38,7 +38,7 @@ if(SQUALL_PARALLEL)
          squall/io/files.cpp squall/io/detail/mpi_name.cpp
          squall/io/netcdf.cpp squall/io/netcdf_data.cpp squall/io/detail/paths.cpp squall/io/detail/replace.cpp
          squall/io/cf_axes.cpp squall/io/detail/room.cpp squall/io/slab.cpp squall/io/units.cpp
-         squall/io/variable_reader.cpp
+         squall/io/variable_reader.cpp squall/io/detail/background.cpp squall/io/detail/raw_file.cpp
          squall/io/detail/simple_file.cpp squall/io/simple/simple_pnetcdf.cpp
     HOST_USES MPI::MPI_CXX PnetCDF::PnetCDF)
   target_link_libraries(squall_parallel PUBLIC squall::core PnetCDF::PnetCDF MPI::MPI_CXX ${CMAKE_DL_LIBS})
@@ -66,7 +66,7 @@ if(SQUALL_PARALLEL)
   endif()
 
   squall_layer(grid
-    KERNELS squall/grid/field_view.cpp squall/grid/ghost_exchange.cpp
+    KERNELS squall/grid/field_view.cpp squall/grid/ghost_exchange.cpp squall/grid/stored_values.cpp
     HOST squall/grid/field_io.cpp squall/grid/grid.cpp squall/grid/detail/exchange_plan.cpp
     HOST_USES MPI::MPI_CXX)
   target_link_libraries(squall_grid PUBLIC squall::parallel)
@@ -131,6 +131,7 @@ if(SQUALL_APPS)
          squall/simulation/identity.cpp squall/simulation/plan.cpp
          squall/simulation/run.cpp squall/simulation/time_loop_program.cpp
          squall/simulation/detail/clock.cpp squall/simulation/detail/defaults.cpp
+         squall/simulation/detail/field_set.cpp
          squall/simulation/detail/integrator.cpp squall/simulation/detail/lineage.cpp
          squall/simulation/detail/output.cpp squall/simulation/detail/preparation.cpp
          squall/simulation/detail/repeats.cpp squall/simulation/detail/summary.cpp

@@ -50,6 +50,7 @@ struct Description {
   /// All that decides the result. Two jobs that agree in this have one digest. By default it is
   /// the values of the settings that may alter the answer.
   Fields outcome{};
+  double snapshot_bytes = 0;  ///< at most, in host memory, which the ranks divide among themselves
 };
 
 }  // namespace squall

@@ -96,7 +96,8 @@ int run_job(const Program& program, const CommandLine& line, const Launch& launc
   const std::list<FileLock> locks = lock_files(program, settings, comm);
 
   Context context(comm.with_halo_path(machine.halo.path).with_loopback(machine.loops_back));
-  if (context.comm.nccl() != nullptr) machine.halo.reason += " has loaded " + context.comm.nccl()->name();
+  if (context.comm.nccl() != nullptr)
+    machine.halo.reason += " has loaded " + context.comm.nccl()->name();
   const Console console(comm, options.quiet);
   if (console.prints())
     console.print(text(name_of(program), ' ', version_text(), ' ', machine_text(machine)));
@@ -153,6 +154,17 @@ std::string describe(const Program& program, const CommandLine& line) {
   wants_nccl(settings);
   const RunOptions options = read_run_options(program, settings, HaloPath::staged, {});
   return describe_json(program, settings, options, ranks);
+}
+
+/// MPI for several threads can be slower, so a run asks for it only if it may have such files. The
+/// deck has not been read yet.
+bool may_write_beside(const Program& program, const CommandLine& line) {
+  const auto choice = line.flags.find("write-mode");
+  if (!program.writes_beside ||
+      (choice != line.flags.end() && plain_word(choice->second.values.back()) == "in-turn"))
+    return false;
+  return !line.deck_path.empty() || line.flags.contains("output") ||
+         line.flags.contains("checkpoint");
 }
 
 /// A rank that has failed waits here, on a communicator that is used for nothing else. If all ranks
@@ -223,7 +235,8 @@ int run_program(const Program& program, int argc, char** argv) {
 
   std::optional<ScopeGuard> guard;
   try {
-    start_kokkos(guard, argv[0], kokkos_flags, name_of(program) + ": ", is_first);
+    start_kokkos(guard, argv[0], kokkos_flags, name_of(program) + ": ", is_first,
+                 may_write_beside(program, line));
   } catch (const std::exception& error) {
     return refuse_without_mpi(program, is_first, error.what());
   }

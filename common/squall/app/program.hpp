@@ -64,6 +64,8 @@ struct Program {
   /// The metric by which runs are compared. More is better.
   std::string figure_of_merit = "bytes_per_second";
   Scaling scaling{};
+  /// Whether it can write its files on a second thread, as a time loop does.
+  bool writes_beside = false;
 };
 
 /// All of main(): starts MPI and Kokkos, reads the flags and the deck, runs, prints, writes the

@@ -51,7 +51,9 @@ ScopeGuard::ScopeGuard() {
   start(argc, no_words, {});
 }
 
-ScopeGuard::ScopeGuard(int& argc, char** argv, const std::function<void()>& before_kokkos) {
+ScopeGuard::ScopeGuard(int& argc, char** argv, const std::function<void()>& before_kokkos,
+                       bool mpi_for_threads)
+    : mpi_for_threads_(mpi_for_threads) {
   start(argc, argv, before_kokkos);
 }
 
@@ -64,7 +66,10 @@ void ScopeGuard::start(int& argc, char** argv, const std::function<void()>& befo
   if (owns_mpi_) {
     if (const auto rank = launcher_local_rank(); rank && picks_device) choose_device(*rank);
     int provided = 0;
-    check_mpi(MPI_Init_thread(nullptr, nullptr, MPI_THREAD_FUNNELED, &provided), "MPI_Init_thread");
+    check_mpi(
+        MPI_Init_thread(nullptr, nullptr,
+                        mpi_for_threads_ ? MPI_THREAD_MULTIPLE : MPI_THREAD_FUNNELED, &provided),
+        "MPI_Init_thread");
   }
   if (!starts_kokkos) return;
 

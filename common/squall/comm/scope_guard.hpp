@@ -17,8 +17,11 @@ class ScopeGuard {
 public:
   /// Without a command line, Kokkos reads only its environment variables.
   ScopeGuard();
-  /// `before_kokkos` is called once MPI runs, if this guard is about to start Kokkos.
-  ScopeGuard(int& argc, char** argv, const std::function<void()>& before_kokkos = {});
+  /// `before_kokkos` is called once MPI runs, if this guard is about to start Kokkos. With
+  /// `mpi_for_threads` it asks for an MPI that any thread may call, so that a time loop can write
+  /// its files beside its steps.
+  ScopeGuard(int& argc, char** argv, const std::function<void()>& before_kokkos = {},
+             bool mpi_for_threads = false);
   ScopeGuard(const ScopeGuard&) = delete;
   ScopeGuard& operator=(const ScopeGuard&) = delete;
   ~ScopeGuard();
@@ -26,6 +29,7 @@ public:
 private:
   void start(int& argc, char** argv, const std::function<void()>& before_kokkos);
 
+  bool mpi_for_threads_ = false;
   bool owns_mpi_ = false;
   std::optional<KokkosGuard> kokkos_;
 };

@@ -1,5 +1,6 @@
 #include <squall/grid/field_io.hpp>
 
+#include <squall/io/detail/big_endian.hpp>
 #include <squall/math/digest.hpp>
 
 namespace squall {
@@ -11,23 +12,25 @@ template <class T> std::vector<T> in_file(std::vector<T> entries, int faces) {
   return entries;
 }
 
-Slab in_file(const Slab& box, int faces) {
-  Slab stored{in_file(box.start, faces), in_file(box.count, faces)};
-  if (box.size() == 0) stored.count[0] = 0;
-  return stored;
-}
-
 void read_bands(NetcdfFile& file, const std::string& name, const Grid& grid, int faces,
                 const std::function<void(Interval, const Slab&, const std::vector<double>&)>& use) {
-  grid.comm().all_succeed([&] {
+  file.comm().all_succeed([&] {
     std::vector<std::int64_t> shape(grid.dimensions());
     for (int d = 0; d < grid.dimensions(); ++d) shape[d] = grid.total(d, faces);
     require(file.whole(name).count == in_file(shape, faces), "the variable ", name,
             " is of another grid");
   });
+  const bool has_doubles = file.describe(name).type == StoredType::float64;
+  std::vector<double> values;
   for_each_band(grid, faces, [&](Interval layers, const Slab& box) {
-    std::vector<double> values(box.size());
-    file.read(name, in_file(box, faces), values.data());
+    values.resize(box.size());
+    if (has_doubles) {
+      file.read_as_stored(name, box_in_file(box, faces), values.data());
+      for (double& value : values)
+        value = std::bit_cast<double>(detail::big_endian(std::bit_cast<std::uint64_t>(value)));
+    } else {
+      file.read(name, box_in_file(box, faces), values.data());
+    }
     use(layers, box, values);
   });
 }
@@ -74,25 +77,61 @@ void for_each_band(const Grid& grid, int faces,
   }
 }
 
+DeviceSource device_source(const LayerSource& source) {
+  return [source](Interval layers) { return from_host(source(layers)); };
+}
+
+DeviceValues band_of(const DeviceSource& source, Interval layers, const Slab& box) {
+  DeviceValues values = source(layers);
+  require(values.count == box.size(), "a field's source gives ", values.count,
+          " values for a band of ", box.size());
+  return values;
+}
+
+Slab box_in_file(const Slab& box, int faces, std::optional<std::int64_t> record) {
+  Slab stored{in_file(box.start, faces), in_file(box.count, faces)};
+  if (box.size() == 0) stored.count[0] = 0;
+  if (record) {
+    stored.start.insert(stored.start.begin(), *record);
+    stored.count.insert(stored.count.begin(), 1);
+  }
+  return stored;
+}
+
+void write_field(NetcdfFile& file, const std::string& name, const Grid& grid, int faces,
+                 const DeviceSource& source, std::optional<std::int64_t> record,
+                 StoredValues& buffer, const ExecInstance& on) {
+  const StoredType type = file.describe(name).type;
+  const bool is_single = type == StoredType::float32;
+  // Only PnetCDF can add a record.
+  const bool is_direct = (is_single || type == StoredType::float64) &&
+                         (!record || *record < file.whole(name).count.at(0));
+  for_each_band(grid, faces, [&](Interval layers, const Slab& band) {
+    const DeviceValues values = band_of(source, layers, band);
+    const Slab box = box_in_file(band, faces, record);
+    if (!is_direct) {
+      const std::vector<double> copy = to_host(values, on);
+      if (!is_single) return file.write(name, box, copy.data());
+      return file.write(name, box, std::vector<float>(copy.begin(), copy.end()).data());
+    }
+    buffer.reserve(8 * values.count);
+    buffer.put(0, values, is_single, on);
+    StoredValues::wait(on);
+    file.write_as_stored(name, box, buffer.data());
+  });
+}
+
 void write_field(NetcdfFile& file, const std::string& name, const Grid& grid, int faces,
                  const LayerSource& source, std::optional<std::int64_t> record) {
-  const bool is_single = file.describe(name).type == StoredType::float32;
-  for_each_band(grid, faces, [&](Interval layers, const Slab& band) {
-    Slab box = in_file(band, faces);
-    if (record) {
-      box.start.insert(box.start.begin(), *record);
-      box.count.insert(box.count.begin(), 1);
-    }
-    const std::vector<double> values = source(layers);
-    if (!is_single) return file.write(name, box, values.data());
-    file.write(name, box, std::vector<float>(values.begin(), values.end()).data());
-  });
+  StoredValues buffer;
+  write_field(file, name, grid, faces, device_source(source), record, buffer);
 }
 
 void write_field(NetcdfFile& file, const std::string& name, const Grid& grid,
                  const FieldView& field, std::optional<std::int64_t> record) {
-  const auto source = [&](Interval layers) { return get_layers(grid, field, layers); };
-  write_field(file, name, grid, field.faces, source, record);
+  StoredValues buffer;
+  const auto source = [&](Interval layers) { return layers_on_device(grid, field, layers); };
+  write_field(file, name, grid, field.faces, source, record, buffer);
 }
 
 void read_field(NetcdfFile& file, const std::string& name, const Grid& grid,
@@ -124,7 +163,7 @@ std::uint64_t stored_digest(NetcdfFile& file, const Grid& grid,
     };
     read_bands(file, fields[f].first, grid, faces, add);
   }
-  return grid.comm().sum(digest);
+  return file.comm().sum(digest);
 }
 
 }  // namespace squall

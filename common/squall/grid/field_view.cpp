@@ -2,6 +2,7 @@
 
 #include <squall/array/transfer.hpp>
 #include <squall/grid/field.hpp>
+#include <squall/grid/stored_values.hpp>
 #include <squall/math/digest.hpp>
 
 namespace squall {
@@ -147,7 +148,7 @@ std::int64_t count_not_finite(const Grid& grid, const FieldList& fields, const E
   return grid.comm().sum(total);
 }
 
-std::vector<double> get_layers(const Grid& grid, const FieldView& field, Interval layers,
+DeviceValues layers_on_device(const Grid& grid, const FieldView& field, Interval layers,
                                const ExecInstance& on) {
   const detail::OwnValues values(grid, field, layers);
   const Array<double***> copy(uninitialized("squall::grid::layers"), values.counts[0],
@@ -155,7 +156,12 @@ std::vector<double> get_layers(const Grid& grid, const FieldView& field, Interva
   parallel_for(
       on.as<DefaultExec>(), "squall::grid::get_layers", values.bounds(),
       KOKKOS_LAMBDA(Index k, Index j, Index i) { copy(k, j, i) = values.get(k, j, i); });
-  return to_vector(copy);
+  return DeviceValues::of(copy);
+}
+
+std::vector<double> get_layers(const Grid& grid, const FieldView& field, Interval layers,
+                               const ExecInstance& on) {
+  return to_host(layers_on_device(grid, field, layers, on), on);
 }
 
 void set_layers(const Grid& grid, const FieldView& field, Interval layers,

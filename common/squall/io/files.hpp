@@ -28,6 +28,9 @@ void require_size_allowed(const std::string& role, const std::string& path, doub
 void set_space_aside(const std::string& role, const std::string& path, std::int64_t first,
                      std::int64_t end);
 
+/// Has the system begin to move these bytes of a file to the disk, and does not wait for that.
+void start_flushing(const std::string& path, std::int64_t first, std::int64_t end);
+
 /// Makes an existing file at least `bytes` long, and has the disk set the space aside if it can.
 void reserve_space(const std::string& role, const std::string& path, std::int64_t bytes);
 

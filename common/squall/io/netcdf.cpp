@@ -1,7 +1,9 @@
 #include <squall/io/netcdf.hpp>
 
 #include <squall/comm/detail/duplicate.hpp>
+#include <squall/io/detail/background.hpp>
 #include <squall/io/detail/netcdf_types.hpp>
+#include <squall/io/detail/raw_file.hpp>
 #include <squall/io/files.hpp>
 
 #include <pnetcdf.h>
@@ -18,7 +20,8 @@ NetcdfFile::NetcdfFile(Communicator comm, std::string path, Mode mode)
 
 NetcdfFile::NetcdfFile(Communicator comm, std::string path, Mode mode, int create_flags,
                        MPI_Info given_hints)
-    : comm_(std::move(comm)), path_(std::move(path)), defining_(mode == Mode::create) {
+    : comm_(std::move(comm)), path_(std::move(path)), defining_(mode == Mode::create), is_writable_(mode != Mode::read) {
+  detail::BackgroundWriter::wait_for_all();
   MPI_Comm ranks = comm_.duplicate().get();
   comm_.on_root([&] {
     if (mode != Mode::read) require_writable("NetCDF file", path_);
@@ -57,7 +60,10 @@ NetcdfFile::~NetcdfFile() {
   // Closing is collective. If this rank alone is failing, it must get on to say so.
   const bool alone =
       std::uncaught_exceptions() > 0 && !SharedError::in_flight() && comm_.size() > 1;
-  if (id_ >= 0 && !alone) ncmpi_close(id_);
+  if (id_ < 0 || alone) return;
+  detail::BackgroundWriter::wait_for_all();
+  if (raw_) raw_->close();
+  ncmpi_close(id_);
 }
 
 void NetcdfFile::check(int status, const std::string& action) const {
@@ -88,6 +94,7 @@ void NetcdfFile::agree(int status, const std::string& action) const {
 
 void NetcdfFile::set_defining(bool defining) {
   if (defining == defining_) return;
+  if (defining && raw_) sync();  // A larger header has PnetCDF move the data.
   const int status = defining ? ncmpi_redef(id_) : ncmpi_enddef(id_);
   defining_ = defining;
   MPI_Offset header = 0;
@@ -237,11 +244,16 @@ StoredVariable NetcdfFile::describe(const std::string& variable) const {
 
 void NetcdfFile::sync() {
   set_defining(false);
+  if (raw_) agree(raw_->sync() ? NC_NOERR : NC_EWRITE, "flush");
   agree(ncmpi_sync(id_), "flush");
 }
 
 void NetcdfFile::close() {
-  if (id_ >= 0) agree(ncmpi_close(std::exchange(id_, -1)), "close");
+  if (id_ < 0) return;
+  detail::BackgroundWriter::wait_for_all();
+  const bool raw_has_closed = !raw_ || raw_->close();
+  const int status = ncmpi_close(std::exchange(id_, -1));
+  agree(raw_has_closed ? status : NC_EWRITE, "close");
 }
 
 std::string pnetcdf_version() {

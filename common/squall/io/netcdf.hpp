@@ -13,7 +13,9 @@
 namespace squall {
 namespace detail {
 class ParallelFile;
-}
+class RawFile;
+struct RawBox;
+}  // namespace detail
 
 /// What NetcdfFile throws for a file in the NetCDF-4 format. A VariableReader may still read it.
 class Netcdf4Error : public SharedError {
@@ -47,6 +49,9 @@ public:
   NetcdfFile(const NetcdfFile&) = delete;
   NetcdfFile& operator=(const NetcdfFile&) = delete;
   ~NetcdfFile();
+
+  /// The ranks that have it open.
+  const Communicator& comm() const { return comm_; }
 
   /// Defines a dimension, whose length may be `unlimited`.
   void add_dimension(const std::string& name, std::int64_t length);
@@ -97,6 +102,11 @@ public:
     transfer(variable, slab, {0, slab.size()}, values, mpi_type<T>(), false);
   }
 
+  /// The same two for a variable of floats or doubles, with the big-endian bytes that the file holds.
+  /// They are about twice as fast. A record must exist already, and a box must lie within one.
+  void write_as_stored(const std::string& variable, const Slab& slab, const void* bytes);
+  void read_as_stored(const std::string& variable, const Slab& slab, void* bytes);
+
   /// Reads a run of a variable's values in row-major order, whatever its shape.
   template <class T> void read_run(const std::string& variable, Interval run, T* values) {
     transfer(variable, whole(variable), run, values, mpi_type<T>(), false);
@@ -119,12 +129,18 @@ private:
 
   void add_variable(const std::string& name, MPI_Datatype type,
                     const std::vector<std::string>& dimensions);
+  // In these, a `type` of MPI_DATATYPE_NULL stands for the values as they are stored.
   void transfer(const std::string& variable, const Slab& slab, Interval run, void* values,
                 MPI_Datatype type, bool writing);
   void write_piece(const std::string& variable, const Slab& piece, std::int64_t size,
                    const void* values, MPI_Datatype type);
-  bool holds(int variable, const Slab& piece, std::int64_t size, const void* values,
+  bool holds(const std::string& variable, const Slab& piece, std::int64_t size, const void* values,
              MPI_Datatype type);
+  int get_piece(const std::string& variable, const Slab& piece, std::int64_t size, void* values,
+                MPI_Datatype type);
+  int value_bytes(const std::string& variable, MPI_Datatype type) const;
+  detail::RawBox raw_box(const std::string& variable, const Slab& piece, std::int64_t size) const;
+  detail::RawFile& raw();
   double offset_of(const std::string& variable, const std::vector<std::int64_t>& index) const;
   std::int64_t bytes_with_records(std::optional<std::int64_t> records) const;
   void make_room(std::int64_t first, std::int64_t end) const;
@@ -137,8 +153,11 @@ private:
   std::string path_;
   int id_ = -1;
   bool defining_;
+  bool is_writable_;
   bool reads_back_ = true;
   std::optional<detail::MpiName> mpi_name_;
+  std::unique_ptr<detail::RawFile> raw_;
+  std::vector<char> read_back_;
 };
 
 /// The first line of PnetCDF's description of itself.

@@ -2,6 +2,7 @@
 
 #include <squall/io/detail/netcdf_types.hpp>
 #include <squall/io/detail/put_box.hpp>
+#include <squall/io/detail/raw_file.hpp>
 #include <squall/io/files.hpp>
 #include <squall/io/netcdf.hpp>
 
@@ -100,12 +101,46 @@ void NetcdfFile::reserve_records(std::int64_t count) {
   make_room(declared_bytes(), bytes_with_records(count));
 }
 
-bool NetcdfFile::holds(int variable, const Slab& piece, std::int64_t size, const void* values,
-                       MPI_Datatype type) {
-  std::vector<char> found(size * detail::bytes_of(detail::netcdf_type(type)));
-  return ncmpi_get_vara_all(id_, variable, offsets(piece.start).data(), offsets(piece.count).data(),
-                            found.data(), size, type) == NC_NOERR &&
-         std::equal(found.begin(), found.end(), static_cast<const char*>(values));
+detail::RawFile& NetcdfFile::raw() {
+  if (!raw_ && mpi_name_) {
+    auto opened = std::make_unique<detail::RawFile>(comm_, mpi_name_->c_str(), is_writable_);
+    agree(opened->is_open() ? NC_NOERR : NC_EFILE, "open");
+    raw_ = std::move(opened);
+  }
+  return *raw_;
+}
+
+int NetcdfFile::value_bytes(const std::string& variable, MPI_Datatype type) const {
+  nc_type stored = NC_NAT;
+  check(ncmpi_inq_vartype(id_, variable_id(variable), &stored), "read");
+  return detail::bytes_of(type == MPI_DATATYPE_NULL ? stored : detail::netcdf_type(type));
+}
+
+detail::RawBox NetcdfFile::raw_box(const std::string& variable, const Slab& piece, std::int64_t size) const {
+  detail::RawBox where{0, whole(variable).count, piece, size, value_bytes(variable, MPI_DATATYPE_NULL)};
+  std::vector<std::int64_t> origin(piece.start.size());
+  if (has_records(variable)) {
+    origin[0] = piece.start[0];
+    for (auto* const list : {&where.lengths, &where.box.start, &where.box.count}) list->erase(list->begin());
+  }
+  where.offset = static_cast<std::int64_t>(offset_of(variable, origin));
+  return where;
+}
+
+int NetcdfFile::get_piece(const std::string& variable, const Slab& piece, std::int64_t size,
+                          void* values, MPI_Datatype type) {
+  if (type == MPI_DATATYPE_NULL) return raw().read(raw_box(variable, piece, size), values) ? NC_NOERR : NC_EREAD;
+  return ncmpi_get_vara_all(id_, variable_id(variable), offsets(piece.start).data(),
+                            offsets(piece.count).data(), values, size, type);
+}
+
+bool NetcdfFile::holds(const std::string& variable, const Slab& piece, std::int64_t size,
+                       const void* values, MPI_Datatype type) {
+  const auto* const written = static_cast<const char*>(values);
+  read_back_.resize(size * value_bytes(variable, type));
+  if (size > 0) read_back_.back() = static_cast<char>(~written[read_back_.size() - 1]);  // for a short read
+  return get_piece(variable, piece, size, read_back_.data(), type) == NC_NOERR &&
+         std::equal(read_back_.begin(), read_back_.end(), written);
 }
 
 void NetcdfFile::write_piece(const std::string& variable, const Slab& piece, std::int64_t size,
@@ -122,14 +157,17 @@ void NetcdfFile::write_piece(const std::string& variable, const Slab& piece, std
   const std::int64_t first_of_all = whole_number(comm_.min(first));
   make_room(first_of_all, whole_number(comm_.max(end)));
 
-  const int status = detail::put_box(id_, id, offsets(piece.start).data(),
-                                     offsets(piece.count).data(), values, size, type);
+  const bool is_raw = type == MPI_DATATYPE_NULL;
+  const int status = !is_raw ? detail::put_box(id_, id, offsets(piece.start).data(),
+                                               offsets(piece.count).data(), values, size, type)
+                     : raw().write(raw_box(variable, piece, size), values) ? NC_NOERR : NC_EWRITE;
   agree(status, "write \"" + variable + "\" to");
-  if (!reads_back_ || stored != detail::netcdf_type(type)) return;  // A conversion may round.
-  if (!comm_.any(!holds(id, piece, size, values, type))) return;
+  if (is_raw) start_flushing(path_, whole_number(first), whole_number(end));
+  if (!reads_back_ || (!is_raw && stored != detail::netcdf_type(type))) return;  // A conversion may round.
+  if (!comm_.any(!holds(variable, piece, size, values, type))) return;
 
   sync();  // Only after this must one host see what another has written.
-  const bool found = holds(id, piece, size, values, type);
+  const bool found = holds(variable, piece, size, values, type);
   const bool overwritten = was_overwritten(comm_, piece, found && size > 0);
   comm_.all_succeed([&] {
     require(found || overwritten, "cannot write \"", variable, "\" to ", path_,
@@ -140,11 +178,17 @@ void NetcdfFile::write_piece(const std::string& variable, const Slab& piece, std
 void NetcdfFile::transfer(const std::string& variable, const Slab& slab, Interval run, void* values,
                           MPI_Datatype type, bool writing) {
   set_defining(false);
-  const int id = variable_id(variable);
-  const std::size_t rank = whole(variable).count.size();
+  const std::vector<std::int64_t> lengths = whole(variable).count;
+  const std::size_t rank = lengths.size();
   comm_.all_succeed([&] {
     require(slab.start.size() == rank && slab.count.size() == rank, "\"", variable, "\" in ", path_,
             " has ", rank, " dimensions, not ", slab.count.size());
+    if (type != MPI_DATATYPE_NULL) return;
+    const StoredType stored = describe(variable).type;
+    bool fits = (stored == StoredType::float32 || stored == StoredType::float64) && !(has_records(variable) && slab.count[0] > 1);
+    for (std::size_t d = 0; d < rank && slab.size() > 0; ++d)
+      fits = fits && slab.start[d] >= 0 && slab.start[d] + slab.count[d] <= lengths[d];
+    require(fits, "that box of \"", variable, "\" in ", path_, " cannot be moved as it is stored");
   });
 
   // Every rank makes every call, with an empty box when it has run out of pieces.
@@ -158,12 +202,18 @@ void NetcdfFile::transfer(const std::string& variable, const Slab& slab, Interva
     if (writing) {
       write_piece(variable, pieces[p], size, next, type);
     } else {
-      agree(ncmpi_get_vara_all(id_, id, offsets(pieces[p].start).data(),
-                               offsets(pieces[p].count).data(), next, size, type),
-            "read \"" + variable + "\" from");
+      agree(get_piece(variable, pieces[p], size, next, type), "read \"" + variable + "\" from");
     }
-    next += size * detail::bytes_of(detail::netcdf_type(type));
+    next += size * value_bytes(variable, type);
   }
+}
+
+void NetcdfFile::write_as_stored(const std::string& variable, const Slab& slab, const void* bytes) {
+  transfer(variable, slab, {0, slab.size()}, const_cast<void*>(bytes), MPI_DATATYPE_NULL, true);
+}
+
+void NetcdfFile::read_as_stored(const std::string& variable, const Slab& slab, void* bytes) {
+  transfer(variable, slab, {0, slab.size()}, bytes, MPI_DATATYPE_NULL, false);
 }
 
 }  // namespace squall

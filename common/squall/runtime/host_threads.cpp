@@ -3,6 +3,8 @@
 #include <squall/runtime/device.hpp>
 #include <squall/runtime/traits.hpp>
 
+#include <sched.h>
+
 #include <algorithm>
 #include <atomic>
 #include <future>
@@ -45,6 +47,15 @@ void for_each_on_host(std::int64_t count, const std::function<void(std::int64_t)
   for (const std::exception_ptr& error : errors) {
     if (error) std::rethrow_exception(error);
   }
+}
+
+void run_this_thread_on([[maybe_unused]] const std::vector<int>& cores) {
+#ifdef __linux__
+  cpu_set_t set;
+  CPU_ZERO(&set);
+  for (const int core : cores) CPU_SET(core, &set);
+  if (!cores.empty()) sched_setaffinity(0, sizeof(set), &set);
+#endif
 }
 
 }  // namespace squall

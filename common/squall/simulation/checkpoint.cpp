@@ -39,15 +39,9 @@ CheckpointHeader header_of(const Attributes& attributes, const std::string& path
           attributes};
 }
 
-void require_checksum(NetcdfFile& file, const std::string& path, const Simulation& simulation) {
-  std::vector<std::pair<std::string, int>> stored;
-  stored.reserve(simulation.state.size());
-  for (const auto& [field, info] : simulation.state) stored.emplace_back(info.name, field->faces);
-  const std::uint64_t digest = stored_digest(file, simulation.grid, stored);
-  simulation.grid.comm().all_succeed([&] {
-    require(attribute(file, "checksum") == digest_text(digest), "the checkpoint ", path,
-            " is damaged: its data does not match its checksum");
-  });
+bool matches_checksum(NetcdfFile& file, const Grid& grid, const detail::StoredFields& stored) {
+  const std::uint64_t digest = stored_digest(file, grid, stored);
+  return !file.comm().any(attribute(file, "checksum") != digest_text(digest));
 }
 
 /// What a restart inherits.
@@ -97,28 +91,45 @@ CheckpointHeader read_checkpoint_header(const std::string& path, const std::stri
   return header;
 }
 
-std::string detail::write_checkpoint(const Setup& run, const std::string& start_date,
+detail::FieldSet detail::state_to_store(const Setup& run) {
+  std::vector<FieldSet::Member> members;
+  for (const StateField& each : run.simulation.state) {
+    members.push_back({each.info.name, each.field->faces, [&run, field = each.field](Interval layers) {
+                         return layers_on_device(run.grid(), *field, layers, run.instance);
+                       }});
+  }
+  return {run.grid(), members, /*is_single=*/false, run.instance};
+}
+
+Fields detail::checkpoint_header(const Setup& run, const std::string& start_date) {
+  Fields header = attributes_of(run, start_date);
+  header.emplace_back("checksum", digest_text(digest_of(run.grid(), fields_of(run.simulation), run.instance)));
+  return header;
+}
+
+std::string detail::write_checkpoint(const Setup& run, const Communicator& ranks, const Fields& header,
+                                     FieldSet& state, bool from_snapshot,
                                      bool keep_earlier) {
-  const ScopedTimer timer("checkpoint");
   const Simulation& simulation = run.simulation;
   const std::string& path = run.plan.checkpoint;
-  Fields header = attributes_of(run, start_date);
-  header.emplace_back("checksum", digest_text(digest_of(run.grid(), fields_of(simulation))));
+  bool is_checked = false;
   const auto fill = [&](NetcdfFile& file) {
-    for (const auto& [field, info] : simulation.state)
-      define_field(file, info.name, run.grid(), field->faces);
+    file.trust_writes();  // All of it is read back at once, while the disk is still busy.
+    for (const auto& [name, faces] : state.names_and_faces()) define_field(file, name, run.grid(), faces);
     set_attributes(file, header);
-    for (const auto& [field, info] : simulation.state)
-      write_field(file, info.name, run.grid(), *field);
+    state.write(file, {}, from_snapshot);
+    is_checked = matches_checksum(file, run.grid(), state.names_and_faces());
   };
+  // One host need not see what another has written until the file has been closed.
   const auto verify = [&](NetcdfFile& file) {
-    run.comm().all_succeed([&] {
+    ranks.all_succeed([&] {
       header_of(file.describe(NetcdfFile::global).attributes, partial_name(path), simulation.app);
     });
-    require_checksum(file, partial_name(path), simulation);
+    if (is_checked || matches_checksum(file, run.grid(), state.names_and_faces())) return;
+    throw SharedError(text("cannot write ", path, ": not all of it has reached the file; the disk or the quota may be full"));
   };
-  if (keep_earlier) return write_netcdf_keeping(run.comm(), path, fill, verify);
-  write_netcdf(run.comm(), path, fill, verify);
+  if (keep_earlier) return write_netcdf_keeping(ranks, path, fill, verify);
+  write_netcdf(ranks, path, fill, verify);
   return "";
 }
 
@@ -136,11 +147,14 @@ void detail::read_checkpoint_state(const std::string& path, const Simulation& si
   const ScopedTimer timer("restart");
   NetcdfFile file(simulation.grid.comm(), path, NetcdfFile::Mode::read);
   file.require_whole();
-  for (const auto& [field, info] : simulation.state)
+  StoredFields stored;
+  for (const auto& [field, info] : simulation.state) {
     read_field(file, info.name, simulation.grid, *field);
+    stored.emplace_back(info.name, field->faces);
+  }
   // A branch into single precision rounds the values, so then only the file itself can tell.
-  if (attribute(file, "checksum") != digest_text(digest_of(simulation.grid, fields_of(simulation))))
-    require_checksum(file, path, simulation);
+  if (attribute(file, "checksum") != digest_text(digest_of(simulation.grid, fields_of(simulation))) && !matches_checksum(file, simulation.grid, stored))
+      throw SharedError(text("the checkpoint ", path, " is damaged: its data does not match its checksum"));
 }
 
 }  // namespace squall

@@ -36,6 +36,7 @@ void account_for_files(const Settings& settings, const RunPlan& plan) {
                                     {"series-every", plan.series_every == 0},
                                     {"start-date", false},
                                     {"variables", false},
+                                    {"write-mode", false},
                                     {"output-precision", false}}) {
     if (has_files || is_off || !settings.has(key)) continue;
     if (settings.has_flag(key)) settings.reject(key, "needs --output FILE.nc");
@@ -93,6 +94,7 @@ void read_records(const Settings& settings, RunPlan& plan) {
 }
 
 void read_files(const Settings& settings, RunPlan& plan) {
+  plan.writes_in_turn = settings.choice("write-mode", {"beside", "in-turn"}) == "in-turn";
   read_records(settings, plan);
   plan.checkpoint = settings.string("checkpoint");
   plan.wall_time = settings.real("wall-time", 0, 0, 1e9);

@@ -23,7 +23,7 @@ public:
         setup_(set_up()),
         clock_(*setup_.clock),
         integrator_(setup_),
-        recorder_(setup_, integrator_) {
+        recorder_(setup_, integrator_, context_.notes) {
     context_.begin();
     context_.console.line(detail::headline(setup_));
     naming_kept_outputs([&] { recorder_.record_start(); });
@@ -66,7 +66,9 @@ public:
 private:
   detail::Setup set_up() {
     detail::fill_in_defaults(simulation_, plan_, context_.instance);
-    return detail::begin_run(simulation_, plan_);
+    detail::Setup setup = detail::begin_run(simulation_, plan_);
+    setup.instance = context_.instance;
+    return setup;
   }
 
   /// A request to stop does not hold back the last step.

@@ -29,10 +29,11 @@ struct OutputChoice {
   /// A variable of each record. `source` gives its values when a record is written.
   struct Field {
     VariableInfo info;
-    LayerSource source;
+    LayerSource source{};
     int faces = at_centres;
     bool may_be_absent = false;  ///< from an older output, to which a restart then appends the rest
     bool is_usual = true;        ///< If not, it is written only when --variables names it.
+    DeviceSource on_device{};  ///< It takes the place of `source`, and saves two copies.
   };
   /// A function of the position along one axis, which does not change with time.
   struct Profile {

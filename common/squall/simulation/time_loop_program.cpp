@@ -29,17 +29,21 @@ Program with_flags(Program program, const std::string& usual_time,
           Effect::none,
           {{"output-every", "S", "simulated seconds between records (first and last only)"},
            {"series-every", "S", "also store the time series this often, in OUTPUT.series.nc"},
-           {"variables", "A,B,...", "of the output, in place of the usual ones: all, or some of " + some, true},
+           {"variables", "A,B,...",
+            "of the output, in place of the usual ones: all, or some of " + some, true},
            {"output-precision", "double|single", "of the output's fields (double)"},
            {"start-date", "YYYY-MM-DD[Thh:mm:ss]", "count the output's times from this date"},
            {"checkpoint", "FILE", "write one at the end, and on SIGTERM or SIGUSR1"},
-           {"checkpoint-every", "S", "simulated seconds between checkpoints"}}));
+           {"checkpoint-every", "S", "simulated seconds between checkpoints"},
+           {"write-mode", "beside|in-turn",
+            "whether the steps go on while files are written (beside)"}}));
   if (program.kernels.empty()) program.kernels = {{RunOptions().kernels, "the only variant"}};
   program.reads.insert(program.reads.end(), {"restart", "branch"});
   program.writes.emplace_back("checkpoint");
   program.in_netcdf.emplace_back("checkpoint");
   program.in_place.push_back({.output = "checkpoint", .input = "restart"});
   program.begins_itself = true;
+  program.writes_beside = true;
   program.figure_of_merit = "cell_steps_per_second";
   program.scaling.durations = {"time"};
   return program;

@@ -31,6 +31,8 @@ struct TimeLoopChoices {
   /// Whether a restart with these settings keeps an end that its checkpoint has reached, as it does
   /// by default. Otherwise it goes on to the usual time.
   std::function<bool(const Settings& given)> keeps_reached_end{};
+  /// How many fields the state has, so that --describe can count the memory of the snapshots.
+  int state_fields = 0;
 };
 
 /// Gives a program the flags of the time loop, and has `prepare` make its job. A run ends at

@@ -3,9 +3,9 @@
 #include <squall/io/files.hpp>
 #include <squall/io/scratch_folder.hpp>
 #include <squall/runtime/device.hpp>
+#include <squall/runtime/host_threads.hpp>
 
 #include <fcntl.h>
-#include <sched.h>
 #include <spawn.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -56,15 +56,6 @@ std::vector<char*> pointers_to(std::vector<std::string>& words) {
   return pointers;
 }
 
-/// A child has the cores of the thread that starts it, and OpenMP may have bound this one to one.
-void take_all_cores(const std::vector<int>& cores) {
-  if (cores.empty()) return;
-  cpu_set_t set;
-  CPU_ZERO(&set);
-  for (const int core : cores) CPU_SET(core, &set);
-  sched_setaffinity(0, sizeof(set), &set);
-}
-
 int run_to_end(std::vector<std::string> words, const std::string& folder) {
   std::vector<std::string> variables = lone_environment(folder);
   const std::vector<int> cores = kokkos_is_running() ? device_info().cores : std::vector<int>();
@@ -78,7 +69,7 @@ int run_to_end(std::vector<std::string> words, const std::string& folder) {
   pid_t child = 0;
   int error = 0;
   std::thread([&] {
-    take_all_cores(cores);
+    run_this_thread_on(cores);
     error = posix_spawnp(&child, words[0].c_str(), &files, nullptr, pointers_to(words).data(),
                          pointers_to(variables).data());
   }).join();

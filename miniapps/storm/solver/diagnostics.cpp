@@ -78,7 +78,7 @@ template <class Value> Extremes extremes_in(const Solver& solver, const Value& v
 }
 
 template <class Value>
-std::vector<double> layers_in(const Solver& solver, const Value& value, Interval layers) {
+DeviceValues layers_in(const Solver& solver, const Value& value, Interval layers) {
   const Index ny = solver.grid().own(along_y).size;
   const Index nx = solver.grid().own(along_x).size;
   const Array<double***> band(uninitialized("squall::storm::layers"), layers.size, ny, nx);
@@ -86,8 +86,7 @@ std::vector<double> layers_in(const Solver& solver, const Value& value, Interval
   parallel_for(
       exec, "squall::storm::layers", Bounds<3>(layers.size, ny, nx),
       KOKKOS_LAMBDA(Index k, Index j, Index i) { band(k, j, i) = value(layers.first + k, j, i); });
-  exec.fence("squall::storm::layers");
-  return to_vector(band);
+  return DeviceValues::of(band);
 }
 
 Extremes Solver::extremes(Quantity quantity) const {
@@ -96,7 +95,7 @@ Extremes Solver::extremes(Quantity quantity) const {
   });
 }
 
-std::vector<double> Solver::layers(Quantity quantity, Interval layers) const {
+DeviceValues Solver::derive(Quantity quantity, Interval layers) const {
   return Schemes::with(problem_.microphysics, [&](auto scheme) {
     return layers_in(*this, Derived<decltype(scheme)>(*this, quantity, layers.first == 0), layers);
   });

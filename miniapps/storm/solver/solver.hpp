@@ -2,6 +2,8 @@
 
 #include <storm/solver/stepper.hpp>
 
+#include <squall/grid/stored_values.hpp>
+
 namespace squall::storm {
 
 /// What can be derived from the state at the centre of a cell.
@@ -71,7 +73,10 @@ public:
   double background_mass() const;
   Extremes extremes(Quantity quantity) const;
   /// Some layers of this rank's block.
-  std::vector<double> layers(Quantity quantity, Interval layers) const;
+  DeviceValues derive(Quantity quantity, Interval layers) const;
+  std::vector<double> layers(Quantity quantity, Interval layers) const {
+    return to_host(derive(quantity, layers), instance_);
+  }
 
   /// `weights` has one for each layer, which is 0 for the lowest and the highest.
   Zigzag zigzag(const std::vector<double>& weights) const;

@@ -19,14 +19,14 @@ OutputChoice output_of(const Solver& solver) {
   OutputChoice output{.series_values = [&solver] { return series_values(solver); }};
   for (const Variable v : {rho, rho_u, rho_w, rho_theta}) {
     const auto source = [&solver, v](Interval rows) {
-      return solver.get_rows(v, Form::primitive, rows);
+      return solver.rows_on_device(v, Form::primitive, rows);
     };
-    output.fields.push_back({output_fields[v].info(), source});
+    output.fields.push_back({.info = output_fields[v].info(), .on_device = source});
   }
   output.fields.push_back(
       {.info = pressure_field.info(),
-       .source = [&solver](Interval rows) { return solver.get_pressure_rows(rows); },
-       .may_be_absent = true});
+       .may_be_absent = true,
+       .on_device = [&solver](Interval rows) { return solver.pressure_rows(rows); }});
   for (const auto& profile : output_profiles) {
     const auto at = [&solver, member = profile.second](double z) {
       return background_at(solver.problem(), z).*member;

@@ -175,6 +175,10 @@ double Solver::wave_error(Variable variable, double time) const {
 }
 
 std::vector<double> Solver::get_rows(Variable variable, Form form, Interval rows) const {
+  return to_host(rows_on_device(variable, form, rows), parts_->setup.instance);
+}
+
+DeviceValues Solver::rows_on_device(Variable variable, Form form, Interval rows) const {
   const Diagnostics cells = parts_->diagnostics();
   const auto first = static_cast<int>(rows.first);
   const Array<double**> values(uninitialized("squall::weather::rows"), rows.size,
@@ -182,10 +186,10 @@ std::vector<double> Solver::get_rows(Variable variable, Form form, Interval rows
   parallel_for(
       parts_->exec, "squall::weather::get_rows", Bounds<2>(rows.size, block().x.own.size),
       KOKKOS_LAMBDA(int k, int i) { values(k, i) = cells.value(variable, form, i, first + k); });
-  return to_vector(values);
+  return DeviceValues::of(values);
 }
 
-std::vector<double> Solver::get_pressure_rows(Interval rows) const {
+DeviceValues Solver::pressure_rows(Interval rows) const {
   const Diagnostics cells = parts_->diagnostics();
   const auto first = static_cast<int>(rows.first);
   const Array<double**> values(uninitialized("squall::weather::rows"), rows.size,
@@ -193,7 +197,7 @@ std::vector<double> Solver::get_pressure_rows(Interval rows) const {
   parallel_for(
       parts_->exec, "squall::weather::get_pressure_rows", Bounds<2>(rows.size, block().x.own.size),
       KOKKOS_LAMBDA(int k, int i) { values(k, i) = cells.pressure_departure(i, first + k); });
-  return to_vector(values);
+  return DeviceValues::of(values);
 }
 
 void Solver::set_rows(Variable variable, Interval rows, const std::vector<double>& values) {

@@ -2,7 +2,7 @@
 
 #include <weather/problem/stability.hpp>
 
-#include <squall/grid/field_view.hpp>
+#include <squall/grid/stored_values.hpp>
 #include <squall/runtime/anywhere.hpp>
 
 #include <memory>
@@ -84,7 +84,9 @@ public:
 
   /// Copies rows of this block, numbered from its first, to and from the host.
   std::vector<double> get_rows(Variable variable, Form form, Interval rows) const;
-  std::vector<double> get_pressure_rows(Interval rows) const;  ///< as departures
+  /// The same on the device.
+  DeviceValues rows_on_device(Variable variable, Form form, Interval rows) const;
+  DeviceValues pressure_rows(Interval rows) const;  ///< as departures
   void set_rows(Variable variable, Interval rows, const std::vector<double>& values);
 
   /// The bytes of state that the kernels have had to read and write so far, on all ranks.

@@ -63,7 +63,7 @@ std::vector<std::string> take_kokkos_flags(std::vector<std::string>& words) {
 }
 
 void start_kokkos(std::optional<ScopeGuard>& guard, char* program, std::vector<std::string> flags,
-                  const std::string& prefix, bool is_first) {
+                  const std::string& prefix, bool is_first, bool mpi_for_threads) {
   setenv("KOKKOS_DISABLE_WARNINGS", "1", 0);
   std::vector<char*> argv{program};
   for (std::string& flag : flags) argv.push_back(flag.data());
@@ -72,7 +72,7 @@ void start_kokkos(std::optional<ScopeGuard>& guard, char* program, std::vector<s
   // The start of MPI can reset the handlers of signals, so this one comes after it.
   std::unique_ptr<AbortCatcher> catcher;
   guard.emplace(argc, argv.data(),
-                [&] { catcher = std::make_unique<AbortCatcher>(prefix, is_first); });
+                [&] { catcher = std::make_unique<AbortCatcher>(prefix, is_first); }, mpi_for_threads);
   catcher.reset();
   if (argc > 1) fail("unknown flag ", argv[1], "; --kokkos-help lists those of Kokkos");
 }

@@ -15,6 +15,6 @@ std::vector<std::string> take_kokkos_flags(std::vector<std::string>& words);
 /// reason, and exits with 1. Any but the first process waits a moment, so that as a rule only one
 /// prints.
 void start_kokkos(std::optional<ScopeGuard>& guard, char* program, std::vector<std::string> flags,
-                  const std::string& prefix, bool is_first);
+                  const std::string& prefix, bool is_first, bool mpi_for_threads);
 
 }  // namespace squall

@@ -8,6 +8,7 @@ namespace {
 
 std::mutex held_mutex;
 std::vector<const HeldMessages*> held;
+thread_local bool posts_held = true;
 
 }  // namespace
 
@@ -21,7 +22,10 @@ void HeldMessages::hold() {
   held.push_back(this);
 }
 
+void HeldMessages::leave_to_other_threads() { posts_held = false; }
+
 void HeldMessages::post_all() {
+  if (!posts_held) return;
   const std::scoped_lock lock(held_mutex);
   while (!held.empty()) {
     const HeldMessages* const first = held.front();

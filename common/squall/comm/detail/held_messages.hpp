@@ -17,6 +17,8 @@ public:
   void hold();
   /// Those of the whole process.
   static void post_all();
+  /// From now on, that does nothing on this thread, whose waits hold up no exchange.
+  static void leave_to_other_threads();
 
 private:
   std::function<void()> post_;

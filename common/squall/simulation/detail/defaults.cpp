@@ -13,9 +13,9 @@ void fill_in_output(Simulation& simulation, const ExecInstance& instance) {
   if (output.fields.empty()) {
     for (const StateField& each : simulation.state) {
       const auto source = [&grid, field = each.field, instance](Interval layers) {
-        return get_layers(grid, *field, layers, instance);
+        return layers_on_device(grid, *field, layers, instance);
       };
-      output.fields.push_back({each.info, source, each.field->faces});
+      output.fields.push_back({.info = each.info, .faces = each.field->faces, .on_device = source});
     }
   }
   if (output.series_values) return;

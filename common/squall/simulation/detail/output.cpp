@@ -9,10 +9,38 @@
 
 namespace squall::detail {
 
-Output::Output(const Setup& run, std::string path, OutputChoice choice)
+namespace {
+
+FieldSet fields_to_store(const Setup& run, const OutputChoice& choice) {
+  std::vector<FieldSet::Member> members;
+  for (const OutputChoice::Field& field : choice.fields)
+    members.push_back({field.info.name, field.faces,
+                       field.on_device ? field.on_device : device_source(field.source)});
+  return {run.grid(), members, choice.is_single, run.instance};
+}
+
+/// The writer's thread must not call a mini-app's functions, so their values are taken now.
+OutputChoice with_fixed_profiles(OutputChoice choice, const Grid& grid) {
+  for (OutputChoice::Profile& profile : choice.profiles) {
+    const double spacing = grid.spacing(profile.axis);
+    std::vector<double> values(grid.comm().is_root() ? grid.total(profile.axis) : 0);
+    for (std::size_t n = 0; n < values.size(); ++n)
+      values[n] = profile.at((static_cast<double>(n) + 0.5) * spacing);
+    profile.at = [values, spacing](double place) {
+      return values.at(static_cast<std::size_t>(place / spacing));
+    };
+  }
+  return choice;
+}
+
+}  // namespace
+
+Output::Output(const Setup& run, Communicator ranks, std::string path, OutputChoice choice)
     : run_(run),
+      ranks_(std::move(ranks)),
       path_(std::move(path)),
-      choice_(std::move(choice)),
+      choice_(with_fixed_profiles(std::move(choice), run.grid())),
+      fields_(fields_to_store(run, choice_)),
       start_date_(run.plan.start_date) {
   const Communicator& comm = run.comm();
   if (run.plan.restart.empty() || !comm.any(comm.is_root() && std::filesystem::exists(path_)))
@@ -27,7 +55,7 @@ Output::Output(const Setup& run, std::string path, OutputChoice choice)
                            " s, past this run's end at ", run.clock->end(),
                            " s; name another output"));
   }
-  file_.emplace(comm, path_, NetcdfFile::Mode::append);
+  file_.emplace(ranks_, path_, NetcdfFile::Mode::append);
 }
 
 void Output::count_whole_records(NetcdfFile& file) {
@@ -42,50 +70,47 @@ void Output::count_whole_records(NetcdfFile& file) {
   }
 }
 
-void Output::write_record(NetcdfFile& file, double time) const {
+void Output::write_record(NetcdfFile& file, const Record& record) {
   const auto write_value = [&](const std::string& name, double value) {
-    file.write(name, {{records_}, {run_.comm().is_root() ? 1 : 0}}, &value);
+    file.write(name, {{record.number}, {ranks_.is_root() ? 1 : 0}}, &value);
   };
-  const std::vector<std::string> names = file.variables();
-  const auto has = [&](const VariableInfo& variable) {
-    return std::ranges::count(names, variable.name) > 0;
-  };
-  file.reserve_records(records_ + 1);
+  file.reserve_records(record.number + 1);
   write_value("t", NAN);
   file.sync();
-  for (const OutputChoice::Field& field : choice_.fields) {
-    if (has(field.info))
-      write_field(file, field.info.name, run_.grid(), field.faces, field.source, records_);
-  }
-  const std::vector<double> values = choice_.series_values();
+  fields_.write(file, record.number, record.is_snapshot);
+  const std::vector<std::string> names = file.variables();
   for (std::size_t n = 0; n < choice_.series.size(); ++n) {
-    if (has(choice_.series[n])) write_value(choice_.series[n].name, values.at(n));
+    const std::string& name = choice_.series[n].name;
+    if (std::ranges::count(names, name) > 0) write_value(name, record.series.at(n));
   }
   file.sync();
-  write_value("t", time);
+  write_value("t", record.time);
   file.sync();
 }
 
-void Output::write(double time) {
-  if (records_ > 0 && time <= last_time_ + run_.clock->slack()) return;
-  const ScopedTimer timer("output");
-  const Communicator& comm = run_.comm();
+void Output::add(const Record& record) {
   if (file_) {
-    write_record(*file_, time);
-    const NetcdfFile written(comm, path_, NetcdfFile::Mode::read);
-    comm.all_succeed([&] {
-      require(written.dimension("t") > records_, "cannot write ", path_,
+    write_record(*file_, record);
+    const NetcdfFile written(ranks_, path_, NetcdfFile::Mode::read);
+    ranks_.all_succeed([&] {
+      require(written.dimension("t") > record.number, "cannot write ", path_,
               ": its new number of records has not reached the file");
     });
-  } else {
-    kept_ = write_netcdf_keeping(comm, path_, [&](NetcdfFile& file) {
-      define_output(file, run_, choice_);
-      write_record(file, time);
-    });
-    file_.emplace(comm, path_, NetcdfFile::Mode::append);
+    return;
   }
+  kept_ = write_netcdf_keeping(ranks_, path_, [&](NetcdfFile& file) {
+    define_output(file, run_, choice_);
+    write_record(file, record);
+  });
+  file_.emplace(ranks_, path_, NetcdfFile::Mode::append);
+}
+
+std::function<void()> Output::take_record(double time, bool with_snapshot) {
+  if (with_snapshot) fields_.take_snapshot();
   last_time_ = time;
-  ++records_;
+  return [this, record = Record{records_++, time, choice_.series_values(), with_snapshot}] {
+    add(record);
+  };
 }
 
 void Output::close() {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <squall/simulation/detail/field_set.hpp>
 #include <squall/simulation/detail/setup.hpp>
 
 namespace squall::detail {
@@ -11,11 +12,16 @@ namespace squall::detail {
 class Output {
 public:
   /// A restart appends to the file if it exists. Otherwise the first record makes a new one.
-  Output(const Setup& run, std::string path, OutputChoice choice);
+  /// The file is opened on `ranks`, which are those of the run.
+  Output(const Setup& run, Communicator ranks, std::string path, OutputChoice choice);
 
-  /// Adds the state, unless the file already has a whole record from this time or later.
-  void write(double time);
+  /// Whether it has no whole record from this time or later.
+  bool lacks(double time) const { return records_ == 0 || time > last_time_ + run_.clock->slack(); }
+  /// Returns the job that adds the state as a record. With a snapshot, any thread may run that
+  /// later, and otherwise the caller must do so at once.
+  std::function<void()> take_record(double time, bool with_snapshot);
 
+  FieldSet& fields() { return fields_; }
   const std::string& path() const { return path_; }
   bool is_empty() const { return records_ == 0; }
   /// That of the plan, or of the file that the run appends to.
@@ -27,11 +33,20 @@ public:
 
 private:
   void count_whole_records(NetcdfFile& file);
-  void write_record(NetcdfFile& file, double time) const;
+  struct Record {
+    std::int64_t number;
+    double time;
+    std::vector<double> series;
+    bool is_snapshot;
+  };
+  void add(const Record& record);
+  void write_record(NetcdfFile& file, const Record& record);
 
   const Setup& run_;
+  Communicator ranks_;
   std::string path_;
   OutputChoice choice_;
+  FieldSet fields_;
   std::string start_date_;
   std::optional<NetcdfFile> file_;
   std::string kept_;

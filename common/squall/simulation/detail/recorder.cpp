@@ -1,73 +1,175 @@
 #include <squall/simulation/detail/recorder.hpp>
 
 #include <squall/io/files.hpp>
+#include <squall/runtime/device.hpp>
 #include <squall/simulation/detail/checkpoint_file.hpp>
 
 namespace squall::detail {
 
-Recorder::Recorder(const Setup& run, Integrator& integrator)
+Recorder::Recorder(const Setup& run, Integrator& integrator, const Notes& notes)
     : run_(run), plan_(run.plan), clock_(*run.clock), integrator_(integrator) {
-  if (!plan_.checkpoint.empty()) require_room_for_checkpoint(run);
+  const bool has_use = !plan_.output.empty() || plan_.checkpoint_every > 0;
+  if (has_use && !plan_.writes_in_turn && !run.comm().any(!BackgroundWriter::is_possible()))
+    writer_.emplace(run.comm(), device_info().cores);
+  if (!plan_.checkpoint.empty()) {
+    require_room_for_checkpoint(run);
+    state_.emplace(state_to_store(run));
+  }
   const OutputChoice& all = run.simulation.output;
   if (!plan_.output.empty())
-    outputs_.emplace_back(run, plan_.output, all).period = plan_.output_every;
+    outputs_.emplace_back(run, ranks(), plan_.output, all).period = plan_.output_every;
   if (const std::string path = plan_.series_file(); !path.empty()) {
     run.comm().on_root([&] { require_writable("file of time series", path); });
     const OutputChoice series{.series = all.series, .series_values = all.series_values};
-    outputs_.emplace_back(run, path, series).period = plan_.series_every;
+    outputs_.emplace_back(run, ranks(), path, series).period = plan_.series_every;
   }
+  if (writer_) choose_mode(notes);
+}
+
+/// The snapshots may take half of the memory that the host has left.
+void Recorder::choose_mode(const Notes& notes) {
+  std::vector<FieldSet*> sets;
+  if (!outputs_.empty()) sets.push_back(&outputs_.front().fields());
+  if (state_ && (plan_.checkpoint_every > 0 || plan_.output_every > 0)) sets.push_back(&*state_);
+  double bytes = 0;
+  for (const FieldSet* const set : sets) bytes += static_cast<double>(set->bytes());
+  const Communicator& comm = run_.comm();
+  const double on_host = comm.node().sum(bytes);
+  is_beside_ = !comm.any(2 * on_host > static_cast<double>(available_host_bytes()));
+  if (!is_beside_)
+    return notes.assumed("--write-mode in-turn, since a host has no room for snapshots");
+  comm.all_succeed([&] {
+    for (FieldSet* const set : sets) set->reserve();
+  });
 }
 
 bool Recorder::overlaps() const { return clock_.time() < run_.earliest_record - clock_.slack(); }
 
 void Recorder::record_start() {
+  std::vector<Stream*> due;
   for (Stream& output : outputs_) {
-    if (!overlaps() && (output.is_empty() || clock_.is_due(output.period)))
-      output.write(clock_.time());
+    if (!overlaps() && (output.is_empty() || clock_.is_due(output.period)) &&
+        output.lacks(clock_.time()))
+      due.push_back(&output);
+  }
+  if (due.empty()) return;
+  const ScopedTimer timer("output");
+  for (Stream* const output : due) {
+    const auto job = output->take_record(clock_.time(), is_beside_);
+    is_beside_ ? writer_->add(job) : job();
   }
 }
 
 void Recorder::record_due() {
-  try {
-    for (Stream& output : outputs_) {
-      if (clock_.is_due(output.period) && !overlaps() && integrator_.verify_health())
-        output.write(clock_.time());
-    }
-  } catch (const SharedError& error) {
-    throw SharedError(error.what() + rescue());
+  std::vector<Stream*> due;
+  for (Stream& output : outputs_) {
+    if (clock_.is_due(output.period) && !overlaps() && output.lacks(clock_.time()))
+      due.push_back(&output);
   }
-  if (clock_.is_due(plan_.checkpoint_every)) checkpoint();
+  write(due, clock_.is_due(plan_.checkpoint_every), /*may_go_on=*/true);
 }
 
-/// Saves the run's work after its output has failed, and says how that went.
-std::string Recorder::rescue() try {
-  checkpoint();
-  if (checkpoint_step_ != clock_.step()) return "";
-  return text("; the checkpoint ", plan_.checkpoint, " holds step ", clock_.step());
-} catch (const SharedError& error) {
-  return text("; then, ", error.what());
-}
-
-void Recorder::checkpoint() {
-  const std::int64_t step = clock_.step();
-  if (plan_.checkpoint.empty() || checkpoint_step_ == step || !integrator_.verify_health()) return;
-  const bool is_own =
-      checkpoint_step_ || run_.comm().broadcast(is_same_file(plan_.checkpoint, plan_.restart));
-  const std::string& date = outputs_.empty() ? plan_.start_date : outputs_.front().start_date();
-  kept_checkpoint_ += write_checkpoint(run_, date, /*keep_earlier=*/!is_own);
-  checkpoint_step_ = step;
-}
+void Recorder::checkpoint() { write({}, true, /*may_go_on=*/false); }
 
 void Recorder::record() {
-  if (outputs_.empty() || !integrator_.verify_health()) return;
-  for (Stream& output : outputs_) output.write(clock_.time());
+  std::vector<Stream*> due;
+  for (Stream& output : outputs_) {
+    if (output.lacks(clock_.time())) due.push_back(&output);
+  }
+  write(due, false, /*may_go_on=*/false);
+}
+
+void Recorder::write(const std::vector<Stream*>& outputs, bool with_checkpoint, bool may_go_on) {
+  constexpr std::size_t most_jobs = 256;
+  with_checkpoint = with_checkpoint && state_ && due_step_ != clock_.step();
+  if (is_beside_) rescuing([&] { writer_->check(); });
+  if ((outputs.empty() && !with_checkpoint) || !integrator_.verify_health()) return;
+  if (with_checkpoint) due_step_ = clock_.step();
+  if (!is_beside_) return write_in_turn(outputs, with_checkpoint, may_go_on);
+
+  // The time series alone need no snapshot, so they can queue behind one that is being written.
+  const bool has_fields = with_checkpoint || outputs.front() == &outputs_.front();
+  const std::size_t jobs = run_.comm().max(writer_->jobs());
+  const bool queues = may_go_on && !has_fields && jobs > 0 && jobs < most_jobs;
+  if (!queues) {
+    const ScopedTimer timer(outputs.empty() ? "checkpoint" : "output");
+    rescuing([&] { writer_->finish(); });
+    rescue_.reset();
+  }
+  if (!queues && !(may_go_on && has_fields))
+    return write_in_turn(outputs, with_checkpoint, may_go_on);
+
+  const ScopedTimer timer(outputs.empty() ? "checkpoint" : "output");
+  std::vector<std::function<void()>> records;
+  for (Stream* const output : outputs) records.push_back(output->take_record(clock_.time(), true));
+  if (has_fields && state_) rescue_ = save(/*is_snapshot=*/true);
+  for (const auto& job : records) writer_->add(job);
+  if (with_checkpoint && rescue_) writer_->add([this, saved = *rescue_] { store(saved); });
+}
+
+void Recorder::write_in_turn(const std::vector<Stream*>& outputs, bool with_checkpoint,
+                             bool may_rescue) {
+  rescuing([&] {
+    try {
+      for (Stream* const output : outputs) {
+        const ScopedTimer timer("output");
+        output->take_record(clock_.time(), false)();
+      }
+    } catch (const SharedError&) {
+      if (may_rescue && state_) rescue_ = save(/*is_snapshot=*/false);
+      throw;
+    }
+  });
+  if (!with_checkpoint) return;
+  const ScopedTimer timer("checkpoint");
+  store(save(/*is_snapshot=*/false));
+}
+
+Recorder::Saved Recorder::save(bool is_snapshot) {
+  if (is_snapshot && state_) state_->take_snapshot();
+  const std::string& date = outputs_.empty() ? plan_.start_date : outputs_.front().start_date();
+  return {clock_.step(), checkpoint_header(run_, date), is_snapshot};
+}
+
+void Recorder::store(const Saved& saved) {
+  if (!state_ || stored_step_ == saved.step) return;
+  is_storing_ = true;
+  const bool is_own =
+      stored_step_ || ranks().broadcast(is_same_file(plan_.checkpoint, plan_.restart));
+  kept_checkpoint_ += write_checkpoint(run_, ranks(), saved.header, *state_, saved.is_snapshot,
+                                       /*keep_earlier=*/!is_own);
+  stored_step_ = saved.step;
+  is_storing_ = false;
+}
+
+/// If an output has failed, this saves the run's work, and adds to the error how that went.
+void Recorder::rescuing(const std::function<void()>& work) try {
+  work();
+} catch (const SharedError& error) {
+  if (!rescue_ || is_storing_) throw;
+  try {
+    store(*rescue_);
+  } catch (const SharedError& second) {
+    throw SharedError(text(error.what(), "; then, ", second.what()));
+  }
+  throw SharedError(
+      text(error.what(), "; the checkpoint ", plan_.checkpoint, " holds step ", rescue_->step));
+}
+
+void Recorder::wait() const {
+  if (writer_) writer_->wait();
 }
 
 void Recorder::close() {
+  if (is_beside_) {
+    const ScopedTimer timer(outputs_.empty() ? "checkpoint" : "output");
+    rescuing([&] { writer_->finish(); });
+  }
   for (Stream& output : outputs_) output.close();
 }
 
 std::vector<Recorder::KeptFile> Recorder::kept_outputs() const {
+  wait();
   std::vector<KeptFile> files;
   for (const Stream& output : outputs_) {
     if (!output.kept().empty()) files.push_back({output.path(), output.kept()});

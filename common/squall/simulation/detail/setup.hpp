@@ -15,6 +15,7 @@ struct Setup {
   Fields carried;  ///< its lineage, and what the mini-app adds
   std::unique_ptr<Clock> clock;
   double earliest_record;  ///< A record before this time would overlap those of the run before.
+  ExecInstance instance{};
 
   const Grid& grid() const { return simulation.grid; }
   const Communicator& comm() const { return simulation.grid.comm(); }
