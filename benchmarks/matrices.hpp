@@ -35,7 +35,7 @@ inline spmv::Matrix repeated(const spmv::Matrix& one, std::int64_t entries,
 
 /// A recipe of `--generate`, a Matrix Market file, or `FILE@ENTRIES` for that file repeated.
 inline spmv::Matrix matrix_named(const std::string& name, const Communicator& comm) {
-  if (spmv::parse_recipe(name)) return spmv::generate(name, 0, comm);
+  if (spmv::parse_recipe(name)) return spmv::generate(name, 0, comm).on_host();
   const std::size_t mark = name.rfind('@');
   if (mark == std::string::npos || std::filesystem::exists(name))
     return spmv::read_market(name, comm);

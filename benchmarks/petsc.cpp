@@ -49,8 +49,8 @@ double products(const std::string& name, const Communicator& comm) {
       time_in_turns({{"tuned", together([&] { tuned.multiply(); })},
                      {"PETSc", together([&] { check(MatMult(a, in, out)); })}},
                     2);
-  for (const std::vector<double>& product : {y, tuned.y()}) {
-    require(spmv::verify_rows(matrix, product, comm).state == Check::State::passed,
+  for (const std::vector<double>& product : {y, to_host(tuned.y())}) {
+    require(spmv::verify_rows(matrix, from_host(product), comm).state == Check::State::passed,
             "a product is wrong on ", name);
   }
   check(MatDestroy(&a));

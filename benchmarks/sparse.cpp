@@ -60,7 +60,7 @@ double products(const std::string& name) {
     Kokkos::fence();
     candidate.work();
     Kokkos::fence();
-    require(spmv::verify_rows(matrix, to_vector(y), self).state == Check::State::passed,
+    require(spmv::verify_rows(matrix, DeviceValues::of(y), self).state == Check::State::passed,
             candidate.name, " is wrong on ", name);
   };
   check(ours);

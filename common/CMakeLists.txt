@@ -8,7 +8,7 @@ endfunction()
 squall_layer(core
   KERNELS squall/runtime/detail/side_stream.cpp
           squall/runtime/device.cpp squall/runtime/lifecycle.cpp squall/runtime/host_threads.cpp
-          squall/pool/device_pool.cpp squall/array/detail/upload.cpp
+          squall/pool/device_pool.cpp squall/array/detail/upload.cpp squall/array/device_span.cpp
           squall/pool/device_space.cpp squall/timer/timer.cpp squall/math/reproducible_sum.cpp
   HOST squall/runtime/error.cpp squall/runtime/host_memory.cpp squall/pool/detail/block_allocator.cpp
        squall/pool/detail/pool.cpp squall/launch/detail/tuner.cpp)
@@ -77,8 +77,8 @@ if(SQUALL_PARALLEL)
             squall/sparse/detail/formats/sell.cpp squall/sparse/detail/tuned/chunks.cpp
             squall/sparse/detail/tuned/diagonals.cpp squall/sparse/detail/tuned/sorted.cpp
             squall/sparse/detail/tuned/tuned.cpp
-    HOST squall/sparse/definite.cpp squall/sparse/ghosts.cpp squall/sparse/matrix.cpp
-         squall/sparse/variants.cpp
+            squall/sparse/definite.cpp squall/sparse/device_matrix.cpp squall/sparse/ghosts.cpp
+    HOST squall/sparse/matrix.cpp squall/sparse/variants.cpp
     HOST_USES MPI::MPI_CXX)
   target_link_libraries(squall_sparse PUBLIC squall::parallel)
 endif()

@@ -52,9 +52,9 @@ target_link_libraries(squall_storm PUBLIC squall::atmosphere squall::simulation)
 squall_miniapp(squaresum KERNELS kernels/sums.cpp HOST config.cpp exact_sum.cpp run.cpp task.cpp)
 
 squall_miniapp(spmv
-  KERNELS kernels/product.cpp kernels/solution.cpp
+  KERNELS kernels/grid_matrices.cpp kernels/product.cpp kernels/solution.cpp kernels/verify.cpp
   HOST config.cpp generate.cpp gzip_file.cpp market.cpp market_syntax.cpp matrix.cpp run.cpp
-       run_product.cpp run_solver.cpp shared_parser.cpp text_file.cpp verify.cpp
+       run_product.cpp run_solver.cpp shared_parser.cpp text_file.cpp
        cg_task.cpp product_task.cpp
   HOST_USES ZLIB::ZLIB)
 target_link_libraries(squall_spmv PUBLIC squall::sparse)

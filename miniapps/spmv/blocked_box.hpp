@@ -1,9 +1,10 @@
 #pragma once
 
 #include <squall/comm/decomposition.hpp>
+#include <squall/runtime/anywhere.hpp>
 
+#include <algorithm>
 #include <array>
-#include <cstdlib>
 
 namespace squall::spmv {
 
@@ -15,14 +16,14 @@ struct BlockedBox {
   Point sides;
   Point blocks{1, 1, 1};  ///< along each axis, and no more than its cells
 
-  std::int64_t cells() const { return sides[0] * sides[1] * sides[2]; }
+  SQUALL_ANYWHERE std::int64_t cells() const { return sides[0] * sides[1] * sides[2]; }
 
   /// The number that a cell would have in a box of one block.
-  std::int64_t plain_index_of(const Point& cell) const {
+  SQUALL_ANYWHERE std::int64_t plain_index_of(const Point& cell) const {
     return (cell[2] * sides[1] + cell[1]) * sides[0] + cell[0];
   }
 
-  std::int64_t index_of(const Point& cell) const {
+  SQUALL_ANYWHERE std::int64_t index_of(const Point& cell) const {
     const Interval x = block_around(0, cell[0]);
     const Interval y = block_around(1, cell[1]);
     const Interval z = block_around(2, cell[2]);
@@ -31,7 +32,7 @@ struct BlockedBox {
     return before + ((cell[2] - z.first) * y.size + cell[1] - y.first) * x.size + cell[0] - x.first;
   }
 
-  Point cell_of(std::int64_t index) const {
+  SQUALL_ANYWHERE Point cell_of(std::int64_t index) const {
     const Interval z = block_around(2, index / (sides[0] * sides[1]));
     index -= z.first * sides[0] * sides[1];
     const Interval y = block_around(1, index / (sides[0] * z.size));
@@ -42,20 +43,8 @@ struct BlockedBox {
             z.first + index / x.size / y.size};
   }
 
-  /// Calls `visit(neighbour, steps)` for those of the 27 cells around a cell that are inside.
-  template <class Visit> void for_each_neighbour(const Point& cell, const Visit& visit) const {
-    const auto [i, j, k] = cell;
-    for (auto z = std::max<std::int64_t>(k - 1, 0); z <= std::min(k + 1, sides[2] - 1); ++z) {
-      for (auto y = std::max<std::int64_t>(j - 1, 0); y <= std::min(j + 1, sides[1] - 1); ++y) {
-        for (auto x = std::max<std::int64_t>(i - 1, 0); x <= std::min(i + 1, sides[0] - 1); ++x)
-          visit(Point{x, y, z}, std::abs(x - i) + std::abs(y - j) + std::abs(z - k));
-      }
-    }
-  }
-
-private:
   /// The part of share_of() that holds this place along an axis.
-  Interval block_around(int axis, std::int64_t place) const {
+  SQUALL_ANYWHERE Interval block_around(int axis, std::int64_t place) const {
     if (blocks[axis] == 1) return {0, sides[axis]};
     const std::int64_t least = sides[axis] / blocks[axis];
     const std::int64_t longer = sides[axis] % blocks[axis];

@@ -33,8 +33,8 @@ public:
   }
 
   std::vector<Check> verify() override {
-    const Matrix matrix = std::move(matrix_);  // The host needs it no longer.
-    const std::vector<double> b = solution_.b();
+    const DeviceMatrix matrix = std::move(matrix_);  // Its memory is free from now on.
+    const DeviceValues b = solution_.b();
     return {verify_rows(matrix, b, comm_),
             verify_residual(matrix, b, solution_.x(), outcome_.residual, comm_),
             Check::at_most("progress", outcome_.residual, largest_residual)};
@@ -51,7 +51,7 @@ private:
   Recipe recipe_;
   int iterations_;
   Communicator comm_;
-  Matrix matrix_;
+  DeviceMatrix matrix_;
   double flops_;
   Solution solution_;
   sparse::CgOutcome outcome_{};

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <spmv/blocked_box.hpp>
 #include <spmv/matrix.hpp>
 
 #include <array>
@@ -15,6 +16,7 @@ struct Recipe {
   std::array<std::int64_t, 3> blocks{1, 1, 1};
   bool blocks_are_cubes = false;  ///< whether each block has that side, and not the whole grid
 
+  BlockedBox box() const;
   std::int64_t rows() const;
   int entries_a_row() const { return kind.ends_with("27") ? 27 : kind.ends_with("7") ? 7 : 16; }
 };
@@ -27,7 +29,10 @@ std::optional<Recipe> parse_recipe(const std::string& recipe);
 
 /// Collective. The matrix is the same on any number of ranks. Its values are random, in [-1, 1),
 /// except in the Poisson matrices.
-Matrix generate(const Recipe& recipe, std::uint64_t seed, const Communicator& comm);
-Matrix generate(const std::string& recipe, std::uint64_t seed, const Communicator& comm);
+DeviceMatrix generate(const Recipe& recipe, std::uint64_t seed, const Communicator& comm);
+DeviceMatrix generate(const std::string& recipe, std::uint64_t seed, const Communicator& comm);
+
+/// Some rows of any of them but a graph. No other rank takes part.
+DeviceMatrix grid_matrix(const Recipe& recipe, std::uint64_t seed, Interval own);
 
 }  // namespace squall::spmv

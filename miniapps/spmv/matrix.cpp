@@ -6,13 +6,13 @@
 namespace squall::spmv {
 
 void require_room(const Communicator& comm, const std::string& what, const MatrixShape& shape,
-                  double entries) {
+                  double entries, bool is_assembled) {
   const double rows = static_cast<double>(shape.rows) / comm.size();
   const double columns = static_cast<double>(shape.columns) / comm.size();
-  const double on_host = host_bytes(shape, entries) / comm.size();
+  const double on_host = is_assembled ? host_bytes(shape, entries) / comm.size() : 16 * rows;
   entries /= comm.size();
-  // While a GPU builds its format, it also holds a copy of the compressed rows.
-  const double device_entry = device_info().is_gpu ? 13 + 16 : 13;
+  // Beside its format, the device holds the compressed rows, unless it can read those of the host.
+  const double device_entry = device_info().is_gpu || !is_assembled ? 13 + 16 : 13;
   require_memory(comm, what, device_entry * entries + 48 * rows + 8 * columns, on_host);
   comm.all_succeed([&] { require_enough_ranks(what, shape, comm.size()); });
 }

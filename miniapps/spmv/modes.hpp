@@ -9,11 +9,11 @@
 namespace squall::spmv {
 
 /// Times y = A x.
-std::vector<double> run_product(const Matrix& matrix, const Config& config, const Context& context,
+DeviceValues run_product(const DeviceMatrix& matrix, const Config& config, const Context& context,
                                 Result& result);
 
 /// Times the solution of A x = b by conjugate gradients.
-std::vector<double> run_solver(const Matrix& matrix, const Config& config, const Context& context,
+DeviceValues run_solver(const DeviceMatrix& matrix, const Config& config, const Context& context,
                                Result& result);
 
 /// Prints the format that rank 0 has chosen, and adds it to the result.

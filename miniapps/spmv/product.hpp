@@ -13,15 +13,15 @@ namespace squall::spmv {
 class Product {
 public:
   /// Collective. y starts as NaN, so a row that no kernel writes cannot pass.
-  Product(const Matrix& matrix, const std::string& kernels, const Communicator& comm,
+  Product(const DeviceMatrix& matrix, const std::string& kernels, const Communicator& comm,
           const ExecInstance& instance = {});
   ~Product();
 
   /// Collective. Queues y = A x.
   void multiply();
 
-  /// This rank's rows of y.
-  std::vector<double> y() const;
+  /// This rank's rows of y, until they are next changed.
+  DeviceValues y() const;
 
   /// The digest of this rank's rows of y, computed on the device. It leaves y as NaN again, so
   /// that the next product cannot pass on the values of this one.
@@ -46,6 +46,6 @@ struct Checksums {
 };
 
 /// Collective. They have the same bits on any split.
-Checksums checksums(const Matrix& matrix, const std::vector<double>& y, const Communicator& comm);
+Checksums checksums(const DeviceMatrix& matrix, const DeviceValues& y, const Communicator& comm);
 
 }  // namespace squall::spmv

@@ -13,7 +13,7 @@ public:
         products_(products),
         comm_(comm),
         matrix_(generate(recipe_, /*seed=*/0, comm_)),
-        entries_(comm_.sum(static_cast<double>(matrix_.values.size()))),
+        entries_(comm_.sum(static_cast<double>(matrix_.entries()))),
         product_(matrix_, "tuned", comm_) {}
 
   std::string description() const override {
@@ -27,7 +27,7 @@ public:
   std::uint64_t take_digest() override { return comm_.sum(product_.take_digest()); }
 
   std::vector<Check> verify() override {
-    const Matrix matrix = std::move(matrix_);  // The host needs it no longer.
+    const DeviceMatrix matrix = std::move(matrix_);  // Its memory is free from now on.
     return {verify_rows(matrix, product_.y(), comm_)};
   }
 
@@ -43,7 +43,7 @@ private:
   Recipe recipe_;
   int products_;
   Communicator comm_;
-  Matrix matrix_;
+  DeviceMatrix matrix_;
   double entries_;
   Product product_;
 };

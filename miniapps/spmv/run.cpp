@@ -8,7 +8,7 @@
 namespace squall::spmv {
 namespace {
 
-void write_output(const std::string& path, const Matrix& matrix, const std::string& name,
+void write_output(const std::string& path, const DeviceMatrix& matrix, const std::string& name,
                   const std::vector<double>& y, Result& result, const Communicator& comm) {
   const int parts = matrix.shape.parts;
   const std::vector<std::string> names{name, name + "_imag"};
@@ -47,12 +47,12 @@ Result run(const Config& config, const Context& context) {
   require(!solves || config.solve == "cg", "there is no solver called \"", config.solve,
           "\"; choose cg");
   const bool generated = config.matrix.empty();
-  const Matrix matrix = generated
+  const DeviceMatrix matrix = generated
                             ? generate(config.generate, config.seed, comm)
-                            : read_market(config.matrix, comm, market_block_bytes, context.notes);
+                            : DeviceMatrix(read_market(config.matrix, comm, market_block_bytes, context.notes));
   context.begin();
   const MatrixShape& shape = matrix.shape;
-  const std::int64_t stored = comm.sum(std::ssize(matrix.values));
+  const std::int64_t stored = comm.sum(matrix.entries());
   context.console.line(text(generated ? config.generate : config.matrix, ": ",
                             shape.rows / shape.parts, " x ", shape.columns, " with ",
                             stored / shape.parts, " entries"));
@@ -67,10 +67,10 @@ Result run(const Config& config, const Context& context) {
       {"rows", shape.rows / shape.parts}, {"cols", shape.columns}, {"nnz", stored / shape.parts}};
   result.work = static_cast<double>(stored);
 
-  const std::vector<double> vector =
+  const DeviceValues vector =
       (solves ? run_solver : run_product)(matrix, config, context, result);
   if (!config.output.empty())
-    write_output(config.output, matrix, solves ? "x" : "y", vector, result, comm);
+    write_output(config.output, matrix, solves ? "x" : "y", to_host(vector), result, comm);
   return result;
 }
 

@@ -6,7 +6,7 @@
 
 namespace squall::spmv {
 
-std::vector<double> run_product(const Matrix& matrix, const Config& config, const Context& context,
+DeviceValues run_product(const DeviceMatrix& matrix, const Config& config, const Context& context,
                                 Result& result) {
   const Communicator& comm = context.comm;
   std::optional<Product> product;
@@ -17,9 +17,9 @@ std::vector<double> run_product(const Matrix& matrix, const Config& config, cons
       time_batches(comm, "product", config.repeats, [&] { product->multiply(); });
 
   const ScopedTimer checks("checks");
-  std::vector<double> y = product->y();
+  DeviceValues y = product->y();
   const Checksums sums = checksums(matrix, y, comm);
-  const auto stored = static_cast<double>(comm.sum(std::ssize(matrix.values)));
+  const auto stored = static_cast<double>(comm.sum(matrix.entries()));
   const double seconds = timing.seconds_each();
   result.metrics.insert(result.metrics.end(),
                         {{"y_norm2", sums.norm2},

@@ -8,29 +8,16 @@
 #include <cmath>
 
 namespace squall::spmv {
-namespace {
 
-/// Collective. The largest distance of an entry from that of the usual vector.
-double solution_error(const Matrix& matrix, const std::vector<double>& x,
-                      const Communicator& comm) {
-  double largest = 0;
-  for (std::int64_t n = 0; n < matrix.own.size; ++n)
-    largest = std::max(largest, std::abs(x[n] - x_at(matrix.own.first + n)));
-  return comm.max(largest);
-}
-
-}  // namespace
-
-std::vector<double> run_solver(const Matrix& matrix, const Config& config, const Context& context,
+DeviceValues run_solver(const DeviceMatrix& matrix, const Config& config, const Context& context,
                                Result& result) {
   const Communicator& comm = context.comm;
   std::optional<Solution> solution;
   const double setup_seconds =
       comm.max(timed("set-up", [&] { solution.emplace(matrix, config.kernels, comm); }));
   announce_format(solution->description(), config, context, result);
-  const std::vector<double> b = solution->b();
-  const bool b_is_zero =
-      !comm.any(std::any_of(b.begin(), b.end(), [](double v) { return v != 0; }));
+  const DeviceValues b = solution->b();
+  const bool b_is_zero = largest_magnitude(b, comm) == 0;
   comm.all_succeed([&] {
     require(!b_is_zero || matrix.shape.rows == 0,
             "the matrix is not positive definite: it takes the usual x to zero");
@@ -41,7 +28,7 @@ std::vector<double> run_solver(const Matrix& matrix, const Config& config, const
                                       [&] { outcome = solution->solve(config.limits); });
 
   const ScopedTimer checks("checks");
-  std::vector<double> x = solution->x();
+  DeviceValues x = solution->x();
   const double tolerance = config.limits.tolerance;
   const double seconds = timing.seconds_each();
   const double rate = static_cast<double>(outcome.iterations) / seconds;
@@ -53,7 +40,7 @@ std::vector<double> run_solver(const Matrix& matrix, const Config& config, const
                         {{"iterations", outcome.iterations},
                          {"residual", outcome.residual},
                          {"scaled_residual", outcome.scaled_residual},
-                         {"solution_error", solution_error(matrix, x, comm)},
+                         {"solution_error", distance_from_usual_x(matrix, x, comm)},
                          {"seconds", seconds},
                          {"repeats", timing.count},
                          {"iterations_per_second", rate},

@@ -107,7 +107,8 @@ TEST(TunedForGpus, AddsInThatOrderWithEveryEncoding) {
   const MixedProblem problem(3, alone());
   const sparse::Ghosts ghosts = sparse::find_ghosts(problem.matrix, alone());
   const DefaultExec exec;
-  const sparse::Source source{problem.matrix, ghosts, exec};
+  const sparse::DeviceMatrix matrix = problem.matrix;
+  const sparse::Source source{matrix, ghosts, exec};
   const sparse::DeviceRows rows(source);
   const sparse::Diagonals diagonals(source, rows.view(), 0);
   const sparse::Chunks chunks(source, rows.view(), diagonals.other_rows, true);
@@ -136,7 +137,8 @@ TEST(TunedForGpus, SortedRowsAddInThatOrderAndTheirInteriorReadsNoGhost) {
     const Communicator comm = alone().with_loopback(loops_back);
     const sparse::Ghosts ghosts = sparse::find_ghosts(problem.matrix, comm);
     const DefaultExec exec;
-    const sparse::Source source{problem.matrix, ghosts, exec};
+    const sparse::DeviceMatrix matrix = problem.matrix;
+    const sparse::Source source{matrix, ghosts, exec};
     const sparse::DeviceRows rows(source);
     const std::vector<Interval> offered{{0, 290}, {333, 3400}, {MixedProblem::size - 7, 7}};
     EXPECT_EQ(sparse::SortedRows(source, rows.view(), offered, {0, 0.95, 9}).entries, 0);

@@ -77,11 +77,11 @@ TEST(Spmv, EveryVariantIsRightAndTunedHasTheSameBitsEverywhere) {
 TEST(Spmv, AMatrixCanGrowByAnyWholeFactor) {
   // A box of 4 x 4 x 12 cells has 3n - 2 pairs of neighbours or equals along a side of n.
   const spmv::Matrix stacked =
-      spmv::generate(spmv::Recipe{"poisson27", 4, {1, 1, 3}, true}, 0, alone());
+      spmv::generate(spmv::Recipe{"poisson27", 4, {1, 1, 3}, true}, 0, alone()).on_host();
   EXPECT_EQ(stacked.shape.rows, 4 * 4 * 12);
   EXPECT_EQ(stacked.values.size(), 10U * 10 * 34);
 
-  const spmv::Matrix graph = spmv::generate("rmat:11.585", 0, alone());
+  const spmv::Matrix graph = spmv::generate("rmat:11.585", 0, alone()).on_host();
   EXPECT_EQ(graph.shape.rows, 3 * 1024);
   EXPECT_LT(std::ranges::max(graph.columns), 3 * 1024);
   EXPECT_EQ(multiply(world(), "tuned", "", "rmat:11.585").digest,
@@ -137,24 +137,39 @@ TEST(Spmv, RandomMatricesWithEmptyAndLongRowsSurviveEveryFormat) {
 
 TEST(Spmv, TheCheckCanFail) {
   const spmv::Matrix matrix = spmv::assemble({2, 2}, {{0, 0, 2}, {1, 1, 8}}, alone());
-  EXPECT_EQ(spmv::verify_rows(matrix, {2, 9}, alone()).state, Check::State::passed);
-  EXPECT_EQ(spmv::verify_rows(matrix, {2, 9 + 1e-13}, alone()).note, "the first wrong row is 2");
-  EXPECT_EQ(spmv::verify_rows(matrix, {NAN, 9}, alone()).state, Check::State::failed);
+  EXPECT_EQ(spmv::verify_rows(matrix, from_host({2, 9}), alone()).state, Check::State::passed);
+  EXPECT_EQ(spmv::verify_rows(matrix, from_host({2, 9 + 1e-13}), alone()).note,
+            "the first wrong row is 2");
+  EXPECT_EQ(spmv::verify_rows(matrix, from_host({NAN, 9}), alone()).state, Check::State::failed);
+}
+
+TEST(Spmv, TheCheckHoldsAtBothEndsOfTheRangeOfADouble) {
+  const auto state = [](double first, double second, double found) {
+    const spmv::Matrix row = spmv::assemble({1, 8}, {{0, 0, first}, {0, 7, second}}, alone());
+    return spmv::verify_rows(row, from_host({found}), alone()).state;
+  };
+  using enum Check::State;
+  EXPECT_EQ(state(1.5e308, -1.25e308, 1.5e308 - 1.25e308), passed);
+  EXPECT_EQ(state(1.5e308, -1.25e308, 2.6e307), failed);
+  EXPECT_EQ(state(1.5e308, 1.25e308, INFINITY), passed);
+  EXPECT_EQ(state(1e307, 1e307, INFINITY), failed);
+  EXPECT_EQ(state(0x1p-1070, 0x1p-1070, 0x1p-1069), passed);
+  EXPECT_EQ(state(0x1p-1070, 0x1p-1070, 0x1p-1070), failed);
 }
 
 TEST(Spmv, AWrongRowOnTheLastRankFailsOnAll) {
-  const spmv::Matrix matrix = spmv::generate("stencil7:4", 0, world());
+  const spmv::DeviceMatrix matrix = spmv::generate("stencil7:4", 0, world());
   spmv::Product product(matrix, "tuned", world());
   product.multiply();
-  std::vector<double> y = product.y();
+  std::vector<double> y = to_host(product.y());
   if (world().rank() == world().size() - 1) y.back() += 1e-9;
-  EXPECT_EQ(spmv::verify_rows(matrix, y, world()).note, "the first wrong row is 64");
+  EXPECT_EQ(spmv::verify_rows(matrix, from_host(y), world()).note, "the first wrong row is 64");
 }
 
 TEST(Spmv, TheResidualCheckCanFail) {
   const spmv::Matrix matrix = spmv::assemble({2, 2}, {{0, 0, 3}, {1, 1, 4}}, alone());
   const auto state = [&](const std::vector<double>& x, double claimed) {
-    return spmv::verify_residual(matrix, {3, 4}, x, claimed, alone()).state;
+    return spmv::verify_residual(matrix, from_host({3, 4}), from_host(x), claimed, alone()).state;
   };
   EXPECT_EQ(state({1, 1}, 0), Check::State::passed);
   EXPECT_EQ(state({0, 1}, 0.6), Check::State::passed);

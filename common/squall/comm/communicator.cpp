@@ -2,7 +2,6 @@
 
 #include <squall/comm/detail/duplicate.hpp>
 #include <squall/comm/detail/held_messages.hpp>
-#include <squall/comm/detail/nccl.hpp>
 #include <squall/timer/detail/running.hpp>
 #include <squall/timer/timer.hpp>
 
@@ -91,14 +90,6 @@ MPI_Comm Communicator::copy() const { return duplicate().get(); }
 Communicator::Waiting::Waiting(const Communicator& comm) : waits_(*comm.waits_) {
   detail::HeldMessages::post_all();
   ++waits_;
-}
-
-Communicator Communicator::with_halo_path(HaloPath path) const {
-  Communicator copy = *this;
-  if (path != halo_path_)
-    copy.nccl_ = path == HaloPath::nccl ? std::make_shared<detail::Nccl>(*this) : nullptr;
-  copy.halo_path_ = path;
-  return copy;
 }
 
 Communicator Communicator::own(MPI_Comm handle) const {

@@ -18,19 +18,6 @@ template <class Real, class Word> struct StoreValues {
 
 }  // namespace detail
 
-std::vector<double> to_host(const DeviceValues& values, const ExecInstance& on) {
-  std::vector<double> copy(values.count);
-  const auto exec = on.as<DefaultExec>();
-  Kokkos::deep_copy(exec, Kokkos::View<double*, Kokkos::HostSpace>(copy.data(), copy.size()),
-                    Kokkos::View<const double*, DefaultExec::memory_space>(values.first.get(), copy.size()));
-  exec.fence("squall::grid::to_host");
-  return copy;
-}
-
-DeviceValues from_host(const std::vector<double>& values) {
-  return DeviceValues::of(to_device("squall::grid::layers", values));
-}
-
 void StoredValues::reserve(std::int64_t bytes) {
   if (bytes <= bytes_) return;
   using Pinned = Kokkos::View<char*, Kokkos::SharedHostPinnedSpace>;

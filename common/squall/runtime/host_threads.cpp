@@ -15,7 +15,7 @@ int host_threads() {
   if (!Kokkos::is_initialized()) return 1;
   const int threads = Kokkos::DefaultHostExecutionSpace().concurrency();
   if (threads > 1 || !ExecTraits<>::is_gpu) return threads;
-  static const int cores = std::clamp(static_cast<int>(device_info().cores.size()), 1, 8);
+  static const int cores = std::clamp(static_cast<int>(device_info().cores.size()), 1, 32);
   return cores;
 }
 

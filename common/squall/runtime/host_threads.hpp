@@ -7,7 +7,7 @@
 namespace squall {
 
 /// How many threads for_each_on_host() uses: those of Kokkos's host backend. A build for GPUs often
-/// has a serial one, and then takes up to eight of the cores on which the process may run.
+/// has a serial one, and then takes up to 32 of the cores on which the process may run.
 int host_threads();
 
 /// Calls `task(n)` for each n below `count`, in any order and on those threads, and waits for all.

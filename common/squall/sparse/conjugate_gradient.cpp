@@ -20,9 +20,17 @@ CgState* state_in(const Array<std::uint64_t*>& scalars) {
   return reinterpret_cast<CgState*>(scalars.data());
 }
 
-Array<const double*> inverse_of(std::vector<double> diagonal) {
-  for (double& entry : diagonal) entry = 1 / entry;
-  return to_device("squall::sparse::cg::inverse_diagonal", diagonal);
+struct Invert {
+  const double* from;
+  double* to;
+  KOKKOS_FUNCTION void operator()(Index n) const { to[n] = 1 / from[n]; }
+};
+
+Array<const double*> inverse_of(const DeviceValues& diagonal) {
+  const Array<double*> inverse(uninitialized("squall::sparse::cg::inverse_diagonal"), diagonal.count);
+  parallel_for("squall::sparse::cg::invert", diagonal.count, Invert{diagonal.data(), inverse.data()});
+  Kokkos::fence("squall::sparse::cg::invert");
+  return inverse;
 }
 
 /// Every thread's sums have to be joined, so a GPU gets only enough threads to keep its memory
@@ -33,7 +41,7 @@ CgTiles tiles_for(Index size, const DefaultExec& exec) {
 
 }  // namespace
 
-ConjugateGradient::ConjugateGradient(const Matrix& matrix, const std::string& variant,
+ConjugateGradient::ConjugateGradient(const DeviceMatrix& matrix, const std::string& variant,
                                      const Communicator& comm, HaloPath path,
                                      const DefaultExec& exec)
     : comm_(comm),

@@ -1,36 +1,73 @@
 #include <squall/sparse/definite.hpp>
 
+#include <squall/array/array.hpp>
+#include <squall/launch/launch.hpp>
 #include <squall/math/digest.hpp>
 #include <squall/runtime/host_threads.hpp>
 #include <squall/sparse/ghosts.hpp>
 
-#include <atomic>
-#include <bit>
+#include <algorithm>
 #include <cmath>
 
 namespace squall::sparse {
 namespace {
 
-/// Collects the diagonal of some rows. Returns a sum to which an entry and its mirror image add
-/// opposite terms, so that one number over all ranks shows whether the matrix is symmetric.
-std::uint64_t scan_rows(const Matrix& matrix, Interval rows, std::vector<double>& diagonal) {
+/// What a look at some rows has found.
+struct Findings {
+  /// An entry and its mirror image add opposite terms to this, so that one number over all ranks
+  /// shows whether the matrix is symmetric.
   std::uint64_t imbalance = 0;
-  for (std::int64_t own = rows.first; own < rows.end(); ++own) {
-    const std::int64_t row = matrix.own.first + own;
-    for (auto n = matrix.starts[own]; n < matrix.starts[own + 1]; ++n) {
-      const std::int64_t column = matrix.columns[n];
-      const double value = matrix.values[n];
-      if (!std::isfinite(value))
-        fail("the matrix is not finite: entry (", row + 1, ", ", column + 1, ") is ", value);
-      if (column == row) diagonal[own] = value;
+  std::int64_t flaws = 0;  ///< entries that are not finite, and diagonal ones that are not positive
+
+  KOKKOS_FUNCTION void operator+=(const Findings& other) {
+    imbalance += other.imbalance;
+    flaws += other.flaws;
+  }
+};
+
+/// Also collects the diagonal.
+struct ScanRow {
+  CompressedRows a;
+  double* diagonal;
+
+  KOKKOS_FUNCTION void operator()(Index own, Findings& found) const {
+    const Index row = a.own.first + own;
+    double on_diagonal = 0;
+    for (Index n = a.starts[own]; n < a.starts[own + 1]; ++n) {
+      const Index column = a.columns[n];
+      const double value = a.values[n];
+      found.flaws += Kokkos::isfinite(value) ? 0 : 1;
+      if (column == row) on_diagonal = value;
       if (column == row || value == 0) continue;
       const std::uint64_t term =
-          digest_bits(std::min(row, column),
-                      scramble(std::max(row, column)) ^ std::bit_cast<std::uint64_t>(value));
-      imbalance += column > row ? term : -term;
+          digest_bits(Kokkos::min(row, column),
+                      scramble(Kokkos::max(row, column)) ^ Kokkos::bit_cast<std::uint64_t>(value));
+      found.imbalance += column > row ? term : -term;
     }
+    diagonal[own] = on_diagonal;
+    found.flaws += on_diagonal > 0 ? 0 : 1;
   }
-  return imbalance;
+};
+
+/// Collective. Throws for the first flaw.
+void name_flaw(const Matrix& matrix, const std::vector<double>& diagonal,
+               const Communicator& comm) {
+  comm.all_succeed([&] {
+    const auto bad =
+        std::ranges::find_if(matrix.values, [](double v) { return !std::isfinite(v); });
+    if (bad == matrix.values.end()) return;
+    const Index n = bad - matrix.values.begin();
+    fail("the matrix is not finite: entry (",
+         matrix.own.first + (std::ranges::upper_bound(matrix.starts, n) - matrix.starts.begin()),
+         ", ", matrix.columns[n] + 1, ") is ", *bad);
+  });
+  comm.all_succeed([&] {
+    for (std::int64_t own = 0; own < matrix.own.size; ++own) {
+      const std::int64_t row = matrix.own.first + own + 1;
+      require(diagonal[own] > 0, "the matrix is not positive definite: its diagonal entry (", row,
+              ", ", row, ") is ", diagonal[own]);
+    }
+  });
 }
 
 /// Collective. Subtracts the transpose, to find an entry that is too far from its mirror image. The
@@ -81,24 +118,40 @@ void require_real_and_square(const MatrixShape& shape) {
 
 std::vector<double> positive_diagonal(const Matrix& matrix, const Communicator& comm) {
   std::vector<double> diagonal;
-  std::atomic<std::uint64_t> imbalance = 0;
+  std::vector<Findings> found(host_threads());
   comm.all_succeed([&] {
     require_real_and_square(matrix.shape);
     diagonal.resize(matrix.own.size);
-    const int shares = host_threads();
-    for_each_on_host(shares, [&](std::int64_t share) {
-      imbalance += scan_rows(matrix, share_of(matrix.own.size, shares, share), diagonal);
+    const ScanRow scan{CompressedRows::of(matrix), diagonal.data()};
+    for_each_on_host(std::ssize(found), [&](std::int64_t share) {
+      const Interval rows = share_of(matrix.own.size, std::ssize(found), share);
+      Findings own;
+      for (Index row = rows.first; row < rows.end(); ++row) scan(row, own);
+      found[share] = own;
     });
   });
-  comm.all_succeed([&] {
-    for (std::int64_t own = 0; own < matrix.own.size; ++own) {
-      const std::int64_t row = matrix.own.first + own + 1;
-      require(diagonal[own] > 0, "the matrix is not positive definite: its diagonal entry (", row,
-              ", ", row, ") is ", diagonal[own]);
-    }
-  });
-  if (comm.sum(imbalance.load()) != 0) require_nearly_symmetric(matrix, diagonal, comm);
+  Findings all;
+  for (const Findings& some : found) all += some;
+  all = comm.all_reduce(all);
+  if (all.flaws > 0) name_flaw(matrix, diagonal, comm);
+  if (all.imbalance != 0) require_nearly_symmetric(matrix, diagonal, comm);
   return diagonal;
+}
+
+/// Only a matrix that is not plainly fit is looked at on the host.
+DeviceValues positive_diagonal(const DeviceMatrix& matrix, const Communicator& comm) {
+  Array<double*> diagonal;
+  Findings all;
+  comm.all_succeed([&] {
+    require_real_and_square(matrix.shape);
+    diagonal = Array<double*>(uninitialized("squall::sparse::diagonal"), matrix.own.size);
+    Kokkos::parallel_reduce("squall::sparse::scan_rows",
+                            Kokkos::RangePolicy<Kokkos::IndexType<Index>>(0, matrix.own.size),
+                            ScanRow{matrix.rows(), diagonal.data()}, all);
+  });
+  all = comm.all_reduce(all);
+  if (all.flaws > 0 || all.imbalance != 0) positive_diagonal(matrix.on_host(), comm);
+  return DeviceValues::of(diagonal);
 }
 
 }  // namespace squall::sparse

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <squall/sparse/matrix.hpp>
+#include <squall/sparse/device_matrix.hpp>
 
 namespace squall::sparse {
 
@@ -12,5 +12,7 @@ void require_real_and_square(const MatrixShape& shape);
 /// its mirror image by 10^-13 of the geometric mean of their two diagonal entries, as rounding can
 /// make it.
 std::vector<double> positive_diagonal(const Matrix& matrix, const Communicator& comm);
+/// The same on the device.
+DeviceValues positive_diagonal(const DeviceMatrix& matrix, const Communicator& comm);
 
 }  // namespace squall::sparse

@@ -24,7 +24,7 @@ std::vector<HaloMessage> messages(const std::vector<Neighbour>& neighbours) {
 
 }  // namespace
 
-DistributedMatrix::DistributedMatrix(const Matrix& matrix, const std::string& variant,
+DistributedMatrix::DistributedMatrix(const DeviceMatrix& matrix, const std::string& variant,
                                      const Communicator& comm, HaloPath path,
                                      const DefaultExec& exec)
     : exec_(exec), rows_(matrix.own) {

@@ -9,7 +9,7 @@ namespace squall::sparse {
 class DistributedMatrix {
 public:
   /// Collective. `variant` names one of variants(). The kernels will be queued on `exec`.
-  DistributedMatrix(const Matrix& matrix, const std::string& variant, const Communicator& comm,
+  DistributedMatrix(const DeviceMatrix& matrix, const std::string& variant, const Communicator& comm,
                     HaloPath path, const DefaultExec& exec = DefaultExec());
 
   /// The entries of y that this rank holds.

@@ -9,7 +9,7 @@ namespace squall::sparse {
 
 /// What a format is built from.
 struct Source {
-  const Matrix& matrix;
+  const DeviceMatrix& matrix;
   const Ghosts& ghosts;
   const DefaultExec& exec;
 };

@@ -1,7 +1,6 @@
 #pragma once
 
-#include <squall/runtime/anywhere.hpp>
-#include <squall/sparse/matrix.hpp>
+#include <squall/sparse/device_matrix.hpp>
 
 namespace squall::sparse {
 
@@ -52,9 +51,13 @@ struct Ghosts {
 /// A lone rank that loops back sends itself both ends of x, each as wide as the matrix's band. That
 /// is what a rank between two others would receive.
 Ghosts find_ghosts(const Matrix& matrix, const Communicator& comm);
+Ghosts find_ghosts(const DeviceMatrix& matrix, const Communicator& comm);
 
 /// Collective. This rank's entries of x on the host, with the ghosts after them.
 std::vector<double> with_ghosts(std::vector<double> x, const Ghosts& ghosts,
                                 const Communicator& comm);
+
+/// Collective. The ghosts alone, of an x on the device. Neither uses a HaloExchange.
+std::vector<double> ghosts_of(const DeviceValues& x, const Ghosts& ghosts, const Communicator& comm);
 
 }  // namespace squall::sparse

@@ -1,8 +1,12 @@
 #include <squall/sparse/matrix.hpp>
 
+#include <squall/runtime/host_threads.hpp>
+
 #include <algorithm>
+#include <atomic>
 #include <bit>
 #include <numeric>
+#include <utility>
 
 namespace squall::sparse {
 namespace {
@@ -45,22 +49,55 @@ std::vector<Entry> send_to_owners(std::vector<Entry> entries, const std::vector<
   return comm.all_to_all(sorted, counts);
 }
 
-/// Sorts each row by column, and sums its duplicates, in place.
-void tidy_rows(Matrix& matrix) {
+/// Calls `task(rows)` on the host's threads, for runs of rows that have about as many entries.
+void for_each_run(const Matrix& matrix, const std::function<void(Interval)>& task) {
+  const std::int64_t runs = matrix.starts.back() < 1 << 16 ? 1 : host_threads();
+  const auto first_row = [&](std::int64_t run) {
+    if (run == runs) return matrix.own.size;
+    return std::ranges::lower_bound(matrix.starts, share_of(matrix.starts.back(), runs, run).first) - matrix.starts.begin();
+  };
+  for_each_on_host(runs, [&](std::int64_t run) { task({first_row(run), first_row(run + 1) - first_row(run)}); });
+}
+
+/// Puts the entries of some rows into their places, and sorts each row by column. Returns whether
+/// any has duplicates.
+bool fill_rows(Matrix& matrix, Interval rows, const std::vector<Entry>& entries) {
+  std::vector<std::int64_t> next(matrix.starts.begin() + rows.first, matrix.starts.begin() + rows.end());
+  for (const Entry& entry : entries) {
+    const std::int64_t row = entry.row - matrix.own.first - rows.first;
+    if (row < 0 || row >= rows.size) continue;
+    matrix.columns[next[row]] = entry.column;
+    matrix.values[next[row]++] = entry.value;
+  }
+  bool has_duplicates = false;
   std::vector<std::pair<std::int64_t, std::uint64_t>> row;  // column, and the value's bits
-  std::int64_t kept = 0;
-  for (std::int64_t r = 0; r < matrix.own.size; ++r) {
+  for (std::int64_t r = rows.first; r < rows.end(); ++r) {
+    const auto first = matrix.columns.begin() + matrix.starts[r];
+    const auto end = matrix.columns.begin() + matrix.starts[r + 1];
+    if (std::adjacent_find(first, end, std::greater_equal<>()) == end) continue;
     row.clear();
     for (auto n = matrix.starts[r]; n < matrix.starts[r + 1]; ++n)
       row.emplace_back(matrix.columns[n], std::bit_cast<std::uint64_t>(matrix.values[n]));
-    if (!std::is_sorted(row.begin(), row.end())) std::sort(row.begin(), row.end());
-    matrix.starts[r] = kept;
-    for (const auto& [column, bits] : row) {
-      if (kept > matrix.starts[r] && matrix.columns[kept - 1] == column) {
-        matrix.values[kept - 1] += std::bit_cast<double>(bits);
+    std::sort(row.begin(), row.end());
+    for (auto n = matrix.starts[r]; const auto& [column, bits] : row) {
+      matrix.columns[n] = column;
+      matrix.values[n++] = std::bit_cast<double>(bits);
+    }
+    has_duplicates = has_duplicates || std::adjacent_find(first, end) != end;
+  }
+  return has_duplicates;
+}
+
+void sum_duplicates(Matrix& matrix) {
+  std::int64_t kept = 0;
+  for (std::int64_t r = 0; r < matrix.own.size; ++r) {
+    const std::int64_t first = std::exchange(matrix.starts[r], kept);
+    for (auto n = first; n < matrix.starts[r + 1]; ++n) {
+      if (n > first && matrix.columns[kept - 1] == matrix.columns[n]) {
+        matrix.values[kept - 1] += matrix.values[n];
       } else {
-        matrix.columns[kept] = column;
-        matrix.values[kept++] = std::bit_cast<double>(bits);
+        matrix.columns[kept] = matrix.columns[n];
+        matrix.values[kept++] = matrix.values[n];
       }
     }
   }
@@ -104,19 +141,17 @@ Matrix assemble(const MatrixShape& shape, std::vector<Entry> entries, const Comm
     entries = send_to_owners(std::move(entries), cuts, comm);
   }
 
-  // A counting sort. While it fills, starts[r + 1] is the next free place of row r.
-  matrix.starts.assign(matrix.own.size + 2, 0);
-  for (const Entry& entry : entries) ++matrix.starts[entry.row - matrix.own.first + 2];
+  // A counting sort, in which each thread picks out the entries of its own rows.
+  matrix.starts.assign(matrix.own.size + 1, 0);
+  for (const Entry& entry : entries) ++matrix.starts[entry.row - matrix.own.first + 1];
   std::partial_sum(matrix.starts.begin(), matrix.starts.end(), matrix.starts.begin());
   matrix.columns.resize(entries.size());
   matrix.values.resize(entries.size());
-  for (const Entry& entry : entries) {
-    const std::int64_t place = matrix.starts[entry.row - matrix.own.first + 1]++;
-    matrix.columns[place] = entry.column;
-    matrix.values[place] = entry.value;
-  }
-  matrix.starts.pop_back();
-  tidy_rows(matrix);
+  std::atomic<bool> has_duplicates = false;
+  for_each_run(matrix, [&](Interval rows) {
+    if (fill_rows(matrix, rows, entries)) has_duplicates = true;
+  });
+  if (has_duplicates) sum_duplicates(matrix);
   return matrix;
 }
 

@@ -1,6 +1,8 @@
 #include <spmv/product.hpp>
 
-#include <squall/launch/launch.hpp>
+#include <spmv/kernels/usual_x.hpp>
+#include <spmv/verify.hpp>
+
 #include <squall/math/digest.hpp>
 #include <squall/math/reproducible_sum.hpp>
 #include <squall/sparse/distributed_matrix.hpp>
@@ -18,25 +20,23 @@ struct Product::Parts {
   Array<double*> y{};
 };
 
-Product::Product(const Matrix& matrix, const std::string& kernels, const Communicator& comm,
+Product::Product(const DeviceMatrix& matrix, const std::string& kernels, const Communicator& comm,
                  const ExecInstance& instance)
     : parts_(new Parts{{matrix, kernels, comm, comm.halo_path(), instance.as<DefaultExec>()},
                        instance.as<DefaultExec>(),
                        matrix.own.first}) {
   comm.all_succeed([&] {
-    // The ghosts start as NaN too, so a product is right only if they really arrive.
-    std::vector<double> x(parts_->matrix.x_size(), NAN);
-    const Interval own = parts_->matrix.columns();
-    for (Index n = 0; n < own.size; ++n) x[n] = x_at(own.first + n);
-    parts_->x = to_device("squall::spmv::x", x);
-    parts_->y = to_device("squall::spmv::y", std::vector<double>(matrix.own.size, NAN));
+    parts_->x = Array<double*>(uninitialized("squall::spmv::x"), parts_->matrix.x_size());
+    parts_->y = Array<double*>(uninitialized("squall::spmv::y"), matrix.own.size);
   });
+  set_usual_x(parts_->x, parts_->matrix.columns(), parts_->exec);
+  set_usual_x(parts_->y, {}, parts_->exec);  // None of it is x's own.
 }
 
 Product::~Product() = default;
 
 void Product::multiply() { parts_->matrix.apply(parts_->x, parts_->y); }
-std::vector<double> Product::y() const { return to_vector(parts_->y); }
+DeviceValues Product::y() const { return DeviceValues::of(parts_->y); }
 std::string Product::description() const { return parts_->matrix.description(); }
 double Product::bytes() const { return parts_->matrix.bytes(); }
 
@@ -54,24 +54,40 @@ std::uint64_t Product::take_digest() {
   return digest;
 }
 
-Checksums checksums(const Matrix& matrix, const std::vector<double>& y, const Communicator& comm) {
+struct PartialChecksums {
   ReproducibleSum squares;
   ReproducibleSum sum;
   ReproducibleSum weighted;
   std::uint64_t digest = 0;
-  const bool all_tiny = !comm.any(
-      std::any_of(y.begin(), y.end(), [](double value) { return std::abs(value) > 0x1p-900; }));
-  const double scale = all_tiny ? 0x1p200 : 1;  // Their squares could lie below the lowest bin.
-  for (Index row = matrix.own.first; row < matrix.own.end(); ++row) {
-    const double value = y[row - matrix.own.first];
-    digest += digest_term(row, value);
-    squares.add_square(value * scale);
-    if (row % matrix.shape.parts != 0) continue;
-    sum.add(value);
-    weighted.add(static_cast<double>(1 + row / matrix.shape.parts % 5) * value);
+
+  KOKKOS_FUNCTION void operator+=(const PartialChecksums& other) {
+    squares += other.squares;
+    sum += other.sum;
+    weighted += other.weighted;
+    digest += other.digest;
   }
-  return {comm.all_reduce(squares).root() / scale, comm.all_reduce(sum).value(),
-          comm.all_reduce(weighted).value(), comm.sum(digest)};
+};
+
+Checksums checksums(const DeviceMatrix& matrix, const DeviceValues& y, const Communicator& comm) {
+  // The squares of tiny values could lie below the lowest bin.
+  const double scale = largest_magnitude(y, comm) <= 0x1p-900 ? 0x1p200 : 1;
+  const double* const values = y.data();
+  const Index first = matrix.own.first;
+  const int parts = matrix.shape.parts;
+  PartialChecksums all;
+  Kokkos::parallel_reduce(
+      "squall::spmv::checksums", Kokkos::RangePolicy<Kokkos::IndexType<Index>>(0, matrix.own.size),
+      KOKKOS_LAMBDA(Index n, PartialChecksums & some) {
+        const Index row = first + n;
+        some.digest += digest_term(row, values[n]);
+        some.squares.add_square(values[n] * scale);
+        if (parts == 2 && row % 2 != 0) return;
+        some.sum.add(values[n]);
+        some.weighted.add(static_cast<double>(1 + (parts == 2 ? row / 2 : row) % 5) * values[n]);
+      },
+      all);
+  all = comm.all_reduce(all);
+  return {all.squares.root() / scale, all.sum.value(), all.weighted.value(), all.digest};
 }
 
 }  // namespace squall::spmv

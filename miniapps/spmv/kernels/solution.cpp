@@ -1,6 +1,7 @@
 #include <spmv/solution.hpp>
 
-#include <squall/launch/launch.hpp>
+#include <spmv/kernels/usual_x.hpp>
+
 #include <squall/sparse/conjugate_gradient.hpp>
 
 namespace squall::spmv {
@@ -11,25 +12,14 @@ struct Solution::Parts {
   Array<double*> b{};
 };
 
-namespace {
-
-struct UsualVector {
-  Array<double*> x;
-  Index first;
-  KOKKOS_FUNCTION void operator()(Index n) const { x(n) = x_at(first + n); }
-};
-
-}  // namespace
-
-Solution::Solution(const Matrix& matrix, const std::string& kernels, const Communicator& comm)
+Solution::Solution(const DeviceMatrix& matrix, const std::string& kernels, const Communicator& comm)
     : parts_(new Parts{{matrix, kernels, comm, comm.halo_path()}}) {
   sparse::DistributedMatrix& a = parts_->solver.matrix();
   comm.all_succeed([&] {
     parts_->x = Array<double*>(uninitialized("squall::spmv::x"), a.x_size());
     parts_->b = Array<double*>(uninitialized("squall::spmv::b"), a.rows().size);
   });
-  parallel_for("squall::spmv::usual_x", a.columns().size,
-               UsualVector{parts_->x, a.columns().first});
+  set_usual_x(parts_->x, a.columns());
   a.apply(parts_->x, parts_->b);
 }
 
@@ -40,13 +30,9 @@ sparse::CgOutcome Solution::solve(const sparse::CgLimits& limits) {
   return parts_->solver.solve(parts_->b, parts_->x, limits);
 }
 
-std::vector<double> Solution::b() const { return to_vector(parts_->b); }
+DeviceValues Solution::b() const { return DeviceValues::of(parts_->b); }
 
-std::vector<double> Solution::x() const {
-  std::vector<double> own = to_vector(parts_->x);
-  own.resize(parts_->b.size());
-  return own;
-}
+DeviceValues Solution::x() const { return {DeviceValues::of(parts_->x).first, b().count}; }
 
 std::string Solution::description() const { return parts_->solver.matrix().description(); }
 double Solution::bytes() const { return parts_->solver.bytes(); }

@@ -129,3 +129,15 @@ void Nccl::all_gather(char* all, std::int64_t bytes, void* stream) {
 }
 
 }  // namespace squall::detail
+
+namespace squall {
+
+Communicator Communicator::with_halo_path(HaloPath path) const {
+  Communicator copy = *this;
+  if (path != halo_path_)
+    copy.nccl_ = path == HaloPath::nccl ? std::make_shared<detail::Nccl>(*this) : nullptr;
+  copy.halo_path_ = path;
+  return copy;
+}
+
+}  // namespace squall

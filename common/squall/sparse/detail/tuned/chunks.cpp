@@ -28,7 +28,8 @@ void cut_rows(const std::vector<Index>& starts, Interval rows, std::vector<Chunk
   }
 }
 
-std::vector<Chunk> cut_on_all_threads(const Matrix& matrix, const std::vector<Interval>& taken) {
+std::vector<Chunk> cut_on_all_threads(const DeviceMatrix& matrix,
+                                      const std::vector<Interval>& taken) {
   constexpr Index block = 1 << 15;  // rows
   std::vector<std::vector<Interval>> blocks(matrix.own.size / block + 1);
   for (const Interval rows : taken) {
@@ -38,9 +39,11 @@ std::vector<Chunk> cut_on_all_threads(const Matrix& matrix, const std::vector<In
     }
   }
   std::erase_if(blocks, [](const std::vector<Interval>& some) { return some.empty(); });
+  if (blocks.empty()) return {};
+  const std::vector<Index>& starts = matrix.starts_on_host();
   std::vector<std::vector<Chunk>> lists(blocks.size());
   for_each_on_host(std::ssize(blocks), [&](Index n) {
-    for (const Interval rows : blocks[n]) cut_rows(matrix.starts, rows, lists[n]);
+    for (const Interval rows : blocks[n]) cut_rows(starts, rows, lists[n]);
   });
   std::vector<Chunk> all;
   for (const std::vector<Chunk>& list : lists) all.insert(all.end(), list.begin(), list.end());
@@ -145,9 +148,9 @@ struct FillChunks {
 };
 
 /// Has a part of a giant row name a new GiantPart. The parts of a row must come in order.
-void add_giant_part(const Matrix& matrix, Chunk& chunk, std::vector<GiantPart>& parts) {
-  const Index row_start = matrix.starts[chunk.first_row];
-  const Index length = matrix.starts[chunk.first_row + 1] - row_start;
+void add_giant_part(const DeviceMatrix& matrix, Chunk& chunk, std::vector<GiantPart>& parts) {
+  const Index row_start = matrix.starts_on_host()[chunk.first_row];
+  const Index length = matrix.starts_on_host()[chunk.first_row + 1] - row_start;
   const auto own_piece = static_cast<int>(parts.size()) * chunk_pieces;
   parts.push_back({chunk.first_row,
                    own_piece - static_cast<int>((chunk.first_value - row_start) / piece_length),

@@ -21,17 +21,14 @@ struct RowsView {
   KOKKOS_FORCEINLINE_FUNCTION int column(Index n) const { return layout.place(columns[n]); }
 };
 
-/// Keeps those rows on the device.
+/// Keeps the ghosts' columns on the device for that.
 class DeviceRows {
 public:
   explicit DeviceRows(const Source& source)
-      : starts_(readable_on_device(source.exec, "squall::sparse::source", source.matrix.starts)),
-        columns_(readable_on_device(source.exec, "squall::sparse::source", source.matrix.columns)),
-        values_(readable_on_device(source.exec, "squall::sparse::source", source.matrix.values)),
-        ghosts_(readable_on_device(source.exec, "squall::sparse::source", source.ghosts.columns)),
-        view_{starts_.data(),
-              columns_.data(),
-              values_.data(),
+      : ghosts_(readable_on_device(source.exec, "squall::sparse::source", source.ghosts.columns)),
+        view_{source.matrix.rows().starts,
+              source.matrix.rows().columns,
+              source.matrix.rows().values,
               {source.ghosts.own, source.ghosts.in_place, ghosts_.data(),
                std::ssize(source.ghosts.columns)},
               static_cast<int>(source.matrix.own.size)} {}
@@ -39,9 +36,6 @@ public:
   const RowsView& view() const { return view_; }
 
 private:
-  Array<const Index*> starts_;
-  Array<const Index*> columns_;
-  Array<const double*> values_;
   Array<const Index*> ghosts_;
   RowsView view_;
 };

@@ -132,9 +132,9 @@ Diagonals::Diagonals(const Source& source, const RowsView& rows, Index least_ent
     if (other_rows.empty() || other_rows.back().end() < first) other_rows.push_back({first, 0});
     other_rows.back().size += std::min(slice_lanes, rows.rows - first);
   }
-  entries = std::ssize(source.matrix.values);
+  entries = source.matrix.entries();
   for (const Interval other : other_rows)
-    entries -= source.matrix.starts[other.end()] - source.matrix.starts[other.first];
+    entries -= source.matrix.starts_on_host()[other.end()] - source.matrix.starts_on_host()[other.first];
   if (entries < least_entries && !other_rows.empty()) {
     entries = 0;
     other_rows = {{0, rows.rows}};

@@ -117,11 +117,13 @@ struct FillBundles {
   }
 };
 
-std::vector<Interval> long_rows_of(const Matrix& matrix, const std::vector<Interval>& offered) {
+std::vector<Interval> long_rows_of(const DeviceMatrix& matrix,
+                                   const std::vector<Interval>& offered) {
+  const std::vector<Index>& starts = matrix.starts_on_host();
   std::vector<Interval> found;
   for (const Interval some : offered) {
     for (Index row = some.first; row < some.end(); ++row) {
-      if (matrix.starts[row + 1] - matrix.starts[row] <= piece_length) continue;
+      if (starts[row + 1] - starts[row] <= piece_length) continue;
       if (found.empty() || found.back().end() < row) found.push_back({row, 0});
       ++found.back().size;
     }
@@ -136,7 +138,8 @@ SortedRows::SortedRows(const Source& source, const RowsView& rows,
     : other_rows(offered) {
   Index offered_entries = 0;
   for (const Interval some : offered)
-    offered_entries += source.matrix.starts[some.end()] - source.matrix.starts[some.first];
+    offered_entries +=
+        source.matrix.starts_on_host()[some.end()] - source.matrix.starts_on_host()[some.first];
   if (offered.empty() || offered_entries < demands.least_entries) return;
   const DefaultExec& exec = source.exec;
   const Index places = (rows.rows + Index{window_rows} - 1) / window_rows * window_rows;

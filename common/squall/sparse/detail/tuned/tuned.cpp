@@ -27,7 +27,7 @@ public:
         sorted_(source, rows, diagonals_.other_rows,
                 OnGpu ? SortedRows::Demands{large_on_gpu, 0.95, 3} : SortedRows::never),
         chunks_(source, rows, sorted_.other_rows,
-                OnGpu && std::ssize(source.matrix.values) >= large_on_gpu),
+                OnGpu && source.matrix.entries() >= large_on_gpu),
         rows_(rows.rows) {}
 
   void multiply(const DefaultExec& exec, Part part, const double* x, double* y) const override {
@@ -123,11 +123,11 @@ private:
 
 /// Whether a GPU's product takes less time than the launch of a team, which is slower than that of
 /// a plain loop. A thread a row is then the fastest, and it adds the same terms in the same order.
-bool is_tiny(const Matrix& matrix) {
+bool is_tiny(const DeviceMatrix& matrix) {
   const auto is_long = [](Index start, Index end) { return end - start > 16; };
-  return std::ssize(matrix.values) + matrix.own.size < 100'000 &&
-         std::adjacent_find(matrix.starts.begin(), matrix.starts.end(), is_long) ==
-             matrix.starts.end();
+  return matrix.entries() + matrix.own.size < 100'000 &&
+         std::adjacent_find(matrix.starts_on_host().begin(), matrix.starts_on_host().end(), is_long) ==
+             matrix.starts_on_host().end();
 }
 
 }  // namespace
