@@ -15,8 +15,7 @@ using SingleLoops =
 /// It has two further species that it does not convert. The last of them falls at 5 m/s.
 struct WithDust : Kessler {
   static constexpr int species_count = 5;
-  static constexpr int smoke = 3;
-  static constexpr int dust = 4;
+  enum : std::uint8_t { smoke = 3, dust };
 
   static std::array<Species, species_count> species() { return {}; }
   KOKKOS_FUNCTION static constexpr bool falls(int kind) { return kind == rain || kind == dust; }
@@ -66,10 +65,10 @@ TEST(StormSchemes, AFurtherSpeciesMovesAsCloudDoesAndWeighsAsMuch) {
   Values puff(values_of(cloudy, rho).size());
   for (std::size_t n = 700; n < 1400; n += 3) puff[n] = 2e-3;
   set_values(cloudy, rho_qc, puff);
-  set_values(smoky, rho_qv + WithDust::smoke, puff);
+  set_values(smoky, rho_qv + int{WithDust::smoke}, puff);
   for (const Solver* const solver : {&cloudy, &smoky}) solver->stepper().move(4, Frame::ground);
   EXPECT_NE(values_of(cloudy, rho_qc), puff);
-  EXPECT_EQ(values_of(cloudy, rho_qc), values_of(smoky, rho_qv + WithDust::smoke));
+  EXPECT_EQ(values_of(cloudy, rho_qc), values_of(smoky, rho_qv + int{WithDust::smoke}));
   EXPECT_EQ(values_of(cloudy, rho_w), values_of(smoky, rho_w));
 }
 
@@ -77,7 +76,7 @@ TEST(StormSchemes, AFurtherSpeciesFallsAtItsOwnSpeed) {
   Problem p = shallow_cloudburst(0);
   p.bubbles.clear();
   const Solver solver = dusty(p, test::alone());
-  set_values(solver, rho_qv + WithDust::dust, Values(values_of(solver, rho).size(), 1e-3));
+  set_values(solver, rho_qv + int{WithDust::dust}, Values(values_of(solver, rho).size(), 1e-3));
   solver.stepper().precipitate(4);
   EXPECT_NEAR(solver.rain() / (p.length * p.width), 1e-3 * 5 * 4, 1e-8);
 }
@@ -87,7 +86,7 @@ TEST(StormSplit, FloatsAndFurtherSpeciesHaveOneDigest) {
   Solver split = dusty(whole.problem(), test::world().with_loopback(true));
   for (Solver* const solver : {&whole, &split}) {
     take_steps(*solver, 1);
-    set_values(*solver, rho_qv + WithDust::dust, values_of(*solver, rho_qc));
+    set_values(*solver, rho_qv + int{WithDust::dust}, values_of(*solver, rho_qc));
     take_steps(*solver, 2, Frame::wind);
   }
   EXPECT_EQ(whole.digest(), split.digest());
