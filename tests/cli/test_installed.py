@@ -246,10 +246,12 @@ def test_a_program_with_every_name_of_yakl(squall, build):
 def test_without_a_python_library_the_tests_that_need_it_fail(squall):
     Path("xarray.py").write_text("raise ImportError")
     cache = (BIN.parent / "CMakeCache.txt").read_text()
-    entry = r"^(?!FETCH|CMAKE_MAKE|SQUALL_PYTHON)\w+:(?!INTERNAL|STATIC)\w+=.+"
+    entry = r"^(?!FETCH|CMAKE_MAKE|SQUALL_TEST_PYTHON)\w+:(?!INTERNAL|STATIC)\w+=.+"
     same = re.findall(entry, cache, re.M)
     configure = [CMAKE, "-S", ROOT, "-B", "b", "-DSQUALL_TESTS=ON", *(f"-D{each}" for each in same)]
     subprocess.run(configure, check=True, env={**os.environ, "PYTHONPATH": os.getcwd()})
+    # With a Python, the tests below would start this one again, without end.
+    assert "SQUALL_TEST_PYTHON-NOTFOUND" in Path("b/CMakeCache.txt").read_text()
     ctest = [Path(CMAKE).with_name("ctest"), "--test-dir", "b", "-R", "^cli", "--output-on-failure"]
     done = subprocess.run(ctest, capture_output=True, text=True)
     assert done.returncode != 0 and "\n0% tests passed" in done.stdout

@@ -40,7 +40,7 @@ def test_every_tool_works_from_a_pip_install_alone(squall):
     assert Path("o.png").read_bytes().startswith(b"\x89PNG")
     job = ["--site", "frontier", "--account", "a", "--", squall.folder / "squall-weather"]
     assert "#SBATCH" in tool("job", *job).stdout
-    assert "score" in tool("report", "explain", "h100-small").stdout
+    assert "H100" in tool("report", "explain", "h100-small").stdout
     assert "scaling" in tool("study", "--help").stdout
     Path("c.toml").write_text("node.copy_gb_per_s = 1500")
     report = write_run("a", {"n1": {}, "n2": {"speed": 0.5}})

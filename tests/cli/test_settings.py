@@ -9,11 +9,13 @@ from conftest import ROOT, notes
 from inputs import SOUNDING, WARM, write_fields, write_text
 
 SHARED = {"report": "r.json", "gpu-aware": "off", "loopback": True, "quiet": True}
+SHARED |= {"transport": "nccl"}
 MINI_APP = SHARED | {"kernels": "reference", "output": "o.nc"}
 LOOP = (
     {"time": 17, "steps": 7, "wall-time": 1e-9, "repeats": 2, "digest": "0" * 16}
     | {"output-every": 5, "series-every": 5, "variables": "theta", "output-precision": "single"}
     | {"start-date": "2020-06-01", "checkpoint": "n.nc", "checkpoint-every": 5}
+    | {"write-mode": "in-turn"}
 )
 PROBLEM = {
     "case": "collision",
@@ -62,7 +64,7 @@ CHANGES = {
     | {"memory-share": 0.001, "tolerance": 9, "link-tolerance": 40, "watchdog": 200}
     | {"allow-shared": True, "inject": "flip:0", "save-baseline": "b.json", "junit": "j.xml"}
     | {"contract": ROOT / "inputs/example-contract.toml"}
-    | {"html": "p.html", "metrics": "m.txt", "nodecheck": "n.txt"},
+    | {"html": "p.html", "metrics": "m.txt", "nodecheck": "n.txt", "workload": "true"},
 }
 STORM = {"nx": 8, "ny": 6, "nz": 8, "length": 8000, "width": 6000, "height": 5000}
 # The runs in which each setting is changed. Most give a setting that could override others.

@@ -7,7 +7,8 @@
 namespace squall {
 namespace {
 
-detail::HaloSide in_bytes(std::span<char> device, std::vector<HaloMessage> messages, int value_bytes) {
+detail::HaloSide in_bytes(std::span<char> device, std::vector<HaloMessage> messages,
+                          int value_bytes) {
   for (auto& [rank, tag, part] : messages) {
     part = {part.first * value_bytes, part.size * value_bytes};
     require(part.first >= 0 && part.end() <= std::ssize(device), "the halo message of rank ", rank,
@@ -37,7 +38,8 @@ HaloExchange::HaloExchange(Communicator comm, HaloPath path, int value_bytes, co
   const detail::HaloSide in = in_bytes(incoming.device, incoming.messages, value_bytes);
   if (out.messages.empty() && in.messages.empty()) return;
   // A network moves about this much in the time that two further launches take.
-  static const std::size_t least_to_overlap = getenv("X_OVERLAP") ? atol(getenv("X_OVERLAP")) : 1 << 20;
+  static const std::size_t least_to_overlap =
+      getenv("X_OVERLAP") ? atol(getenv("X_OVERLAP")) : 1 << 20;
   is_worth_overlap_ = path != HaloPath::nccl || in.device.size() >= least_to_overlap;
   const auto make = path == HaloPath::nccl     ? detail::nccl_channel
                     : path == HaloPath::staged ? detail::staged_channel
@@ -66,6 +68,22 @@ void HaloExchange::start(const DefaultExec& exec) {
 
 void HaloExchange::finish(const DefaultExec& exec) {
   if (channel_) as_halo_wait(exec, [&] { channel_->finish(exec); });
+}
+
+const DefaultExec* HaloExchange::fork(const DefaultExec& exec) {
+  static const bool off = getenv("X_NOFORK");
+  if (off) return nullptr;
+  return channel_ ? channel_->fork(exec) : nullptr;
+}
+
+void HaloExchange::run_on_side(const DefaultExec& side) {
+  ++comm_.duplicate().exchanges_started;
+  channel_->start(side, /*is_at_once=*/true);
+  channel_->finish(side);
+}
+
+void HaloExchange::join(const DefaultExec& exec) {
+  as_halo_wait(exec, [&] { channel_->join(exec); });
 }
 
 void HaloExchange::run(const DefaultExec& exec) {

@@ -63,6 +63,20 @@ public:
   /// Both halves, with nothing between them.
   void run(const DefaultExec& exec = DefaultExec());
 
+  /// An exchange with all its kernels, each of which is queued on the instance that it is given.
+  /// `pack` fills the outgoing buffer, `inside` needs no ghosts, and `rest` needs those but nothing
+  /// of `inside`. With NCCL, `inside` runs beside all the others.
+  template <class Pack, class Inside, class Rest>
+  void overlap(const DefaultExec& exec, const Pack& pack, const Inside& inside, const Rest& rest) {
+    const DefaultExec* const side = fork(exec);
+    pack(side != nullptr ? *side : exec);
+    side != nullptr ? run_on_side(*side) : start(exec);
+    inside(exec);
+    if (side == nullptr) finish(exec);
+    rest(side != nullptr ? *side : exec);
+    if (side != nullptr) join(exec);
+  }
+
 private:
   struct Side {
     std::span<char> device;
@@ -76,9 +90,12 @@ private:
   static std::vector<HaloMessage> both_sides(const AxisSplit& axis, std::size_t half,
                                              int tag_before, int tag_after);
 
-  HaloExchange(Communicator comm, HaloPath path, int value_bytes,
-               const Side& outgoing, const Side& incoming);
+  HaloExchange(Communicator comm, HaloPath path, int value_bytes, const Side& outgoing,
+               const Side& incoming);
   void move_incoming(std::span<char> device);
+  const DefaultExec* fork(const DefaultExec& exec);
+  void run_on_side(const DefaultExec& side);
+  void join(const DefaultExec& exec);
 
   Communicator comm_;
   std::size_t incoming_bytes_;

@@ -49,12 +49,14 @@ void DistributedMatrix::apply(const Array<double*>& x, const Array<double*>& y) 
           x.size(), " and ", y.size());
   require(y.size() == 0 || x.data() != y.data(), "x and y must be different arrays");
   if (ghosts_ > 0) halo_->receive_into(Array<double*>(x.data() + columns_.size, ghosts_));
-  if (sent_.size() > 0)
-    parallel_for(exec_, "squall::sparse::halo::pack", sent_.size(), Gather{outgoing_, x, sent_});
-  halo_->start(exec_);
-  format_->multiply(exec_, Part::interior, x.data(), y.data());
-  halo_->finish(exec_);
-  format_->multiply(exec_, Part::boundary, x.data(), y.data());
+  static const std::string label = "squall::sparse::halo::pack";
+  halo_->overlap(
+      exec_,
+      [&](const DefaultExec& on) {
+        if (sent_.size() > 0) parallel_for(on, label, sent_.size(), Gather{outgoing_, x, sent_});
+      },
+      [&](const DefaultExec& on) { format_->multiply(on, Part::interior, x.data(), y.data()); },
+      [&](const DefaultExec& on) { format_->multiply(on, Part::boundary, x.data(), y.data()); });
 }
 
 std::string DistributedMatrix::description() const { return format_->description(); }

@@ -22,7 +22,7 @@ class Format {
 public:
   virtual ~Format() = default;
 
-  /// Queues on `exec` the kernels of one part. Once both have run, in order, all of y is set.
+  /// Queues on `exec` the kernels of one part. The two may run at the same time, and set all of y.
   virtual void multiply(const DefaultExec& exec, Part part, const double* x, double* y) const = 0;
   /// The format, in words.
   virtual std::string description() const = 0;

@@ -7,12 +7,6 @@
 
 namespace squall::storm {
 
-/// The two constants of the conversions that published versions of the scheme round differently.
-struct Condensation {
-  double heat_capacity = cp;
-  double slope = 17.27 * 237;  ///< of the saturation curve
-};
-
 struct Kessler {
   static constexpr const char* name = "kessler";
   static constexpr int species_count = 3;

@@ -24,6 +24,12 @@ template <class Real> KOKKOS_FORCEINLINE_FUNCTION Real saturation(Real temperatu
   return 380 / pressure * exp_of(Real{17.27} * (temperature - 273) / (temperature - 36));
 }
 
+/// The two constants of condensation that published versions of Kessler's scheme round differently.
+struct Condensation {
+  double heat_capacity = cp;
+  double slope = 17.27 * 237;  ///< of the saturation curve
+};
+
 /// p / p_background - 1, for a departure of Theta by this share of the background's.
 KOKKOS_INLINE_FUNCTION double pressure_excess(double share) {
   return portable::pow(1 + share, cp_over_cv) - 1;

@@ -24,28 +24,34 @@ public:
     using Kernel = typename Passes::template type<Real, A, Viscous>;
     Pass<Real, A> pass{.domain = block.tables.domain(),
                        .stages = stages,
-                       .from = halo.start(block.exec, block.cells),
+                       .from = halo.around(block.cells),
                        .to = CellArray<Real>(spare_),
                        .stage_count = 3 * repeats,
                        .i0 = block.i0,
                        .k0 = block.k0,
                        .lines = A == Axis::x ? block.nz : block.nx,
                        .span = {}};
-    const auto launch = [&](int begin, int end) {
+    const auto launch = [&](const DefaultExec& on, int begin, int end) {
       pass.span = {begin, end};
-      if (begin < end) Kernel::launch(block.exec, pass);
+      if (begin < end) Kernel::launch(on, pass);
     };
 
     // The edges that wait for ghost cells are whole tiles, so that the overlap adds little work.
     const int size = pass.from.size;
     const int tile = Kernel::edge(pass.reach());
-    int begin = halo.overlaps() && halo.awaits_before() ? divide_up(pass.reach(), tile) * tile : 0;
-    int end = halo.overlaps() && halo.awaits_after() ? (size - pass.reach()) / tile * tile : size;
-    if (begin >= end) begin = end = 0;
-    launch(begin, end);
-    halo.finish(block.exec);
-    launch(0, begin);
-    launch(end, size);
+    const int begin = halo.awaits_before() ? divide_up(pass.reach(), tile) * tile : 0;
+    const int end = halo.awaits_after() ? (size - pass.reach()) / tile * tile : size;
+    if (begin < end && halo.overlaps()) {
+      halo.fill(
+          block.exec, block.cells, [&](const DefaultExec& on) { launch(on, begin, end); },
+          [&](const DefaultExec& on) {
+            launch(on, 0, begin);
+            launch(on, end, size);
+          });
+    } else {
+      halo.fill(block.exec, block.cells);
+      launch(block.exec, 0, size);
+    }
 
     std::swap(block.cells, spare_);
   }

@@ -35,18 +35,25 @@ public:
   int depth() const { return depth_; }
   bool awaits_before() const { return split_.has_rank_before(); }
   bool awaits_after() const { return split_.has_rank_after(); }
-  /// Whether the messages are still on their way after start().
+  /// Whether a pass gains by working on its interior while the messages travel.
   bool overlaps() const { return exchange_.is_worth_overlap(); }
 
-  /// Sends the edges of `cells`. The ghost cells of the result may be read after finish().
-  Ghosted<Real, A> start(const DefaultExec& exec, const Array<Real***>& cells) {
+  /// Brings in the ghost cells of `cells`.
+  void fill(const DefaultExec& exec, const Array<Real***>& cells) {
+    pack(exec, cells);
+    exchange_.run(exec);
+  }
+
+  /// The same, with the launches that HaloExchange::overlap() takes.
+  template <class Inside, class Rest>
+  void fill(const DefaultExec& exec, const Array<Real***>& cells, const Inside& inside,
+            const Rest& rest) {
+    exchange_.overlap(exec, [&](const DefaultExec& on) { pack(on, cells); }, inside, rest);
+  }
+
+  /// The cells with their ghosts.
+  Ghosted<Real, A> around(const Array<Real***>& cells) const {
     const auto size = static_cast<int>(split_.own.size);
-    if (awaits_before() || awaits_after()) {
-      static const std::string label = "squall::weather::halo::pack";
-      parallel_for(exec, label, Bounds<4>(2, outgoing_.extent(1), variables, outgoing_.extent(3)),
-                   PackEdges<Real, A>{CellArray<Real>(cells), outgoing_, size - depth_});
-      overlaps() ? exchange_.start(exec) : exchange_.run(exec);
-    }
     return {awaits_before() ? placed(incoming_.template slice<3>(0, COLON, COLON, COLON), -depth_)
                             : stand_in(cells, -size, 0),
             CellArray<Real>(cells),
@@ -55,11 +62,15 @@ public:
             size};
   }
 
-  void finish(const DefaultExec& exec) {
-    if (overlaps()) exchange_.finish(exec);
+private:
+  void pack(const DefaultExec& exec, const Array<Real***>& cells) const {
+    static const std::string label = "squall::weather::halo::pack";
+    if (!awaits_before() && !awaits_after()) return;
+    parallel_for(exec, label, Bounds<4>(2, outgoing_.extent(1), variables, outgoing_.extent(3)),
+                 PackEdges<Real, A>{CellArray<Real>(cells), outgoing_,
+                                    static_cast<int>(split_.own.size) - depth_});
   }
 
-private:
   Array<Real****> buffer(const std::string& label, const Subdomain& block) const {
     return Array<Real****>(uninitialized(label), awaits_before() || awaits_after() ? 2 : 0,
                            A == Axis::x ? block.z.own.size : depth_, variables,

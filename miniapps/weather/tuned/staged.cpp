@@ -39,8 +39,8 @@ public:
            int /*repeats*/) {
     const Array<Real***>* const chain[]{&block.cells, &first_, &second_, &block.cells};
     for (int s = 0; s < 3; ++s) {
-      const Ghosted<Real, A> q = halo.start(block.exec, *chain[s]);
-      halo.finish(block.exec);
+      const Ghosted<Real, A> q = halo.around(*chain[s]);
+      halo.fill(block.exec, *chain[s]);
       parallel_for(block.exec, "squall::weather::stage", Bounds<2>(block.nz, block.nx),
                    StageKernel<Real, A, Viscous, Reach>{
                        block.tables.domain(), stages[s], q, CellArray<Real>(block.cells),

@@ -85,6 +85,12 @@ public:
   virtual void start(const DefaultExec& exec, bool is_at_once) = 0;
   virtual void finish(const DefaultExec& exec) = 0;
 
+  /// A transport that is ordered by streams has an instance of its own, which this has wait for
+  /// what is queued on `exec` now. Any other returns null.
+  virtual const DefaultExec* fork(const DefaultExec& /*exec*/) { return nullptr; }
+  /// Has the later kernels of `exec` wait for that instance.
+  virtual void join(const DefaultExec& /*exec*/) {}
+
 protected:
   Communicator comm_;
   std::span<char> outgoing_;

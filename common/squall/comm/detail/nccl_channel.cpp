@@ -1,9 +1,9 @@
 // NCCL's messages are ordered by the device's streams, so the host does not wait for the device.
 //
-// They have no tags, and are paired by their order alone. So beside each one, the host sends a small
-// ticket through MPI, in the same order. The ticket that arrives says which message NCCL has
-// delivered, and no kernel is queued on that message unless it is the right one. The hosts run ahead
-// of their devices, so this costs those no time.
+// They have no tags, and are paired by their order alone. So beside each one, the host sends a
+// small ticket through MPI, in the same order. The ticket that arrives says which message NCCL has
+// delivered, and no kernel is queued on that message unless it is the right one. The hosts run
+// ahead of their devices, so this costs those no time.
 
 #include <squall/comm/detail/channel.hpp>
 #include <squall/comm/detail/nccl.hpp>
@@ -68,6 +68,13 @@ public:
     }
     if (is_beside_) stream_.lead(exec);
   }
+
+  const DefaultExec* fork(const DefaultExec& exec) override {
+    stream_.follow(exec);
+    return &stream_.instance();
+  }
+
+  void join(const DefaultExec& exec) override { stream_.lead(exec); }
 
 private:
   /// Both neighbours may be one rank, and then the tags must decide.

@@ -65,14 +65,20 @@ SideStream::SideStream() {
   int least = 0;
   int highest = 0;
   VendorStream stream{};
-  check_gpu(SQUALL_VENDOR(GetDevice)(&device_));
   check_gpu(SQUALL_VENDOR(DeviceGetStreamPriorityRange)(&least, &highest));
-  check_gpu(SQUALL_VENDOR(StreamCreateWithPriority)(&stream, SQUALL_VENDOR(StreamNonBlocking), highest));
+  check_gpu(
+      SQUALL_VENDOR(StreamCreateWithPriority)(&stream, SQUALL_VENDOR(StreamNonBlocking), highest));
   handle_ = stream;
+}
+
+const DefaultExec& SideStream::instance() {
+  if (stream_of(instance_) != handle_) instance_ = DefaultExec(VendorStream(handle_));
+  return instance_;
 }
 
 SideStream::~SideStream() {
   (void)SQUALL_VENDOR(StreamSynchronize)(VendorStream(handle_));
+  instance_ = DefaultExec();
   (void)SQUALL_VENDOR(StreamDestroy)(VendorStream(handle_));
 }
 
@@ -82,7 +88,6 @@ void SideStream::follow(const DefaultExec& exec) {
 }
 
 void SideStream::copy_to_host(char* to, const char* from, std::size_t bytes) {
-  check_gpu(SQUALL_VENDOR(SetDevice)(device_));  // The caller may be another thread.
   check_gpu(SQUALL_VENDOR(MemcpyAsync)(to, from, bytes, SQUALL_VENDOR(MemcpyDeviceToHost),
                                        VendorStream(handle_)));
 }
@@ -124,23 +129,27 @@ SideStream::SideStream() = default;
 
 SideStream::~SideStream() = default;
 
-void SideStream::follow(const DefaultExec& exec) { followed_ = exec; }
+const DefaultExec& SideStream::instance() { return instance_; }
+
+void SideStream::follow(const DefaultExec& exec) { instance_ = exec; }
 
 void SideStream::copy_to_host(char* to, const char* from, std::size_t bytes) {
-  Kokkos::deep_copy(followed_, PinnedChars<char>(to, bytes), CharsOnDevice<const char>(from, bytes));
+  Kokkos::deep_copy(instance_, PinnedChars<char>(to, bytes),
+                    CharsOnDevice<const char>(from, bytes));
 }
 
 void SideStream::copy_to_device(char* to, const char* from, std::size_t bytes) {
-  Kokkos::deep_copy(followed_, CharsOnDevice<char>(to, bytes), PinnedChars<const char>(from, bytes));
+  Kokkos::deep_copy(instance_, CharsOnDevice<char>(to, bytes),
+                    PinnedChars<const char>(from, bytes));
 }
 
 void SideStream::wait() {
   static const std::string label = "squall::halo::wait";
-  if constexpr (ExecTraits<>::is_gpu) followed_.fence(label);
+  if constexpr (ExecTraits<>::is_gpu) instance_.fence(label);
 }
 
 void SideStream::lead(const DefaultExec& exec) {
-  if (exec != followed_) wait();
+  if (exec != instance_) wait();
 }
 
 #endif

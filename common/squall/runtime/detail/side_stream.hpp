@@ -34,8 +34,8 @@ private:
   void* handle_ = nullptr;
 };
 
-/// A queue for messages and for copies to and from pinned host memory, which runs beside the kernels
-/// of an execution instance. Without events, the copies join the instance's own queue.
+/// A queue for messages and for copies to and from pinned host memory, which runs beside the
+/// kernels of an execution instance. Without events, the copies join the instance's own queue.
 class SideStream {
 public:
   SideStream();
@@ -45,6 +45,8 @@ public:
 
   /// The vendor's stream, or null.
   void* get() const { return handle_; }
+  /// An instance whose kernels join this queue.
+  const DefaultExec& instance();
 
   /// Has the stream wait for all that is queued on `exec` now, and for nothing that comes later.
   void follow(const DefaultExec& exec);
@@ -57,9 +59,8 @@ public:
 
 private:
   void* handle_ = nullptr;
-  [[maybe_unused]] int device_ = 0;
   [[maybe_unused]] Event event_;
-  DefaultExec followed_;
+  DefaultExec instance_;  // without events, the one that it follows
 };
 
 }  // namespace squall::detail

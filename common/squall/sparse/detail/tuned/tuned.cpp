@@ -25,9 +25,10 @@ public:
   Tuned(const Source& source, const RowsView& rows)
       : diagonals_(source, rows, OnGpu ? large_on_gpu : 0),
         sorted_(source, rows, diagonals_.other_rows,
-                OnGpu ? SortedRows::Demands{large_on_gpu, 0.95, 3} : SortedRows::never),
-        chunks_(source, rows, sorted_.other_rows,
-                OnGpu && source.matrix.entries() >= large_on_gpu),
+                OnGpu ? SortedRows::Demands{large_on_gpu,
+                                            getenv("X_SHARE") ? atof(getenv("X_SHARE")) : 0.95, 3}
+                      : SortedRows::never),
+        chunks_(source, rows, sorted_.other_rows, OnGpu && source.matrix.entries() >= large_on_gpu),
         rows_(rows.rows) {}
 
   void multiply(const DefaultExec& exec, Part part, const double* x, double* y) const override {
@@ -107,8 +108,9 @@ private:
     const ChunkTeams kernel(chunks_, some.first, x, y);
     // Scratch memory is taken from the cache. A graph reads a few entries of x very often, from all
     // over x, so it gains more from the cache than from more teams.
-    if (4 * chunks_.scattered_entries > chunks_.entries) {
-      const Kokkos::Experimental::DesiredOccupancy fewer(37);
+    static const int occ = getenv("X_OCC") ? atoi(getenv("X_OCC")) : 0;
+    if (occ || 4 * chunks_.scattered_entries > chunks_.entries) {
+      const Kokkos::Experimental::DesiredOccupancy fewer(occ ? occ : 37);
       Kokkos::parallel_for(label, Kokkos::Experimental::prefer(policy, fewer), kernel);
     } else {
       Kokkos::parallel_for(label, policy, kernel);
@@ -126,8 +128,8 @@ private:
 bool is_tiny(const DeviceMatrix& matrix) {
   const auto is_long = [](Index start, Index end) { return end - start > 16; };
   return matrix.entries() + matrix.own.size < 100'000 &&
-         std::adjacent_find(matrix.starts_on_host().begin(), matrix.starts_on_host().end(), is_long) ==
-             matrix.starts_on_host().end();
+         std::adjacent_find(matrix.starts_on_host().begin(), matrix.starts_on_host().end(),
+                            is_long) == matrix.starts_on_host().end();
 }
 
 }  // namespace
