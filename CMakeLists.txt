@@ -12,7 +12,7 @@ cmake_dependent_option(SQUALL_BENCHMARKS "Build the benchmarks" OFF SQUALL_APPS 
 option(SQUALL_FORTRAN "Build the Fortran module for the pool" OFF)
 option(SQUALL_NATIVE "Use all instructions of the processor that builds" ${PROJECT_IS_TOP_LEVEL})
 option(SQUALL_BOUNDS_CHECK "Check every array index" OFF)
-option(SQUALL_SANITIZE "Build with the address and undefined-behaviour sanitizers" OFF)
+set(SQUALL_SANITIZE OFF CACHE STRING "ON for the address and undefined-behaviour sanitizers, or thread")
 set(SQUALL_REFERENCE_DIR "" CACHE PATH "Folder with weather/reference and matrices, for the tests")
 
 if(PROJECT_IS_TOP_LEVEL)

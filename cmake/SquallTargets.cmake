@@ -47,7 +47,10 @@ if(SQUALL_NATIVE)
     list(APPEND SQUALL_FLAGS -march=native)
   endif()
 endif()
-if(SQUALL_SANITIZE)
+if(SQUALL_SANITIZE STREQUAL "thread")
+  set(SQUALL_SANITIZERS -fsanitize=thread)
+  list(APPEND SQUALL_FLAGS ${SQUALL_SANITIZERS})
+elseif(SQUALL_SANITIZE)
   set(SQUALL_SANITIZERS -fsanitize=address,undefined -fno-sanitize-recover=all)
   # The two checks left out are costly, and the address sanitizer finds the same bad accesses.
   list(APPEND SQUALL_FLAGS ${SQUALL_SANITIZERS} -fno-sanitize=object-size,pointer-overflow

@@ -15,6 +15,7 @@ BIN = Path(os.environ.get("SQUALL_BIN", ROOT / "build/release/bin"))
 MPIEXEC = os.environ.get("SQUALL_MPIEXEC", "mpiexec")
 
 CASES = ["thermal", "collision", "density-current", "gravity-waves", "injection"]
+WRITE_MODES = ["beside", "in-turn"]
 FULL_SIZE = os.environ.get("SQUALL_FULL_SIZE") == "1"
 
 

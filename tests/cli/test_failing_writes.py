@@ -20,6 +20,7 @@ REPORT = ROOT / "tests/stored/accept-1.json"
 RUNS = {
     "weather": f"weather {WEATHER} --steps 2 --report r.json",
     "restart": f"weather {WEATHER} --steps 3 --restart c.nc",
+    "in turn": f"weather {WEATHER} --steps 2 --write-mode in-turn",
     "squaresum": "squaresum --n 10 --repeats 1 --output o.nc --report r.json",
     "spmv": "spmv --generate stencil7:9 --repeats 1 --output o.nc --report r.json",
     "accept": "accept --allow-shared --report r.json",
@@ -70,7 +71,7 @@ def prepare(squall, run):
 
 @pytest.mark.parametrize("how", ["limit", "full", "kill", "silent"])
 @pytest.mark.parametrize(
-    ("run", "ranks"), [*((run, 1) for run in RUNS), ("weather", 2), ("spmv", 2)]
+    ("run", "ranks"), [*((run, 1) for run in RUNS), ("weather", 2), ("in turn", 2), ("spmv", 2)]
 )
 def test_a_write_that_goes_wrong_is_noticed_and_harms_nothing(squall, run, ranks, how):
     if how == "silent" and ".nc" not in RUNS[run].replace("field.nc", ""):
@@ -114,7 +115,7 @@ def test_a_write_that_goes_wrong_is_noticed_and_harms_nothing(squall, run, ranks
                 assert (run == "accept" or path.name == "r.json") and stored in kept, case
             elif path.read_bytes() != stored and path.name != "c.nc":
                 assert content(path) <= whole[path] and content(path), case
-        if run == "weather" and Path("o.nc").read_bytes() != old[Path("o.nc")]:
+        if run in ("weather", "in turn") and Path("o.nc").read_bytes() != old[Path("o.nc")]:
             assert content(Path("o.nc")) == whole[Path("o.nc")] or old[Path("o.nc")] in kept, case
         if Path("c.nc").read_bytes() != old[Path("c.nc")]:
             squall.run("weather", "--nx", 24, "--steps", 3, "--restart", "c.nc")

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import netCDF4
 import pytest
-from conftest import ROOT, running, snapshot
+from conftest import ROOT, WRITE_MODES, running, snapshot
 
 W = ["weather", "--nx", 40, "--nz", 20]
 both_rank_counts = pytest.mark.parametrize("ranks", [1, 2])
@@ -30,9 +30,19 @@ def test_a_size_limit_on_one_rank_leaves_no_output(squall, ranks):
     assert os.listdir() == []
 
 
-def test_a_run_whose_output_fails_still_writes_its_checkpoint(squall):
+@pytest.mark.parametrize("mode", WRITE_MODES)
+def test_a_run_whose_output_fails_still_writes_its_checkpoint(squall, mode):
     flags = ["--nx", 400, "--steps", 40]
-    files = ["--output-every", 0.1, "--output", "o.nc", "--checkpoint", "c.nc"]
+    files = [
+        "--output-every",
+        0.1,
+        "--output",
+        "o.nc",
+        "--checkpoint",
+        "c.nc",
+        "--write-mode",
+        mode,
+    ]
     message = squall.refusal(
         "weather",
         *flags,

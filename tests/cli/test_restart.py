@@ -12,7 +12,7 @@ from pathlib import Path
 import netCDF4
 import numpy as np
 import pytest
-from conftest import MPIEXEC, ROOT, running
+from conftest import MPIEXEC, ROOT, WRITE_MODES, running
 
 GRID = ["--case", "collision", "--nx", 61, "--nz", 37]
 
@@ -40,8 +40,10 @@ def test_a_restart_on_other_ranks_ends_as_if_uninterrupted(squall, stop, precisi
 
 
 @pytest.mark.parametrize("how", ["SIGTERM", "SIGUSR1", "wall time"])
-def test_a_request_to_stop_leaves_a_checkpoint(squall, how):
+@pytest.mark.parametrize("mode", WRITE_MODES)
+def test_a_request_to_stop_leaves_a_checkpoint(squall, how, mode):
     flags = [*GRID, "--steps", 10**9, "--checkpoint", "c.nc", "--output", "o.nc"]
+    flags += ["--write-mode", mode, "--output-every", 20, "--checkpoint-every", 30]
     flags += ["--report", "r.json", "--wall-time", 1 if how == "wall time" else 100]
     # Launchers differ in the signals that they pass on, so this one goes straight to one rank.
     noting = ["sh", "-c", 'echo $$ >>ranks; exec "$@"', "sh", *squall.command("weather", *flags)]
@@ -60,10 +62,11 @@ def test_twenty_kills_leave_a_checkpoint_and_no_partial_record(squall):
     chance = random.Random(1)
     flags = ["--nx", 200, "--output-every", 1]
     busy = [*flags, "--output", "o.nc", "--checkpoint", "c.nc", "--checkpoint-every", 1]
-    for _ in range(20):
+    for mode in WRITE_MODES * 10:
         for name in ("o.nc", "c.nc"):
             Path(name).unlink(missing_ok=True)
-        with running(squall.command("weather", *busy, "--steps", 10**6), until="c.nc"):
+        endless = squall.command("weather", *busy, "--steps", 10**6, "--write-mode", mode)
+        with running(endless, until="c.nc"):
             time.sleep(chance.uniform(0, 0.1))
         survivors = records("o.nc")
         end = ["--steps", int(netCDF4.Dataset("c.nc").step) + 9]

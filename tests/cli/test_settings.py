@@ -5,7 +5,7 @@ import subprocess
 from pathlib import Path
 
 import pytest
-from conftest import ROOT, notes
+from conftest import BIN, ROOT, notes
 from inputs import SOUNDING, WARM, write_fields, write_text
 
 SHARED = {"report": "r.json", "gpu-aware": "off", "loopback": True, "quiet": True}
@@ -64,7 +64,12 @@ CHANGES = {
     | {"memory-share": 0.001, "tolerance": 9, "link-tolerance": 40, "watchdog": 200}
     | {"allow-shared": True, "inject": "flip:0", "save-baseline": "b.json", "junit": "j.xml"}
     | {"contract": ROOT / "inputs/example-contract.toml"}
-    | {"html": "p.html", "metrics": "m.txt", "nodecheck": "n.txt", "workload": "true"},
+    | {
+        "html": "p.html",
+        "metrics": "m.txt",
+        "nodecheck": "n.txt",
+        "workload": BIN / "squall-squaresum",
+    },
 }
 STORM = {"nx": 8, "ny": 6, "nz": 8, "length": 8000, "width": 6000, "height": 5000}
 # The runs in which each setting is changed. Most give a setting that could override others.

@@ -49,7 +49,7 @@ def test_the_output_has_the_storm_with_its_units_and_series(squall):
     assert metrics["rain_kg"] > 1000 and abs(metrics["d_water"]) < 1e-14
     assert metrics["simulated_per_second"] == pytest.approx(90 / metrics["seconds"])
     timers = {timer["path"][-1] for timer in report["timers"]}
-    assert {"advection", "sound", "water", "physics", "halos", "output"} <= timers
+    assert {"advection", "sound", "water", "physics", "output"} <= timers
 
 
 def test_a_restart_on_other_ranks_needs_no_flag_and_gives_the_same_file(squall):

@@ -37,9 +37,8 @@ HaloExchange::HaloExchange(Communicator comm, HaloPath path, int value_bytes, co
   const detail::HaloSide out = in_bytes(outgoing.device, outgoing.messages, value_bytes);
   const detail::HaloSide in = in_bytes(incoming.device, incoming.messages, value_bytes);
   if (out.messages.empty() && in.messages.empty()) return;
-  // A network moves about this much in the time that two further launches take.
-  static const std::size_t least_to_overlap =
-      getenv("X_OVERLAP") ? atol(getenv("X_OVERLAP")) : 1 << 20;
+  // A network moves about this much in the time that is lost by cutting a large stencil in two.
+  constexpr std::size_t least_to_overlap = 1 << 22;
   is_worth_overlap_ = path != HaloPath::nccl || in.device.size() >= least_to_overlap;
   const auto make = path == HaloPath::nccl     ? detail::nccl_channel
                     : path == HaloPath::staged ? detail::staged_channel
@@ -71,8 +70,6 @@ void HaloExchange::finish(const DefaultExec& exec) {
 }
 
 const DefaultExec* HaloExchange::fork(const DefaultExec& exec) {
-  static const bool off = getenv("X_NOFORK");
-  if (off) return nullptr;
   return channel_ ? channel_->fork(exec) : nullptr;
 }
 

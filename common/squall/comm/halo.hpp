@@ -49,7 +49,7 @@ public:
   bool has_messages() const { return channel_ != nullptr; }
 
   /// Whether the messages may take longer than it costs to cut a kernel in two, so that one part
-  /// can run beside them.
+  /// can run between start() and finish(). With overlap() the parts share the device and cost less.
   bool is_worth_overlap() const { return is_worth_overlap_; }
 
   /// Sends what the kernels queued on `exec` leave in the outgoing buffer. With CUDA and HIP it

@@ -3,6 +3,8 @@
 #include <squall/io/detail/big_endian.hpp>
 #include <squall/math/digest.hpp>
 
+#include <future>
+
 namespace squall {
 namespace {
 
@@ -13,7 +15,7 @@ template <class T> std::vector<T> in_file(std::vector<T> entries, int faces) {
 }
 
 void read_bands(NetcdfFile& file, const std::string& name, const Grid& grid, int faces,
-                const std::function<void(Interval, const Slab&, const std::vector<double>&)>& use) {
+                const std::function<void(Interval, const Slab&, std::vector<double>&)>& use) {
   file.comm().all_succeed([&] {
     std::vector<std::int64_t> shape(grid.dimensions());
     for (int d = 0; d < grid.dimensions(); ++d) shape[d] = grid.total(d, faces);
@@ -33,6 +35,25 @@ void read_bands(NetcdfFile& file, const std::string& name, const Grid& grid, int
     }
     use(layers, box, values);
   });
+}
+
+/// Of field number `field` among so many.
+std::uint64_t digest_of_band(const Grid& grid, int faces, const Slab& box,
+                             const std::vector<double>& values, std::int64_t field,
+                             std::int64_t fields) {
+  std::uint64_t digest = 0;
+  const std::int64_t row_length = box.count.back();
+  for (std::int64_t n = 0; n < box.size(); n += row_length) {
+    std::int64_t position = 0;  // of the row's first value
+    for (std::int64_t d = grid.dimensions() - 1, rest = n, stride = 1; d >= 0; --d) {
+      position += (box.start[d] + rest % box.count[d]) * stride;
+      rest /= box.count[d];
+      stride *= grid.total(static_cast<int>(d), faces);
+    }
+    for (std::int64_t i = 0; i < row_length; ++i)
+      digest += digest_term((position + i) * fields + field, values[n + i]);
+  }
+  return digest;
 }
 
 }  // namespace
@@ -144,25 +165,24 @@ void read_field(NetcdfFile& file, const std::string& name, const Grid& grid,
 
 std::uint64_t stored_digest(NetcdfFile& file, const Grid& grid,
                             const std::vector<std::pair<std::string, int>>& fields) {
+  // Another thread digests each band while this one reads the next.
   std::uint64_t digest = 0;
+  std::vector<double> band;
+  std::future<std::uint64_t> of_band;
   const std::int64_t count = std::ssize(fields);
   for (std::int64_t f = 0; f < count; ++f) {
     const int faces = fields[f].second;
-    const auto add = [&](Interval /*layers*/, const Slab& box, const std::vector<double>& values) {
-      const std::int64_t row_length = box.count.back();
-      for (std::int64_t n = 0; n < box.size(); n += row_length) {
-        std::int64_t position = 0;  // of the row's first value
-        for (std::int64_t d = grid.dimensions() - 1, rest = n, stride = 1; d >= 0; --d) {
-          position += (box.start[d] + rest % box.count[d]) * stride;
-          rest /= box.count[d];
-          stride *= grid.total(static_cast<int>(d), faces);
-        }
-        for (std::int64_t i = 0; i < row_length; ++i)
-          digest += digest_term((position + i) * count + f, values[n + i]);
-      }
+    const auto add = [&](Interval /*layers*/, const Slab& box, std::vector<double>& values) {
+      if (of_band.valid()) digest += of_band.get();
+      band.swap(values);
+      const auto work = [&, box, faces, f] {
+        return digest_of_band(grid, faces, box, band, f, count);
+      };
+      of_band = box.size() < (1 << 16) ? std::async(std::launch::deferred, work) : std::async(work);
     };
     read_bands(file, fields[f].first, grid, faces, add);
   }
+  if (of_band.valid()) digest += of_band.get();
   return file.comm().sum(digest);
 }
 

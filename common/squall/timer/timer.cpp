@@ -231,8 +231,7 @@ ScopedTimer::~ScopedTimer() {
 DeviceTimer::DeviceTimer(std::string_view label, const DefaultExec& exec)
     : exec_(exec), depth_(stack.size()) {
   timer_start(label, Fence::no);
-  static const bool off = getenv("X_NOEVENTS");
-  if (!detail::has_events || off) return;
+  if (!detail::has_events) return;
   Running& own = stack.back();
   own.stream = detail::stream_of(exec);
   const std::scoped_lock lock(tree().mutex);

@@ -55,6 +55,13 @@ public:
   void fill(const DefaultExec& exec, std::span<Real* const> fields, const char* timer,
             const Inside& inside, const Rest& rest) {
     for (std::size_t n = 0; n < views_.size(); ++n) views_[n].first = fields[n];
+    if (!exchange_.has_messages()) {
+      // A timer of its own would take as long as the copy.
+      return phase(exec, timer, [&] {
+        exchange_.run(exec);
+        rest(Columns{});
+      });
+    }
     const bool overlaps = exchange_.is_worth_overlap() && !interior_.is_empty();
     phase(exec, "halos", [&] { overlaps ? exchange_.start(exec) : exchange_.run(exec); });
     phase(exec, timer, [&] {

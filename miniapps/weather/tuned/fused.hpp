@@ -41,7 +41,7 @@ public:
     const int tile = Kernel::edge(pass.reach());
     const int begin = halo.awaits_before() ? divide_up(pass.reach(), tile) * tile : 0;
     const int end = halo.awaits_after() ? (size - pass.reach()) / tile * tile : size;
-    if (begin < end && halo.overlaps()) {
+    if (begin < end && halo.has_messages()) {
       halo.fill(
           block.exec, block.cells, [&](const DefaultExec& on) { launch(on, begin, end); },
           [&](const DefaultExec& on) {

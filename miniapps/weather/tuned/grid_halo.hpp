@@ -35,8 +35,7 @@ public:
   int depth() const { return depth_; }
   bool awaits_before() const { return split_.has_rank_before(); }
   bool awaits_after() const { return split_.has_rank_after(); }
-  /// Whether a pass gains by working on its interior while the messages travel.
-  bool overlaps() const { return exchange_.is_worth_overlap(); }
+  bool has_messages() const { return exchange_.has_messages(); }
 
   /// Brings in the ghost cells of `cells`.
   void fill(const DefaultExec& exec, const Array<Real***>& cells) {

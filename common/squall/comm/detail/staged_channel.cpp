@@ -11,7 +11,7 @@ namespace {
 
 /// Both ends cut a message alike. MPI keeps the order of messages that have one tag.
 std::vector<HaloMessage> pieces_of(const std::vector<HaloMessage>& messages) {
-  static const std::int64_t most_bytes = getenv("X_PIECE") ? atol(getenv("X_PIECE")) : 1 << 20;
+  constexpr std::int64_t most_bytes = 1 << 22;
   std::vector<HaloMessage> pieces;
   for (const auto& [rank, tag, part] : messages) {
     for (std::int64_t first = part.first; first < part.end(); first += most_bytes)

@@ -9,6 +9,7 @@
 
 #include <cstring>
 #include <filesystem>
+#include <future>
 #include <iostream>
 
 namespace squall {
@@ -56,17 +57,29 @@ std::string keep_earlier(const std::string& path) {
   return kept;
 }
 
+/// A file system takes a third as long to free a large file as to write it. It does so when the
+/// last descriptor is closed, which is left to another thread.
+void release_later(detail::Descriptor replaced) {
+  constexpr off_t large = 1 << 24;
+  thread_local std::future<void> releasing;
+  struct stat about{};
+  if (!replaced || fstat(replaced.get(), &about) != 0 || about.st_size < large) return;
+  releasing = std::async([file = std::move(replaced)]() mutable { file = {}; });
+}
+
 std::string rename_partial(const std::string& path, bool keeps) {
   const std::string partial = partial_name(path);
   const std::filesystem::path target = resolved_path(path);
   if (!flush_to_disk(partial)) abandon("", path);
   inherit_access(path);
   std::string kept = keeps ? keep_earlier(path) : "";
+  detail::Descriptor replaced(target, O_RDONLY | O_NONBLOCK);
   if (std::rename(partial.c_str(), target.c_str()) != 0) {
     fail("cannot write ", path, ": ", std::strerror(errno), "; the new file is whole, and is ",
          partial);
   }
   flush_to_disk(target.parent_path());
+  release_later(std::move(replaced));
   return kept;
 }
 

@@ -25,9 +25,7 @@ public:
   Tuned(const Source& source, const RowsView& rows)
       : diagonals_(source, rows, OnGpu ? large_on_gpu : 0),
         sorted_(source, rows, diagonals_.other_rows,
-                OnGpu ? SortedRows::Demands{large_on_gpu,
-                                            getenv("X_SHARE") ? atof(getenv("X_SHARE")) : 0.95, 3}
-                      : SortedRows::never),
+                OnGpu ? SortedRows::Demands{large_on_gpu, 0.95, 3} : SortedRows::never),
         chunks_(source, rows, sorted_.other_rows, OnGpu && source.matrix.entries() >= large_on_gpu),
         rows_(rows.rows) {}
 
@@ -108,9 +106,8 @@ private:
     const ChunkTeams kernel(chunks_, some.first, x, y);
     // Scratch memory is taken from the cache. A graph reads a few entries of x very often, from all
     // over x, so it gains more from the cache than from more teams.
-    static const int occ = getenv("X_OCC") ? atoi(getenv("X_OCC")) : 0;
-    if (occ || 4 * chunks_.scattered_entries > chunks_.entries) {
-      const Kokkos::Experimental::DesiredOccupancy fewer(occ ? occ : 37);
+    if (4 * chunks_.scattered_entries > chunks_.entries) {
+      const Kokkos::Experimental::DesiredOccupancy fewer(37);
       Kokkos::parallel_for(label, Kokkos::Experimental::prefer(policy, fewer), kernel);
     } else {
       Kokkos::parallel_for(label, policy, kernel);
