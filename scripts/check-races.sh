@@ -16,7 +16,7 @@ cd "$work"
 export OMP_NUM_THREADS=1 TSAN_OPTIONS='halt_on_error=1 exitcode=66 ignore_noninstrumented_modules=1 detect_deadlocks=0'
 export OMPI_ALLOW_RUN_AS_ROOT=1 OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1 OMPI_MCA_rmaps_base_oversubscribe=1
 weather=("$SQUALL_ROOT/build/races/bin/squall-weather" --quiet --nx 40 --output o.nc --output-every 6
-  --series-every 2 --checkpoint c.nc --checkpoint-every 9)
+  --series-every 2 --checkpoint c.nc --checkpoint-every 9 --write-mode beside)
 "${weather[@]}" --time 60
 mpiexec -n 2 "${weather[@]}" --time 120 --restart c.nc
 mpiexec -n 2 "${weather[@]}" --time 1e6 --restart c.nc --wall-time 2

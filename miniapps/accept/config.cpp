@@ -98,7 +98,8 @@ Program program() {
            with_effect(
                Effect::checks,
                {{"duration", "S", "go on to soak for this many seconds, with changing data"},
-                {"workload", "COMMAND", "also screen with a mini-app of your own; may be repeated", true},
+                {"workload", "COMMAND", "also screen with a mini-app of your own; may be repeated",
+                 true},
                 {"contract", "FILE.toml", "hold the machine to what this contract promises"},
                 {"baseline", "FILE", "also judge speed against this saved baseline"},
                 {"memory-share", "SHARE",

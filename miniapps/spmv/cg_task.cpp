@@ -1,5 +1,5 @@
-// The iterations that convergence takes depend on the grid's size, so their number is fixed instead,
-// as it is in HPCG.
+// The iterations that convergence takes depend on the grid's size, so their number is fixed
+// instead, as it is in HPCG.
 
 #include <spmv/task.hpp>
 

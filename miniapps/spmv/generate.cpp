@@ -35,7 +35,8 @@ Matrix graph_matrix(std::int64_t rows, int a_row, Hash hash, const Communicator&
   const int shares = host_threads();
   for_each_on_host(shares, [&](std::int64_t share) {
     const Interval some = share_of(std::ssize(entries), shares, share);
-    for (std::int64_t n = some.first; n < some.end(); ++n) entries[n] = rmat_edge(own.first * a_row + n, rows, hash);
+    for (std::int64_t n = some.first; n < some.end(); ++n)
+      entries[n] = rmat_edge(own.first * a_row + n, rows, hash);
   });
   return assemble({rows, rows}, std::move(entries), comm);
 }
@@ -44,7 +45,8 @@ Matrix graph_matrix(std::int64_t rows, int a_row, Hash hash, const Communicator&
 
 BlockedBox Recipe::box() const {
   BlockedBox whole{{}, blocks};
-  for (int d = 0; d < 3; ++d) whole.sides[d] = static_cast<std::int64_t>(size) * (blocks_are_cubes ? blocks[d] : 1);
+  for (int d = 0; d < 3; ++d)
+    whole.sides[d] = static_cast<std::int64_t>(size) * (blocks_are_cubes ? blocks[d] : 1);
   return whole;
 }
 
@@ -77,7 +79,8 @@ DeviceMatrix generate(const Recipe& recipe, std::uint64_t seed, const Communicat
                static_cast<double>(rows * a_row), /*is_assembled=*/is_graph);
   if (is_graph) return graph_matrix(rows, a_row, {seed}, comm);
   DeviceMatrix matrix = Matrix();
-  comm.all_succeed([&] { matrix = grid_matrix(recipe, seed, share_of(rows, comm.size(), comm.rank())); });
+  comm.all_succeed(
+      [&] { matrix = grid_matrix(recipe, seed, share_of(rows, comm.size(), comm.rank())); });
   return matrix;
 }
 

@@ -10,11 +10,11 @@ namespace squall::spmv {
 
 /// Times y = A x.
 DeviceValues run_product(const DeviceMatrix& matrix, const Config& config, const Context& context,
-                                Result& result);
+                         Result& result);
 
 /// Times the solution of A x = b by conjugate gradients.
 DeviceValues run_solver(const DeviceMatrix& matrix, const Config& config, const Context& context,
-                               Result& result);
+                        Result& result);
 
 /// Prints the format that rank 0 has chosen, and adds it to the result.
 void announce_format(const std::string& description, const Config& config, const Context& context,

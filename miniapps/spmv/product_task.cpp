@@ -50,7 +50,8 @@ private:
 
 }  // namespace
 
-std::unique_ptr<Task> make_product_task(const std::string& kind, double side, int products, const TaskRanks& ranks) {
+std::unique_ptr<Task> make_product_task(const std::string& kind, double side, int products,
+                                        const TaskRanks& ranks) {
   return std::make_unique<ProductTask>(recipe_for(kind, side, ranks), products, ranks.comm);
 }
 

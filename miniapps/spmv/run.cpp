@@ -47,9 +47,9 @@ Result run(const Config& config, const Context& context) {
   require(!solves || config.solve == "cg", "there is no solver called \"", config.solve,
           "\"; choose cg");
   const bool generated = config.matrix.empty();
-  const DeviceMatrix matrix = generated
-                            ? generate(config.generate, config.seed, comm)
-                            : DeviceMatrix(read_market(config.matrix, comm, market_block_bytes, context.notes));
+  const DeviceMatrix matrix =
+      generated ? generate(config.generate, config.seed, comm)
+                : DeviceMatrix(read_market(config.matrix, comm, market_block_bytes, context.notes));
   context.begin();
   const MatrixShape& shape = matrix.shape;
   const std::int64_t stored = comm.sum(matrix.entries());
@@ -67,8 +67,7 @@ Result run(const Config& config, const Context& context) {
       {"rows", shape.rows / shape.parts}, {"cols", shape.columns}, {"nnz", stored / shape.parts}};
   result.work = static_cast<double>(stored);
 
-  const DeviceValues vector =
-      (solves ? run_solver : run_product)(matrix, config, context, result);
+  const DeviceValues vector = (solves ? run_solver : run_product)(matrix, config, context, result);
   if (!config.output.empty())
     write_output(config.output, matrix, solves ? "x" : "y", to_host(vector), result, comm);
   return result;

@@ -7,7 +7,7 @@
 namespace squall::spmv {
 
 DeviceValues run_product(const DeviceMatrix& matrix, const Config& config, const Context& context,
-                                Result& result) {
+                         Result& result) {
   const Communicator& comm = context.comm;
   std::optional<Product> product;
   const double setup_seconds =

@@ -10,7 +10,7 @@
 namespace squall::spmv {
 
 DeviceValues run_solver(const DeviceMatrix& matrix, const Config& config, const Context& context,
-                               Result& result) {
+                        Result& result) {
   const Communicator& comm = context.comm;
   std::optional<Solution> solution;
   const double setup_seconds =

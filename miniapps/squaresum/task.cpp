@@ -19,10 +19,10 @@ public:
         comm_(ranks.comm),
         copies_(ranks.copies()),
         own_(ranks.is_strong ? share_of(terms_.count, comm_.size(), comm_.rank())
-                            : Interval{0, terms_.count}), sums_(sums) {
+                             : Interval{0, terms_.count}),
+        sums_(sums) {
     require_memory(comm_, text("an array of ", own_.size, " doubles on each rank"), bytes(), 0);
-    comm_.all_succeed(
-        [&] { values_ = std::make_unique<Values>(own_, /*wide=*/false, 0); });
+    comm_.all_succeed([&] { values_ = std::make_unique<Values>(own_, /*wide=*/false, 0); });
   }
 
   std::string description() const override {
@@ -46,7 +46,8 @@ public:
   }
 
   Work work() const override {
-    const double terms = static_cast<double>(sums_.size()) * static_cast<double>(terms_.count) * copies_;
+    const double terms =
+        static_cast<double>(sums_.size()) * static_cast<double>(terms_.count) * copies_;
     return {terms, 2 * terms, 8 * terms, {{Access::reading, bytes()}}};
   }
 

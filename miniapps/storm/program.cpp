@@ -55,7 +55,10 @@ Program program() {
        .kernels = describe_variants(variants()),
        .reads = {"sounding"},
        .scaling = scaling_along(true, true)},
-      cases()[0].time, prepare, {.fields = field_names(), .usual_time = time_of_case, .state_fields = rho_qv + static_cast<int>(species_of({}).size()) + 1});
+      cases()[0].time, prepare,
+      {.fields = field_names(),
+       .usual_time = time_of_case,
+       .state_fields = rho_qv + static_cast<int>(species_of({}).size()) + 1});
 }
 
 }  // namespace squall::storm

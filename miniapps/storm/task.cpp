@@ -42,7 +42,8 @@ std::uint64_t CloudburstTask::take_digest() {
 }
 
 std::vector<Check> CloudburstTask::verify() {
-  const double dry = columns_without(Quantity::qc, solver_) + columns_without(Quantity::qr, solver_);
+  const double dry =
+      columns_without(Quantity::qc, solver_) + columns_without(Quantity::qr, solver_);
   return {Check::at_most("water", solver_.grid().comm().sum(dry), 0,
                          "so many columns lack cloud or rain")};
 }

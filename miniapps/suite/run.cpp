@@ -41,7 +41,8 @@ Measurement first_run(const Problem& problem, const Plan& plan, const CounterSou
   figure.digest = task->take_digest();
   if (!problem.digests.empty()) {
     const auto copies = static_cast<std::uint64_t>(plan.ranks.copies());
-    checks.insert(checks.begin(), Check::known_digest(figure.digest, problem.digests[plan.size] * copies));
+    checks.insert(checks.begin(),
+                  Check::known_digest(figure.digest, problem.digests[plan.size] * copies));
   }
   for (Check& check : checks) {
     check.name = problem.name + '_' + check.name;
@@ -113,7 +114,8 @@ void add_unscored(const Problem& problem, const Plan& plan, const Config& config
   constexpr std::int64_t most_rounds = 5;
   Measurement measurement = first_run(problem, plan, {}, result);
   for (std::int64_t round = 0; round < std::min(config.repeats, most_rounds); ++round)
-    measurement.figure.seconds.push_back(take_turn(measurement, config.turn_seconds, plan.ranks.comm));
+    measurement.figure.seconds.push_back(
+        take_turn(measurement, config.turn_seconds, plan.ranks.comm));
   figures.push_back(conclude(measurement, result));
 } catch (const SharedError& error) {
   result.checks.push_back(Check::skipped(problem.name + "_repeats", error.what()));

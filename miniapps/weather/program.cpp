@@ -67,7 +67,10 @@ Program program() {
        .reads = {"initial", "sounding"},
        .scaling = {.sizes = {{"nx"}, {"nz"}}}},
       usual_time, prepare,
-      {.fields = fields, .starts = {"initial"}, .keeps_reached_end = repeats_no_problem, .state_fields = variables});
+      {.fields = fields,
+       .starts = {"initial"},
+       .keeps_reached_end = repeats_no_problem,
+       .state_fields = variables});
 }
 
 }  // namespace squall::weather

@@ -29,7 +29,9 @@ public:
   std::string description() const override {
     return text(steps_, " steps of ", tile_.nx, " x ", tile_.nz, " cells");
   }
-  void prepare() override { is_one_copy_ ? solver_.set_initial_state() : solver_.set_copies_of(tile_); }
+  void prepare() override {
+    is_one_copy_ ? solver_.set_initial_state() : solver_.set_copies_of(tile_);
+  }
   void run() override { solver_.advance(0, 2 * steps_, tile_.dt()); }
   std::uint64_t take_digest() override {
     return digest_of_copies(solver_.grid(), solver_.state(), {tile_.nz, tile_.nx});

@@ -18,7 +18,7 @@ pytestmark = pytest.mark.skipif(not LIBRARY, reason="CTest names the library tha
 WEATHER = "--nx 24 --output-every 2 --checkpoint-every 4 --output o.nc --checkpoint c.nc"
 REPORT = ROOT / "tests/stored/accept-1.json"
 RUNS = {
-    "weather": f"weather {WEATHER} --steps 2 --report r.json",
+    "weather": f"weather {WEATHER} --steps 2 --report r.json --write-mode beside",
     "restart": f"weather {WEATHER} --steps 3 --restart c.nc",
     "in turn": f"weather {WEATHER} --steps 2 --write-mode in-turn",
     "squaresum": "squaresum --n 10 --repeats 1 --output o.nc --report r.json",

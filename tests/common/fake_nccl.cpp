@@ -109,7 +109,8 @@ int ncclGroupEnd() {
   return 0;
 }
 
-int ncclAllGather(const char* own, char* all, std::size_t bytes, int type, Comm* comm, void* stream) {
+int ncclAllGather(const char* own, char* all, std::size_t bytes, int type, Comm* comm,
+                  void* stream) {
   for (int rank = 0; rank < std::ssize(comm->ranks); ++rank) {
     ncclSend(own, bytes, type, rank, comm, stream);
     ncclRecv(all + rank * bytes, bytes, type, rank, comm, stream);

@@ -31,7 +31,8 @@ public:
 private:
   int neighbour(int side) const { return (comm_.rank() + side + comm_.size()) % comm_.size(); }
 
-  std::vector<double> values_of(int first_rank, int first_side, int last_rank, int last_side) const {
+  std::vector<double> values_of(int first_rank, int first_side, int last_rank,
+                                int last_side) const {
     std::vector<double> values(2 * half_);
     const auto middle = values.begin() + half_;
     std::iota(values.begin(), middle, 1e7 * (100 * number_ + 2 * first_rank + first_side));

@@ -17,7 +17,8 @@ template <class T> struct DeviceSpan {
 
   /// Keeps an Array alive.
   template <class Array> static DeviceSpan of(const Array& array) {
-    return {{std::make_shared<Array>(array), array.data()}, static_cast<std::int64_t>(array.size())};
+    return {{std::make_shared<Array>(array), array.data()},
+            static_cast<std::int64_t>(array.size())};
   }
   /// The first value, for a kernel.
   const T* data() const { return first.get(); }

@@ -77,8 +77,8 @@ public:
   /// The way that halos travel between these ranks, or any part of them. It is `staged` at first,
   /// which is always safe. A program's context has the path that its flags have chosen.
   HaloPath halo_path() const { return halo_path_; }
-  /// The same ranks with another path, which must be the same on all. For `nccl` this is collective,
-  /// and throws if NCCL cannot be started.
+  /// The same ranks with another path, which must be the same on all. For `nccl` this is
+  /// collective, and throws if NCCL cannot be started.
   Communicator with_halo_path(HaloPath path) const;
   /// The library's side of that path. It is null for any other.
   detail::Nccl* nccl() const { return nccl_.get(); }

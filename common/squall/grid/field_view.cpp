@@ -149,7 +149,7 @@ std::int64_t count_not_finite(const Grid& grid, const FieldList& fields, const E
 }
 
 DeviceValues layers_on_device(const Grid& grid, const FieldView& field, Interval layers,
-                               const ExecInstance& on) {
+                              const ExecInstance& on) {
   const detail::OwnValues values(grid, field, layers);
   const Array<double***> copy(uninitialized("squall::grid::layers"), values.counts[0],
                               values.counts[1], values.counts[2]);

@@ -31,18 +31,23 @@ void StoredValues::reserve(std::int64_t bytes) {
 void StoredValues::put(std::int64_t offset, const DeviceValues& values, bool is_single,
                        const ExecInstance& on) {
   static const std::string label = "squall::grid::store";
-  require(offset + values.count * (is_single ? 4 : 8) <= bytes_, "a field's source gives too many values");
+  require(offset + values.count * (is_single ? 4 : 8) <= bytes_,
+          "a field's source gives too many values");
   char* const to = memory_.get() + offset;
   const double* const from = values.first.get();
   if (is_single) {
-    parallel_for(on.as<DefaultExec>(), label, values.count,
-                 detail::StoreValues<float, std::uint32_t>{from, reinterpret_cast<std::uint32_t*>(to)});
+    parallel_for(
+        on.as<DefaultExec>(), label, values.count,
+        detail::StoreValues<float, std::uint32_t>{from, reinterpret_cast<std::uint32_t*>(to)});
   } else {
-    parallel_for(on.as<DefaultExec>(), label, values.count,
-                 detail::StoreValues<double, std::uint64_t>{from, reinterpret_cast<std::uint64_t*>(to)});
+    parallel_for(
+        on.as<DefaultExec>(), label, values.count,
+        detail::StoreValues<double, std::uint64_t>{from, reinterpret_cast<std::uint64_t*>(to)});
   }
 }
 
-void StoredValues::wait(const ExecInstance& on) { on.as<DefaultExec>().fence("squall::grid::store"); }
+void StoredValues::wait(const ExecInstance& on) {
+  on.as<DefaultExec>().fence("squall::grid::store");
+}
 
 }  // namespace squall

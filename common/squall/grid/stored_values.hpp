@@ -10,7 +10,8 @@
 
 namespace squall {
 
-/// Gives the values of some layers of this rank's block in row-major order, as layers_on_device() does.
+/// Gives the values of some layers of this rank's block in row-major order, as layers_on_device()
+/// does.
 using DeviceSource = std::function<DeviceValues(Interval layers)>;
 
 /// What get_layers() gives, but without its copy to the host.

@@ -20,7 +20,10 @@ NetcdfFile::NetcdfFile(Communicator comm, std::string path, Mode mode)
 
 NetcdfFile::NetcdfFile(Communicator comm, std::string path, Mode mode, int create_flags,
                        MPI_Info given_hints)
-    : comm_(std::move(comm)), path_(std::move(path)), defining_(mode == Mode::create), is_writable_(mode != Mode::read) {
+    : comm_(std::move(comm)),
+      path_(std::move(path)),
+      defining_(mode == Mode::create),
+      is_writable_(mode != Mode::read) {
   detail::BackgroundWriter::wait_for_all();
   MPI_Comm ranks = comm_.duplicate().get();
   comm_.on_root([&] {

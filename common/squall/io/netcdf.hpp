@@ -102,8 +102,9 @@ public:
     transfer(variable, slab, {0, slab.size()}, values, mpi_type<T>(), false);
   }
 
-  /// The same two for a variable of floats or doubles, with the big-endian bytes that the file holds.
-  /// They are about twice as fast. A record must exist already, and a box must lie within one.
+  /// The same two for a variable of floats or doubles, with the big-endian bytes that the file
+  /// holds. They are about twice as fast. A record must exist already, and a box must lie within
+  /// one.
   void write_as_stored(const std::string& variable, const Slab& slab, const void* bytes);
   void read_as_stored(const std::string& variable, const Slab& slab, void* bytes);
 

@@ -116,12 +116,15 @@ int NetcdfFile::value_bytes(const std::string& variable, MPI_Datatype type) cons
   return detail::bytes_of(type == MPI_DATATYPE_NULL ? stored : detail::netcdf_type(type));
 }
 
-detail::RawBox NetcdfFile::raw_box(const std::string& variable, const Slab& piece, std::int64_t size) const {
-  detail::RawBox where{0, whole(variable).count, piece, size, value_bytes(variable, MPI_DATATYPE_NULL)};
+detail::RawBox NetcdfFile::raw_box(const std::string& variable, const Slab& piece,
+                                   std::int64_t size) const {
+  detail::RawBox where{0, whole(variable).count, piece, size,
+                       value_bytes(variable, MPI_DATATYPE_NULL)};
   std::vector<std::int64_t> origin(piece.start.size());
   if (has_records(variable)) {
     origin[0] = piece.start[0];
-    for (auto* const list : {&where.lengths, &where.box.start, &where.box.count}) list->erase(list->begin());
+    for (auto* const list : {&where.lengths, &where.box.start, &where.box.count})
+      list->erase(list->begin());
   }
   where.offset = static_cast<std::int64_t>(offset_of(variable, origin));
   return where;
@@ -129,7 +132,8 @@ detail::RawBox NetcdfFile::raw_box(const std::string& variable, const Slab& piec
 
 int NetcdfFile::get_piece(const std::string& variable, const Slab& piece, std::int64_t size,
                           void* values, MPI_Datatype type) {
-  if (type == MPI_DATATYPE_NULL) return raw().read(raw_box(variable, piece, size), values) ? NC_NOERR : NC_EREAD;
+  if (type == MPI_DATATYPE_NULL)
+    return raw().read(raw_box(variable, piece, size), values) ? NC_NOERR : NC_EREAD;
   return ncmpi_get_vara_all(id_, variable_id(variable), offsets(piece.start).data(),
                             offsets(piece.count).data(), values, size, type);
 }
@@ -138,7 +142,8 @@ bool NetcdfFile::holds(const std::string& variable, const Slab& piece, std::int6
                        const void* values, MPI_Datatype type) {
   const auto* const written = static_cast<const char*>(values);
   read_back_.resize(size * value_bytes(variable, type));
-  if (size > 0) read_back_.back() = static_cast<char>(~written[read_back_.size() - 1]);  // for a short read
+  if (size > 0)
+    read_back_.back() = static_cast<char>(~written[read_back_.size() - 1]);  // for a short read
   return get_piece(variable, piece, size, read_back_.data(), type) == NC_NOERR &&
          std::equal(read_back_.begin(), read_back_.end(), written);
 }
@@ -160,10 +165,12 @@ void NetcdfFile::write_piece(const std::string& variable, const Slab& piece, std
   const bool is_raw = type == MPI_DATATYPE_NULL;
   const int status = !is_raw ? detail::put_box(id_, id, offsets(piece.start).data(),
                                                offsets(piece.count).data(), values, size, type)
-                     : raw().write(raw_box(variable, piece, size), values) ? NC_NOERR : NC_EWRITE;
+                     : raw().write(raw_box(variable, piece, size), values) ? NC_NOERR
+                                                                           : NC_EWRITE;
   agree(status, "write \"" + variable + "\" to");
   if (is_raw) start_flushing(path_, whole_number(first), whole_number(end));
-  if (!reads_back_ || (!is_raw && stored != detail::netcdf_type(type))) return;  // A conversion may round.
+  if (!reads_back_ || (!is_raw && stored != detail::netcdf_type(type)))
+    return;  // A conversion may round.
   if (!comm_.any(!holds(variable, piece, size, values, type))) return;
 
   sync();  // Only after this must one host see what another has written.
@@ -185,7 +192,8 @@ void NetcdfFile::transfer(const std::string& variable, const Slab& slab, Interva
             " has ", rank, " dimensions, not ", slab.count.size());
     if (type != MPI_DATATYPE_NULL) return;
     const StoredType stored = describe(variable).type;
-    bool fits = (stored == StoredType::float32 || stored == StoredType::float64) && !(has_records(variable) && slab.count[0] > 1);
+    bool fits = (stored == StoredType::float32 || stored == StoredType::float64) &&
+                !(has_records(variable) && slab.count[0] > 1);
     for (std::size_t d = 0; d < rank && slab.size() > 0; ++d)
       fits = fits && slab.start[d] >= 0 && slab.start[d] + slab.count[d] <= lengths[d];
     require(fits, "that box of \"", variable, "\" in ", path_, " cannot be moved as it is stored");

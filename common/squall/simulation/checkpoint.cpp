@@ -94,28 +94,31 @@ CheckpointHeader read_checkpoint_header(const std::string& path, const std::stri
 detail::FieldSet detail::state_to_store(const Setup& run) {
   std::vector<FieldSet::Member> members;
   for (const StateField& each : run.simulation.state) {
-    members.push_back({each.info.name, each.field->faces, [&run, field = each.field](Interval layers) {
-                         return layers_on_device(run.grid(), *field, layers, run.instance);
-                       }});
+    members.push_back(
+        {each.info.name, each.field->faces, [&run, field = each.field](Interval layers) {
+           return layers_on_device(run.grid(), *field, layers, run.instance);
+         }});
   }
   return {run.grid(), members, /*is_single=*/false, run.instance};
 }
 
 Fields detail::checkpoint_header(const Setup& run, const std::string& start_date) {
   Fields header = attributes_of(run, start_date);
-  header.emplace_back("checksum", digest_text(digest_of(run.grid(), fields_of(run.simulation), run.instance)));
+  header.emplace_back("checksum",
+                      digest_text(digest_of(run.grid(), fields_of(run.simulation), run.instance)));
   return header;
 }
 
-std::string detail::write_checkpoint(const Setup& run, const Communicator& ranks, const Fields& header,
-                                     FieldSet& state, bool from_snapshot,
+std::string detail::write_checkpoint(const Setup& run, const Communicator& ranks,
+                                     const Fields& header, FieldSet& state, bool from_snapshot,
                                      bool keep_earlier) {
   const Simulation& simulation = run.simulation;
   const std::string& path = run.plan.checkpoint;
   bool is_checked = false;
   const auto fill = [&](NetcdfFile& file) {
     file.trust_writes();  // All of it is read back at once, while the disk is still busy.
-    for (const auto& [name, faces] : state.names_and_faces()) define_field(file, name, run.grid(), faces);
+    for (const auto& [name, faces] : state.names_and_faces())
+      define_field(file, name, run.grid(), faces);
     set_attributes(file, header);
     state.write(file, {}, from_snapshot);
     is_checked = matches_checksum(file, run.grid(), state.names_and_faces());
@@ -126,7 +129,9 @@ std::string detail::write_checkpoint(const Setup& run, const Communicator& ranks
       header_of(file.describe(NetcdfFile::global).attributes, partial_name(path), simulation.app);
     });
     if (is_checked || matches_checksum(file, run.grid(), state.names_and_faces())) return;
-    throw SharedError(text("cannot write ", path, ": not all of it has reached the file; the disk or the quota may be full"));
+    throw SharedError(
+        text("cannot write ", path,
+             ": not all of it has reached the file; the disk or the quota may be full"));
   };
   if (keep_earlier) return write_netcdf_keeping(ranks, path, fill, verify);
   write_netcdf(ranks, path, fill, verify);
@@ -153,8 +158,11 @@ void detail::read_checkpoint_state(const std::string& path, const Simulation& si
     stored.emplace_back(info.name, field->faces);
   }
   // A branch into single precision rounds the values, so then only the file itself can tell.
-  if (attribute(file, "checksum") != digest_text(digest_of(simulation.grid, fields_of(simulation))) && !matches_checksum(file, simulation.grid, stored))
-      throw SharedError(text("the checkpoint ", path, " is damaged: its data does not match its checksum"));
+  if (attribute(file, "checksum") !=
+          digest_text(digest_of(simulation.grid, fields_of(simulation))) &&
+      !matches_checksum(file, simulation.grid, stored))
+    throw SharedError(
+        text("the checkpoint ", path, " is damaged: its data does not match its checksum"));
 }
 
 }  // namespace squall

@@ -94,7 +94,8 @@ void read_records(const Settings& settings, RunPlan& plan) {
 }
 
 void read_files(const Settings& settings, RunPlan& plan) {
-  plan.writes_in_turn = settings.choice("write-mode", {"beside", "in-turn"}) == "in-turn";
+  const std::string mode = settings.choice("write-mode", {"auto", "beside", "in-turn"});
+  if (mode != "auto") plan.writes_beside = mode == "beside";
   read_records(settings, plan);
   plan.checkpoint = settings.string("checkpoint");
   plan.wall_time = settings.real("wall-time", 0, 0, 1e9);

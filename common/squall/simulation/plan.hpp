@@ -30,8 +30,9 @@ struct RunPlan : RunOptions {
   std::vector<std::string> variables{};  ///< the output's fields, or "all"; the usual ones if empty
   bool output_is_single = false;
   std::optional<KnownDigest> digest{};
-  /// Otherwise a second thread writes the files beside the steps, if MPI and the memory allow that.
-  bool writes_in_turn = false;
+  /// Whether a second thread writes the files beside the steps, if MPI and the memory allow that.
+  /// Without a value it does so with a GPU, or where each rank has a core to spare.
+  std::optional<bool> writes_beside;
 
   /// The checkpoint that the run's first state comes from, or an empty string.
   const std::string& continued() const { return restart.empty() ? branch : restart; }

@@ -33,7 +33,7 @@ struct OutputChoice {
     int faces = at_centres;
     bool may_be_absent = false;  ///< from an older output, to which a restart then appends the rest
     bool is_usual = true;        ///< If not, it is written only when --variables names it.
-    DeviceSource on_device{};  ///< It takes the place of `source`, and saves two copies.
+    DeviceSource on_device{};    ///< It takes the place of `source`, and saves two copies.
   };
   /// A function of the position along one axis, which does not change with time.
   struct Profile {

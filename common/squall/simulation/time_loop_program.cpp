@@ -35,8 +35,8 @@ Program with_flags(Program program, const std::string& usual_time,
            {"start-date", "YYYY-MM-DD[Thh:mm:ss]", "count the output's times from this date"},
            {"checkpoint", "FILE", "write one at the end, and on SIGTERM or SIGUSR1"},
            {"checkpoint-every", "S", "simulated seconds between checkpoints"},
-           {"write-mode", "beside|in-turn",
-            "whether the steps go on while files are written (beside)"}}));
+           {"write-mode", "auto|beside|in-turn",
+            "whether the steps go on while files are written (auto)"}}));
   if (program.kernels.empty()) program.kernels = {{RunOptions().kernels, "the only variant"}};
   program.reads.insert(program.reads.end(), {"restart", "branch"});
   program.writes.emplace_back("checkpoint");

@@ -27,8 +27,10 @@ struct Invert {
 };
 
 Array<const double*> inverse_of(const DeviceValues& diagonal) {
-  const Array<double*> inverse(uninitialized("squall::sparse::cg::inverse_diagonal"), diagonal.count);
-  parallel_for("squall::sparse::cg::invert", diagonal.count, Invert{diagonal.data(), inverse.data()});
+  const Array<double*> inverse(uninitialized("squall::sparse::cg::inverse_diagonal"),
+                               diagonal.count);
+  parallel_for("squall::sparse::cg::invert", diagonal.count,
+               Invert{diagonal.data(), inverse.data()});
   Kokkos::fence("squall::sparse::cg::invert");
   return inverse;
 }
@@ -49,7 +51,8 @@ ConjugateGradient::ConjugateGradient(const DeviceMatrix& matrix, const std::stri
       inverse_diagonal_(inverse_of(positive_diagonal(matrix, comm))),
       matrix_(matrix, variant, comm, path, exec) {
   const bool is_alone = comm.size() == 1 && !comm.loops_back();
-  const bool gathers = !is_alone && path == HaloPath::nccl && comm.nccl() != nullptr && comm.nccl()->ranks().size() == comm.size();
+  const bool gathers = !is_alone && path == HaloPath::nccl && comm.nccl() != nullptr &&
+                       comm.nccl()->ranks().size() == comm.size();
   if (!is_alone && !gathers) on_host_ = std::make_shared<CgState>();
   comm.all_succeed([&] {
     if (gathers) {
@@ -87,7 +90,8 @@ void ConjugateGradient::reduce(const std::string& label, const Kernel& kernel) {
   constexpr int most_for_one_thread = 4;
   Sums* const of_ranks = reinterpret_cast<Sums*>(gathered_.data());
   Kokkos::parallel_reduce(label, policy, kernel, OnDevice<Sums>(of_ranks + comm_.rank()));
-  comm_.nccl()->all_gather(reinterpret_cast<char*>(of_ranks), sizeof(Sums), detail::stream_of(exec_));
+  comm_.nccl()->all_gather(reinterpret_cast<char*>(of_ranks), sizeof(Sums),
+                           detail::stream_of(exec_));
   const FoldSums<Kernel> all{{kernel}, of_ranks, comm_.size()};
   if (comm_.size() <= most_for_one_thread)
     Kokkos::parallel_for(fold, TilePolicy<512>(exec_, 0, 1), all);

@@ -13,8 +13,9 @@ struct CgState;
 class ConjugateGradient {
 public:
   /// Collective. It throws on every rank for a matrix that positive_diagonal() refuses.
-  ConjugateGradient(const DeviceMatrix& matrix, const std::string& variant, const Communicator& comm,
-                    HaloPath path, const DefaultExec& exec = DefaultExec());
+  ConjugateGradient(const DeviceMatrix& matrix, const std::string& variant,
+                    const Communicator& comm, HaloPath path,
+                    const DefaultExec& exec = DefaultExec());
 
   /// The matrix on the device, which tells how long b and x must be.
   DistributedMatrix& matrix() { return matrix_; }

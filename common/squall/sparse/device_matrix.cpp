@@ -23,16 +23,17 @@ DeviceMatrix::DeviceMatrix(const std::shared_ptr<const Matrix>& matrix)
   on_host_ = matrix;
 }
 
-DeviceMatrix::DeviceMatrix(const MatrixShape& whole, Interval own_rows, DeviceSpan<std::int64_t> starts,
-                           DeviceSpan<std::int64_t> columns, DeviceValues values)
+DeviceMatrix::DeviceMatrix(const MatrixShape& whole, Interval own_rows,
+                           DeviceSpan<std::int64_t> starts, DeviceSpan<std::int64_t> columns,
+                           DeviceValues values)
     : shape(whole),
       own(own_rows),
       starts_(std::move(starts)),
       columns_(std::move(columns)),
       values_(std::move(values)) {
-  require(starts_.count == own.size + 1 && columns_.count == values_.count, "a matrix of ", own.size,
-          " rows cannot have ", starts_.count, " starts, ", columns_.count, " columns and ",
-          values_.count, " values");
+  require(starts_.count == own.size + 1 && columns_.count == values_.count, "a matrix of ",
+          own.size, " rows cannot have ", starts_.count, " starts, ", columns_.count,
+          " columns and ", values_.count, " values");
 }
 
 const Matrix& DeviceMatrix::on_host() const {

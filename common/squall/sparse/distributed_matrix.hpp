@@ -9,8 +9,9 @@ namespace squall::sparse {
 class DistributedMatrix {
 public:
   /// Collective. `variant` names one of variants(). The kernels will be queued on `exec`.
-  DistributedMatrix(const DeviceMatrix& matrix, const std::string& variant, const Communicator& comm,
-                    HaloPath path, const DefaultExec& exec = DefaultExec());
+  DistributedMatrix(const DeviceMatrix& matrix, const std::string& variant,
+                    const Communicator& comm, HaloPath path,
+                    const DefaultExec& exec = DefaultExec());
 
   /// The entries of y that this rank holds.
   Interval rows() const { return rows_; }

@@ -25,7 +25,8 @@ void keep_distinct(std::vector<std::int64_t>& columns) {
   columns.erase(std::unique(columns.begin(), columns.end()), columns.end());
 }
 
-std::vector<std::int64_t> foreign_columns(const std::vector<std::int64_t>& columns, const Layout& layout) {
+std::vector<std::int64_t> foreign_columns(const std::vector<std::int64_t>& columns,
+                                          const Layout& layout) {
   std::vector<std::vector<std::int64_t>> found(host_threads());
   for_each_on_host(std::ssize(found), [&](std::int64_t thread) {
     // A column tends to come again soon, so remembering the latest ones saves most of the sorting.
@@ -53,7 +54,8 @@ struct BandOfRow {
   KOKKOS_FUNCTION void operator()(Index row, Index& band) const {
     if (a.starts[row] == a.starts[row + 1]) return;
     const Index diagonal = row / parts;
-    band = Kokkos::max(band, Kokkos::max(diagonal - a.columns[a.starts[row]], a.columns[a.starts[row + 1] - 1] - diagonal));
+    band = Kokkos::max(band, Kokkos::max(diagonal - a.columns[a.starts[row]],
+                                         a.columns[a.starts[row + 1] - 1] - diagonal));
   }
 };
 
@@ -77,13 +79,15 @@ struct CountForeign {
 
 std::int64_t band_of(const Matrix& matrix) {
   Index band = 0;
-  for (Index row = 0; row < matrix.own.size; ++row) BandOfRow{CompressedRows::of(matrix), matrix.shape.parts}(row, band);
+  for (Index row = 0; row < matrix.own.size; ++row)
+    BandOfRow{CompressedRows::of(matrix), matrix.shape.parts}(row, band);
   return band;
 }
 
 std::int64_t band_of(const DeviceMatrix& matrix) {
   Index band = 0;
-  parallel_reduce("squall::sparse::band", matrix.own.size, BandOfRow{matrix.rows(), matrix.shape.parts},
+  parallel_reduce("squall::sparse::band", matrix.own.size,
+                  BandOfRow{matrix.rows(), matrix.shape.parts},
                   Kokkos::Max<Index, Kokkos::HostSpace>(band));
   return std::max<Index>(band, 0);
 }
@@ -104,7 +108,8 @@ std::vector<std::int64_t> foreign_columns(const DeviceMatrix& matrix, const Layo
 }
 
 /// Sends values that are in the order of `sent`, and returns the ghosts.
-std::vector<double> trade(const std::vector<double>& sent, const Ghosts& ghosts, const Communicator& comm) {
+std::vector<double> trade(const std::vector<double>& sent, const Ghosts& ghosts,
+                          const Communicator& comm) {
   std::vector<std::int64_t> counts(comm.size());
   for (const Neighbour& other : ghosts.destinations) counts[other.rank] = other.part.size;
   return comm.all_to_all(sent, counts);
@@ -143,11 +148,16 @@ template <class AnyMatrix> Ghosts ghosts_in(const AnyMatrix& matrix, const Commu
 
 }  // namespace
 
-Ghosts find_ghosts(const Matrix& matrix, const Communicator& comm) { return ghosts_in(matrix, comm); }
+Ghosts find_ghosts(const Matrix& matrix, const Communicator& comm) {
+  return ghosts_in(matrix, comm);
+}
 
-Ghosts find_ghosts(const DeviceMatrix& matrix, const Communicator& comm) { return ghosts_in(matrix, comm); }
+Ghosts find_ghosts(const DeviceMatrix& matrix, const Communicator& comm) {
+  return ghosts_in(matrix, comm);
+}
 
-std::vector<double> with_ghosts(std::vector<double> x, const Ghosts& ghosts, const Communicator& comm) {
+std::vector<double> with_ghosts(std::vector<double> x, const Ghosts& ghosts,
+                                const Communicator& comm) {
   std::vector<double> sent;
   sent.reserve(ghosts.sent.size());
   for (const int place : ghosts.sent) sent.push_back(x[place]);
@@ -156,11 +166,14 @@ std::vector<double> with_ghosts(std::vector<double> x, const Ghosts& ghosts, con
   return x;
 }
 
-std::vector<double> ghosts_of(const DeviceValues& x, const Ghosts& ghosts, const Communicator& comm) {
+std::vector<double> ghosts_of(const DeviceValues& x, const Ghosts& ghosts,
+                              const Communicator& comm) {
   const Array<int*> places = to_device("squall::sparse::sent", ghosts.sent);
   const Array<double*> sent(uninitialized("squall::sparse::sent"), places.size());
   const double* const values = x.data();
-  parallel_for("squall::sparse::ghosts_of", sent.size(), KOKKOS_LAMBDA(Index n) { sent(n) = values[places(n)]; });
+  parallel_for(
+      "squall::sparse::ghosts_of", sent.size(),
+      KOKKOS_LAMBDA(Index n) { sent(n) = values[places(n)]; });
   return trade(to_vector(sent), ghosts, comm);
 }
 

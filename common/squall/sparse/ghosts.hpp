@@ -58,6 +58,7 @@ std::vector<double> with_ghosts(std::vector<double> x, const Ghosts& ghosts,
                                 const Communicator& comm);
 
 /// Collective. The ghosts alone, of an x on the device. Neither uses a HaloExchange.
-std::vector<double> ghosts_of(const DeviceValues& x, const Ghosts& ghosts, const Communicator& comm);
+std::vector<double> ghosts_of(const DeviceValues& x, const Ghosts& ghosts,
+                              const Communicator& comm);
 
 }  // namespace squall::sparse

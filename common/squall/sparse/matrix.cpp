@@ -54,15 +54,19 @@ void for_each_run(const Matrix& matrix, const std::function<void(Interval)>& tas
   const std::int64_t runs = matrix.starts.back() < 1 << 16 ? 1 : host_threads();
   const auto first_row = [&](std::int64_t run) {
     if (run == runs) return matrix.own.size;
-    return std::ranges::lower_bound(matrix.starts, share_of(matrix.starts.back(), runs, run).first) - matrix.starts.begin();
+    return std::ranges::lower_bound(matrix.starts,
+                                    share_of(matrix.starts.back(), runs, run).first) -
+           matrix.starts.begin();
   };
-  for_each_on_host(runs, [&](std::int64_t run) { task({first_row(run), first_row(run + 1) - first_row(run)}); });
+  for_each_on_host(
+      runs, [&](std::int64_t run) { task({first_row(run), first_row(run + 1) - first_row(run)}); });
 }
 
 /// Puts the entries of some rows into their places, and sorts each row by column. Returns whether
 /// any has duplicates.
 bool fill_rows(Matrix& matrix, Interval rows, const std::vector<Entry>& entries) {
-  std::vector<std::int64_t> next(matrix.starts.begin() + rows.first, matrix.starts.begin() + rows.end());
+  std::vector<std::int64_t> next(matrix.starts.begin() + rows.first,
+                                 matrix.starts.begin() + rows.end());
   for (const Entry& entry : entries) {
     const std::int64_t row = entry.row - matrix.own.first - rows.first;
     if (row < 0 || row >= rows.size) continue;

@@ -97,7 +97,8 @@ private:
     }
     const double limit = quantity.rule == "ceiling" ? usual / (1 - gap) : usual * (1 - gap);
     baseline_.clauses.push_back(
-        {quantity, "baseline." + (quantity.key.empty() ? quantity.name : quantity.key), limit, conditions, kind, gap});
+        {quantity, "baseline." + (quantity.key.empty() ? quantity.name : quantity.key), limit,
+         conditions, kind, gap});
   }
 
   std::string path_;

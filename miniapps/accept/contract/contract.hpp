@@ -19,7 +19,7 @@ struct Clause {
 struct NodeKind {
   std::string name;
   std::vector<std::string> hosts{};  ///< patterns of their names
-  std::int64_t count = 0;  ///< of the nodes that it is to have, if the contract says so
+  std::int64_t count = 0;            ///< of the nodes that it is to have, if the contract says so
 };
 
 struct Contract {

@@ -60,8 +60,7 @@ public:
   void conclude() {
     for (const Screened& each : all_) {
       if (each.workload.in_report_digest) findings_.digest += each.first_run[0].digest;
-      if (each.workload.name == "copy")
-        add_spread(findings_.metrics, each.every_rate);
+      if (each.workload.name == "copy") add_spread(findings_.metrics, each.every_rate);
     }
     for (const Part* const part : {&device_part, &host_part, &transfer_part}) conclude_part(*part);
     findings_.set_check("repeats", unsteady_.blame());

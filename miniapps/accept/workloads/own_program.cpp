@@ -14,7 +14,8 @@ using Json = nlohmann::json;
 template <class Read> auto for_command(const std::string& command, const Read& read) try {
   return read();
 } catch (const Json::exception&) {
-  fail("--workload \"", printable(command), "\" does not answer as a program on Squall's library does");
+  fail("--workload \"", printable(command),
+       "\" does not answer as a program on Squall's library does");
 } catch (const Error& error) {
   fail("--workload \"", printable(command), "\": ", error.what());
 }

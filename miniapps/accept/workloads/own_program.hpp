@@ -12,7 +12,9 @@ struct OwnProgram {
   std::string name;
   std::string figure_of_merit;
 
-  static auto members(auto& self) { return std::tie(self.command, self.name, self.figure_of_merit); }
+  static auto members(auto& self) {
+    return std::tie(self.command, self.name, self.figure_of_merit);
+  }
 };
 
 /// Asks each program what it would do. Throws for one that cannot be a workload.

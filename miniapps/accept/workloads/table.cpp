@@ -16,7 +16,8 @@ Workload to_host_workload();
 std::vector<Workload> workloads(const Plan& plan) {
   std::vector<Workload> table = miniapp_workloads();
   for (const OwnProgram& program : plan.own_programs) table.push_back(own_workload(program));
-  table.insert(table.end(), {copy_workload(), burn_workload(), burn_single_workload(), host_copy_workload(), host_latency_workload()});
+  table.insert(table.end(), {copy_workload(), burn_workload(), burn_single_workload(),
+                             host_copy_workload(), host_latency_workload()});
   if (plan.gpu) table.insert(table.end(), {to_device_workload(), to_host_workload()});
   return table;
 }

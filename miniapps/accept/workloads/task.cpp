@@ -11,8 +11,8 @@ Measurement measure(const TaskUse& how, const std::string& name, bool has_known_
   task->prepare();
   fence_device();
   const auto run = [&] { task->run(); };
-  const double seconds =
-      how.is_short ? time_batches(comm, name, plan.repeats(), run).seconds_each() : timed(name, run);
+  const double seconds = how.is_short ? time_batches(comm, name, plan.repeats(), run).seconds_each()
+                                      : timed(name, run);
   Result result;
   if (!has_known_digest) result.checks = task->verify();
   const Work work = task->work();

@@ -74,13 +74,14 @@ OutputChoice output_of(const Solver& solver) {
   OutputChoice output;
   for (const OutputField& field : output_fields(solver.problem())) {
     const auto source = [&solver, quantity = field.quantity](Interval layers) {
-      return quantity
-                 ? solver.derive(*quantity, layers)
-                 : layers_on_device(solver.grid(), solver.water_on_ground(), layers, solver.instance());
+      return quantity ? solver.derive(*quantity, layers)
+                      : layers_on_device(solver.grid(), solver.water_on_ground(), layers,
+                                         solver.instance());
     };
     output.fields.push_back({.info = field.info,
                              .faces = field.quantity ? at_centres : on_floor,
-                             .is_usual = field.is_usual, .on_device = source});
+                             .is_usual = field.is_usual,
+                             .on_device = source});
   }
   add_profiles(solver, output);
   add_series(solver, output);

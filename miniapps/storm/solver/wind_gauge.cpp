@@ -29,7 +29,8 @@ void WindGauge::measure() {
                             (air[k].rho + state(rho, k, j, i));
         if (!(rate <= partial)) partial = Kokkos::isnan(rate) ? INFINITY : rate;
       },
-      Kokkos::Max<double, Kokkos::SharedHostPinnedSpace>(Kokkos::subview(slots_->rates, queued_++)));
+      Kokkos::Max<double, Kokkos::SharedHostPinnedSpace>(
+          Kokkos::subview(slots_->rates, queued_++)));
 }
 
 void WindGauge::collect() {

@@ -5,6 +5,7 @@
 #include <weather/io/stored_problem.hpp>
 
 #include <squall/runtime/device.hpp>
+#include <squall/runtime/host_threads.hpp>
 
 #include <cmath>
 #include <span>
@@ -104,13 +105,25 @@ void InitialFile::require_grid_of(const Problem& problem) const {
 }
 
 /// A box of the grid over (z, x), whatever the order and the direction of the file's dimensions.
-std::vector<double> InitialFile::read_box(Variable variable, const Slab& box) const {
+struct InitialFile::StoredBox {
+  std::vector<double> values;  // empty if the file lacks the field
+  double to_si = 1;
+  std::int64_t first = 0;
+  std::array<std::int64_t, 2> strides{1, 1};
+
+  double operator()(std::int64_t k, std::int64_t i) const {
+    return to_si * values[first + k * strides[0] + i * strides[1]];
+  }
+};
+
+void InitialFile::read_box(Variable variable, const Slab& box, StoredBox& into) const {
   const auto& [attributes, fields, x, z] = layout_;
   const std::optional<InitialLayout::Field>& field = fields[variable];
-  if (!field) return {};
+  if (!field) return;
   const VariableReader& reader = field->reader;
   Slab stored;
-  std::array<std::int64_t, 2> strides{1, 1};  // of z and x
+  into.to_si = field->to_si;
+  into.first = 0;
   std::int64_t stride = 1;
   for (auto d = std::ssize(reader.dimensions()) - 1; d >= 0; --d) {
     const std::string& name = reader.dimensions()[d];
@@ -121,53 +134,43 @@ std::vector<double> InitialFile::read_box(Variable variable, const Slab& box) co
       const InitialLayout::Axis& axis = a == 0 ? z : x;
       count = box.count[a];
       start = count == 0 ? 0 : axis.reversed ? axis.cells - box.start[a] - count : box.start[a];
-      strides[a] = stride;
+      into.strides[a] = axis.reversed ? -stride : stride;
+      if (axis.reversed) into.first += (count - 1) * stride;
     }
     stored.start.insert(stored.start.begin(), start);
     stored.count.insert(stored.count.begin(), count);
     stride *= count;
   }
-  std::vector<double> raw(stored.size());
-  reader.read(stored, raw.data(), NAN);
-
-  std::vector<double> values;
-  values.reserve(raw.size());
-  for (std::int64_t k = 0; k < box.count[0]; ++k) {
-    for (std::int64_t i = 0; i < box.count[1]; ++i) {
-      values.push_back(field->to_si * raw[(z.reversed ? box.count[0] - 1 - k : k) * strides[0] +
-                                          (x.reversed ? box.count[1] - 1 - i : i) * strides[1]]);
-    }
-  }
-  return values;
+  into.values.resize(stored.size());
+  reader.read(stored, into.values.data(), NAN);
 }
 
-std::vector<InitialFile::State> InitialFile::read_states(const Problem& problem,
-                                                         const Slab& box) const {
+void InitialFile::read_rows(
+    const Problem& problem, const Slab& box, Buffers& buffers,
+    const std::function<void(std::int64_t, std::span<const State>)>& use) const {
   const bool keep_pressure = problem.bubbles_keep_pressure && !has(rho);
-  std::array<std::vector<double>, variables> given;
-  for (int v = 0; v < variables; ++v) given[v] = read_box(Variable(v), box);
-  std::vector<State> states;
-  comm_.all_succeed([&] {
-    states.reserve(box.size());
-    for (std::int64_t k = box.start[0]; k < box.start[0] + box.count[0]; ++k) {
-      const Background air = air_of_row(problem, k);
-      const State limits{air.rho / 2, nominal_signal, nominal_signal, air.theta / 2};
-      for (std::int64_t i = box.start[1]; i < box.start[1] + box.count[1]; ++i) {
-        State cell{0, air.wind, 0, 0};
-        for (int v = 0; v < variables; ++v) {
-          if (!given[v].empty()) cell[v] = given[v][states.size()];
-          if (std::abs(cell[v]) < limits[v]) continue;
-          const OutputVariable& field = output_fields[v];
-          const std::string place = text(path_, ": ", field.name, " in row ", k, " and column ", i);
-          require(!std::isnan(cell[v]), place, " is missing, or is not a number");
-          fail(place, " is ", cell[v], ' ', field.units, ", which is too large for a ",
-               field.long_name);
-        }
-        states.push_back(conserved(cell, air, keep_pressure));
+  for (int v = 0; v < variables; ++v) read_box(Variable(v), box, buffers[v]);
+  const auto read_row = [&](std::int64_t k) {
+    const Background air = air_of_row(problem, box.start[0] + k);
+    const State limits{air.rho / 2, nominal_signal, nominal_signal, air.theta / 2};
+    std::vector<State> states(box.count[1]);
+    for (std::int64_t i = 0; i < box.count[1]; ++i) {
+      State cell{0, air.wind, 0, 0};
+      for (int v = 0; v < variables; ++v) {
+        if (!buffers[v].values.empty()) cell[v] = buffers[v](k, i);
+        if (std::abs(cell[v]) < limits[v]) continue;
+        const OutputVariable& field = output_fields[v];
+        const std::string place = text(path_, ": ", field.name, " in row ", box.start[0] + k,
+                                       " and column ", box.start[1] + i);
+        require(!std::isnan(cell[v]), place, " is missing, or is not a number");
+        fail(place, " is ", cell[v], ' ', field.units, ", which is too large for a ",
+             field.long_name);
       }
+      states[i] = conserved(cell, air, keep_pressure);
     }
-  });
-  return states;
+    use(k, states);
+  };
+  comm_.all_succeed([&] { for_each_on_host(box.count[0], read_row); });
 }
 
 std::vector<RowSummary> InitialFile::summarize(const Problem& p) const {
@@ -180,14 +183,15 @@ std::vector<RowSummary> InitialFile::summarize(const Problem& p) const {
   // One rank has all of a row, so its sums do not depend on the number of ranks.
   const Interval own = share_of(p.nz, comm_.size(), comm_.rank());
   const std::int64_t bands = p.nx * (p.nz / comm_.size()) / (1 << 19) + 1;
-  std::vector<RowSummary> rows;
+  std::vector<RowSummary> rows(own.size);
+  Buffers buffers;
   for (std::int64_t band = 0; band < bands; ++band) {
     const Interval part = share_of(own.size, bands, band);
     const std::int64_t first = own.first + part.first;
-    const std::vector<State> states = read_states(p, {{first, 0}, {part.size, p.nx}});
-    for (std::int64_t k = 0; k < part.size; ++k)
-      rows.push_back(
-          summary_of(std::span(states).subspan(k * p.nx, p.nx), air_of_row(p, first + k)));
+    read_rows(p, {{first, 0}, {part.size, p.nx}}, buffers,
+              [&](std::int64_t k, std::span<const State> cells) {
+                rows[part.first + k] = summary_of(cells, air_of_row(p, first + k));
+              });
   }
   std::vector<RowSummary> all;
   for (const std::vector<RowSummary>& theirs : comm_.all_gather(rows))
@@ -197,13 +201,16 @@ std::vector<RowSummary> InitialFile::summarize(const Problem& p) const {
 
 void InitialFile::load(Solver& solver) const {
   require_grid_of(solver.problem());
+  Buffers buffers;
+  std::array<std::vector<double>, variables> values;
   for_each_band(solver.grid(), at_centres, [&](Interval rows, const Slab& box) {
-    const std::vector<State> states = read_states(solver.problem(), box);
-    std::vector<double> values(states.size());
-    for (int v = 0; v < variables; ++v) {
-      std::ranges::transform(states, values.begin(), [v](const State& cell) { return cell[v]; });
-      solver.set_rows(Variable(v), rows, values);
-    }
+    for (std::vector<double>& each : values) each.resize(box.size());
+    read_rows(solver.problem(), box, buffers, [&](std::int64_t k, std::span<const State> cells) {
+      for (int v = 0; v < variables; ++v)
+        std::ranges::transform(cells, values[v].begin() + k * box.count[1],
+                               [v](const State& cell) { return cell[v]; });
+    });
+    for (int v = 0; v < variables; ++v) solver.set_rows(Variable(v), rows, values[v]);
   });
 }
 

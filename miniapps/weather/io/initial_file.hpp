@@ -5,6 +5,9 @@
 #include <weather/problem/step_limits.hpp>
 #include <weather/solver/solver.hpp>
 
+#include <functional>
+#include <span>
+
 namespace squall::weather {
 
 /// The fields to start from, in a NetCDF file that Squall or any other tool has written. They have
@@ -35,11 +38,15 @@ public:
 
 private:
   using State = std::array<double, variables>;
+  struct StoredBox;
+  using Buffers = std::array<StoredBox, variables>;
 
   void require_grid_of(const Problem& problem) const;
-  std::vector<double> read_box(Variable variable, const Slab& box) const;
-  /// The conserved variables of a box's cells, row by row.
-  std::vector<State> read_states(const Problem& problem, const Slab& box) const;
+  void read_box(Variable variable, const Slab& box, StoredBox& stored) const;
+  /// Gives `use` the conserved variables of each of a box's rows, on the host's threads. Rows count
+  /// from the box's first.
+  void read_rows(const Problem& problem, const Slab& box, Buffers& buffers,
+                 const std::function<void(std::int64_t, std::span<const State>)>& use) const;
 
   Communicator comm_;
   std::string path_;

@@ -24,9 +24,9 @@ OutputChoice output_of(const Solver& solver) {
     output.fields.push_back({.info = output_fields[v].info(), .on_device = source});
   }
   output.fields.push_back(
-      {.info = pressure_field.info(),
-       .may_be_absent = true,
-       .on_device = [&solver](Interval rows) { return solver.pressure_rows(rows); }});
+      {.info = pressure_field.info(), .may_be_absent = true, .on_device = [&solver](Interval rows) {
+         return solver.pressure_rows(rows);
+       }});
   for (const auto& profile : output_profiles) {
     const auto at = [&solver, member = profile.second](double z) {
       return background_at(solver.problem(), z).*member;

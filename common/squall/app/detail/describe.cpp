@@ -118,7 +118,8 @@ std::string describe_json(const Program& program, const Settings& settings,
   for (const std::string& key : outputs_of(program, settings)) writes[key] = settings.string(key);
   const auto& [shared, own] = std::tie(description.shared_bytes, description.own_bytes);
   const double snapshots = std::ceil(description.snapshot_bytes / static_cast<double>(ranks));
-  const double bytes = shared.value_or(0) / static_cast<double>(ranks) + own.value_or(0) + snapshots;
+  const double bytes =
+      shared.value_or(0) / static_cast<double>(ranks) + own.value_or(0) + snapshots;
   return detail::json_text(
       {{"about", mark},
        {"schema", 1},
@@ -131,7 +132,9 @@ std::string describe_json(const Program& program, const Settings& settings,
        {"scaling", scaling_json(description.scaling.value_or(program.scaling))},
        {"axes", description.axes},
        {"memory",
-        {{"ranks", ranks}, {"bytes_a_rank", shared || own ? Json(std::ceil(bytes)) : Json()}, {"snapshot_bytes_a_rank", snapshots}}},
+        {{"ranks", ranks},
+         {"bytes_a_rank", shared || own ? Json(std::ceil(bytes)) : Json()},
+         {"snapshot_bytes_a_rank", snapshots}}},
        {"least_seconds", description.least_seconds},
        {"figure_of_merit", program.figure_of_merit},
        {"options", options_json(program, settings)}});

@@ -71,8 +71,9 @@ void start_kokkos(std::optional<ScopeGuard>& guard, char* program, std::vector<s
   argv.push_back(nullptr);
   // The start of MPI can reset the handlers of signals, so this one comes after it.
   std::unique_ptr<AbortCatcher> catcher;
-  guard.emplace(argc, argv.data(),
-                [&] { catcher = std::make_unique<AbortCatcher>(prefix, is_first); }, mpi_for_threads);
+  guard.emplace(
+      argc, argv.data(), [&] { catcher = std::make_unique<AbortCatcher>(prefix, is_first); },
+      mpi_for_threads);
   catcher.reset();
   if (argc > 1) fail("unknown flag ", argv[1], "; --kokkos-help lists those of Kokkos");
 }

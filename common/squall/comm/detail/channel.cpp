@@ -43,7 +43,8 @@ bool Requests::has_ended(std::size_t n) {
 }
 
 void Requests::wait_all() {
-  check_mpi(MPI_Waitall(mpi_count(std::ssize(all_)), all_.data(), MPI_STATUSES_IGNORE), "MPI_Waitall");
+  check_mpi(MPI_Waitall(mpi_count(std::ssize(all_)), all_.data(), MPI_STATUSES_IGNORE),
+            "MPI_Waitall");
 }
 
 }  // namespace squall::detail

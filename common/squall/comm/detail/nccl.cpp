@@ -38,7 +38,8 @@ void require_own_gpus(const Communicator& comm) {
   const auto gpus = comm.node().all_gather(device.bus_id + device.instance);
   comm.all_succeed([&] {
     require(!device.is_gpu || std::set(gpus.begin(), gpus.end()).size() == gpus.size(),
-            "the transport nccl needs a GPU for each rank, but ranks on ", device.host, " share one");
+            "the transport nccl needs a GPU for each rank, but ranks on ", device.host,
+            " share one");
   });
 }
 

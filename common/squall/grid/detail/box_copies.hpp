@@ -71,7 +71,8 @@ private:
     const Index rows = copy.counts[1];
     const Index columns = copy.counts[2];
     const auto quotient = [](Index a, Index b) -> Index {
-      return (a | b) >> 32 == 0 ? static_cast<std::uint32_t>(a) / static_cast<std::uint32_t>(b) : a / b;
+      return (a | b) >> 32 == 0 ? static_cast<std::uint32_t>(a) / static_cast<std::uint32_t>(b)
+                                : a / b;
     };
     const Index line = quotient(n, columns);
     const Index k = quotient(line, rows);

@@ -28,7 +28,8 @@ BackgroundWriter::BackgroundWriter(const Communicator& comm, const std::vector<i
     : comm_(comm), ranks_(comm.split(0)), thread_([this, cores] {
         sigset_t signals;
         sigfillset(&signals);
-        pthread_sigmask(SIG_BLOCK, &signals, nullptr);  // A request to stop must not cut a write short.
+        pthread_sigmask(SIG_BLOCK, &signals,
+                        nullptr);  // A request to stop must not cut a write short.
         run_this_thread_on(cores);
         HeldMessages::leave_to_other_threads();
         is_writer = true;

@@ -23,7 +23,8 @@ public:
   /// Finishes the jobs.
   ~BackgroundWriter();
 
-  /// The same ranks, for files that the jobs use. Another thread may use them while there is no job.
+  /// The same ranks, for files that the jobs use. Another thread may use them while there is no
+  /// job.
   const Communicator& ranks() const { return ranks_; }
 
   /// All ranks must add the same jobs.

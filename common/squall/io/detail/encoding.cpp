@@ -2,10 +2,12 @@
 
 #include <squall/io/detail/netcdf_types.hpp>
 #include <squall/runtime/error.hpp>
+#include <squall/runtime/host_threads.hpp>
 
 #include <strings.h>
 
 #include <algorithm>
+#include <atomic>
 #include <cmath>
 #include <cstdlib>
 #include <optional>
@@ -119,6 +121,16 @@ double Encoding::unpacked(double value) const {
 }
 
 std::int64_t Encoding::decode(std::span<double> values, double missing) const {
+  constexpr std::int64_t piece = 1 << 16;
+  std::atomic<std::int64_t> count = 0;
+  for_each_on_host((std::ssize(values) + piece - 1) / piece, [&](std::int64_t n) {
+    const std::int64_t size = std::min(piece, std::ssize(values) - n * piece);
+    count += decode_piece(values.subspan(n * piece, size), missing);
+  });
+  return count;
+}
+
+std::int64_t Encoding::decode_piece(std::span<double> values, double missing) const {
   std::int64_t count = 0;
   for (double& value : values) {
     const double stored = with_sign(value);

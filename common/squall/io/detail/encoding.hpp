@@ -62,6 +62,7 @@ private:
     bool operator==(const Range&) const = default;
   };
 
+  std::int64_t decode_piece(std::span<double> values, double missing) const;
   double with_sign(double stored) const;
   double unpacked(double value) const;
 

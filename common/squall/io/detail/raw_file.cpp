@@ -51,7 +51,8 @@ bool RawFile::move(const RawBox& where, void* values, bool writing) {
   MPI_Status status{};
   int moved = 0;
   return (writing ? MPI_File_write_at(handle_, offset, values, bytes, MPI_BYTE, &status)
-                  : MPI_File_read_at(handle_, offset, values, bytes, MPI_BYTE, &status)) == MPI_SUCCESS &&
+                  : MPI_File_read_at(handle_, offset, values, bytes, MPI_BYTE, &status)) ==
+             MPI_SUCCESS &&
          MPI_Get_count(&status, MPI_BYTE, &moved) == MPI_SUCCESS && moved == bytes;
 }
 
@@ -60,18 +61,20 @@ bool RawFile::move_scattered(const RawBox& where, void* values, bool writing) {
   MPI_Datatype word = where.value_bytes == 8 ? MPI_UINT64_T : MPI_UINT32_T;
   MPI_Datatype view = word;
   if (where.size > 0) {
-    check_mpi(MPI_Type_create_subarray(mpi_count(std::ssize(where.lengths)),
-                                       as_counts(where.lengths).data(), as_counts(where.box.count).data(),
-                                       as_counts(where.box.start).data(), MPI_ORDER_C, word, &view),
-              "MPI_Type_create_subarray");
+    check_mpi(
+        MPI_Type_create_subarray(mpi_count(std::ssize(where.lengths)),
+                                 as_counts(where.lengths).data(), as_counts(where.box.count).data(),
+                                 as_counts(where.box.start).data(), MPI_ORDER_C, word, &view),
+        "MPI_Type_create_subarray");
     check_mpi(MPI_Type_commit(&view), "MPI_Type_commit");
   }
   has_view_ = true;
-  const bool is_set = MPI_File_set_view(handle_, where.size > 0 ? where.offset : 0, word, view, "native",
-                                        MPI_INFO_NULL) == MPI_SUCCESS;
+  const bool is_set = MPI_File_set_view(handle_, where.size > 0 ? where.offset : 0, word, view,
+                                        "native", MPI_INFO_NULL) == MPI_SUCCESS;
   const int count = is_set ? mpi_count(where.size) : 0;
-  const int status = writing ? MPI_File_write_at_all(handle_, 0, values, count, word, MPI_STATUS_IGNORE)
-                             : MPI_File_read_at_all(handle_, 0, values, count, word, MPI_STATUS_IGNORE);
+  const int status = writing
+                         ? MPI_File_write_at_all(handle_, 0, values, count, word, MPI_STATUS_IGNORE)
+                         : MPI_File_read_at_all(handle_, 0, values, count, word, MPI_STATUS_IGNORE);
   if (where.size > 0) MPI_Type_free(&view);
   return is_set && status == MPI_SUCCESS;
 }

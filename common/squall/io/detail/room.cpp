@@ -45,7 +45,8 @@ void set_space_aside(const std::string& role, const std::string& path, std::int6
   require_space(role, path, static_cast<double>(end - std::max(first, size)));
 }
 
-void start_flushing([[maybe_unused]] const std::string& path, std::int64_t first, std::int64_t end) {
+void start_flushing([[maybe_unused]] const std::string& path, std::int64_t first,
+                    std::int64_t end) {
   if (end - first < 1 << 18) return;  // A later write would soon change the same pages.
 #ifdef __linux__
   const detail::Descriptor file(path, O_WRONLY);

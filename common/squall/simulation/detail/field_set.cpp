@@ -17,13 +17,15 @@ FieldSet::FieldSet(const Grid& grid, std::vector<Member> members, bool is_single
   for (const Member& member : members_) {
     names_and_faces_.emplace_back(member.name, member.faces);
     offsets_.push_back(bytes_);
-    for_each_band(grid_, member.faces,
-                  [&](Interval /*layers*/, const Slab& box) { bytes_ += room_for(box, is_single_); });
+    for_each_band(grid_, member.faces, [&](Interval /*layers*/, const Slab& box) {
+      bytes_ += room_for(box, is_single_);
+    });
   }
 }
 
 void FieldSet::for_each_place(
-    std::size_t member, const std::function<void(Interval, const Slab&, std::int64_t)>& visit) const {
+    std::size_t member,
+    const std::function<void(Interval, const Slab&, std::int64_t)>& visit) const {
   std::int64_t offset = offsets_[member];
   for_each_band(grid_, members_[member].faces, [&](Interval layers, const Slab& box) {
     visit(layers, box, offset);
@@ -50,7 +52,8 @@ void FieldSet::write(NetcdfFile& file, std::optional<std::int64_t> record, bool 
       continue;
     }
     for_each_place(n, [&](Interval /*layers*/, const Slab& box, std::int64_t offset) {
-      file.write_as_stored(member.name, box_in_file(box, member.faces, record), snapshot_.data() + offset);
+      file.write_as_stored(member.name, box_in_file(box, member.faces, record),
+                           snapshot_.data() + offset);
     });
   }
 }

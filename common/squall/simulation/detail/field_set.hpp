@@ -25,7 +25,8 @@ public:
   void reserve() { snapshot_.reserve(bytes_); }
   void take_snapshot();
 
-  /// Writes those that the file has. From the snapshot, it needs no Kokkos, and may run on any thread.
+  /// Writes those that the file has. From the snapshot, it needs no Kokkos, and may run on any
+  /// thread.
   void write(NetcdfFile& file, std::optional<std::int64_t> record, bool from_snapshot);
 
 private:

@@ -79,18 +79,24 @@ void note_end(const Settings& settings, const RunPlan& plan, const Description& 
 
 /// Without the numbers of its fields, a record and a checkpoint are each taken to need all of a
 /// job's memory.
-double most_snapshot_bytes(const RunPlan& plan, const TimeLoopChoices& choices, const Description& job) {
-  if (plan.writes_in_turn) return 0;
+double most_snapshot_bytes(const RunPlan& plan, const TimeLoopChoices& choices,
+                           const Description& job) {
+  if (!plan.writes_beside.value_or(true)) return 0;
   double points = 1;
-  for (const GridAxis& axis : job.grid) points *= static_cast<double>(axis.cells + (axis.boundary == Boundary::closed ? 1 : 0));
+  for (const GridAxis& axis : job.grid)
+    points *= static_cast<double>(axis.cells + (axis.boundary == Boundary::closed ? 1 : 0));
   const auto bytes = [&](std::int64_t fields, int each) {
-    return fields > 0 && !job.grid.empty() ? points * static_cast<double>(fields * each) : job.shared_bytes.value_or(0);
+    return fields > 0 && !job.grid.empty() ? points * static_cast<double>(fields * each)
+                                           : job.shared_bytes.value_or(0);
   };
   const std::int64_t recorded = std::ranges::count_if(choices.fields, [&](const std::string& name) {
     return plan.variables.empty() || plan.names_field(name);
   });
-  const bool keeps_state = !plan.checkpoint.empty() && (plan.checkpoint_every > 0 || (!plan.output.empty() && plan.output_every > 0));
-  return (plan.output.empty() ? 0 : bytes(recorded, plan.output_is_single ? 4 : 8)) + (keeps_state ? bytes(choices.state_fields, 8) : 0);
+  const bool keeps_state =
+      !plan.checkpoint.empty() &&
+      (plan.checkpoint_every > 0 || (!plan.output.empty() && plan.output_every > 0));
+  return (plan.output.empty() ? 0 : bytes(recorded, plan.output_is_single ? 4 : 8)) +
+         (keeps_state ? bytes(choices.state_fields, 8) : 0);
 }
 
 }  // namespace

@@ -4,12 +4,36 @@
 #include <squall/runtime/device.hpp>
 #include <squall/simulation/detail/checkpoint_file.hpp>
 
+#include <set>
+
 namespace squall::detail {
+namespace {
+
+/// Collective. A writer that takes a core from one thread of a kernel holds up all the others.
+bool has_core_to_spare(const Communicator& comm) {
+  const DeviceInfo device = device_info();
+  std::set<int> of_host;
+  for (const std::vector<int>& cores : comm.node().all_gather(device.cores))
+    of_host.insert(cores.begin(), cores.end());
+  const int wanted = comm.node().sum(device.threads + 1);
+  return device.is_gpu ||
+         (std::ssize(device.cores) > device.threads && std::ssize(of_host) >= wanted);
+}
+
+/// Collective.
+bool has_room_for_writer(const Communicator& comm, const RunPlan& plan, const Notes& notes) {
+  if (plan.writes_beside ? !*plan.writes_beside : comm.any(!has_core_to_spare(comm))) return false;
+  if (!comm.any(!BackgroundWriter::is_possible())) return true;
+  if (plan.writes_beside) notes.ignored("--write-mode beside, since MPI serves no second thread");
+  return false;
+}
+
+}  // namespace
 
 Recorder::Recorder(const Setup& run, Integrator& integrator, const Notes& notes)
     : run_(run), plan_(run.plan), clock_(*run.clock), integrator_(integrator) {
   const bool has_use = !plan_.output.empty() || plan_.checkpoint_every > 0;
-  if (has_use && !plan_.writes_in_turn && !run.comm().any(!BackgroundWriter::is_possible()))
+  if (has_use && has_room_for_writer(run.comm(), plan_, notes))
     writer_.emplace(run.comm(), device_info().cores);
   if (!plan_.checkpoint.empty()) {
     require_room_for_checkpoint(run);

@@ -78,7 +78,7 @@ private:
   bool is_beside_ = false;
   std::list<Stream> outputs_;
   std::optional<FieldSet> state_;
-  std::optional<Saved> rescue_;  // of the latest snapshot of the state
+  std::optional<Saved> rescue_;           // of the latest snapshot of the state
   std::optional<std::int64_t> due_step_;  // of the latest checkpoint, which may not be written yet
   // While there is a job, only the writer's thread uses these.
   std::optional<std::int64_t> stored_step_;

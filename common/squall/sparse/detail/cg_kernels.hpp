@@ -7,9 +7,9 @@
 //   UpdateSolution:    x += alpha p,   p = r / D + beta p
 //
 // Each kernel reads its vectors once. `update_scalars` derives the scalars from a kernel's sums. On
-// a lone rank, or with NCCL, it runs on the device, which need not wait for the host. Once the iteration has
-// stopped, kernels that were already queued do nothing. Where the sums go through MPI, the host has
-// them anyway, so it keeps the scalars and gives each kernel a copy.
+// a lone rank, or with NCCL, it runs on the device, which need not wait for the host. Once the
+// iteration has stopped, kernels that were already queued do nothing. Where the sums go through
+// MPI, the host has them anyway, so it keeps the scalars and gives each kernel a copy.
 
 #include <squall/math/detail/vector_tiles.hpp>
 

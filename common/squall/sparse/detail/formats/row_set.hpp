@@ -12,7 +12,8 @@ struct RowSet {
   Layout layout;
   std::vector<int> rows;  ///< numbered from this rank's first
 
-  RowSet(const Source& source, Part part) : matrix(source.matrix.on_host()), layout(source.ghosts.layout()) {
+  RowSet(const Source& source, Part part)
+      : matrix(source.matrix.on_host()), layout(source.ghosts.layout()) {
     for (int row = 0; row < matrix.own.size; ++row) {
       // Columns rise, so if a row has ghosts, one of them is at an end.
       const bool has_ghosts =

@@ -134,7 +134,8 @@ Diagonals::Diagonals(const Source& source, const RowsView& rows, Index least_ent
   }
   entries = source.matrix.entries();
   for (const Interval other : other_rows)
-    entries -= source.matrix.starts_on_host()[other.end()] - source.matrix.starts_on_host()[other.first];
+    entries -=
+        source.matrix.starts_on_host()[other.end()] - source.matrix.starts_on_host()[other.first];
   if (entries < least_entries && !other_rows.empty()) {
     entries = 0;
     other_rows = {{0, rows.rows}};
