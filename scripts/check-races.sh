@@ -24,6 +24,6 @@ mpiexec -n 2 "${weather[@]}" --time 1e6 --restart c.nc --wall-time 2
 # A record fails, and the checkpoint is written from its snapshot.
 rm ./*.nc
 status=0
-(ulimit -f 7500 && PMIX_MCA_gds=hash "${weather[@]}" --nx 200 --output-every 0.2 --time 60 2>failure.log) || status=$?
+(ulimit -f 7500 && PMIX_MCA_gds='hash' "${weather[@]}" --nx 200 --output-every 0.2 --time 60 2>failure.log) || status=$?
 if [ $status != 1 ] || ! grep -q 'c.nc holds step' failure.log; then die "$(cat failure.log)"; fi
 say "ThreadSanitizer found no race"

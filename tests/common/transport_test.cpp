@@ -75,8 +75,8 @@ TEST_F(Transport, NcclPairsMessagesThatAreStartedInOneOrderAndFinishedInAny) {
   for (int trial = 0; trial < 20; ++trial) {
     const Communicator comm = trial % 2 == 0 ? *all : all->split(all->rank() % 2);
     std::list<Ring> rings;
-    std::vector<Ring*> order;
-    for (int n = 0; n < 4; ++n) order.push_back(&rings.emplace_back(comm, n, 1 + common() % 3));
+    std::vector<Ring*> order(4);
+    for (int n = 0; n < 4; ++n) order[n] = &rings.emplace_back(comm, n, 1 + common() % 3);
     std::ranges::shuffle(order, common);
     for (Ring* const ring : order) (*ring)->start();
     std::ranges::shuffle(order, own);

@@ -93,6 +93,7 @@ CheckpointHeader read_checkpoint_header(const std::string& path, const std::stri
 
 detail::FieldSet detail::state_to_store(const Setup& run) {
   std::vector<FieldSet::Member> members;
+  members.reserve(run.simulation.state.size());
   for (const StateField& each : run.simulation.state) {
     members.push_back(
         {each.info.name, each.field->faces, [&run, field = each.field](Interval layers) {

@@ -32,7 +32,7 @@ struct RunPlan : RunOptions {
   std::optional<KnownDigest> digest{};
   /// Whether a second thread writes the files beside the steps, if MPI and the memory allow that.
   /// Without a value it does so with a GPU, or where each rank has a core to spare.
-  std::optional<bool> writes_beside;
+  std::optional<bool> writes_beside{};
 
   /// The checkpoint that the run's first state comes from, or an empty string.
   const std::string& continued() const { return restart.empty() ? branch : restart; }

@@ -64,7 +64,7 @@ struct Kessler {
   /// For the drops of Marshall and Palmer, Z = 3.63e9 Qr^1.75 in mm^6 / m^3.
   template <int N>
   KOKKOS_FUNCTION static double reflectivity(const FallingWater<double, N>& water) {
-    if (!(water.Q[rain] > negligible)) return -INFINITY;
+    if (!(water.Q[rain] > negligible)) return -HUGE_VAL;
     return 95.6 + 17.5 * portable::log(water.Q[rain]) / Kokkos::numbers::ln10;
   }
 

@@ -29,7 +29,8 @@ public:
 
   /// Whether the library has the function, and it succeeds.
   template <class... Arguments> bool call(const char* name, Arguments... arguments) const {
-    return has(name) && find<int(Arguments...)>(name)(arguments...) == 0;
+    auto* const function = reinterpret_cast<int (*)(Arguments...)>(address_of(name));
+    return function != nullptr && function(arguments...) == 0;
   }
 
 private:

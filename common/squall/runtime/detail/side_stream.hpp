@@ -19,7 +19,7 @@ public:
   explicit Event(bool is_timed = false);
   Event(Event&& other) noexcept : handle_(std::exchange(other.handle_, nullptr)) {}
   Event& operator=(Event&&) = delete;
-  ~Event();
+  ~Event();  // NOLINT(performance-trivially-destructible): it is not so on a GPU.
 
   /// Moves it to the end of what is queued now.
   void record(void* stream);

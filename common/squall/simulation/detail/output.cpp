@@ -13,6 +13,7 @@ namespace {
 
 FieldSet fields_to_store(const Setup& run, const OutputChoice& choice) {
   std::vector<FieldSet::Member> members;
+  members.reserve(choice.fields.size());
   for (const OutputChoice::Field& field : choice.fields)
     members.push_back({field.info.name, field.faces,
                        field.on_device ? field.on_device : device_source(field.source)});

@@ -125,6 +125,7 @@ void Recorder::write(const std::vector<Stream*>& outputs, bool with_checkpoint, 
 
   const ScopedTimer timer(outputs.empty() ? "checkpoint" : "output");
   std::vector<std::function<void()>> records;
+  records.reserve(outputs.size());
   for (Stream* const output : outputs) records.push_back(output->take_record(clock_.time(), true));
   if (has_fields && state_) rescue_ = save(/*is_snapshot=*/true);
   for (const auto& job : records) writer_->add(job);
