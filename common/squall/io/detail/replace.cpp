@@ -6,6 +6,7 @@
 #include <squall/runtime/error.hpp>
 
 #include <sys/stat.h>
+#include <sys/statvfs.h>
 
 #include <cstring>
 #include <filesystem>
@@ -64,6 +65,10 @@ void release_later(detail::Descriptor replaced) {
   thread_local std::future<void> releasing;
   struct stat about{};
   if (!replaced || fstat(replaced.get(), &about) != 0 || about.st_size < large) return;
+  struct statvfs disk{};  // The next file may need that room at once.
+  if (fstatvfs(replaced.get(), &disk) != 0 ||
+      disk.f_bavail * disk.f_frsize / 4 < static_cast<std::uint64_t>(about.st_size))
+    return;
   releasing = std::async([file = std::move(replaced)]() mutable { file = {}; });
 }
 
