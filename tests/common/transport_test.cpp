@@ -60,7 +60,9 @@ protected:
 };
 
 TEST_F(Transport, StagedMessagesOfAnySizeArriveWhole) {
-  for (const Index half : {1, (1 << 17) - 1, 1 << 17, (1 << 17) + 1, 300'001}) {
+  constexpr int piece = 1 << 19;  // the doubles in the 4 MiB that are staged at a time
+  for (const Index half : {1, (1 << 17) - 1, 1 << 17, (1 << 17) + 1, 300'001, piece - 1, piece,
+                           piece + 1, 2 * piece + 7}) {
     Ring ring(world(), 1, half);
     for (int repeat = 0; repeat < 2; ++repeat) ring->run();
     EXPECT_TRUE(ring.is_right()) << half;
