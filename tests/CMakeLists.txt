@@ -201,15 +201,9 @@ squall_test_doc_examples(${PROJECT_SOURCE_DIR}/docs/library.md ${PROJECT_SOURCE_
                          ${PROJECT_SOURCE_DIR}/docs/course/17-ranges.md)
 
 # The programs as users run them.
-function(squall_has_python_libraries found python)
-  execute_process(COMMAND ${python} -c "import cf_units, cf_xarray, matplotlib, netCDF4, pytest, scipy"
-                  RESULT_VARIABLE missing OUTPUT_QUIET ERROR_QUIET)
-  if(missing)
-    set(${found} FALSE PARENT_SCOPE)
-  endif()
-endfunction()
+string(APPEND SQUALL_PYTHON_MODULES ", pytest, scipy")
 cmake_path(GET SQUALL_PLOTTING_PYTHON PARENT_PATH plotting_folder)
-find_program(SQUALL_TEST_PYTHON python3 VALIDATOR squall_has_python_libraries HINTS ${plotting_folder})
+find_program(SQUALL_TEST_PYTHON python3 VALIDATOR squall_has_python_modules HINTS ${plotting_folder})
 add_library(failing_writes MODULE cli/failing_writes.cpp)
 target_compile_options(failing_writes PRIVATE -Wall -Wextra)
 target_link_libraries(failing_writes PRIVATE ${CMAKE_DL_LIBS})

@@ -18,13 +18,16 @@ endforeach()
 
 # The scripts fall back on a Python that has the plots' libraries now. The set-up scripts keep one
 # in their cache.
-function(squall_can_plot found python)
-  execute_process(COMMAND ${python} -c "import cf_units, cf_xarray, matplotlib, netCDF4"
+set(SQUALL_PYTHON_MODULES "cf_units, cf_xarray, matplotlib, netCDF4")
+function(squall_has_python_modules found python)
+  execute_process(COMMAND ${python} -c "import ${SQUALL_PYTHON_MODULES}"
                   RESULT_VARIABLE missing OUTPUT_QUIET ERROR_QUIET)
   if(missing)
     set(${found} FALSE PARENT_SCOPE)
   endif()
 endfunction()
-find_program(SQUALL_PLOTTING_PYTHON python3 VALIDATOR squall_can_plot PATH_SUFFIXES plot-tools/bin
+find_program(SQUALL_PLOTTING_PYTHON python3 VALIDATOR squall_has_python_modules
+             PATH_SUFFIXES plot-tools/bin
              PATHS $ENV{SQUALL_CACHE} $ENV{XDG_CACHE_HOME}/squall $ENV{HOME}/.cache/squall)
+set(SQUALL_PYTHON_MODULES ${SQUALL_PYTHON_MODULES} PARENT_SCOPE) # The tests add to them.
 file(CONFIGURE OUTPUT ${share}/python/found-by-cmake CONTENT "${SQUALL_PLOTTING_PYTHON}\n" @ONLY)

@@ -43,10 +43,6 @@ void Event::record(void* stream) {
   check_gpu(SQUALL_VENDOR(EventRecord)(VendorEvent(handle_), VendorStream(stream)));
 }
 
-bool Event::is_reached() const {
-  return SQUALL_VENDOR(EventQuery)(VendorEvent(handle_)) != SQUALL_VENDOR(ErrorNotReady);
-}
-
 void Event::wait() const { check_gpu(SQUALL_VENDOR(EventSynchronize)(VendorEvent(handle_))); }
 
 void Event::hold_back(void* stream) const {
@@ -119,7 +115,6 @@ void* stream_of(const DefaultExec& /*exec*/) { return nullptr; }
 Event::Event(bool /*is_timed*/) {}
 Event::~Event() = default;
 void Event::record(void* /*stream*/) {}
-bool Event::is_reached() const { return true; }
 void Event::wait() const {}
 void Event::hold_back(void* /*stream*/) const {}
 double Event::seconds_since(const Event& /*earlier*/) const { return 0; }

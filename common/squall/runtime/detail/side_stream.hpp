@@ -23,7 +23,6 @@ public:
 
   /// Moves it to the end of what is queued now.
   void record(void* stream);
-  bool is_reached() const;
   void wait() const;
   /// Has the later work of another stream wait for it.
   void hold_back(void* stream) const;
