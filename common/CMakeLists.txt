@@ -76,7 +76,7 @@ if(SQUALL_PARALLEL)
             squall/sparse/detail/formats/compressed.cpp
             squall/sparse/detail/formats/sell.cpp squall/sparse/detail/tuned/chunks.cpp
             squall/sparse/detail/tuned/diagonals.cpp squall/sparse/detail/tuned/sorted.cpp
-            squall/sparse/detail/tuned/tuned.cpp
+            squall/sparse/detail/tuned/pieces.cpp squall/sparse/detail/tuned/tuned.cpp
             squall/sparse/definite.cpp squall/sparse/device_matrix.cpp squall/sparse/ghosts.cpp
     HOST squall/sparse/matrix.cpp squall/sparse/variants.cpp
     HOST_USES MPI::MPI_CXX)

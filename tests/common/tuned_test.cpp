@@ -4,7 +4,7 @@
 #include <squall/runtime/host_threads.hpp>
 #include <squall/sparse/detail/tuned/chunk_teams.hpp>
 #include <squall/sparse/detail/tuned/diagonal_kernels.hpp>
-#include <squall/sparse/detail/tuned/sorted.hpp>
+#include <squall/sparse/detail/tuned/pieces.hpp>
 #include <squall/sparse/distributed_matrix.hpp>
 
 #include <support/simulated_teams.hpp>
@@ -142,7 +142,7 @@ TEST(TunedForGpus, SortedRowsAddInThatOrderAndTheirInteriorReadsNoGhost) {
     const sparse::DeviceRows rows(source);
     const std::vector<Interval> offered{{0, 290}, {333, 3400}, {MixedProblem::size - 7, 7}};
     EXPECT_EQ(sparse::SortedRows(source, rows.view(), offered, {0, 0.95, 9}).entries, 0);
-    EXPECT_EQ(sparse::SortedRows(source, rows.view(), offered, {0, 0, 1}).entries, 0);
+    EXPECT_EQ(sparse::SortedRows(source, rows.view(), offered, {0, 0, 0.7}).entries, 0);
     const sparse::SortedRows sorted(source, rows.view(), offered, {0, 0, 9});
     EXPECT_GT(sorted.narrow_entries, 0);
     EXPECT_TRUE(loops_back || sorted.narrow_entries < sorted.entries);
@@ -167,6 +167,29 @@ TEST(TunedForGpus, SortedRowsAddInThatOrderAndTheirInteriorReadsNoGhost) {
     EXPECT_EQ(sorted.other_rows.size(), 3U);
     EXPECT_EQ(to_vector(y), expected);
   }
+}
+
+TEST(TunedForGpus, PiecesOfLongRowsAddInThatOrder) {
+  const MixedProblem problem(5, alone());
+  const sparse::Ghosts ghosts = sparse::find_ghosts(problem.matrix, alone());
+  const DefaultExec exec;
+  const sparse::DeviceMatrix matrix = problem.matrix;
+  const sparse::Source source{matrix, ghosts, exec};
+  const sparse::DeviceRows rows(source);
+  const std::vector<Interval> all{{0, MixedProblem::size}};
+  EXPECT_FALSE(sparse::has_many_long_rows(matrix, all));
+  EXPECT_TRUE(sparse::has_many_long_rows(matrix, {{3400, 200}}));
+  const sparse::SortedRows sorted(source, rows.view(), all, {0, 0, 9});
+  const sparse::SortedPieces pieces(source, rows.view(), all, true);
+  EXPECT_EQ(pieces.giants, 1);
+  EXPECT_EQ(sparse::entries_in(problem.matrix.starts, pieces.other_rows), sorted.entries);
+
+  const Array<double*> x = to_device("x", problem.x);
+  const Array<double*> y = to_device("y", std::vector<double>(MixedProblem::size, NAN));
+  parallel_for(pieces.sorted.lanes.size() + sorted.lanes.size(),
+               sparse::PiecesAndRows(pieces, {sorted, 0, x.data(), y.data()}));
+  pieces.join(exec, y.data());
+  EXPECT_EQ(to_vector(y), in_the_fixed_order(problem.matrix, problem.x));
 }
 
 TEST(Upload, ALargeVectorArrivesWhole) {

@@ -40,6 +40,13 @@ private:
   RowsView view_;
 };
 
+/// How many entries some rows have.
+inline Index entries_in(const std::vector<Index>& starts, const std::vector<Interval>& rows) {
+  Index entries = 0;
+  for (const Interval some : rows) entries += starts[some.end()] - starts[some.first];
+  return entries;
+}
+
 /// Calls `body(n)` for each n below `count`, and waits. Items may take very unequal times.
 template <class Body>
 void for_each_uneven(const DefaultExec& exec, const std::string& label, Index count,

@@ -133,9 +133,7 @@ Diagonals::Diagonals(const Source& source, const RowsView& rows, Index least_ent
     other_rows.back().size += std::min(slice_lanes, rows.rows - first);
   }
   entries = source.matrix.entries();
-  for (const Interval other : other_rows)
-    entries -=
-        source.matrix.starts_on_host()[other.end()] - source.matrix.starts_on_host()[other.first];
+  if (!other_rows.empty()) entries -= entries_in(source.matrix.starts_on_host(), other_rows);
   if (entries < least_entries && !other_rows.empty()) {
     entries = 0;
     other_rows = {{0, rows.rows}};

@@ -2,7 +2,9 @@
 
 #include <squall/launch/launch.hpp>
 
+#include <algorithm>
 #include <climits>
+#include <numeric>
 
 namespace squall::sparse {
 namespace {
@@ -117,13 +119,31 @@ struct FillBundles {
   }
 };
 
-std::vector<Interval> long_rows_of(const DeviceMatrix& matrix,
-                                   const std::vector<Interval>& offered) {
-  const std::vector<Index>& starts = matrix.starts_on_host();
+/// A team holds its place on the GPU until its last bundle has ended. So bundles that are much
+/// longer than the mean come first, beside each other. The rest keep their order, for x's sake.
+std::vector<std::uint32_t> launch_order(const std::vector<BundleFacts>& bundles) {
+  double steps = 0;
+  double used = 0;
+  for (const BundleFacts facts : bundles) {
+    steps += facts.is_idle ? 0 : facts.steps;
+    used += facts.is_idle ? 0 : 1;
+  }
+  std::vector<std::uint32_t> order(bundles.size());
+  std::iota(order.begin(), order.end(), 0);
+  const auto is_long = [&](std::uint32_t n) { return bundles[n].steps * used > 2 * steps; };
+  std::stable_sort(order.begin(), std::stable_partition(order.begin(), order.end(), is_long),
+                   [&](auto a, auto b) { return bundles[a].steps / 8 > bundles[b].steps / 8; });
+  return order;
+}
+
+}  // namespace
+
+std::vector<Interval> rows_by_length(const std::vector<Index>& starts,
+                                     const std::vector<Interval>& offered, bool are_long) {
   std::vector<Interval> found;
   for (const Interval some : offered) {
     for (Index row = some.first; row < some.end(); ++row) {
-      if (starts[row + 1] - starts[row] <= piece_length) continue;
+      if ((starts[row + 1] - starts[row] > piece_length) != are_long) continue;
       if (found.empty() || found.back().end() < row) found.push_back({row, 0});
       ++found.back().size;
     }
@@ -131,17 +151,19 @@ std::vector<Interval> long_rows_of(const DeviceMatrix& matrix,
   return found;
 }
 
-}  // namespace
-
 SortedRows::SortedRows(const Source& source, const RowsView& rows,
                        const std::vector<Interval>& offered, const Demands& demands)
     : other_rows(offered) {
-  Index offered_entries = 0;
-  for (const Interval some : offered)
-    offered_entries +=
-        source.matrix.starts_on_host()[some.end()] - source.matrix.starts_on_host()[some.first];
+  if (!offered.empty())
+    *this = SortedRows(source.exec, rows, source.matrix.starts_on_host(), offered, demands);
+}
+
+SortedRows::SortedRows(const DefaultExec& exec, const RowsView& rows,
+                       const std::vector<Index>& starts, const std::vector<Interval>& offered,
+                       const Demands& demands)
+    : other_rows(offered) {
+  const Index offered_entries = entries_in(starts, offered);
   if (offered.empty() || offered_entries < demands.least_entries) return;
-  const DefaultExec& exec = source.exec;
   const Index places = (rows.rows + Index{window_rows} - 1) / window_rows * window_rows;
   const Array<Interval*> intervals = to_device("squall::sparse::survey", offered);
   const Array<std::uint8_t*> lengths(uninitialized("squall::sparse::survey"), places);
@@ -158,13 +180,13 @@ SortedRows::SortedRows(const Source& source, const RowsView& rows,
   lists[0].reserve(survey.size());
   Index steps = 0;
   Index index_units = 0;
-  std::uint32_t number = 0;
-  for (const BundleFacts facts : to_vector(survey)) {
-    ++number;
+  const std::vector<BundleFacts> surveyed = to_vector(survey);
+  for (const std::uint32_t number : launch_order(surveyed)) {
+    const BundleFacts facts = surveyed[number];
     if (facts.is_idle) continue;
     lists[facts.has_ghosts ? 1 : 0].push_back({static_cast<std::uint32_t>(steps),
                                                static_cast<std::uint32_t>(index_units),
-                                               facts.least_column, number - 1, facts.is_narrow});
+                                               facts.least_column, number, facts.is_narrow});
     steps += facts.steps;
     index_units += Index{facts.steps} * (facts.is_narrow ? 1 : 2);
     entries += facts.entries;
@@ -173,7 +195,7 @@ SortedRows::SortedRows(const Source& source, const RowsView& rows,
   if (index_units > UINT32_MAX ||
       static_cast<double>(entries) < demands.least_share * static_cast<double>(offered_entries) ||
       static_cast<double>(steps * bundle_lanes) >
-          demands.most_padding * static_cast<double>(entries)) {
+          demands.most_padding * static_cast<double>(offered_entries)) {
     entries = narrow_entries = 0;
     return;
   }
@@ -188,8 +210,8 @@ SortedRows::SortedRows(const Source& source, const RowsView& rows,
   parallel_for(exec, "squall::sparse::fill_bundles", lanes.size(),
                FillBundles{rows, sorted.data(), bundles.items.data(), lanes.data(), values.data(),
                            indices.data()});
-  other_rows =
-      entries < offered_entries ? long_rows_of(source.matrix, offered) : std::vector<Interval>();
+  other_rows = entries < offered_entries ? rows_by_length(starts, offered, /*are_long=*/true)
+                                         : std::vector<Interval>();
   exec.fence("squall::sparse::fill_bundles");
 }
 

@@ -29,6 +29,10 @@ struct alignas(16) Bundle {
   std::uint32_t is_narrow : 1;  ///< whether its indices have 16 bits, and not 32
 };
 
+/// Those of the `offered` rows that have several pieces, or else all the others.
+std::vector<Interval> rows_by_length(const std::vector<Index>& starts,
+                                     const std::vector<Interval>& offered, bool are_long);
+
 struct SortedRows {
   PartedList<Bundle> bundles;
   Array<Lane*> lanes;  ///< 32 for each of the bundles
@@ -42,13 +46,16 @@ struct SortedRows {
   struct Demands {
     Index least_entries;
     double least_share;   ///< of the offered entries
-    double most_padding;  ///< the places for each entry
+    double most_padding;  ///< the places for each of those
   };
   static constexpr Demands never{std::numeric_limits<Index>::max(), 1, 1};
 
   /// Takes those of the `offered` rows that have only one piece, or none if they fall short.
   SortedRows(const Source& source, const RowsView& rows, const std::vector<Interval>& offered,
              const Demands& demands);
+  /// The same for rows that begin at `starts`, which is the host's copy of `rows.starts`.
+  SortedRows(const DefaultExec& exec, const RowsView& rows, const std::vector<Index>& starts,
+             const std::vector<Interval>& offered, const Demands& demands);
 
   double bytes() const;
 };

@@ -1,12 +1,12 @@
 // The variant `tuned`. Rows that lie on few diagonals go into slices. On a GPU the others are
-// sorted into bundles, unless many are long. All that remain go into chunks. Kernels on the device
-// choose and build the three.
+// sorted into bundles if hardly any are long, or else if many are, which are then cut into pieces.
+// All that remain go into chunks. Kernels on the device choose and build these forms.
 
 #include <squall/launch/launch.hpp>
 #include <squall/sparse/detail/tuned/chunk_rows.hpp>
 #include <squall/sparse/detail/tuned/chunk_teams.hpp>
 #include <squall/sparse/detail/tuned/diagonal_kernels.hpp>
-#include <squall/sparse/detail/tuned/sorted.hpp>
+#include <squall/sparse/detail/tuned/pieces.hpp>
 
 #include <cmath>
 
@@ -24,9 +24,13 @@ template <bool OnGpu> class Tuned : public Format {
 public:
   Tuned(const Source& source, const RowsView& rows)
       : diagonals_(source, rows, OnGpu ? large_on_gpu : 0),
+        has_pieces_(OnGpu && source.matrix.entries() >= large_on_gpu &&
+                    has_many_long_rows(source.matrix, diagonals_.other_rows)),
         sorted_(source, rows, diagonals_.other_rows,
-                OnGpu ? SortedRows::Demands{large_on_gpu, 0.95, 3} : SortedRows::never),
-        chunks_(source, rows, sorted_.other_rows, OnGpu && source.matrix.entries() >= large_on_gpu),
+                OnGpu ? SortedRows::Demands{large_on_gpu, has_pieces_ ? 0 : 0.95, 3}
+                      : SortedRows::never),
+        pieces_(source, rows, sorted_.other_rows, has_pieces_),
+        chunks_(source, rows, pieces_.other_rows, OnGpu && source.matrix.entries() >= large_on_gpu),
         rows_(rows.rows) {}
 
   void multiply(const DefaultExec& exec, Part part, const double* x, double* y) const override {
@@ -39,12 +43,17 @@ public:
       }
     }
     if constexpr (OnGpu) {
-      // Long rows gain more from deep batches than from many threads.
       const Interval some = sorted_.bundles.of(part);
-      const bool are_long = sorted_.values.size() > 8 * sorted_.lanes.size();
-      if (some.size > 0)
-        are_long ? launch_bundles<6, 128, 1536>(exec, some, x, y)
-                 : launch_bundles<4, 256, 2048>(exec, some, x, y);
+      if (part == pieces_.part && pieces_.rows.size() > 0) {
+        launch_lanes<128, 1536>(exec, pieces_.sorted.bundles.items.size() + some.size,
+                                PiecesAndRows(pieces_, {sorted_, some.first, x, y}));
+        pieces_.join(exec, y);
+      } else if (sorted_.values.size() > 8 * sorted_.lanes.size()) {
+        // Long rows gain more from deep batches than from many threads.
+        launch_lanes<128, 1536>(exec, some.size, SortedLanes<6>(sorted_, some.first, x, y));
+      } else {
+        launch_lanes<256, 2048>(exec, some.size, SortedLanes<4>(sorted_, some.first, x, y));
+      }
     }
     if (const Interval some = diagonals_.slices.of(part); some.size > 0) {
       static const std::string label = "squall::sparse::slices";
@@ -65,8 +74,8 @@ public:
   }
 
   std::string description() const override {
-    const auto all = static_cast<double>(
-        std::max<Index>(diagonals_.entries + sorted_.entries + chunks_.entries, 1));
+    const auto all = static_cast<double>(std::max<Index>(
+        diagonals_.entries + sorted_.entries + pieces_.sorted.entries + chunks_.entries, 1));
     const auto percent = [&](Index count) {
       return std::nearbyint(100 * static_cast<double>(count) / all);
     };
@@ -74,6 +83,7 @@ public:
         {diagonals_.entries, "as diagonals"},
         {sorted_.narrow_entries, "sorted with 16-bit columns"},
         {sorted_.entries - sorted_.narrow_entries, "sorted with 32-bit columns"},
+        {pieces_.sorted.entries, "as sorted pieces of long rows"},
         {chunks_.narrow_entries, "streamed with 16-bit columns"},
         {chunks_.entries - chunks_.narrow_entries, "streamed with 32-bit columns"},
         {chunks_.entries_in_runs, "in runs of columns"}};
@@ -84,16 +94,17 @@ public:
     return words.empty() ? "no entries" : words;
   }
 
-  double bytes() const override { return diagonals_.bytes() + sorted_.bytes() + chunks_.bytes(); }
+  double bytes() const override {
+    return diagonals_.bytes() + sorted_.bytes() + pieces_.bytes() + chunks_.bytes();
+  }
 
 private:
-  template <int batch, unsigned team_size, unsigned resident>
-  void launch_bundles(const DefaultExec& exec, Interval some, const double* x, double* y) const {
+  template <unsigned team_size, unsigned resident, class Kernel>
+  static void launch_lanes(const DefaultExec& exec, Index bundles, const Kernel& kernel) {
     static const std::string label = "squall::sparse::bundles";
     using Lanes = Kokkos::RangePolicy<Kokkos::IndexType<Index>,
                                       ExecTraits<>::LaunchBounds<team_size, resident>>;
-    Kokkos::parallel_for(label, Lanes(exec, 0, some.size * bundle_lanes),
-                         SortedLanes<batch>(sorted_, some.first, x, y));
+    if (bundles > 0) Kokkos::parallel_for(label, Lanes(exec, 0, bundles * bundle_lanes), kernel);
   }
 
   void launch_teams(const DefaultExec& exec, Interval some, const double* x, double* y) const {
@@ -115,7 +126,9 @@ private:
   }
 
   Diagonals diagonals_;
+  bool has_pieces_;
   SortedRows sorted_;
+  SortedPieces pieces_;
   Chunks chunks_;
   int rows_;
 };
