@@ -20,12 +20,30 @@ std::vector<HaloMessage> pieces_of(const std::vector<HaloMessage>& messages) {
   return pieces;
 }
 
+/// Each copy has a fixed cost, so small pieces that lie together share one. Returns, for the first
+/// or the last piece of each such run, what to copy. The other pieces get nothing.
+std::vector<Interval> copies_for(const std::vector<HaloMessage>& pieces, bool with_last) {
+  constexpr std::int64_t most_bytes = 1 << 20;
+  std::vector<Interval> copies(pieces.size());
+  for (std::size_t first = 0, end = 0; first < pieces.size(); first = end) {
+    Interval run = pieces[end++].part;
+    for (; end < pieces.size() && pieces[end].part.first == run.end() &&
+           run.size + pieces[end].part.size <= most_bytes;
+         ++end)
+      run.size += pieces[end].part.size;
+    copies[with_last ? end - 1 : first] = run;
+  }
+  return copies;
+}
+
 class StagedChannel final : public Channel {
 public:
   StagedChannel(const Communicator& comm, const HaloSide& outgoing, const HaloSide& incoming)
       : Channel(comm, outgoing, incoming),
         leaving_(pieces_of(sends_.all())),
         arriving_(pieces_of(receives_.all())),
+        copies_out_(copies_for(leaving_, /*with_last=*/false)),
+        copies_in_(copies_for(arriving_, /*with_last=*/true)),
         sent_(uninitialized("squall::halo::staging"), outgoing_.size()),
         received_(uninitialized("squall::halo::staging"), incoming_.size()),
         copied_(leaving_.size()) {
@@ -40,7 +58,8 @@ public:
     stream_.follow(exec);
     is_free_.record(stream_.get());
     for (std::size_t n = 0; n < leaving_.size(); ++n) {
-      const Interval part = leaving_[n].part;
+      const Interval part = copies_out_[n];
+      if (part.size == 0) continue;
       stream_.copy_to_host(sent_.data() + part.first, outgoing_.data() + part.first, part.size);
       copied_[n].record(stream_.get());
     }
@@ -67,7 +86,7 @@ private:
     arrivals_.start_all();
     delivered_ = 0;
     for (std::size_t n = 0; n < leaving_.size(); ++n) {
-      copied_[n].wait();
+      if (copies_out_[n].size > 0) copied_[n].wait();
       departures_.start(n);
       while (has_events && delivered_ < arriving_.size() && arrivals_.has_ended(delivered_))
         deliver_next();
@@ -75,12 +94,15 @@ private:
   }
 
   void deliver_next() {
-    const Interval part = arriving_[delivered_++].part;
+    const Interval part = copies_in_[delivered_++];
+    if (part.size == 0) return;
     stream_.copy_to_device(incoming_.data() + part.first, received_.data() + part.first, part.size);
   }
 
   std::vector<HaloMessage> leaving_;
   std::vector<HaloMessage> arriving_;
+  std::vector<Interval> copies_out_;
+  std::vector<Interval> copies_in_;
   Staging sent_;
   Staging received_;
   std::vector<Event> copied_;  // for each piece that leaves
