@@ -78,6 +78,10 @@ if(SQUALL_PARALLEL)
             squall/sparse/detail/tuned/diagonals.cpp squall/sparse/detail/tuned/sorted.cpp
             squall/sparse/detail/tuned/pieces.cpp squall/sparse/detail/tuned/tuned.cpp
             squall/sparse/definite.cpp squall/sparse/device_matrix.cpp squall/sparse/ghosts.cpp
+            squall/sparse/coloured_matrix.cpp squall/sparse/local_rows.cpp squall/sparse/multigrid.cpp
+            squall/sparse/operator.cpp squall/sparse/preconditioners.cpp squall/sparse/vector_halo.cpp
+            squall/sparse/detail/coloured/cycle_halo.cpp squall/sparse/detail/coloured/first_fit.cpp
+            squall/sparse/detail/coloured/ordering.cpp squall/sparse/detail/coloured/slices.cpp
     HOST squall/sparse/matrix.cpp squall/sparse/variants.cpp
     HOST_USES MPI::MPI_CXX)
   target_link_libraries(squall_sparse PUBLIC squall::parallel)

@@ -73,7 +73,7 @@ squall_test_program(common_test USES squall::simulation squall::sparse
           common/intrinsics_test.cpp common/launch_test.cpp common/numerics_test.cpp
           common/dot_test.cpp common/solver_test.cpp common/sparse_test.cpp common/tuned_test.cpp
           common/autotune_test.cpp common/grid_test.cpp common/run_test.cpp
-          common/simple_files_test.cpp common/transport_test.cpp
+          common/simple_files_test.cpp common/transport_test.cpp common/multigrid_test.cpp
   HOST common/app_test.cpp common/comm_test.cpp common/counters_test.cpp common/options_test.cpp
        common/pool_model_test.cpp common/timer_test.cpp)
 target_compile_definitions(common_test PRIVATE $<$<BOOL:${NetCDFC_FOUND}>:SQUALL_WITH_NETCDF4>)

@@ -18,7 +18,6 @@ public:
         iterations_(iterations),
         comm_(comm),
         matrix_(generate(recipe_, /*seed=*/0, comm_)),
-        flops_(comm_.sum(flops_an_iteration(matrix_))),
         solution_(matrix_, "tuned", comm_) {}
 
   std::string description() const override {
@@ -41,7 +40,7 @@ public:
   }
 
   Work work() const override {
-    const double flops = iterations_ * flops_;
+    const double flops = iterations_ * comm_.sum(solution_.flops());
     return {flops, flops, iterations_ * comm_.sum(solution_.bytes()), solution_.traffic()};
   }
 
@@ -52,7 +51,6 @@ private:
   int iterations_;
   Communicator comm_;
   DeviceMatrix matrix_;
-  double flops_;
   Solution solution_;
   sparse::CgOutcome outcome_{};
 };

@@ -3,6 +3,7 @@
 #include <spmv/spmv.hpp>
 
 #include <squall/sparse/definite.hpp>
+#include <squall/sparse/preconditioners.hpp>
 #include <squall/sparse/variants.hpp>
 
 namespace squall::spmv {
@@ -15,9 +16,15 @@ Config read_config(const Settings& settings, const RunOptions& options) {
     config.solve = settings.choice("solve", {"cg"});
     config.generate = "poisson27:64";
   }
-  for (const char* const key : {"tolerance", "max-iterations"}) {
+  for (const char* const key : {"preconditioner", "tolerance", "max-iterations"}) {
     if (config.solve.empty() && settings.has(key)) settings.reject(key, "needs --solve cg");
   }
+  config.preconditioner = settings.choice("preconditioner", names_of(sparse::preconditioners()));
+  if (find_entry(sparse::preconditioners(), config.preconditioner, "preconditioner")
+          .has_own_format &&
+      config.kernels != "tuned")
+    settings.reject("kernels", text("cannot be used with ", config.preconditioner,
+                                    ", which has a format of its own"));
   sparse::CgLimits& limits = config.limits;
   limits.tolerance = settings.real("tolerance", limits.tolerance, 1e-16, 0.5);
   limits.max_iterations =
@@ -87,6 +94,8 @@ Program program() {
              "(stencil7:64, or poisson27:64 to solve)"},
             {"seed", "N", "of a generated matrix with random values (0)"},
             {"solve", "cg", "solve for that vector instead, by conjugate gradients"},
+            {"preconditioner", "NAME",
+             "of the solver: " + comma_list(names_of(sparse::preconditioners())) + " (jacobi)"},
             {"tolerance", "R", "the relative residuals at which the solver stops (1e-8)"},
             {"max-iterations", "N", "after which the solver fails (10000)"}},
            with_effect(

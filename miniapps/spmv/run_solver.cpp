@@ -13,8 +13,8 @@ DeviceValues run_solver(const DeviceMatrix& matrix, const Config& config, const 
                         Result& result) {
   const Communicator& comm = context.comm;
   std::optional<Solution> solution;
-  const double setup_seconds =
-      comm.max(timed("set-up", [&] { solution.emplace(matrix, config.kernels, comm); }));
+  const double setup_seconds = comm.max(timed(
+      "set-up", [&] { solution.emplace(matrix, config.kernels, comm, config.preconditioner); }));
   announce_format(solution->description(), config, context, result);
   const DeviceValues b = solution->b();
   const bool b_is_zero = largest_magnitude(b, comm) == 0;
@@ -32,10 +32,13 @@ DeviceValues run_solver(const DeviceMatrix& matrix, const Config& config, const 
   const double tolerance = config.limits.tolerance;
   const double seconds = timing.seconds_each();
   const double rate = static_cast<double>(outcome.iterations) / seconds;
-  const double flops = comm.sum(flops_an_iteration(matrix));
+  const double flops = comm.sum(solution->flops());
   result.problem.insert(result.problem.end(), {{"solve", config.solve},
                                                {"tolerance", tolerance},
                                                {"max_iterations", config.limits.max_iterations}});
+  // Reports without this setting are of Jacobi's, and must still compare as the same problem.
+  if (config.preconditioner != Config().preconditioner)
+    result.problem.emplace_back("preconditioner", config.preconditioner);
   result.metrics.insert(result.metrics.end(),
                         {{"iterations", outcome.iterations},
                          {"residual", outcome.residual},

@@ -14,6 +14,7 @@ struct Config : RunOptions {
   std::int64_t repeats = 0;  ///< 0 for about half a second
   std::string solve{};       ///< "cg" to solve A x = b, or empty to time the product
   sparse::CgLimits limits{};
+  std::string preconditioner = "jacobi";
 };
 
 /// Collective.

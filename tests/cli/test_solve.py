@@ -142,3 +142,46 @@ def test_other_misuses_are_refused(squall):
     assert "complex" in squall.refusal(*SOLVE, *write([[1]], "complex"))
     assert "needs --solve cg" in squall.refusal("spmv", "--tolerance", 1e-3)
     assert "cg" in squall.refusal("spmv", "--solve", "gmres")
+
+
+GAUSS_SEIDEL = [*SOLVE, "--preconditioner", "gauss-seidel"]
+
+
+def test_gauss_seidel_gives_the_iterate_of_the_textbook_in_red_and_black(squall):
+    a = poisson(7, 5)
+    order = np.argsort(np.arange(125) % 2, kind="stable")
+    lower = np.tril(a[order][:, order])
+    m = np.empty_like(a)
+    m[np.ix_(order, order)] = lower @ lower.T / 6
+    r = a @ (1 + np.arange(125) % 7 / 8)
+    x, p, last = 0, 0, 1
+    for _ in range(3):
+        z = np.linalg.solve(m, r)
+        p, last = z + (r @ z) / last * p, r @ z
+        step = last / (p @ a @ p)
+        x, r = x + step * p, r - step * a @ p
+    flags = "--generate", "poisson7:5", "--max-iterations", 3, "--output", "x.nc"
+    assert squall.report(*GAUSS_SEIDEL, *flags, code=2)["metrics"]["format"].startswith("2 colours")
+    np.testing.assert_allclose(netCDF4.Dataset("x.nc")["x"][:], x, rtol=1e-13)
+
+
+@pytest.mark.skipif(not STIFFNESS.exists(), reason="SQUALL_REFERENCE_DIR is not set")
+def test_gauss_seidel_needs_fewer_iterations_and_has_one_digest_for_each_split(squall):
+    command = [*GAUSS_SEIDEL, "--matrix", STIFFNESS.resolve()]
+    one = squall.report(*command)
+    assert (
+        outcome(one) == (544, "488caa37568a53b3")
+        and one["problem"]["preconditioner"] == "gauss-seidel"
+    )
+    threads = os.environ | {"OMP_NUM_THREADS": "2"}
+    assert outcome(squall.report(*command, "--loopback", env=threads)) == outcome(one)
+    assert squall.report(*command, ranks=3)["metrics"]["iterations"] < 1000
+
+
+def test_gauss_seidel_takes_what_jacobi_takes_and_refuses_the_rest(squall):
+    for rows in [[2]], [[2, 0], [0, 3]], [[2, 1], [1, 3]]:
+        assert squall.report(*GAUSS_SEIDEL, *write(rows), ranks=3)["verdict"] == "pass"
+    assert "not symmetric" in squall.refusal(*GAUSS_SEIDEL, *write([[2, 1], [0, 3]]), ranks=2)
+    assert "positive definite" in squall.refusal(*GAUSS_SEIDEL, *write([[1, 3], [3, 1]]))
+    assert "format of its own" in squall.refusal(*GAUSS_SEIDEL, "--kernels", "sell")
+    assert "needs --solve" in squall.refusal("spmv", "--preconditioner", "jacobi")

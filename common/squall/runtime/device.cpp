@@ -78,6 +78,21 @@ DeviceInfo device_info() {
   return info;
 }
 
+std::size_t total_device_bytes() {
+  [[maybe_unused]] std::size_t free = 0;
+  std::size_t total = 0;
+#if defined(KOKKOS_ENABLE_CUDA)
+  require(cudaMemGetInfo(&free, &total) == cudaSuccess, "the GPU does not report its memory");
+#elif defined(KOKKOS_ENABLE_HIP)
+  require(hipMemGetInfo(&free, &total) == hipSuccess, "the GPU does not report its memory");
+#elif defined(KOKKOS_ENABLE_SYCL)
+  total = Kokkos::SYCL().sycl_queue().get_device().get_info<sycl::info::device::global_mem_size>();
+#else
+  total = static_cast<std::size_t>(sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE));
+#endif
+  return total;
+}
+
 std::size_t available_device_bytes() {
   [[maybe_unused]] std::size_t free = 0;
   [[maybe_unused]] std::size_t total = 0;

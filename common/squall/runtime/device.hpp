@@ -38,6 +38,9 @@ std::size_t available_host_bytes(const std::string& root);
 /// device does not say, this is its size less what the pool holds.
 std::size_t available_device_bytes();
 
+/// All the memory of the default device, or of the host in a build for CPUs.
+std::size_t total_device_bytes();
+
 namespace detail {
 /// The device memory that the pool has taken from the system.
 inline std::atomic<std::size_t> device_bytes_held = 0;

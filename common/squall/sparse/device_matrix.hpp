@@ -35,6 +35,7 @@ public:
 
   /// Of this rank.
   std::int64_t entries() const { return values_.count; }
+  const DeviceValues& values() const { return values_; }
   /// For kernels.
   CompressedRows rows() const { return {own, starts_.data(), columns_.data(), values_.data()}; }
 

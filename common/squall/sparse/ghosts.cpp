@@ -132,21 +132,26 @@ template <class AnyMatrix> Ghosts ghosts_in(const AnyMatrix& matrix, const Commu
                 std::numeric_limits<int>::max() - 2048,
             "a rank's rows or columns do not fit 32-bit indices; use more ranks");
   });
+  static_cast<HaloLists&>(ghosts) = find_halo_lists(own, ghosts.columns, comm);
+  return ghosts;
+}
 
-  const std::vector<std::int64_t>& needed = ghosts.columns;
+}  // namespace
+
+HaloLists find_halo_lists(Interval own, const std::vector<std::int64_t>& needed,
+                          const Communicator& comm) {
   std::vector<std::int64_t> counts;
   for (const Interval theirs : comm.all_gather(own)) {
     counts.push_back(std::lower_bound(needed.begin(), needed.end(), theirs.end()) -
                      std::lower_bound(needed.begin(), needed.end(), theirs.first));
   }
-  ghosts.sources = neighbours(counts);
+  HaloLists lists;
+  lists.sources = neighbours(counts);
   for (const std::int64_t column : comm.all_to_all(needed, counts))
-    ghosts.sent.push_back(static_cast<int>(column - own.first));
-  ghosts.destinations = neighbours(counts);
-  return ghosts;
+    lists.sent.push_back(static_cast<int>(column - own.first));
+  lists.destinations = neighbours(counts);
+  return lists;
 }
-
-}  // namespace
 
 Ghosts find_ghosts(const Matrix& matrix, const Communicator& comm) {
   return ghosts_in(matrix, comm);

@@ -34,18 +34,30 @@ struct Layout {
   }
 };
 
-/// The ghosts of one rank's x, and the messages that fill them.
-struct Ghosts {
-  Interval own;
-  Interval in_place;
-  std::vector<std::int64_t> columns;    ///< in rising order
+/// The messages that fill the ghosts of one rank's x.
+struct HaloLists {
   std::vector<Neighbour> sources;       ///< who sends which part of the ghosts
   std::vector<int> sent;                ///< the own entries that other ranks need
   std::vector<Neighbour> destinations;  ///< who gets which part of `sent`
 
+  /// How many ghosts arrive.
+  std::int64_t ghost_count() const { return sources.empty() ? 0 : sources.back().part.end(); }
+};
+
+/// The ghosts of one rank's x, with their messages.
+struct Ghosts : HaloLists {
+  Interval own;
+  Interval in_place;
+  std::vector<std::int64_t> columns;  ///< in rising order
+
   /// It points into `columns`.
   Layout layout() const { return {own, in_place, columns.data(), std::ssize(columns)}; }
 };
+
+/// Collective. The messages for a rank that holds the entries `own` and needs these others, which
+/// are in rising order.
+HaloLists find_halo_lists(Interval own, const std::vector<std::int64_t>& needed,
+                          const Communicator& comm);
 
 /// Collective. x is split like the rows of a square matrix, and evenly otherwise.
 /// A lone rank that loops back sends itself both ends of x, each as wide as the matrix's band. That

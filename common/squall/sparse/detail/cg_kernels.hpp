@@ -6,6 +6,13 @@
 //   UpdateResidual:    r -= alpha q,   rz' = r . (r / D),   beta = rz' / rz
 //   UpdateSolution:    x += alpha p,   p = r / D + beta p
 //
+// With another preconditioner M, that comes between the sums, so x is updated an iteration later:
+//
+//   FindDirection:   rz' = r . z,   beta = rz' / rz,   after z = M r
+//   UpdateSolution:    x += alpha p,   p = z + beta p
+//   FindStepLength:  alpha = rz' / (p . q),   after q = A p
+//   UpdateResidual:    r -= alpha q
+//
 // Each kernel reads its vectors once. `update_scalars` derives the scalars from a kernel's sums. On
 // a lone rank, or with NCCL, it runs on the device, which need not wait for the host. Once the
 // iteration has stopped, kernels that were already queued do nothing. Where the sums go through
@@ -73,18 +80,38 @@ struct FindStepLength {
   }
 };
 
+struct FindDirection {
+  using Sums = ReproducibleSum;
+  CgScalars state;
+  CgTiles tiles;
+  const double* r;
+  const double* z;
+  bool is_fresh;
+
+  KOKKOS_FUNCTION void operator()(Index item, Sums& sum) const {
+    detail::SumProducts<CgTiles>{tiles, r, z}(item, sum);
+  }
+
+  KOKKOS_FUNCTION void update_scalars(CgState& s, const Sums& sum) const {
+    const double rz = sum.value();
+    s.beta = is_fresh ? 0 : rz / s.rz;
+    s.rz = rz;
+  }
+};
+
+struct ResidualSums {
+  ReproducibleSum rz;
+  ReproducibleSum squares;
+
+  KOKKOS_FUNCTION void operator+=(const ResidualSums& other) {
+    rz += other.rz;
+    squares += other.squares;
+  }
+};
+
 /// With `is_fresh` it sets r = from - q instead, and the search starts anew from there.
-struct UpdateResidual {
-  struct Sums {
-    ReproducibleSum rz;
-    ReproducibleSum squares;
-
-    KOKKOS_FUNCTION void operator+=(const Sums& other) {
-      rz += other.rz;
-      squares += other.squares;
-    }
-  };
-
+template <bool IsJacobi> struct UpdateResidual {
+  using Sums = ResidualSums;
   CgScalars state;
   CgTiles tiles;
   const double* from;
@@ -105,13 +132,13 @@ struct UpdateResidual {
       CgTiles::Values zs;
       tile.load(from, rs);
       tile.load(q, qs);
-      tile.load(inverse_diagonal, zs);
+      if (IsJacobi || is_scaled) tile.load(inverse_diagonal, zs);
       CgTiles::for_places([&](int n) {
         rs[n] = Kokkos::fma(-alpha, qs[n], rs[n]);
-        zs[n] *= rs[n];
+        zs[n] = IsJacobi || is_scaled ? zs[n] * rs[n] : 0;
       });
       tile.store(rs, r);
-      rz.add_products(rs, zs);
+      if (IsJacobi) rz.add_products(rs, zs);
       if (is_scaled) CgTiles::for_places([&](int n) { rs[n] = zs[n]; });
       squares.add_squares(rs);
     });
@@ -119,26 +146,24 @@ struct UpdateResidual {
 
   KOKKOS_FUNCTION void update_scalars(CgState& s, const Sums& sums) const {
     if (!is_fresh && !s.is_moving) return;
-    const double rz = sums.rz.value();
-    s.beta = is_fresh ? 0 : rz / s.rz;
-    s.rz = rz;
+    if (IsJacobi) FindDirection{state, tiles, r, r, is_fresh}.update_scalars(s, sums.rz);
     s.norm = sums.squares.root();
     s.iterations += is_fresh ? 0 : 1;
     s.judge();
   }
 };
 
-/// With `is_fresh` it only sets p = r / D.
-struct UpdateSolution {
+/// With `is_fresh` it only sets p = z.
+template <bool IsJacobi> struct UpdateSolution {
   CgScalars state;
-  const double* r;
+  const double* r;  ///< or else z
   const double* inverse_diagonal;
   double* p;
   double* x;
   bool is_fresh;
 
   KOKKOS_FUNCTION void operator()(Index n) const {
-    const double z = r[n] * inverse_diagonal[n];
+    const double z = IsJacobi ? r[n] * inverse_diagonal[n] : r[n];
     if (is_fresh) {
       p[n] = z;
     } else if (state[&CgState::is_moving]) {
