@@ -15,7 +15,7 @@
 namespace squall::lesson {
 namespace {
 
-std::array<void (*)(Dice&), 22> checks{};
+std::array<void (*)(Dice&), 23> checks{};
 int current_lesson = 0;
 // A signal handler may not build a string, so its two lines are kept ready.
 std::string line_on_abort;

@@ -216,4 +216,17 @@ MISTAKES = {
             },
         ),
     },
+    22: {
+        "takes_a_new_colour": (
+            "lowest colour",
+            {
+                "taken.contains(colour);": "colour < *taken.rbegin() + 1;",
+                "std::set<int> taken;": "std::set<int> taken{-1};",
+            },
+        ),
+        "relaxes_all_each_time": (
+            "only the rows of its colour",
+            {"if (colours(i) != colour) return;": ""},
+        ),
+    },
 }
