@@ -30,4 +30,9 @@ find_program(SQUALL_PLOTTING_PYTHON python3 VALIDATOR squall_has_python_modules
              PATH_SUFFIXES plot-tools/bin
              PATHS $ENV{SQUALL_CACHE} $ENV{XDG_CACHE_HOME}/squall $ENV{HOME}/.cache/squall)
 set(SQUALL_PYTHON_MODULES ${SQUALL_PYTHON_MODULES} PARENT_SCOPE) # The tests add to them.
+# The scripts write no bytecode, and would otherwise compile their modules at every start.
+if(SQUALL_PLOTTING_PYTHON)
+  add_custom_command(TARGET squall-tools POST_BUILD COMMAND ${SQUALL_PLOTTING_PYTHON} -m compileall -qf
+                     --invalidation-mode checked-hash -d squall_tools ${share}/python/squall_tools)
+endif()
 file(CONFIGURE OUTPUT ${share}/python/found-by-cmake CONTENT "${SQUALL_PLOTTING_PYTHON}\n" @ONLY)
