@@ -23,7 +23,7 @@ install(FILES ${PROJECT_BINARY_DIR}/SquallConfig.cmake ${PROJECT_BINARY_DIR}/Squ
         DESTINATION ${package_dir})
 
 if(SQUALL_APPS)
-  set(programs squall-weather squall-storm squall-squaresum squall-spmv squall-accept squall-suite
+  set(programs squall-weather squall-storm squall-squaresum squall-spmv squall-hpcg squall-accept squall-suite
                squall-judge)
   set_target_properties(${programs} PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
   install(TARGETS ${programs} DESTINATION bin)
@@ -32,6 +32,8 @@ if(SQUALL_APPS)
   install(FILES tools/python.sh ${PROJECT_BINARY_DIR}/share/squall/python/found-by-cmake
           DESTINATION share/squall/python)
   install(DIRECTORY tools/squall_tools DESTINATION share/squall/python PATTERN __pycache__ EXCLUDE)
+  install(DIRECTORY ${PROJECT_BINARY_DIR}/share/squall/python/squall_tools DESTINATION share/squall/python
+          FILES_MATCHING PATTERN "*.pyc")
   install(DIRECTORY inputs job_scripts results docs DESTINATION share/squall USE_SOURCE_PERMISSIONS
           PATTERN __pycache__ EXCLUDE)
 endif()

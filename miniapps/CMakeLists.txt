@@ -65,6 +65,13 @@ if(LibArchive_FOUND)
   target_link_libraries(squall_spmv PRIVATE $<LINK_ONLY:LibArchive::LibArchive>)
 endif()
 
+squall_miniapp(hpcg
+  KERNELS checks/validity.cpp problem/matrix.cpp reference/system.cpp solver/measurements.cpp
+          solver/variants.cpp solver/vectors.cpp
+  HOST config.cpp run.cpp checks/rating.cpp io/result_file.cpp problem/dat_file.cpp
+       problem/request.cpp problem/rules.cpp)
+target_link_libraries(squall_hpcg PUBLIC squall::sparse)
+
 squall_miniapp(accept
   KERNELS kernels/burn.cpp kernels/fault.cpp kernels/probes.cpp
   HOST config.cpp findings.cpp inventory.cpp reports.cpp run.cpp

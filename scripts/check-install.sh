@@ -16,13 +16,14 @@ mkdir unpacked
 tar -xzf packed/*.tar.gz -C unpacked --strip-components=1
 for tree in installed unpacked; do
   # Both must outlive the checkout, so no script, CMake file or library path may lead back to it.
-  if grep -rIF "$SQUALL_ROOT/" "$tree" || readelf -d "$tree"/bin/squall-{weather,storm,squaresum,spmv,accept,suite} |
+  if grep -rIF "$SQUALL_ROOT/" "$tree" || readelf -d "$tree"/bin/squall-{weather,storm,squaresum,spmv,hpcg,accept,suite} |
     grep -F "$SQUALL_ROOT/"; then
     die "the $tree copy needs the checkout"
   fi
   "$tree/bin/squall-weather" "$tree/share/squall/inputs/thermal.toml" --steps 5 --output w.nc --quiet
   "$tree/bin/squall-squaresum" --n 10 --quiet
   "$tree/bin/squall-spmv" spmv-file --quiet
+  "$tree/bin/squall-hpcg" --nx 16 --quiet
   "$tree/bin/squall-report" compare cpu-small h100-small >/dev/null
   "$tree/share/squall/job_scripts/node-check.sh" --allow-shared --report "$work/accept.json"
   "$tree/bin/squall-report" merge accept.json --html fleet.html >/dev/null

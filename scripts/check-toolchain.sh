@@ -46,8 +46,10 @@ if [ -n "$mpi" ]; then
   labels+='|mpi'
 fi
 
+# With the usual compiler only the libraries are on trial, and -O1 builds in half the time.
+if [[ $folder != clang* ]]; then options+=('-DCMAKE_CXX_FLAGS_RELEASE=-O1 -DNDEBUG'); fi
 configure_in "$folder" release "${options[@]}"
-build "$folder" unit_tests lifecycle_probe squall-weather squall-storm squall-squaresum squall-spmv
+build "$folder" unit_tests lifecycle_probe squall-weather squall-storm squall-squaresum squall-spmv squall-hpcg
 # The comparison with miniWeather takes a minute where MPICH has more ranks than cores.
 ctest --test-dir "build/$folder" --output-on-failure --parallel "$(job_count)" \
   --label-regex "$labels" --exclude-regex miniweather

@@ -89,7 +89,7 @@ if(TARGET squall_precompiled) # The same goes for these kernels, except on a GPU
   set_target_properties(common_test PROPERTIES DISABLE_PRECOMPILE_HEADERS ON)
 endif()
 squall_test(common.all common_test * THREADS 2)
-squall_test(common.parallel common_test App.*:Communicator.*:GpuAware.*:ArrayIo.*:SimplePNetCDF.*:TimeLoop.*:Solver.*:Sparse.*:Timer.*
+squall_test(common.parallel common_test App.*:Communicator.*:GpuAware.*:ArrayIo.*:SimplePNetCDF.*:TimeLoop.*:Solver.*:Sparse.*:Multigrid.*:Timer.*
             RANKS 4)
 squall_test(common.transports common_test Transport.* RANKS 3 2 5)
 squall_test(common.grid common_test Grid.* RANKS 6 2 3 8)
@@ -143,12 +143,12 @@ squall_test(storm.split storm_test StormSplit.* THREADS 3 LONG)
 squall_test(storm.long storm_test StormLong.* LONG)
 squall_test(storm.winds storm_test StormWinds.* LONG)
 
-squall_test_program(miniapps_test USES squall::accept squall::suite
+squall_test_program(miniapps_test USES squall::accept squall::hpcg squall::suite
   KERNELS accept/phases_test.cpp miniapps/gpu_kernels_test.cpp
   HOST accept/answers_test.cpp accept/contract_test.cpp accept/counters_test.cpp
        accept/documents_test.cpp accept/inventory_test.cpp
        accept/links_test.cpp accept/soak_test.cpp accept/speed_test.cpp accept/stall_test.cpp
-       miniapps/spmv_test.cpp miniapps/squaresum_test.cpp miniapps/suite_test.cpp)
+       miniapps/hpcg_test.cpp miniapps/spmv_test.cpp miniapps/squaresum_test.cpp miniapps/suite_test.cpp)
 target_link_options(miniapps_test PRIVATE LINKER:--wrap=ncmpi_get_vara_all)
 squall_test(accept.detectors miniapps_test Accept.*)
 squall_test(accept.phases miniapps_test AcceptRanks.* RANKS 3)
@@ -159,6 +159,7 @@ squall_test(squaresum miniapps_test Squaresum.* THREADS 3 LONG)
 squall_test(spmv miniapps_test Spmv.*:Market.* RANKS 2 1 3)
 squall_test(spmv miniapps_test Spmv.*:Market.* THREADS 3 LONG)
 squall_test(spmv.large miniapps_test SpmvLarge.* RANKS 3 LONG)
+squall_test(hpcg miniapps_test Hpcg.* RANKS 2)
 squall_test(suite miniapps_test Suite.* RANKS 2)
 squall_test(suite.grids miniapps_test SuiteGrids.* RANKS 4 LONG)
 squall_test(suite.long miniapps_test SuiteLong.* LONG)

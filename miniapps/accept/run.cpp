@@ -84,7 +84,7 @@ std::vector<Contract> load_contracts(const Config& config, const Plan& plan, con
   if (!config.baseline.empty())
     contracts.push_back(read_baseline(config.baseline, plan, floors, findings.devices));
   if (config.contract.empty()) return contracts;
-  contracts.push_back(without_suite(read_contract(config.contract)));
+  contracts.push_back(without_ratings(read_contract(config.contract)));
   for (const std::string& line : out_of_reach(contracts.back(), findings))
     console.line("this run cannot check " + line);
   return contracts;

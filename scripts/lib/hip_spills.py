@@ -17,12 +17,14 @@ FILES = (
     "storm/tuned/tuned_gpu.cpp",
     "tuned/tuned.cpp",
     "conjugate_gradient.cpp",
+    "coloured_matrix.cpp",
+    "multigrid.cpp",
     "math/reproducible_sum.cpp",
     "kernels/sums.cpp",
 )
 TUNED = re.compile(
-    "TilePass|storm5tuned|SliceLanes|SortedLanes|ChunkTeams|"
-    "UpdateResidual|SumSquares|SumProducts|AddIndexRun"
+    "TilePass|storm5tuned|SliceLanes|SortedLanes|PiecesAndRows|ChunkTeams|RowAThread|"
+    "UpdateResidual|FindDirection|SumSquares|SumProducts|AddIndexRun"
 )
 FLAGS = ["--offload-device-only", "-Rpass-analysis=kernel-resource-usage", "-o", os.devnull]
 USAGE = re.compile(r"Function Name: (\S+).*? VGPRs: (\d+).*?VGPRs Spill: (\d+)", re.DOTALL)

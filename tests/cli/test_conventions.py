@@ -12,6 +12,7 @@ RUNS = {
     "dated.nc": ["weather", "--nx", 24, "--steps", 2, "--start-date", "2020-06-01"],
     "storm.nc": ["storm", "--nx", 16, "--ny", 16, "--steps", 1, "--variables", "all"],
     "sum.nc": ["squaresum", "--n", 10, "--repeats", 1],
+    "hpcg.nc": ["hpcg", "--nx", 16],
     "product.nc": ["spmv", "--generate", "stencil7:4", "--repeats", 1],
     "solution.nc": ["spmv", "--generate", "poisson7:4", "--solve", "cg", "--repeats", 1],
 }

@@ -23,6 +23,7 @@ RUNS = {
     "in turn": f"weather {WEATHER} --steps 2 --write-mode in-turn",
     "squaresum": "squaresum --n 10 --repeats 1 --output o.nc --report r.json",
     "spmv": "spmv --generate stencil7:9 --repeats 1 --output o.nc --report r.json",
+    "hpcg": "hpcg --nx 16 --result r.txt",
     "accept": "accept --allow-shared --report r.json",
     "plot": "plot field.nc --output p.png",
     "table": "plot --portability weather.json --csv p.csv",

@@ -57,7 +57,10 @@ CHANGES = {
     | {"repeats": 2},
     "spmv": MINI_APP
     | {"matrix": ROOT / "inputs/laplacian.mtx", "generate": "mesh:4", "seed": 3, "solve": "cg"}
-    | {"tolerance": 0.01, "max-iterations": 2, "repeats": 2},
+    | {"tolerance": 0.01, "max-iterations": 2, "repeats": 2, "preconditioner": "gauss-seidel"},
+    "hpcg": MINI_APP
+    | {"nx": 24, "ny": 24, "nz": 24, "memory-share": 1e-9, "npx": 2, "npy": 2, "npz": 2}
+    | {"dat": "two-ranks.dat", "inject": "unsymmetric", "rt": 0.01, "result": "r.txt"},
     "suite": SHARED | {"size": "medium", "repeats": 2, "scaling": "strong", "skip-output": True},
     "accept": SHARED
     | {"level": "full", "duration": 0.1, "baseline": ROOT / "tests/stored/baseline-1.json"}
@@ -88,6 +91,7 @@ RUNS = {
     "product": ("spmv", {"generate": "stencil7:5", "repeats": 1}),
     "file": ("spmv", {"matrix": "a.mtx", "repeats": 1}),
     "solve": ("spmv", {"generate": "poisson7:6", "solve": "cg", "repeats": 1}),
+    "hpcg": ("hpcg", {"nx": 16, "ny": 16, "nz": 32}),
 }
 
 
@@ -112,6 +116,7 @@ def write_inputs(squall):
     write_text("s", SOUNDING)
     write_text("other", SOUNDING.replace("305", "303"))
     write_text("a.mtx", "%%MatrixMarket matrix array real general\n2 2\n4\n1\n1\n3\n")
+    write_text("two-ranks.dat", "HPCG\n\n16 16 16\n0\n2 1 1\n")
     write_fields("i.nc")
     write_fields("history.nc", theta=("t z x", [WARM, WARM / 2], {}))
     write_fields("packed.nc", theta=("z x", 3 * WARM, {"scale_factor": 2.0}))

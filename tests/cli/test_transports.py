@@ -29,6 +29,12 @@ def test_the_digest_is_that_of_mpi(squall, problem):
         assert any(timer["name"] == "halo wait" for timer in report["timers"])
 
 
+def test_hpcg_has_the_digest_of_mpi(squall):
+    for ranks in (1, 4) if HAS_STAND_IN else (1,):
+        usual = squall.report("hpcg", "--nx=16", ranks=ranks)["digest"]
+        assert squall.report("hpcg", "--nx=16", *NCCL, "--loopback", ranks=ranks)["digest"] == usual
+
+
 def test_a_run_prints_its_transport_and_the_tools_explain_it(squall):
     assert "transport mpi" in squall.run(*PROBLEMS[2], "--loopback", "--report", "a.json").stdout
     printed = squall.run(*PROBLEMS[2], *NCCL, "--loopback", "--report", "b.json").stdout

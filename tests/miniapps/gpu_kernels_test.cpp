@@ -1,5 +1,6 @@
 // The sums that are written for GPUs, on whichever backend this build has.
 
+#include <hpcg/reference/natural_order.hpp>
 #include <squaresum/kernels/team.hpp>
 #include <squaresum/sums.hpp>
 

@@ -19,6 +19,9 @@ std::string key_of(std::string word) {
   return word;
 }
 
+/// Whether a part of a contract is about another program's run.
+bool is_rating(const std::string& part) { return part == "suite" || part == "hpcg"; }
+
 class ContractReader {
 public:
   ContractReader(const Toml& file, std::string path) : path_(std::move(path)) {
@@ -30,7 +33,7 @@ public:
       if (key_of(entry.key) == "level") level_ = {{"level", choice(entry, {"quick", "full"})}};
     }
     require_known(file, {"format", "title", "level", "nodes_percent", "soak_minutes", "require",
-                         "node", "links", "collectives", "storage", "suite"});
+                         "node", "links", "collectives", "storage", "suite", "hpcg"});
     for (const Toml& entry : file.items) read_entry(entry);
     const auto place = [](const Clause& clause) {
       return std::pair(clause.kind.value_or(SIZE_MAX),
@@ -101,6 +104,7 @@ private:
       read_table(entry, key, {key}, {"ranks", "nodes", "ranks_per_node"});
     if (key == "suite")
       read_table(entry, key, {key}, {"size", "scaling", "version", "ranks", "nodes"});
+    if (key == "hpcg") read_table(entry, key, {key}, {"run", "nx", "ny", "nz", "ranks", "nodes"});
   }
 
   void read_required(const Toml& list) {
@@ -135,6 +139,19 @@ private:
     return string(item);
   }
 
+  /// A rating means nothing without the size of the problem and that of the job.
+  void require_scale(const Toml& table, const std::string& name,
+                     const std::map<std::string, Value>& stated) const {
+    const bool has_job = stated.contains("ranks") || stated.contains("nodes");
+    if (name == "suite" && !(has_job && stated.contains("size")))
+      reject(table, "has a score, which needs its size, and its ranks or nodes");
+    if (name != "hpcg") return;
+    if (!has_job) reject(table, "has a rating, which needs its ranks or nodes");
+    if (value_text(stated.at("run")) == "any" &&
+        !(stated.contains("nx") && stated.contains("ny") && stated.contains("nz")))
+      reject(table, "takes any run, and so needs nx, ny and nz");
+  }
+
   /// The table has the `keys`, and those of the quantities of these `parts`.
   void read_table(const Toml& table, const std::string& name, const std::set<std::string>& parts,
                   std::vector<std::string> keys, std::optional<std::size_t> kind = {}) {
@@ -144,6 +161,7 @@ private:
     require_known(table, keys);
     std::map<std::string, Value> stated;
     if (name == "suite") stated["scaling"] = std::string("weak");
+    if (name == "hpcg") stated["run"] = std::string("full");
     std::vector<Clause> clauses;
     for (const Toml& entry : table.items) {
       const std::string key = key_of(entry.key);
@@ -157,16 +175,17 @@ private:
         stated[key] = choice(entry, {"small", "medium", "large"});
       } else if (key == "scaling") {
         stated[key] = choice(entry, {"weak", "strong"});
+      } else if (key == "run") {
+        stated[key] = choice(entry, {"full", "any"});
       } else if (key == "count") {
         contract_.kinds.back().count = whole(entry);
       } else {
         stated[key] = whole(entry);
       }
     }
-    if (name == "suite" && !clauses.empty() &&
-        !(stated.contains("size") && (stated.contains("ranks") || stated.contains("nodes"))))
-      reject(table, "has a score, which needs its size, and its ranks or nodes");
-    Fields conditions = name == "suite" ? Fields() : level_;
+    if (!clauses.empty()) require_scale(table, name, stated);
+    if (name == "hpcg" && value_text(stated["run"]) == "any") stated.erase("run");
+    Fields conditions = is_rating(name) ? Fields() : level_;
     for (const std::string& key : keys) {
       if (stated.contains(key)) conditions.emplace_back(key, stated[key]);
     }
@@ -209,8 +228,8 @@ Contract read_contract(const std::string& path) {
   return parse_contract(read_text("contract", path, 1 << 20), path);
 }
 
-Contract without_suite(Contract contract) {
-  std::erase_if(contract.clauses, [](const Clause& each) { return each.quantity.part == "suite"; });
+Contract without_ratings(Contract contract) {
+  std::erase_if(contract.clauses, [](const Clause& each) { return is_rating(each.quantity.part); });
   return contract;
 }
 

@@ -40,8 +40,8 @@ Contract parse_contract(const std::string& content, const std::string& path);
 
 Contract read_contract(const std::string& path);
 
-/// The clauses that a run of squall-accept can check, and so not the suite's.
-Contract without_suite(Contract contract);
+/// The clauses that a run of squall-accept can check, and so not the suite's or HPCG's.
+Contract without_ratings(Contract contract);
 
 /// The runs of letters and digits in a text, in lower case and with a space on each side of each.
 std::string spaced_words(const std::string& name);

@@ -10,7 +10,7 @@ from ..files import check_outputs, hostlist, replacing
 from . import TOO_SLOW, InputError, fleet, page, peers, signoff, signoff_page, verify
 from .contract import read_contract
 from .draft import draft
-from .jobs import Job, SuiteRun, read_job_or_suite_run
+from .jobs import Job, RatedRun, read_job_or_rated_run
 
 MOST_LINES = 20
 
@@ -42,7 +42,7 @@ def add_commands(commands: Any) -> None:
     add_common(add)
 
     about = "Drafts a contract from runs that you trust."
-    both = "from squall-accept and squall-suite"
+    both = "from squall-accept, squall-suite and squall-hpcg"
     add = commands.add_parser("contract", help=about, description=about).add_argument
     add("reports", nargs="+", type=Path, metavar="REPORT.json", help=both)
     add("--margin", type=percent, default=20, metavar="PERCENT", help="to allow below them (20)")
@@ -60,28 +60,33 @@ def write(path: Path, text: str, may_be_edited: bool = False) -> None:
         partial.write_text(text, encoding="utf-8", errors="replace")
 
 
-def read_runs(paths: list[Path], with_suite: bool = True) -> tuple[list[Job], list[SuiteRun]]:
+def read_runs(paths: list[Path], with_rated: bool = True) -> tuple[list[Job], list[RatedRun]]:
     """Both lists are in the order of their dates."""
-    programs = "squall-accept" + " or squall-suite" * with_suite
+    programs = "squall-accept" + ", squall-suite or squall-hpcg" * with_rated
     runs = []
     for path in {path.resolve(): path for path in paths}.values():
-        run = read_job_or_suite_run(path)
-        if run and (with_suite or isinstance(run, Job)):
+        run = read_job_or_rated_run(path)
+        if run and (with_rated or isinstance(run, Job)):
             runs.append(run)
         else:
             print(f"{path} is left out: it is no report of {programs}", file=sys.stderr)
     if not runs:
         raise InputError(f"none of the files is a report of {programs}")
     runs.sort(key=lambda run: run.date)
-    return [r for r in runs if isinstance(r, Job)], [r for r in runs if isinstance(r, SuiteRun)]
+    return [r for r in runs if isinstance(r, Job)], [r for r in runs if isinstance(r, RatedRun)]
 
 
-def breaches_of(runs: list[Job], suite_runs: list[SuiteRun]) -> dict[str, str]:
-    """Refuses a changed report. Returns the rule that each passing run of the suite breaks."""
+def breaches_of(runs: list[Job], rated_runs: list[RatedRun]) -> dict[str, str]:
+    """Refuses a changed report. Returns the rule that each rated run breaks, unless that
+    run has failed by itself."""
     for job in runs:
         verify.undamaged(Path(job.file))
-    found = ((run, verify.undamaged(Path(run.file)).breaches) for run in suite_runs)
-    return {run.file: breaches[0] for run, breaches in found if breaches and run.verdict == "pass"}
+    found = ((run, verify.undamaged(Path(run.file)).breaches) for run in rated_runs)
+    return {
+        run.file: breaches[-1 if run.injected else 0]
+        for run, breaches in found
+        if breaches and (run.verdict == "pass" or run.injected)
+    }
 
 
 def listed_nodes(
@@ -97,7 +102,7 @@ def merge(args: argparse.Namespace) -> int:
     if args.tolerance == 0:
         raise InputError("--tolerance must be above 0")
     expected = listed_nodes(args, [args.html, args.suspects, args.untested], args.reports)
-    jobs, _ = read_runs(args.reports, with_suite=False)
+    jobs, _ = read_runs(args.reports, with_rated=False)
     nodes = fleet.join(jobs, expected, args.latest)
     peers.compare_speeds(nodes, jobs, args.tolerance and args.tolerance / 100)
     peers.compare_inventories(nodes, jobs)
@@ -120,10 +125,10 @@ def merge(args: argparse.Namespace) -> int:
 
 def draft_contract(args: argparse.Namespace) -> int:
     check_outputs([args.output] if args.output else [], args.reports)
-    jobs, suite_runs = read_runs(args.reports)
-    for file, breach in breaches_of(jobs, suite_runs).items():
+    jobs, rated_runs = read_runs(args.reports)
+    for file, breach in breaches_of(jobs, rated_runs).items():
         raise InputError(f"{file} is not a valid result: {breach}")
-    text = draft(jobs, suite_runs, args.margin)
+    text = draft(jobs, rated_runs, args.margin)
     if not args.output:
         print(text, end="")
         return 0
@@ -134,11 +139,11 @@ def draft_contract(args: argparse.Namespace) -> int:
 def sign_off(args: argparse.Namespace) -> int:
     expected = listed_nodes(args, [args.html], [args.contract, *args.reports])
     contract = read_contract(args.contract)
-    jobs, suite_runs = read_runs(args.reports)
-    invalid = breaches_of(jobs, suite_runs)
+    jobs, rated_runs = read_runs(args.reports)
+    invalid = breaches_of(jobs, rated_runs)
     for file, breach in invalid.items():
         print(f"{file} is left out, as not a valid result: {breach}", file=sys.stderr)
-    suite_runs = [run for run in suite_runs if run.file not in invalid]
+    rated_runs = [run for run in rated_runs if run.file not in invalid]
     nodes = fleet.join(jobs, expected, args.latest)
     if expected:  # Nodes from outside the list must not make up the share.
         names = hostlist.short_names({*expected, *(node.name for node in nodes)})
@@ -149,10 +154,10 @@ def sign_off(args: argparse.Namespace) -> int:
                 file=sys.stderr,
             )
         nodes = [node for node in nodes if names[node.name].lower() in wanted]
-    rulings = signoff.Campaign(contract, nodes, jobs, args.latest).rulings(suite_runs)
+    rulings = signoff.Campaign(contract, nodes, jobs, args.latest).rulings(rated_runs)
     if args.html:
         write(
-            args.html, signoff_page.render(args.contract, contract, rulings, [*jobs, *suite_runs])
+            args.html, signoff_page.render(args.contract, contract, rulings, [*jobs, *rated_runs])
         )
     print(signoff_page.text(contract, rulings))
     verdict = signoff.verdict_of(rulings)

@@ -7,7 +7,7 @@ from decimal import ROUND_CEILING, ROUND_FLOOR, Context
 
 from . import InputError
 from .contract import SHARED_PARTS, SIZES, Facts
-from .jobs import Job, SuiteRun
+from .jobs import Job, RatedRun
 from .quantities import Quantity, Value, of_parts
 
 # The kernel keeps a little of the memory for itself, and not always the same amount.
@@ -113,7 +113,7 @@ def acceptance_lines(jobs: list[Job], margin: float) -> list[str]:
     return lines
 
 
-def suite_lines(runs: list[SuiteRun], margin: float) -> list[str]:
+def suite_lines(runs: list[RatedRun], margin: float) -> list[str]:
     samples: list[Facts] = [run.facts for run in runs]
     scale = agreed(["version", "size", "scaling", *SIZES], samples)
     if len(scale) < 5:
@@ -123,10 +123,20 @@ def suite_lines(runs: list[SuiteRun], margin: float) -> list[str]:
     return table("suite", scale, clause_lines("suite", samples, margin))
 
 
-def draft(jobs: list[Job], suite_runs: list[SuiteRun], margin_percent: float) -> str:
-    runs: list[Job | SuiteRun] = [*jobs, *suite_runs]
+def hpcg_lines(runs: list[RatedRun], margin: float) -> list[str]:
+    samples: list[Facts] = [run.facts for run in runs]
+    scale = agreed([*SIZES, "nx", "ny", "nz"], samples)
+    if len(scale) < 5:
+        raise InputError("the runs of HPCG differ in their size or their ranks; give those of one")
+    if any(sample["run"] != "full" for sample in samples):
+        scale.append('run = "any"')
+    return table("hpcg", scale, clause_lines("hpcg", samples, margin))
+
+
+def draft(jobs: list[Job], rated_runs: list[RatedRun], margin_percent: float) -> str:
+    runs: list[Job | RatedRun] = [*jobs, *rated_runs]
     for run in runs:
-        if run.verdict != "pass" or (isinstance(run, Job) and run.injected):
+        if run.verdict != "pass" or run.injected:
             raise InputError(f"{run.file} is of a run that did not pass, so it cannot be trusted")
     lines = [
         f"# Each limit allows {margin_percent:g}% less speed than the slowest trusted run had.",
@@ -134,5 +144,7 @@ def draft(jobs: list[Job], suite_runs: list[SuiteRun], margin_percent: float) ->
         "format = 1",
     ]
     lines += acceptance_lines(jobs, margin_percent / 100) if jobs else []
-    lines += suite_lines(suite_runs, margin_percent / 100) if suite_runs else []
+    for app, lines_of in (("suite", suite_lines), ("hpcg", hpcg_lines)):
+        if own := [run for run in rated_runs if run.app == app]:
+            lines += lines_of(own, margin_percent / 100)
     return "\n".join(lines) + "\n"

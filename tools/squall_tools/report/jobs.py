@@ -1,4 +1,4 @@
-"""Reads the report of one acceptance job, or of one run of the suite."""
+"""Reads the report of one acceptance job, or of one run of the suite or of HPCG."""
 
 import math
 import time
@@ -54,7 +54,11 @@ class Job:
 
 
 @dataclass
-class SuiteRun:
+class RatedRun:
+    """A run that gives the whole machine one figure."""
+
+    app: str  # which is also the name of its table in a contract
+    injected: bool
     file: str
     date: str
     verdict: str
@@ -190,21 +194,44 @@ def job_of(path: Path, report: dict[str, Any]) -> Job:
     )
 
 
-def suite_run_of(path: Path, report: dict[str, Any]) -> SuiteRun:
+def facts_of_suite(report: dict[str, Any]) -> dict[str, Value]:
     score = report["metrics"]["score"] if report["verdict"] == "pass" else 0
     problem = {"scaling": "weak", **report["problem"]}
     facts = checked({key: problem[key] for key in ("size", "scaling")} | {"score": score})
-    facts |= size_of(report) | {"version": int(problem["version"])}
-    hosts = [str(host) for host in report["machine"]["hosts"]]
-    return SuiteRun(str(path), date_of(path, report), str(report["verdict"]), hosts, facts)
+    return facts | {"version": int(problem["version"])}
 
 
-def read_job_or_suite_run(path: Path) -> Job | SuiteRun | None:
+def facts_of_hpcg(report: dict[str, Any]) -> dict[str, Value]:
+    metrics = report["metrics"]
+    rating = metrics["gflops_rating"] if report["verdict"] == "pass" else 0
+    # A run that fails a test ends early, so it counts against any length.
+    is_long = metrics["is_long_enough"] or report["verdict"] != "pass"
+    run = "full" if is_long and metrics["is_large_enough"] else "partial"
+    sides = {key: int(report["problem"][key]) for key in ("nx", "ny", "nz")}
+    return checked({"gflops_rating": rating, "run": run}) | sides
+
+
+RATED = {"suite": facts_of_suite, "hpcg": facts_of_hpcg}
+
+
+def rated_run_of(path: Path, report: dict[str, Any]) -> RatedRun:
+    return RatedRun(
+        app=report["app"],
+        injected=bool(report["problem"].get("injected")),
+        file=str(path),
+        date=date_of(path, report),
+        verdict=str(report["verdict"]),
+        hosts=[str(host) for host in report["machine"]["hosts"]],
+        facts=RATED[report["app"]](report) | size_of(report),
+    )
+
+
+def read_job_or_rated_run(path: Path) -> Job | RatedRun | None:
     """None for JSON of another kind, such as a baseline. A damaged report may hide a suspect."""
 
-    def interpret(report: dict[str, Any]) -> Job | SuiteRun | None:
-        if report["app"] == "suite":
-            return suite_run_of(path, report)
+    def interpret(report: dict[str, Any]) -> Job | RatedRun | None:
+        if report["app"] in RATED:
+            return rated_run_of(path, report)
         return job_of(path, report) if "suspects" in report else None
 
     return read_report(path, interpret)

@@ -7,7 +7,7 @@ from fractions import Fraction
 from ..files.hostlist import short_names
 from .contract import SIZES, Clause, Contract, Facts, Judgement
 from .fleet import Node
-from .jobs import Job, Outcome, SuiteRun
+from .jobs import RATED, Job, Outcome, RatedRun
 from .quantities import Quantity, Value, of_parts, plain_number
 
 MET, MISSED, UNTESTED = "met", "missed", "untested"
@@ -22,6 +22,7 @@ SUBJECTS = {
     "storage": "storage",
     "soak": "a soak",
     "suite": "the suite's score",
+    "hpcg": "HPCG's rating",
 }
 
 
@@ -135,8 +136,8 @@ class Campaign:
             ruling.absent = max(0, sum(counts) - ruling.nodes)
         return ruling
 
-    def rule_on_suite(self, clause: Clause, runs: list[SuiteRun]) -> Ruling:
-        """The score is one figure of the whole machine, so no share of the nodes excuses it."""
+    def rule_on_rating(self, clause: Clause, runs: list[RatedRun]) -> Ruling:
+        """A rating is one figure of the whole machine, so no share of the nodes excuses it."""
         names = short_names({node.name for node in self.nodes} | {h for r in runs for h in r.hosts})
         own = {names[node.name].lower() for node in self.nodes}
         runs = [run for run in runs if not own or any(names[h].lower() in own for h in run.hosts)]
@@ -148,14 +149,15 @@ class Campaign:
             ruling.add(host, [score for _, score in counted], False)
         return ruling
 
-    def rulings(self, suite_runs: list[SuiteRun]) -> list[Ruling]:
+    def rulings(self, rated_runs: list[RatedRun]) -> list[Ruling]:
         clauses = self.contract.clauses
-        only_suite = not self.nodes and [clause.quantity.part for clause in clauses] == ["suite"]
+        parts = {clause.quantity.part for clause in clauses}
+        only_ratings = not self.nodes and parts and parts <= RATED.keys()
         return [
-            self.rule_on_suite(each, suite_runs)
-            if each.quantity.part == "suite"
+            self.rule_on_rating(each, rated_runs)
+            if each.quantity.part in RATED
             else self.rule_on(each)
-            for each in ([] if only_suite else [SOUND]) + clauses
+            for each in ([] if only_ratings else [SOUND]) + clauses
         ]
 
 

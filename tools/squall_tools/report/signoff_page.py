@@ -7,9 +7,9 @@ from pathlib import Path
 
 from ..files.hostlist import compress
 from .contract import Contract
-from .jobs import Job, SuiteRun
+from .jobs import Job, RatedRun
 from .page import filled
-from .signoff import MET, MISSED, UNTESTED, Ruling, headline, verdict_of
+from .signoff import MET, MISSED, SUBJECTS, UNTESTED, Ruling, headline, verdict_of
 
 MOST_REPORTS = 100
 SENTENCES = {
@@ -45,7 +45,7 @@ def title_of(ruling: Ruling) -> str:
 
 
 def render(
-    path: Path, contract: Contract, rulings: list[Ruling], runs: list[Job | SuiteRun]
+    path: Path, contract: Contract, rulings: list[Ruling], runs: list[Job | RatedRun]
 ) -> str:
     verdict = verdict_of(rulings)
     clauses = (
@@ -54,7 +54,12 @@ def render(
     )
     listed = [row(title_of(ruling), each) for ruling in rulings for each in exceptions(ruling)]
     reports = (
-        row(run.date, run.file, run.verdict, run.headline if isinstance(run, Job) else "the suite")
+        row(
+            run.date,
+            run.file,
+            run.verdict,
+            run.headline if isinstance(run, Job) else SUBJECTS[run.app],
+        )
         for run in runs[:MOST_REPORTS]
     )
     shown = f", of which these are the first {MOST_REPORTS}" * (len(runs) > MOST_REPORTS)

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from ..files.reports import read_report
 from ..files.runs import Report, is_number
-from . import InputError
+from . import InputError, verify_hpcg
 from .findings import Findings
 from .verify_suite import check_suite
 
@@ -16,6 +16,7 @@ CHECKS = {
     "weather": ["finite", "mass"],
     "storm": ["finite", "stable", "mass", "water", "positive"],
     "spmv": ["rows"],
+    "hpcg": verify_hpcg.CHECKS,
     "accept": ["placement", "answers", "repeats", "memory", "coupled", "storage"],
 }
 BUILDS = {
@@ -122,6 +123,8 @@ def findings_of(report: Report) -> Findings:
     check_checks(report, findings)
     if report["app"] == "suite" and report["verdict"] == "pass":
         check_suite(report, findings)
+    if report["app"] == "hpcg" and report["verdict"] == "pass":
+        verify_hpcg.check_hpcg(report, findings)
     check_rates(report, findings)
     check_placement(report, findings)
     machine = report["machine"]

@@ -1,0 +1,3 @@
+#include <hpcg/hpcg.hpp>
+
+int main(int argc, char** argv) { return squall::run_program(squall::hpcg::program(), argc, argv); }
