@@ -70,10 +70,11 @@ def test_one_layout_has_one_digest_in_every_set_and_on_every_path(squall):
         env = os.environ | {"OMP_NUM_THREADS": str(threads)}
         return squall.report("hpcg", *extents(24, 16, 16), *flags, ranks=ranks, env=env)
 
-    long = run("--rt=0.3", "--output", "x.nc")
-    assert long["metrics"]["repeats"] > 1 and long["metrics"]["timed_seconds"] >= 0.3
-    assert run(threads=3)["digest"] == long["digest"] != run("--npz=2")["digest"]
-    assert run("--loopback", ranks=1, threads=2)["digest"] == run(ranks=1)["digest"]
+    usual = run("--output", "x.nc")
+    assert run(threads=3)["digest"] == usual["digest"] != run("--npz=2")["digest"]
+    long = run("--rt=0.3", ranks=1)
+    assert long["metrics"]["timed_seconds"] >= 0.3 and checks(long)["repeats"]["passed"]
+    assert run("--loopback", ranks=1, threads=2)["digest"] == long["digest"]
     with netCDF4.Dataset("x.nc") as file:
         assert file["x"].shape == (16, 16, 48) and abs(file["x"][:] - 1).max() < 1e-12
     assert len(list(Path().glob("HPCG-Benchmark*"))) == 5

@@ -83,3 +83,9 @@ def test_only_the_memory_space_uses_the_internals_of_kokkos():
     internal = r"Impl::|KOKKOS_IMPL_|\bimpl_"
     assert matching(internal, LIBRARY) == {"pool/device_space.hpp", "pool/device_space.cpp"}
     assert matching(internal, MINIAPPS) == set()
+
+
+def test_no_header_has_a_lambda_for_the_device():
+    """Under nvcc, a program can crash on one that two of its source files have compiled."""
+    for folder in LIBRARY, MINIAPPS:
+        assert not [name for name in matching("KOKKOS_(CLASS_)?LAMBDA", folder) if ".hpp" in name]

@@ -6,14 +6,6 @@
 namespace squall::sparse {
 namespace {
 
-/// to[n] = from[indices[n]]
-struct Gather {
-  double* to;
-  const double* from;
-  const int* indices;
-  KOKKOS_FUNCTION void operator()(Index n) const { to[n] = from[indices[n]]; }
-};
-
 /// Several messages for one rank are told apart by their order.
 std::vector<HaloMessage> messages(const std::vector<Neighbour>& neighbours) {
   std::vector<HaloMessage> list;
@@ -42,7 +34,7 @@ void VectorHalo::receive_into(double* ghosts) {
 
 void VectorHalo::pack(const DefaultExec& exec, const double* x) const {
   static const std::string label = "squall::sparse::halo::pack";
-  each(exec, label, std::ssize(sent_), Gather{outgoing_.data(), x, sent_.data()});
+  each(exec, label, std::ssize(sent_), Gather<double>{outgoing_.data(), x, sent_.data()});
 }
 
 }  // namespace squall::sparse

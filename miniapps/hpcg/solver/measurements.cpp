@@ -49,12 +49,13 @@ void count_entries(const Source& source, Measurements& found) {
 Array<double*> run_reference(const Source& source, Measurements& found) {
   const ScopedTimer timer("reference");
   const System system = make_reference(source);
-  Array<double*> product = sample_product(system, {*system.matrix, source.geometry, source.comm});
-  Solver solve(system, source.geometry, source.comm);
-  found.reference_seconds = timed_on(source.comm, "solve", [&] {
-    found.reference_residual = solve({0, reference_iterations}).residual;
-  });
-  return product;
+  {
+    Solver solve(system, source.geometry, source.comm);
+    found.reference_seconds = timed_on(source.comm, "solve", [&] {
+      found.reference_residual = solve({0, reference_iterations}).residual;
+    });
+  }
+  return sample_product(system, {*system.matrix, source.geometry, source.comm});
 }
 
 /// The first solve may be slower than the sets, so they also go on until they have had their time.

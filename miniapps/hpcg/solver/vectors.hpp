@@ -9,6 +9,17 @@
 
 namespace squall::hpcg {
 
+template <class Value> struct Update {
+  const int* places;
+  double* x;
+  Value value;
+
+  KOKKOS_FUNCTION void operator()(Index row) const {
+    double& entry = x[places != nullptr ? places[row] : row];
+    entry = value(row, entry);
+  }
+};
+
 /// Makes and measures vectors that are in the order of one matrix. All of it is collective.
 struct Vectors {
   const sparse::LinearOperator& matrix;
@@ -24,12 +35,8 @@ struct Vectors {
 
   /// Sets the entry of each row to `value(row, entry)`.
   template <class Value> void update(const Array<double*>& x, const Value& value) const {
-    const int* const places = matrix.places().data();
-    parallel_for(
-        "squall::hpcg::update", geometry.rows(), KOKKOS_LAMBDA(Index row) {
-          double& entry = x(places != nullptr ? places[row] : row);
-          entry = value(row, entry);
-        });
+    parallel_for("squall::hpcg::update", geometry.rows(),
+                 Update<Value>{matrix.places().data(), x.data(), value});
   }
 
   Array<double*> right_side() const;
