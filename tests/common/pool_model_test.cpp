@@ -103,6 +103,15 @@ TEST(Pool, MergesSmallFreeBlocksBeforeItGrows) {
   EXPECT_EQ(memory.regions.size(), 1U);
 }
 
+TEST(Pool, TakesLittleMoreThanLargeBlocksNeed) {
+  Pool pool({}, {[next = std::uintptr_t{0}](std::size_t bytes) mutable {
+                   return reinterpret_cast<void*>((next += 2 * bytes + (1 << 30)));
+                 },
+                 [](void*, std::size_t) {}, [] {}});
+  for (int n = 0; n < 10; ++n) pool.allocate((128 << 20) + 256, "vector");
+  EXPECT_LT(pool.stats().reserved_bytes, pool.stats().live_bytes + (1 << 20));
+}
+
 TEST(Pool, WaitsOnceForManyFreesAndBeforeItWouldRunOutOfMemory) {
   FakeMemory memory;
   memory.capacity = 9 << 20;

@@ -58,7 +58,8 @@ void Pool::grow(std::size_t bytes) {
           : 0;
   // Idle regions could not serve this request. Small ones cost little and may serve the next.
   if (bytes > step) trim();
-  if (add_region(std::max(bytes, step))) return;
+  // A request of over a quarter of the largest step would often leave the rest of one unused.
+  if (add_region(bytes > largest_step / 4 ? bytes : std::max(bytes, step))) return;
   trim();
   add_region(bytes);
 }
