@@ -21,7 +21,8 @@ struct LocalRows {
   /// An own column is counted from this rank's first, and the ghosts are numbered after those.
   Array<const int*> columns;
   HaloLists halo;
-  /// The block that begins at this row of the rank. The next begins where it ends.
+  /// The block that begins at this row of the rank. The next begins where it ends, and may
+  /// be written over it by kernels on the default instance.
   std::function<ValueBlock(Index first_row)> values_from;
 };
 

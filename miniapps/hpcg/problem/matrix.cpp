@@ -123,8 +123,10 @@ Array<int*> coarse_rows(const Point& fine, const Point& coarse) {
 
 }  // namespace generating
 
-DeviceValues values_of(const sparse::LocalRows& matrix, Interval rows, bool loops_back) {
-  const Array<double*> values(uninitialized("squall::hpcg::values"), 27 * rows.size);
+void fill_values(const sparse::LocalRows& matrix, Interval rows, bool loops_back,
+                 Array<double*>& values) {
+  if (std::ssize(values) < 27 * rows.size)
+    values = Array<double*>(uninitialized("squall::hpcg::values"), 27 * rows.size);
   const Array<const Index*> starts = matrix.starts;
   const Array<const int*> columns = matrix.columns;
   const Index own = matrix.own.size;
@@ -139,7 +141,6 @@ DeviceValues values_of(const sparse::LocalRows& matrix, Interval rows, bool loop
         while (columns(n) != rows.first + number) ++n;
         values(n - starts(rows.first)) = diagonal_value;
       });
-  return DeviceValues::of(values);
 }
 
 std::vector<sparse::Level> generate_levels(const Geometry& geometry, const Communicator& comm) {
@@ -157,9 +158,11 @@ std::vector<sparse::Level> generate_levels(const Geometry& geometry, const Commu
         all[level].coarse_rows = generating::coarse_rows(g.sides, g.on_level(1).sides);
     });
     const Index block = std::max<Index>(g.rows() / 32, 1 << 12);
-    matrix.values_from = [pattern = matrix, block, loops_back](Index first) {
+    matrix.values_from = [pattern = matrix, block, loops_back,
+                          room = Array<double*>()](Index first) mutable {
       const Interval rows{first, std::min(block, pattern.own.size - first)};
-      return sparse::ValueBlock{rows.size, values_of(pattern, rows, loops_back)};
+      fill_values(pattern, rows, loops_back, room);
+      return sparse::ValueBlock{rows.size, DeviceValues::of(room)};
     };
     matrix.halo = loops_back ? generating::looped_lists(foreign, g.rows())
                              : sparse::find_halo_lists(matrix.own, foreign, comm);

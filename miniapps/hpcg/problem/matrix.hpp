@@ -17,8 +17,10 @@ inline constexpr double diagonal_value = 26;
 /// bits.
 std::vector<sparse::Level> generate_levels(const Geometry& geometry, const Communicator& comm);
 
-/// The values of some rows of a level. `loops_back` is whether it was made for such a rank.
-DeviceValues values_of(const sparse::LocalRows& matrix, Interval rows, bool loops_back);
+/// Puts the values of some rows of a level into an array, which it enlarges if it must.
+/// `loops_back` is whether the level was made for such a rank.
+void fill_values(const sparse::LocalRows& matrix, Interval rows, bool loops_back,
+                 Array<double*>& values);
 
 /// Whether a run on these ranks has those stored zeros.
 inline bool has_stored_zeros(const Communicator& comm) {

@@ -13,12 +13,12 @@ public:
   Level(const sparse::Level& level, const Point& sides, const Communicator& comm)
       : given_(level),
         sides_(sides),
-        values_(values_of(level.matrix, {0, volume(sides)}, has_stored_zeros(comm))),
         diagonal_(uninitialized("squall::hpcg::reference::diagonal"), volume(sides)),
-        a_{level.matrix.starts.data(), level.matrix.columns.data(), values_.data(),
-           diagonal_.data()},
         halo_(level.matrix.halo, comm, comm.halo_path()) {
+    fill_values(level.matrix, {0, volume(sides)}, has_stored_zeros(comm), values_);
     diagonal_ = diagonal_value;
+    a_ = {level.matrix.starts.data(), level.matrix.columns.data(), values_.data(),
+          diagonal_.data()};
   }
 
   Interval rows() const override { return given_.matrix.own; }
@@ -60,9 +60,9 @@ private:
   DefaultExec exec_;
   sparse::Level given_;
   Point sides_;
-  DeviceValues values_;
+  Array<double*> values_;
   Array<double*> diagonal_;
-  Matrix a_;
+  Matrix a_{};
   sparse::VectorHalo halo_;
 };
 

@@ -119,8 +119,9 @@ struct FillBundles {
   }
 };
 
-/// A team holds its place on the GPU until its last bundle has ended. So bundles that are much
-/// longer than the mean come first, beside each other. The rest keep their order, for x's sake.
+/// A team holds its place on the GPU until its last bundle has ended. So bundles that are long, and
+/// much longer than the mean, come first. The rest stay beside the others of their window, with
+/// which they share the cache lines of x and y.
 std::vector<std::uint32_t> launch_order(const std::vector<BundleFacts>& bundles) {
   double steps = 0;
   double used = 0;
@@ -130,7 +131,11 @@ std::vector<std::uint32_t> launch_order(const std::vector<BundleFacts>& bundles)
   }
   std::vector<std::uint32_t> order(bundles.size());
   std::iota(order.begin(), order.end(), 0);
-  const auto is_long = [&](std::uint32_t n) { return bundles[n].steps * used > 2 * steps; };
+  constexpr int least_steps = 48;
+  const auto is_long = [&](std::uint32_t n) {
+    return !bundles[n].is_idle && bundles[n].steps >= least_steps &&
+           bundles[n].steps * used > 2 * steps;
+  };
   std::stable_sort(order.begin(), std::stable_partition(order.begin(), order.end(), is_long),
                    [&](auto a, auto b) { return bundles[a].steps / 8 > bundles[b].steps / 8; });
   return order;
