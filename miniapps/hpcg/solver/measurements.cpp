@@ -55,7 +55,6 @@ Array<double*> run_reference(const Source& source, Measurements& found) {
       found.reference_residual = solve({0, reference_iterations}).residual;
     });
   }
-  pool_trim();
   return sample_product(system, {*system.matrix, source.geometry, source.comm});
 }
 
@@ -111,7 +110,6 @@ Measurements measure(const Plan& plan, const Context& context) {
                             " iterations in the natural order, the scaled residual is ",
                             value_text(found.reference_residual)));
 
-  pool_trim();  // On a GPU, the pool would rather grow than wait to use freed memory again.
   System system;
   std::optional<Solver> solve;
   found.optimize_seconds = timed_on(comm, "optimisation", [&] {
@@ -122,13 +120,10 @@ Measurements measure(const Plan& plan, const Context& context) {
   const Vectors& vectors = solve->vectors;
   {
     const ScopedTimer timer("checks");
-    pool_trim();
     if (make != make_reference)
       found.product_error = distance(sample_product(system, vectors), product, comm);
     product = {};
-    pool_trim();
     found.spectral = test_spectrum(system, vectors);
-    pool_trim();
     found.symmetry = test_symmetry(system, vectors);
   }
 
@@ -138,7 +133,6 @@ Measurements measure(const Plan& plan, const Context& context) {
       comm.sum(static_cast<double>(found.iterations) * solve->cg.bytes() + system.matrix->bytes());
 
   const ScopedTimer timer("checks");
-  pool_trim();
   found.true_residual = true_residual(system, vectors, solve->b, solve->x);
   found.solution = DeviceValues::of(vectors.in_rows(solve->x));
   found.memory_bytes = comm.sum(static_cast<double>(pool_stats().high_water_bytes));

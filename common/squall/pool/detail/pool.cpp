@@ -56,10 +56,11 @@ void Pool::grow(std::size_t bytes) {
       settings_.enabled
           ? std::max(settings_.initial_bytes, std::min(stats_.reserved_bytes, largest_step))
           : 0;
+  // A large request would often leave the rest of a step unused, so it gets a region of its size.
+  const bool is_large = bytes > std::min(step, largest_step / 4);
   // Idle regions could not serve this request. Small ones cost little and may serve the next.
-  if (bytes > step) trim();
-  // A request of over a quarter of the largest step would often leave the rest of one unused.
-  if (add_region(bytes > largest_step / 4 ? bytes : std::max(bytes, step))) return;
+  if (is_large) trim();
+  if (add_region(is_large ? bytes : step)) return;
   trim();
   add_region(bytes);
 }
