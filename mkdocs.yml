@@ -37,6 +37,7 @@ nav:
       - files.md
   - Benchmark and accept:
       - suite.md
+      - hpcg.md
       - analysis.md
       - acceptance.md
       - contracts.md
@@ -48,6 +49,7 @@ nav:
       - kernels/storm.md
       - kernels/sums.md
       - kernels/spmv.md
+      - kernels/gauss-seidel.md
   - Write programs:
       - library.md
       - parallel.md

@@ -3,7 +3,7 @@ function(squall_test_doc_examples)
   set(source "#include <squall/grid/field.hpp>
 #include <squall/grid/ghost_exchange.hpp>
 #include <squall/io/array_io.hpp>\n#include <squall/sparse/conjugate_gradient.hpp>
-#include <squall/sparse/distributed_matrix.hpp>\n#include <squall/squall.hpp>\nusing namespace squall;\n")
+#include <squall/sparse/distributed_matrix.hpp>\n#include <squall/sparse/multigrid.hpp>\n#include <squall/squall.hpp>\nusing namespace squall;\n")
   set(calls "")
   set(count 0)
   foreach(page IN LISTS ARGN)

@@ -124,6 +124,7 @@ def test_the_input_file_is_read_unless_a_size_is_given(squall):
         ([], "16 16 16\n60\n", "hpcg.dat:1: HPCG ignores the first two lines"),
         ([], HEADING + "16 16\n60\n", "hpcg.dat:3: this line must give the three extents"),
         ([], HEADING + "16 20 16\n60\n", "hpcg.dat:3: 20 is no multiple of 8"),
+        ([], "a\rb\r16 16 16\r0\r", "carriage return"),
         ([], HEADING + "16 16 16\n", "ends before the seconds"),
         ([], HEADING + "16 16 16\n1,5\n", 'hpcg.dat:4: "1,5" must be a time'),
         ([], HEADING + "16 16 16\n0\n2 1 1\n7\n", "hpcg.dat:6"),

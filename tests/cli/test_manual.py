@@ -27,6 +27,8 @@ SMALLER = {
     "--fail-below 0.9": "--fail-below 0.001",
     "--nx 400 --steps 300": "--nx 40 --steps 10",
     "--nx 64 --ny 64 --steps 5": "--nx 16 --ny 16 --steps 1",
+    "--nx=64": "--nx=16",
+    "--nx=32 --ny=32 --nz=32 --rt=1": "--nx=16 --ny=16 --nz=16 --rt=0",
     "rmat:18": "rmat:10",
     "inputs/collision.toml": "inputs/collision.toml --nx 40",
     "inputs/cold-pool.toml --time 300 ": "inputs/cold-pool.toml --time 300 --nx 80 --nz 16 ",

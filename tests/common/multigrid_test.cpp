@@ -202,6 +202,9 @@ TEST(Multigrid, PreconditionsASolverThatAllocatesNothing) {
   const Array<double*> x("x", a.x_size());
   const Array<double*> y("y", a.x_size());
   Kokkos::fence();
+  solver.solve(b, y, {0, 1});  // Kokkos allocates for an instance's first reductions.
+  y = 0;
+  Kokkos::fence();
   {
     const ToolLog log;
     const sparse::CgOutcome cut = solver.iterate(b, x, {0, 3});

@@ -83,6 +83,8 @@ std::vector<Line> data_lines(const std::string& content, const std::string& path
 }  // namespace
 
 Request parse_dat(const std::string& content, const std::string& path) {
+  require(content.find('\n') != std::string::npos || content.find('\r') == std::string::npos, path,
+          " ends its lines with a carriage return alone; save it with LF or CRLF");
   const std::vector<Line> lines = data_lines(content, path);
   Request request;
   request.sides = lines[0].triple("the three extents nx ny nz", 1, most_side);

@@ -5,7 +5,7 @@
 //
 //   first, second                the parts that go into each of two sums, as bits
 //   x                            the vector that they multiply
-//   load(place)                  reads what belongs to the row itself
+//   load(read)                   reads what belongs to the row itself, as `read(vector)`
 //   finish(place, own, a, b)     is given that, and the two sums
 //
 // Each sum is taken part by part, and in the order of the matrix's entries, on every backend.
@@ -61,7 +61,7 @@ template <class Step> struct RowAThread : SliceWork<Step> {
         lane >= slices[(this->parts & 1) != 0 ? lower : upper].lanes)
       return;
     const int place = this->first_place_of(number) + static_cast<int>(lane);
-    const auto own = this->step.load(place);
+    const auto own = this->step.load([&](const double* vector) { return vector[place]; });
     double sums[2]{};
     SQUALL_UNROLL
     for (int part = 0; part < sliced_parts; ++part) {
@@ -124,6 +124,7 @@ KOKKOS_FUNCTION void add_slots(const SliceView& a, const Slice& slice, const Off
       SQUALL_UNROLL
       for (int line = 0; line < count; line += 8) {
         prefetch(values + at + line + ahead);
+        prefetch(from + line + ahead / 8);
         SQUALL_UNROLL
         for (int n = line; n < line + in_line; ++n)
           own[n] = Kokkos::fma(values[at + n], from[offsets[at + n]], own[n]);
@@ -138,6 +139,12 @@ KOKKOS_FUNCTION void add_slots(const SliceView& a, const Slice& slice, const Off
 /// For CPUs, with a thread for each slice.
 template <class Step> struct SliceAThread : SliceWork<Step> {
   KOKKOS_FUNCTION void operator()(unsigned number) const {
+    const int first = this->first_place_of(static_cast<int>(number));
+    this->step.load([&](const double* vector) {
+      for (int line = 0; line < slice_rows; line += 8)
+        prefetch(vector + first + 2 * slice_rows + line);
+      return 0.0;
+    });
     double sums[2][slice_rows]{};
     int lanes = 0;
     for (int part = 0; part < sliced_parts; ++part) {
@@ -148,10 +155,11 @@ template <class Step> struct SliceAThread : SliceWork<Step> {
         add_slots(this->a, slice, offsets, this->step.x, sums[Step::second >> part & 1]);
       });
     }
-    const int first = this->first_place_of(static_cast<int>(number));
     SQUALL_INDEPENDENT
-    for (int lane = 0; lane < lanes; ++lane)
-      this->step.finish(first + lane, this->step.load(first + lane), sums[0][lane], sums[1][lane]);
+    for (int lane = 0; lane < lanes; ++lane) {
+      const auto own = this->step.load([&](const double* vector) { return vector[first + lane]; });
+      this->step.finish(first + lane, own, sums[0][lane], sums[1][lane]);
+    }
   }
 };
 

@@ -211,13 +211,22 @@ void lay_out_entries(const Builder& b, SlicedRows& format) {
 void interleave(const Builder& b, SlicedRows& format) {
   const Array<Slice*> slices(uninitialized("squall::sparse::slices"), sliced_parts * b.slice_count);
   const Array<int*> first_places(uninitialized("squall::sparse::first_places"), b.slice_count);
-  const auto is_first = KOKKOS_LAMBDA(Index row) { return b.seats[row] % slice_rows == 0 ? 1 : 0; };
+  const Index run = ExecTraits<>::is_gpu ? 1 : 64;  // A core can follow only a few streams at once.
+  const auto slices_from = KOKKOS_LAMBDA(Index row) {
+    const Index seat = b.seats[row];
+    return seat % (run * slice_rows) == 0 ? Kokkos::min(run + 0, b.slice_count - seat / slice_rows)
+                                          : 0;
+  };
   each_with_sum(
-      "squall::sparse::interleave", b.a.rows, is_first, KOKKOS_LAMBDA(Index row, Index before) {
-        if (is_first(row) == 0) return;
-        first_places(before) = b.tags[row] / 2;
-        for (int part = 0; part < sliced_parts; ++part)
-          slices(part * b.slice_count + before) = b.slice_of(static_cast<int>(row), part);
+      "squall::sparse::interleave", b.a.rows, slices_from, KOKKOS_LAMBDA(Index row, Index before) {
+        int place = b.tags[row] / 2;
+        for (Index n = 0; n < slices_from(row); ++n) {
+          const Slice* const own = b.slices + b.seats[row] / slice_rows + n;
+          first_places(before + n) = place;
+          place += own->lanes;
+          for (int part = 0; part < sliced_parts; ++part)
+            slices(part * b.slice_count + before + n) = own[part * b.slice_count];
+        }
       });
   format.interleaved = slices;
   format.first_places = first_places;

@@ -29,7 +29,9 @@ struct Own {
 struct ForwardFromZero : Vectors {
   static constexpr unsigned first = bit(lower), second = 0;
 
-  KOKKOS_FORCEINLINE_FUNCTION Own load(int i) const { return {r[i], diagonal[i]}; }
+  template <class Read> KOKKOS_FORCEINLINE_FUNCTION Own load(const Read& read) const {
+    return {read(r), read(diagonal)};
+  }
   KOKKOS_FORCEINLINE_FUNCTION void finish(int i, const Own& own, double lx, double) const {
     x[i] = (own.r - lx) / own.diagonal;
     if (kept != nullptr) kept[i] = 0;
@@ -40,7 +42,9 @@ struct ForwardFromZero : Vectors {
 struct BackwardFromZero : Vectors {
   static constexpr unsigned first = all_upper, second = 0;
 
-  KOKKOS_FORCEINLINE_FUNCTION Own load(int i) const { return {0, diagonal[i], x[i]}; }
+  template <class Read> KOKKOS_FORCEINLINE_FUNCTION Own load(const Read& read) const {
+    return {0, read(diagonal), read(x)};
+  }
   KOKKOS_FORCEINLINE_FUNCTION void finish(int i, const Own& own, double ux, double) const {
     x[i] = own.x - ux / own.diagonal;
     if (kept != nullptr) kept[i] = ux;
@@ -53,7 +57,9 @@ struct Restrict : Vectors {
   const int* coarse_places;  ///< or -1
   double* coarse_r;
 
-  KOKKOS_FORCEINLINE_FUNCTION Own load(int i) const { return {r[i], diagonal[i], x[i], kept[i]}; }
+  template <class Read> KOKKOS_FORCEINLINE_FUNCTION Own load(const Read& read) const {
+    return {read(r), read(diagonal), read(x), read(kept)};
+  }
   KOKKOS_FORCEINLINE_FUNCTION void finish(int i, const Own& own, double lx, double) const {
     if (coarse_places[i] >= 0)
       coarse_r[coarse_places[i]] = Kokkos::fma(-own.diagonal, own.x, own.r - lx - own.kept);
@@ -65,7 +71,9 @@ struct Restrict : Vectors {
 struct Forward : Vectors {
   static constexpr unsigned first = bit(lower), second = bit(coarse);
 
-  KOKKOS_FORCEINLINE_FUNCTION Own load(int i) const { return {r[i], diagonal[i], 0, kept[i]}; }
+  template <class Read> KOKKOS_FORCEINLINE_FUNCTION Own load(const Read& read) const {
+    return {read(r), read(diagonal), 0, read(kept)};
+  }
   KOKKOS_FORCEINLINE_FUNCTION void finish(int i, const Own& own, double lx, double ue) const {
     kept[i] = own.r - lx;
     x[i] = (own.r - lx - (own.kept + ue)) / own.diagonal;
@@ -76,7 +84,9 @@ struct Forward : Vectors {
 struct Backward : Vectors {
   static constexpr unsigned first = all_upper, second = 0;
 
-  KOKKOS_FORCEINLINE_FUNCTION Own load(int i) const { return {0, diagonal[i], 0, kept[i]}; }
+  template <class Read> KOKKOS_FORCEINLINE_FUNCTION Own load(const Read& read) const {
+    return {0, read(diagonal), 0, read(kept)};
+  }
   KOKKOS_FORCEINLINE_FUNCTION void finish(int i, const Own& own, double ux, double) const {
     x[i] = (own.kept - ux) / own.diagonal;
   }
@@ -89,7 +99,9 @@ struct Product {
   const double* x;
   double* y;
 
-  KOKKOS_FORCEINLINE_FUNCTION Own load(int i) const { return {0, diagonal[i], x[i]}; }
+  template <class Read> KOKKOS_FORCEINLINE_FUNCTION Own load(const Read& read) const {
+    return {0, read(diagonal), read(x)};
+  }
   KOKKOS_FORCEINLINE_FUNCTION void finish(int i, const Own& own, double sum, double) const {
     y[i] = Kokkos::fma(own.diagonal, own.x, sum);
   }
