@@ -58,6 +58,16 @@ Job job_of(const Config& config) {
 
 }  // namespace
 
+std::vector<std::string> with_flag_names(std::vector<std::string> command) {
+  constexpr std::array flags{"--nx=", "--ny=", "--nz=", "--rt="};
+  for (std::size_t n = 0;
+       n < flags.size() && n + 1 < command.size() && parse_integer(command[n + 1]); ++n)
+    command[n + 1].insert(0, flags[n]);
+  if (command.size() > 1 && command[1].ends_with(".dat") && !command[1].starts_with('-'))
+    command[1].insert(0, "--dat=");
+  return command;
+}
+
 Program program() {
   return {
       .app = "hpcg",

@@ -18,4 +18,8 @@ Result run(const Config& config, const Context& context);
 
 Program program();
 
+/// A command may begin as HPCG's do, with bare extents and a time, or with its input file. This
+/// gives those words the names of their flags.
+std::vector<std::string> with_flag_names(std::vector<std::string> command);
+
 }  // namespace squall::hpcg

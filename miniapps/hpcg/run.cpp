@@ -50,9 +50,8 @@ Result result_of(const Config& config, const Measurements& found, double memory)
   const auto rows = static_cast<double>(g.all_rows());
   const double share = counted_bytes_a_row * rows / memory;
   Result result;
-  result.problem = {{"nx", g.sides[0]},         {"ny", g.sides[1]},  {"nz", g.sides[2]},
-                    {"npx", g.ranks[0]},        {"npy", g.ranks[1]}, {"npz", g.ranks[2]},
-                    {"kernels", config.kernels}};
+  result.problem = {
+      {"nx", g.sides[0]}, {"ny", g.sides[1]}, {"nz", g.sides[2]}, {"kernels", config.kernels}};
   if (!config.inject.empty()) result.problem.emplace_back("injected", config.inject);
   result.checks = checks_of(found, rating);
   result.metrics = {{"gflops_rating", result.verdict() == Verdict::pass ? rating.gflops() : 0},
@@ -60,8 +59,11 @@ Result result_of(const Config& config, const Measurements& found, double memory)
                     {"needed_iterations", found.needed_iterations},
                     {"reference_residual", found.reference_residual},
                     {"residual", found.set_residuals.front()},
-                    {"rows", g.all_rows()},
-                    {"nnz", found.entries[0]},
+                    {"npx", g.ranks[0]},
+                    {"npy", g.ranks[1]},
+                    {"npz", g.ranks[2]},
+                    {"equations", g.all_rows()},
+                    {"nonzeros", found.entries[0]},
                     {"format", found.format},
                     {"flops_a_set", rating.work.total() / rating.sets},
                     {"repeats", std::ssize(found.set_seconds)},

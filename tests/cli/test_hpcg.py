@@ -37,7 +37,7 @@ def test_it_has_the_references_residual_and_work(squall, ranks, sides, residual,
     metrics = squall.report("hpcg", *extents(*sides), ranks=ranks)["metrics"]
     assert metrics["reference_residual"] == pytest.approx(residual, rel=1e-5, abs=0)
     assert metrics["residual"] <= metrics["reference_residual"] and metrics["iterations"] <= 54
-    start = 4 * metrics["rows"] + 2 * metrics["nnz"]
+    start = 4 * metrics["equations"] + 2 * metrics["nonzeros"]
     of_fifty = (metrics["flops_a_set"] - start) * 50 / metrics["iterations"] + start
     assert of_fifty == pytest.approx(work, rel=1e-5)
     assert metrics["bytes_a_row"] < 500
@@ -98,13 +98,16 @@ def test_the_input_file_is_read_unless_a_size_is_given(squall):
     text = HEADING + "16\t24 16  # nx ny nz\n0.01 seconds\n1 2 1\n"
     Path("hpcg.dat").write_text(text, "utf-8-sig", newline="\r\n")
     report = squall.report("hpcg", ranks=2)
-    assert [report["problem"][key] for key in ("nx", "ny", "nz", "npy")] == [16, 24, 16, 2]
+    assert [report["problem"][key] for key in ("nx", "ny", "nz")] == [16, 24, 16]
+    assert report["metrics"]["npy"] == 2
     assert "hpcg.dat" in notes(report, "assumed")
     assert squall.describe("hpcg")["least_seconds"] == 0.01
     report = squall.report("hpcg", "--memory-share", 1e-9)
     assert report["problem"]["ny"] == 16 and "hpcg.dat" in notes(report, "ignored")
-    settings = squall.describe("hpcg", "--dat", "hpcg.dat", "--nz=32", "--rt=0")["settings"]
+    settings = squall.describe("hpcg", "hpcg.dat", "--nz=32", "--rt=0")["settings"]
     assert [settings[key] for key in ("nx", "ny", "nz", "rt")] == [16, 24, 32, 0]
+    settings = squall.describe("hpcg", 24, 32, 40, 7, "--npx", 1)["settings"]
+    assert [settings[key] for key in ("nx", "ny", "nz", "rt", "npx")] == [24, 32, 40, 7, 1]
     Path("hpcg.dat").unlink()
     assert squall.describe("hpcg", "--ny=32", "--nz=24")["settings"]["nx"] == 32
 
@@ -145,6 +148,10 @@ def test_jobs_and_studies_grow_it_by_its_ranks(squall):
     command = f"{MPIEXEC} -n {{}} {program[0]} --nx=16"
     table = squall.run("study", "scaling", command, "--ranks", 1, 2).stdout
     assert "gflops" in table and "halos" in table
+    for ranks in 1, 2:
+        squall.run("hpcg", "--nx=16", "--report", f"{ranks}.json", ranks=ranks)
+    assert "gflops rating" in squall.run("report", "compare", "1.json", "2.json").stdout
+    assert "scaling.png" in squall.run("plot", "--scaling", "1.json", "2.json").stdout
 
 
 def sign_off(squall, contract, *reports, code):

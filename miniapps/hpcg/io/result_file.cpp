@@ -243,9 +243,11 @@ std::string result_file_text(const Measurements& found, const Result& result,
   return lines.all;
 }
 
-void prove_result_writable() {
-  prove_text_writable("result",
-                      text(name_at(std::time(nullptr)), '.', device_info().host, '.', getpid()));
+void prove_result_writable() try {
+  prove_text_writable("file", text("squall-hpcg.", device_info().host, '.', getpid()));
+} catch (const Error& error) {
+  fail("HPCG's result file needs a working folder that can be written, or --result: ",
+       error.what());
 }
 
 std::string write_result_file(const std::string& path, const std::string& content) {

@@ -41,7 +41,7 @@ def time_limit(args: argparse.Namespace, soak: float) -> int:
     if seconds < 60:
         raise InputError(f'--time "{args.time}" must be at least a minute')
     if seconds <= soak:
-        raise InputError(f'--time "{args.time}" would end the job within its soak of {soak:g} s')
+        raise InputError(f'--time "{args.time}" would end the job within its run of {soak:g} s')
     return seconds
 
 

@@ -10,9 +10,9 @@ CHECKS = ["entries", "spectral", "spectral_cycle", "symmetry", "symmetry_cycle",
 
 def check_hpcg(report: Report, findings: Findings) -> None:
     problem, metrics = report["problem"], report["metrics"]
-    ranks = math.prod(problem[f"np{axis}"] for axis in "xyz")
+    ranks = math.prod(metrics[f"np{axis}"] for axis in "xyz")
     findings.expect("the number of ranks", report["machine"]["ranks"], "their box has", ranks)
-    sides = [problem[f"n{axis}"] * problem[f"np{axis}"] for axis in "xyz"]
+    sides = [problem[f"n{axis}"] * metrics[f"np{axis}"] for axis in "xyz"]
     z = [math.prod(3 * (side >> level) - 2 for side in sides) for level in range(4)]
     n, seconds = metrics["iterations"], metrics["seconds"]
     work = (3 * n + 1) * 4 * math.prod(sides) + (n + 1) * 2 * z[0] + n * (10 * sum(z) - 6 * z[3])
