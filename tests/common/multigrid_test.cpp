@@ -71,6 +71,7 @@ struct Graph {
 /// With three ranks or more, the second has no rows.
 std::vector<Interval> shares_of(Index each, int ranks) {
   std::vector<Interval> shares;
+  shares.reserve(ranks);
   for (int rank = 0; rank < ranks; ++rank)
     shares.push_back(
         {rank == 0 ? 0 : shares.back().end(), rank == 1 && ranks > 2 ? 0 : each + rank});

@@ -24,7 +24,7 @@ FLAGS = [
     ("site", "NAME|FILE", ANY, "see --list-sites; or a site file of your own"),
     ("nodes", "N", POSITIVE, "of each job (1, or all of --nodelist)"),
     ("account", "A", WORD, "needed at every named site"),
-    ("time", "T", TIME, f"{TIME[1]} (30, or enough for a soak)"),
+    ("time", "T", TIME, f"{TIME[1]} (30, or enough for a timed run)"),
     ("queue", "NAME", WORDS, "the partition, queue or QOS (one whose limits the job fits)"),
     ("name", "NAME", WORD, "of the job (squall)"),
     ("ranks-per-node", "N", POSITIVE, "for the generic sites (1)"),

@@ -16,7 +16,7 @@ from .program import Program, ask, find_program
 from .queues import Queues
 from .site import COUNTS, Site, find_site
 
-AROUND_A_SOAK = 15 * 60  # seconds for the rest of a run that is known to take a while
+AROUND_A_RUN = 15 * 60  # seconds for the rest of a run that is known to take a while
 # Sizes are whole numbers, so a small problem cannot grow by just any factor.
 LARGEST_ERROR = 0.1
 MOST_JOBS = 100_000
@@ -34,14 +34,14 @@ class Job(NamedTuple):
     description: Description
 
 
-def time_limit(args: argparse.Namespace, soak: float) -> int:
+def time_limit(args: argparse.Namespace, least: float) -> int:
     if not args.time:
-        return 60 * max(30, math.ceil((soak + AROUND_A_SOAK) / 60))
+        return 60 * max(30, math.ceil((least + AROUND_A_RUN) / 60))
     seconds = seconds_of(args.time)
     if seconds < 60:
         raise InputError(f'--time "{args.time}" must be at least a minute')
-    if seconds <= soak:
-        raise InputError(f'--time "{args.time}" would end the job within its run of {soak:g} s')
+    if seconds <= least:
+        raise InputError(f'--time "{args.time}" would end the job within its run of {least:g} s')
     return seconds
 
 

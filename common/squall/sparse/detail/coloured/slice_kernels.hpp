@@ -79,9 +79,9 @@ private:
                                        double& sum) const {
     const double* values = this->a.values + slice.first_value * Slice::value_unit + lane;
     const int* bases = this->a.bases + slice.first_base;
-    const int lanes = slice.lanes;
+    const auto lanes = static_cast<int>(slice.lanes);
     SQUALL_NO_UNROLL
-    for (int left = slice.slots; left > 0; left -= batch) {
+    for (auto left = static_cast<int>(slice.slots); left > 0; left -= batch) {
       int column[batch];
       double value[batch];
       double factor[batch];
