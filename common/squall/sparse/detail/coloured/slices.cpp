@@ -5,6 +5,9 @@
 #include <squall/array/transfer.hpp>
 #include <squall/sparse/detail/each.hpp>
 
+#include <algorithm>
+#include <array>
+
 namespace squall::sparse::coloured {
 
 /// How many entries a row has in each part.
@@ -208,26 +211,37 @@ void lay_out_entries(const Builder& b, SlicedRows& format) {
       Array<std::uint64_t*>("squall::sparse::offsets", offset_units * Slice::offset_unit / 8);
 }
 
+/// A core can follow only a few streams at once. So within each window of slices, it takes those of
+/// one colour after those of another.
+void sort_windows(Slice* slices, int* first_places, Index count) {
+  constexpr Index window = 512;
+  std::vector<std::pair<int, std::array<Slice, sliced_parts>>> some;
+  for (Index first = 0; first < count; first += window) {
+    some.resize(std::min(window, count - first));
+    for (Index n = 0, at = first; n < std::ssize(some); ++n, ++at)
+      some[n] = {first_places[at], {slices[at], slices[count + at], slices[2 * count + at]}};
+    std::ranges::sort(some, {}, [](const auto& slice) { return slice.first; });
+    for (Index n = 0, at = first; n < std::ssize(some); ++n, ++at) {
+      first_places[at] = some[n].first;
+      for (int part = 0; part < sliced_parts; ++part)
+        slices[part * count + at] = some[n].second[part];
+    }
+  }
+}
+
 void interleave(const Builder& b, SlicedRows& format) {
   const Array<Slice*> slices(uninitialized("squall::sparse::slices"), sliced_parts * b.slice_count);
   const Array<int*> first_places(uninitialized("squall::sparse::first_places"), b.slice_count);
-  const Index run = ExecTraits<>::is_gpu ? 1 : 64;  // A core can follow only a few streams at once.
-  const auto slices_from = KOKKOS_LAMBDA(Index row) {
-    const Index seat = b.seats[row];
-    return seat % (run * slice_rows) == 0 ? Kokkos::min(run + 0, b.slice_count - seat / slice_rows)
-                                          : 0;
-  };
+  const auto is_first = KOKKOS_LAMBDA(Index row) { return b.seats[row] % slice_rows == 0 ? 1 : 0; };
   each_with_sum(
-      "squall::sparse::interleave", b.a.rows, slices_from, KOKKOS_LAMBDA(Index row, Index before) {
-        int place = b.tags[row] / 2;
-        for (Index n = 0; n < slices_from(row); ++n) {
-          const Slice* const own = b.slices + b.seats[row] / slice_rows + n;
-          first_places(before + n) = place;
-          place += own->lanes;
-          for (int part = 0; part < sliced_parts; ++part)
-            slices(part * b.slice_count + before + n) = own[part * b.slice_count];
-        }
+      "squall::sparse::interleave", b.a.rows, is_first, KOKKOS_LAMBDA(Index row, Index before) {
+        if (is_first(row) == 0) return;
+        first_places(before) = b.tags[row] / 2;
+        for (int part = 0; part < sliced_parts; ++part)
+          slices(part * b.slice_count + before) = b.slice_of(static_cast<int>(row), part);
       });
+  if constexpr (!ExecTraits<>::is_gpu)
+    sort_windows(slices.data(), first_places.data(), b.slice_count);
   format.interleaved = slices;
   format.first_places = first_places;
 }
