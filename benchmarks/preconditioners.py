@@ -4,21 +4,17 @@
 A matrix is a Matrix Market file or a recipe of --generate. The times include the set-up."""
 
 import argparse
-import json
 import re
-import subprocess
-import tempfile
 from pathlib import Path
 from typing import Any
+
+from measure import report
 
 
 def solve(program: str, matrix: str, preconditioner: str) -> dict[str, Any]:
     source = "--matrix" if Path(matrix).exists() else "--generate"
-    with tempfile.TemporaryDirectory() as folder:
-        report = Path(folder, "report.json")
-        flags = ["--solve", "cg", "--preconditioner", preconditioner, "--repeats", "5", "--quiet"]
-        subprocess.run([program, source, matrix, *flags, "--report", report], check=True)
-        return dict(json.loads(report.read_text())["metrics"])
+    flags = ["--solve", "cg", "--preconditioner", preconditioner, "--repeats", 5]
+    return dict(report(program, source, matrix, *flags)["metrics"])
 
 
 def main() -> None:

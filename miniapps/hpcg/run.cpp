@@ -44,9 +44,9 @@ std::string standing_of(const Result& result) {
       100 * result.metric("memory_share"), 100 * submission_memory_share);
 }
 
-Result result_of(const Config& config, const Measurements& found, double memory) {
+Result result_of(const Config& config, const Measurements& found, const Rating& rating,
+                 double memory) {
   const Geometry& g = found.geometry;
-  const Rating rating(found);
   const auto rows = static_cast<double>(g.all_rows());
   const double share = counted_bytes_a_row * rows / memory;
   Result result;
@@ -122,9 +122,10 @@ Result run(const Config& config, const Context& context) {
   timed("hpcg", [&] {
     found = measure({geometry, *request.seconds, config.kernels, config.inject}, context);
   });
-  Result result = result_of(config, found, memory);
+  const Rating rating(found);
+  Result result = result_of(config, found, rating, memory);
   const std::string standing = standing_of(result);
-  const std::string content = result_file_text(found, result, standing, comm);
+  const std::string content = result_file_text(found, rating, result, standing, comm);
   comm.on_root(
       [&] { context.console.line("wrote " + write_result_file(config.result_file, content)); });
   result.headline = summary_line(result) + '\n' + standing;

@@ -64,10 +64,10 @@ void add_problem(Lines& lines, const Measurements& found) {
                                               {"Number of Nonzero Terms", found.entries[0]}});
   lines.section("Multigrid Information",
                 {{"Number of coarse grid levels", std::int64_t{levels - 1}}, {"Coarse Grids", ""}});
-  for (std::int64_t level = 1; level < levels; ++level) {
+  for (int level = 1; level < levels; ++level) {
     lines.keys("Multigrid Information::Coarse Grids",
-               {{"Grid Level", level},
-                {"Number of Equations", g.all_rows() >> 3 * level},
+               {{"Grid Level", std::int64_t{level}},
+                {"Number of Equations", g.on_level(level).all_rows()},
                 {"Number of Nonzero Terms", found.entries[level]},
                 {"Number of Presmoother Steps", std::int64_t{1}},
                 {"Number of Postsmoother Steps", std::int64_t{1}}});
@@ -125,7 +125,7 @@ void add_tests(Lines& lines, const Measurements& found, const Rating& rating,
 std::pair<double, double> counted_bytes(const Measurements& found, const Rating& rating) {
   const double iterations = rating.sets * static_cast<double>(found.iterations);
   const auto rows = [&](int level) {
-    return static_cast<double>(found.geometry.all_rows() >> 3 * level);
+    return static_cast<double>(found.geometry.on_level(level).all_rows());
   };
   const auto entries = [&](int level) { return static_cast<double>(found.entries[level]); };
   const double updates = 3 * iterations + rating.sets;
@@ -218,10 +218,9 @@ std::string summary_line(const Result& result) {
          value_text(result.metric("gflops_rating"));
 }
 
-std::string result_file_text(const Measurements& found, const Result& result,
+std::string result_file_text(const Measurements& found, const Rating& rating, const Result& result,
                              const std::string& standing, const Communicator& comm) {
   const std::vector<TimerSummary> timers = summarize_timers(comm);
-  const Rating rating(found);
   Lines lines;
   add_problem(lines, found);
   add_memory(lines, found);

@@ -6,7 +6,7 @@ namespace squall::hpcg {
 
 /// Collective. The text of HPCG's result file, on rank 0. It has the reference program's keys.
 /// `standing` says whether the run would do for a submission.
-std::string result_file_text(const Measurements& found, const Result& result,
+std::string result_file_text(const Measurements& found, const Rating& rating, const Result& result,
                              const std::string& standing, const Communicator& comm);
 
 /// The line of it that harnesses look for.
