@@ -70,7 +70,10 @@ Program program() {
       {.fields = fields,
        .starts = {"initial"},
        .keeps_reached_end = repeats_no_problem,
-       .state_fields = variables});
+       .contents = [fields](const Settings& settings) {
+         const bool is_single = settings.choice("precision", {"double", "single"}) == "single";
+         return StoredContents{fields, variables * (is_single ? 4.0 : 8.0)};
+       }});
 }
 
 }  // namespace squall::weather

@@ -96,6 +96,21 @@ TEST(Portable, AgreesWithTheMathLibrary) {
   }
 }
 
+TEST(Portable, SoDoTheFunctionsForFloats) {
+  for (int n = -8700; n <= 8800; n += 7) {
+    const float x = static_cast<float>(n) / 100;
+    EXPECT_NEAR(portable::expf(x) / std::exp(double{x}), 1, 1.3e-7) << x;
+    for (const float y : {std::exp(x), 1 + x / 100}) {
+      const double exact = std::log(double{y});
+      EXPECT_NEAR(portable::logf(y), exact, 2.5e-7 * std::abs(exact)) << y;
+    }
+  }
+  EXPECT_EQ(portable::expf(0), 1);
+  EXPECT_EQ(portable::logf(1), 0);
+  EXPECT_EQ(portable::expf(-1000), portable::expf(-87));
+  EXPECT_EQ(portable::expf(1000), portable::expf(88));
+}
+
 template <class T> struct DivideAndRoot {
   Array<T*> values;
   KOKKOS_FUNCTION void operator()(Index n) const {

@@ -66,7 +66,7 @@ std::vector<std::string> dimensions_of(const Grid& grid, int faces) {
 }
 
 void define_field(NetcdfFile& file, const std::string& name, const Grid& grid, int faces,
-                  const std::string& records) {
+                  const std::string& records, bool is_single) {
   std::vector<std::string> dimensions = dimensions_of(grid, faces);
   int d = faces == on_floor ? 1 : 0;
   for (const std::string& dimension : dimensions) {
@@ -74,7 +74,11 @@ void define_field(NetcdfFile& file, const std::string& name, const Grid& grid, i
     ++d;
   }
   if (!records.empty()) dimensions.insert(dimensions.begin(), records);
-  file.add_variable<double>(name, dimensions);
+  if (is_single) {
+    file.add_variable<float>(name, dimensions);
+  } else {
+    file.add_variable<double>(name, dimensions);
+  }
 }
 
 void for_each_band(const Grid& grid, int faces,

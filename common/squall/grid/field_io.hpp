@@ -14,10 +14,10 @@ namespace squall {
 /// each across which the faces lie.
 std::vector<std::string> dimensions_of(const Grid& grid, int faces = at_centres);
 
-/// Adds a variable of doubles for a field, and any of its dimensions that the file lacks. With
-/// `records`, that dimension comes first.
+/// Adds a variable of doubles or floats for a field, and any of its dimensions that the file lacks.
+/// With `records`, that dimension comes first.
 void define_field(NetcdfFile& file, const std::string& name, const Grid& grid,
-                  int faces = at_centres, const std::string& records = "");
+                  int faces = at_centres, const std::string& records = "", bool is_single = false);
 
 /// Calls `visit` for each band, with its layers in the block and its box in the whole grid. All
 /// ranks have the same number of bands.

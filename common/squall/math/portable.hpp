@@ -50,6 +50,35 @@ KOKKOS_INLINE_FUNCTION double pow(double x, double y) {
   return portable::exp(y * portable::log(x));
 }
 
+/// The same in single precision. An x outside the range from -87 to 88 counts as the nearer end.
+KOKKOS_INLINE_FUNCTION float expf(float x) {
+  constexpr float high = 0x1.62e43p-1F;
+  constexpr auto low = static_cast<float>(ln2_high - high);
+  constexpr float shift = 0x1.8p23F + 127;  // It rounds to a whole number, in the lowest bits.
+  x = x < -87 ? -87 : x;
+  x = x > 88 ? 88 : x;
+  const float shifted = Kokkos::fma(x, Kokkos::numbers::log2e_v<float>, shift);
+  const float doublings = shifted - shift;
+  const float rest = Kokkos::fma(-doublings, low, Kokkos::fma(-doublings, high, x));
+  constexpr float inverse_factorials[]{1, 1, 1.F / 2, 1.F / 6, 1.F / 24, 1.F / 120, 1.F / 720};
+  float sum = 1.F / 5040;
+  SQUALL_UNROLL
+  for (int n = 6; n >= 0; --n) sum = Kokkos::fma(sum, rest, inverse_factorials[n]);
+  return sum * Kokkos::bit_cast<float>(Kokkos::bit_cast<std::uint32_t>(shifted) << 23U);
+}
+
+/// For positive normal x.
+KOKKOS_INLINE_FUNCTION float logf(float x) {
+  constexpr std::int32_t root_of_half = 0x3f3504f3;
+  const auto above = static_cast<std::int32_t>(Kokkos::bit_cast<std::uint32_t>(x) - root_of_half);
+  const auto near_one = Kokkos::bit_cast<float>((above & 0x7fffff) + root_of_half);
+  const float s = (near_one - 1) / (near_one + 1);
+  float sum = 2.F / 9;
+  SQUALL_UNROLL
+  for (int n = 7; n > 0; n -= 2) sum = Kokkos::fma(sum, s * s, 2.F / static_cast<float>(n));
+  return Kokkos::fma(static_cast<float>(above >> 23), Kokkos::numbers::ln2_v<float>, s * sum);
+}
+
 /// cos(pi x / 2) for |x| up to 1.
 KOKKOS_INLINE_FUNCTION double cos_quarter_turns(double x) {
   const double angle = (1 - Kokkos::abs(x)) * (Kokkos::numbers::pi / 2);

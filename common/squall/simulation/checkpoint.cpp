@@ -95,12 +95,12 @@ detail::FieldSet detail::state_to_store(const Setup& run) {
   std::vector<FieldSet::Member> members;
   members.reserve(run.simulation.state.size());
   for (const StateField& each : run.simulation.state) {
-    members.push_back(
-        {each.info.name, each.field->faces, [&run, field = each.field](Interval layers) {
-           return layers_on_device(run.grid(), *field, layers, run.instance);
-         }});
+    members.push_back({each.info.name, each.field->faces, each.field->is_single,
+                       [&run, field = each.field](Interval layers) {
+                         return layers_on_device(run.grid(), *field, layers, run.instance);
+                       }});
   }
-  return {run.grid(), members, /*is_single=*/false, run.instance};
+  return {run.grid(), members, run.instance};
 }
 
 Fields detail::checkpoint_header(const Setup& run, const std::string& start_date) {
@@ -118,8 +118,8 @@ std::string detail::write_checkpoint(const Setup& run, const Communicator& ranks
   bool is_checked = false;
   const auto fill = [&](NetcdfFile& file) {
     file.trust_writes();  // All of it is read back at once, while the disk is still busy.
-    for (const auto& [name, faces] : state.names_and_faces())
-      define_field(file, name, run.grid(), faces);
+    for (const auto& [field, info] : simulation.state)
+      define_field(file, info.name, run.grid(), field->faces, "", field->is_single);
     set_attributes(file, header);
     state.write(file, {}, from_snapshot);
     is_checked = matches_checksum(file, run.grid(), state.names_and_faces());
@@ -140,7 +140,13 @@ std::string detail::write_checkpoint(const Setup& run, const Communicator& ranks
 }
 
 void detail::require_room_for_checkpoint(const Setup& run) {
-  double bytes = 8 * static_cast<double>(run.simulation.state.size()) * run.grid().cells() + 4096;
+  double bytes = 4096;
+  for (const FieldView* const field : fields_of(run.simulation)) {
+    double values = 1;
+    for (int d = 0; d < run.grid().dimensions(); ++d)
+      values *= static_cast<double>(run.grid().total(d, field->faces));
+    bytes += (field->is_single ? 4 : 8) * values;
+  }
   for (const auto& [name, value] : attributes_of(run, run.plan.start_date))
     bytes += static_cast<double>(value_text(value).size());
   run.comm().all_succeed([&] {

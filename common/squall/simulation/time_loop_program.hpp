@@ -20,6 +20,12 @@ struct Sources {
 /// The same, for a mini-app that reads files of its own, which its `Program::reads` names.
 using PrepareFromSources = std::function<Job(const Settings&, const RunPlan&, const Sources&)>;
 
+/// What the files of one job can hold.
+struct StoredContents {
+  std::vector<std::string> fields;  ///< of the output
+  double state_bytes = 0;           ///< of a checkpoint, for each cell
+};
+
 /// What a program can tell the time loop before it runs. All of it is optional.
 struct TimeLoopChoices {
   /// The names of the output's fields, so that --help lists them and --describe knows a wrong one.
@@ -31,8 +37,9 @@ struct TimeLoopChoices {
   /// Whether a restart with these settings keeps an end that its checkpoint has reached, as it does
   /// by default. Otherwise it goes on to the usual time.
   std::function<bool(const Settings& given)> keeps_reached_end{};
-  /// How many fields the state has, so that --describe can count the memory of the snapshots.
-  int state_fields = 0;
+  /// With this, --describe counts the memory of the snapshots, and knows which of `fields` these
+  /// settings leave.
+  std::function<StoredContents(const Settings&)> contents{};
 };
 
 /// Gives a program the flags of the time loop, and has `prepare` make its job. A run ends at

@@ -84,17 +84,33 @@ private:
 
   template <class T> KOKKOS_FUNCTION void copy_share(const BoxCopy copy, Index share) const {
     const Interval rows = share_of(copy.counts[0] * copy.counts[1], shares_, share);
-    if (rows.size == 0) return;
-    Index k = rows.first / copy.counts[1];
-    Index j = rows.first % copy.counts[1];
-    for (Index n = 0; n < rows.size; ++n) {
-      const T* const from = row<T>(copy.from, k, j);
-      T* const to = row<T>(copy.to, k, j);
-      for (Index i = 0; i < copy.counts[2]; ++i)
-        to[i * copy.to.strides[2]] = from[i * copy.from.strides[2]];
-      if (++j == copy.counts[1]) {
-        j = 0;
-        ++k;
+    for (Index n = rows.first; n < rows.end();) {
+      const Index k = n / copy.counts[1];
+      const Index j = n % copy.counts[1];
+      const Index count = Kokkos::min(copy.counts[1] - j, rows.end() - n);
+      copy_rows(copy, row<T>(copy.from, k, j), row<T>(copy.to, k, j), count);
+      n += count;
+    }
+  }
+
+  /// The rows of the ghosts along the fastest axis are too short for a loop of their own.
+  template <class T>
+  KOKKOS_FUNCTION static void copy_rows(const BoxCopy& copy, const T* from, T* to, Index count) {
+    constexpr Index short_row = 4;
+    const auto copy_one = [&](Index j, Index i) {
+      to[j * copy.to.strides[1] + i * copy.to.strides[2]] =
+          from[j * copy.from.strides[1] + i * copy.from.strides[2]];
+    };
+    if (copy.counts[2] > short_row) {
+      for (Index j = 0; j < count; ++j) {
+        for (Index i = 0; i < copy.counts[2]; ++i) copy_one(j, i);
+      }
+      return;
+    }
+    for (Index j = 0; j < count; ++j) {
+      SQUALL_UNROLL
+      for (Index i = 0; i < short_row; ++i) {
+        if (i < copy.counts[2]) copy_one(j, i);
       }
     }
   }

@@ -11,14 +11,13 @@ std::int64_t room_for(const Slab& box, bool is_single) {
 
 }  // namespace
 
-FieldSet::FieldSet(const Grid& grid, std::vector<Member> members, bool is_single,
-                   const ExecInstance& on)
-    : grid_(grid), members_(std::move(members)), is_single_(is_single), on_(on) {
+FieldSet::FieldSet(const Grid& grid, std::vector<Member> members, const ExecInstance& on)
+    : grid_(grid), members_(std::move(members)), on_(on) {
   for (const Member& member : members_) {
     names_and_faces_.emplace_back(member.name, member.faces);
     offsets_.push_back(bytes_);
     for_each_band(grid_, member.faces, [&](Interval /*layers*/, const Slab& box) {
-      bytes_ += room_for(box, is_single_);
+      bytes_ += room_for(box, member.is_single);
     });
   }
 }
@@ -29,14 +28,14 @@ void FieldSet::for_each_place(
   std::int64_t offset = offsets_[member];
   for_each_band(grid_, members_[member].faces, [&](Interval layers, const Slab& box) {
     visit(layers, box, offset);
-    offset += room_for(box, is_single_);
+    offset += room_for(box, members_[member].is_single);
   });
 }
 
 void FieldSet::take_snapshot() {
   for (std::size_t n = 0; n < members_.size(); ++n) {
     for_each_place(n, [&](Interval layers, const Slab& box, std::int64_t offset) {
-      snapshot_.put(offset, band_of(members_[n].source, layers, box), is_single_, on_);
+      snapshot_.put(offset, band_of(members_[n].source, layers, box), members_[n].is_single, on_);
     });
   }
   StoredValues::wait(on_);

@@ -13,10 +13,11 @@ public:
   struct Member {
     std::string name;
     int faces;
+    bool is_single;  ///< whether the file has floats
     DeviceSource source;
   };
 
-  FieldSet(const Grid& grid, std::vector<Member> members, bool is_single, const ExecInstance& on);
+  FieldSet(const Grid& grid, std::vector<Member> members, const ExecInstance& on);
 
   const StoredFields& names_and_faces() const { return names_and_faces_; }
   /// Of a snapshot on this rank.
@@ -37,7 +38,6 @@ private:
   const Grid& grid_;
   std::vector<Member> members_;
   StoredFields names_and_faces_;
-  bool is_single_;
   ExecInstance on_;
   std::vector<std::int64_t> offsets_;  // of the members
   std::int64_t bytes_ = 0;

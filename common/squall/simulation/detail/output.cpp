@@ -15,9 +15,9 @@ FieldSet fields_to_store(const Setup& run, const OutputChoice& choice) {
   std::vector<FieldSet::Member> members;
   members.reserve(choice.fields.size());
   for (const OutputChoice::Field& field : choice.fields)
-    members.push_back({field.info.name, field.faces,
+    members.push_back({field.info.name, field.faces, choice.is_single,
                        field.on_device ? field.on_device : device_source(field.source)});
-  return {run.grid(), members, choice.is_single, run.instance};
+  return {run.grid(), members, run.instance};
 }
 
 /// The writer's thread must not call a mini-app's functions, so their values are taken now.

@@ -79,24 +79,24 @@ void note_end(const Settings& settings, const RunPlan& plan, const Description& 
 
 /// Without the numbers of its fields, a record and a checkpoint are each taken to need all of a
 /// job's memory.
-double most_snapshot_bytes(const RunPlan& plan, const TimeLoopChoices& choices,
+double most_snapshot_bytes(const RunPlan& plan, const StoredContents& contents,
                            const Description& job) {
   if (!plan.writes_beside.value_or(true)) return 0;
   double points = 1;
   for (const GridAxis& axis : job.grid)
     points *= static_cast<double>(axis.cells + (axis.boundary == Boundary::closed ? 1 : 0));
-  const auto bytes = [&](std::int64_t fields, int each) {
-    return fields > 0 && !job.grid.empty() ? points * static_cast<double>(fields * each)
-                                           : job.shared_bytes.value_or(0);
+  const auto bytes = [&](double a_point) {
+    return a_point > 0 && !job.grid.empty() ? points * a_point : job.shared_bytes.value_or(0);
   };
-  const std::int64_t recorded = std::ranges::count_if(choices.fields, [&](const std::string& name) {
-    return plan.variables.empty() || plan.names_field(name);
-  });
+  const auto recorded =
+      static_cast<double>(std::ranges::count_if(contents.fields, [&](const std::string& name) {
+        return plan.variables.empty() || plan.names_field(name);
+      }));
   const bool keeps_state =
       !plan.checkpoint.empty() &&
       (plan.checkpoint_every > 0 || (!plan.output.empty() && plan.output_every > 0));
-  return (plan.output.empty() ? 0 : bytes(recorded, plan.output_is_single ? 4 : 8)) +
-         (keeps_state ? bytes(choices.state_fields, 8) : 0);
+  return (plan.output.empty() ? 0 : bytes(recorded * (plan.output_is_single ? 4 : 8))) +
+         (keeps_state ? bytes(contents.state_bytes) : 0);
 }
 
 }  // namespace
@@ -116,10 +116,10 @@ Settings Preparation::of_loop(Settings settings) const {
   return settings;
 }
 
-void Preparation::read_output(RunPlan& plan) const {
+void Preparation::read_output(RunPlan& plan, const std::vector<std::string>& fields) const {
   read_files(of_loop(given_), plan);
-  if (recipe_.choices.fields.empty()) return;
-  const std::string objection = plan.objection_to_variables(recipe_.choices.fields);
+  if (fields.empty()) return;
+  const std::string objection = plan.objection_to_variables(fields);
   if (!objection.empty()) given_.reject_value("variables", objection);
 }
 
@@ -177,7 +177,10 @@ bool Preparation::keeps_to_deck(const Ranks& ranks) const try {
 
 Job Preparation::job(const Ranks& ranks) const {
   Resolved all = resolve(given_, ranks);
-  read_output(all.plan);
+  const TimeLoopChoices& choices = recipe_.choices;
+  const StoredContents contents =
+      choices.contents ? choices.contents(all.settings) : StoredContents{choices.fields};
+  read_output(all.plan, contents.fields);
   all.sources.keeps_to_deck = [self = *this, ranks] { return self.keeps_to_deck(ranks); };
   all.plan.digest = digest_;
   if (all.plan.digest && all.plan.digest->is_decks && !keeps_to_deck(ranks))
@@ -198,7 +201,7 @@ Job Preparation::job(const Ranks& ranks) const {
   };
   Job job(run, on_signal_for(given_));
   job.description = own.description;
-  job.description.snapshot_bytes = most_snapshot_bytes(all.plan, recipe_.choices, own.description);
+  job.description.snapshot_bytes = most_snapshot_bytes(all.plan, contents, own.description);
   job.description.scaling =
       scaling_in_time(own.description.scaling.value_or(recipe_.program.scaling), of_loop(given_));
   return job;
@@ -209,7 +212,7 @@ Job Preparation::job() const {
   if (std::ranges::none_of(with_time_loop_flags(recipe_.program, 0).reads, is_given))
     return job(std::nullopt);
   RunPlan trial = resolve(given_, std::nullopt).plan;
-  read_output(trial);
+  read_output(trial, recipe_.choices.fields);
   Job later([self = *this](const Context& context) { return self.job(context.comm)(context); },
             on_signal_for(given_));
   later.description.scaling =

@@ -31,7 +31,7 @@ private:
   using Ranks = std::optional<Communicator>;
 
   Settings of_loop(Settings settings) const;
-  void read_output(RunPlan& plan) const;
+  void read_output(RunPlan& plan, const std::vector<std::string>& fields) const;
   Resolved resolve(const Settings& given, const Ranks& ranks) const;
   Fields outcome(const Settings& given, const Ranks& ranks) const;
   bool keeps_to_deck(const Ranks& ranks) const;
