@@ -30,6 +30,7 @@ nav:
       - accuracy.md
       - storm.md
       - storm-scheme.md
+      - storm-ice.md
       - storm-accuracy.md
       - squaresum-spmv.md
       - reports.md

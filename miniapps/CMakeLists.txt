@@ -41,7 +41,7 @@ target_link_libraries(squall_weather PUBLIC squall::atmosphere squall::simulatio
 
 squall_miniapp(storm
   KERNELS ${tuned} reference/stepper.cpp microphysics/schemes.cpp problem/background.cpp problem/cases.cpp
-          problem/time_step.cpp solver/diagnostics.cpp solver/initial_state.cpp solver/solver.cpp
+          problem/time_step.cpp problem/turbulence.cpp solver/diagnostics.cpp solver/initial_state.cpp solver/solver.cpp
           solver/wind_gauge.cpp
   HOST config.cpp program.cpp run.cpp task.cpp problem/problem.cpp problem/problem_settings.cpp
        solver/variants.cpp io/output_variables.cpp

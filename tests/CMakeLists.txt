@@ -41,9 +41,9 @@ endfunction()
 
 # squall_test(<name> <program> <GoogleTest filter> [RANKS <count>...] [THREADS <count>] [LONG])
 # The first count of ranks gets the label `unit`, unless the test is too LONG for the sanitizers.
-# Every count above one gets the label `mpi`.
+# Every count above one gets the label `mpi`. The counts join the name, unless it is AS_NAMED.
 function(squall_test name program filter)
-  cmake_parse_arguments(PARSE_ARGV 3 arg "LONG" "THREADS" "RANKS")
+  cmake_parse_arguments(PARSE_ARGV 3 arg "LONG;AS_NAMED" "THREADS" "RANKS")
   if(NOT arg_RANKS)
     set(arg_RANKS 1)
   endif()
@@ -52,6 +52,9 @@ function(squall_test name program filter)
   endif()
   foreach(ranks IN LISTS arg_RANKS)
     set(test ${name}.ranks${ranks}.threads${arg_THREADS})
+    if(arg_AS_NAMED)
+      set(test ${name})
+    endif()
     add_test(NAME ${test} COMMAND ${MPIEXEC_EXECUTABLE} ${MPIEXEC_NUMPROC_FLAG} ${ranks}
              ${MPIEXEC_PREFLAGS} $<TARGET_FILE:${program}> --gtest_filter=${filter})
     math(EXPR processors "${ranks} * ${arg_THREADS}")
@@ -130,13 +133,14 @@ squall_test(weather.large weather_test WeatherLarge.* THREADS 3 LONG)
 squall_test(weather.long weather_test WeatherLong.* LONG)
 
 squall_test_program(storm_test USES squall::storm
-  KERNELS miniapps/storm_kernels_test.cpp miniapps/storm_schemes_test.cpp
-  HOST miniapps/storm_stability_test.cpp miniapps/storm_test.cpp)
+  KERNELS miniapps/storm_kernels_test.cpp miniapps/storm_ice_test.cpp
+  HOST miniapps/storm_physics_test.cpp miniapps/storm_stability_test.cpp miniapps/storm_test.cpp)
 if(TARGET squall_precompiled) # These take longer to optimise than to run.
   target_compile_options(storm_test PRIVATE -Og)
   set_target_properties(storm_test PROPERTIES DISABLE_PRECOMPILE_HEADERS ON)
 endif()
-squall_test(storm.physics storm_test Storm.*:StormSchemes.* THREADS 2)
+squall_test(storm.physics storm_test Storm.*:StormIce.*:StormTurbulence.* THREADS 2)
+squall_test(storm.ice_cells storm_test IceCells.* AS_NAMED)
 squall_test(storm.gpu_teams storm_test StormTeams.*)
 squall_test(storm.split storm_test StormSplit.* RANKS 4 1 2 3 6)
 squall_test(storm.split storm_test StormSplit.* THREADS 3 LONG)

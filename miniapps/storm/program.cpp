@@ -40,6 +40,12 @@ Job prepare(const Settings& settings, const RunPlan& plan, const Sources& source
   return job;
 }
 
+StoredContents contents_of_files(const Settings& settings) {
+  Problem p;
+  read_numerics(settings, p);
+  return {field_names(p), p.value_bytes() * static_cast<double>(rho_qv + species_of(p).size()) + 8};
+}
+
 double time_of_case(const Settings& settings) {
   return find_case(settings.choice("case", names_of(cases()))).time;
 }
@@ -56,9 +62,9 @@ Program program() {
        .reads = {"sounding"},
        .scaling = scaling_along(true, true)},
       cases()[0].time, prepare,
-      {.fields = field_names(),
+      {.fields = field_names({.microphysics = "ice"}),
        .usual_time = time_of_case,
-       .state_fields = rho_qv + static_cast<int>(species_of({}).size()) + 1});
+       .contents = contents_of_files});
 }
 
 }  // namespace squall::storm

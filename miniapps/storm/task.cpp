@@ -1,13 +1,15 @@
 #include <storm/task.hpp>
 
-#include <storm/problem/cloudburst.hpp>
-
 namespace squall::storm {
 namespace {
 
-Problem copies_of(std::int64_t columns, const TaskRanks& ranks) {
+Problem copies_of(Problem p, const TaskRanks& ranks) {
   const auto copies = blocks_for(ranks.copies(), 2);
-  return cloudburst(columns * copies[0], columns * copies[1]);
+  p.nx *= copies[0];
+  p.ny *= copies[1];
+  p.length *= static_cast<double>(copies[0]);
+  p.width *= static_cast<double>(copies[1]);
+  return p;
 }
 
 /// This rank's columns that have none of a kind of water.
@@ -24,10 +26,10 @@ double columns_without(Quantity water, const Solver& solver) {
 
 }  // namespace
 
-CloudburstTask::CloudburstTask(std::int64_t columns, int steps, const TaskRanks& ranks)
+CloudburstTask::CloudburstTask(const Problem& tile, int steps, const TaskRanks& ranks)
     : steps_(steps),
-      tile_(cloudburst(columns, columns)),
-      solver_(copies_of(columns, ranks), find_variant("tuned"), ranks.comm) {}
+      tile_(tile),
+      solver_(copies_of(tile, ranks), find_variant("tuned"), ranks.comm) {}
 
 std::string CloudburstTask::description() const {
   return text(steps_, " steps of ", tile_.nx, " x ", tile_.ny, " x ", tile_.nz, " cells");
@@ -42,10 +44,11 @@ std::uint64_t CloudburstTask::take_digest() {
 }
 
 std::vector<Check> CloudburstTask::verify() {
-  const double dry =
-      columns_without(Quantity::qc, solver_) + columns_without(Quantity::qr, solver_);
+  double dry = 0;
+  for (int kind = cloud; kind < solver_.species_count(); ++kind)
+    dry += columns_without(mixing_ratio_of(kind), solver_);
   return {Check::at_most("water", solver_.grid().comm().sum(dry), 0,
-                         "so many columns lack cloud or rain")};
+                         "so many columns lack a kind of water")};
 }
 
 Work CloudburstTask::work() const {

@@ -1,18 +1,19 @@
 #pragma once
 
+#include <storm/problem/cloudburst.hpp>
 #include <storm/solver/solver.hpp>
 
 #include <squall/app/task.hpp>
 
 namespace squall::storm {
 
-/// Copies of one storm, which has cloud and rain in every column. They lie in a rectangle, and each
-/// ends exactly as it would on its own. The work is in cell steps, and the digest is the sum of
-/// those of the copies.
+/// Copies of one storm, which has every kind of its water in every column. They lie in a rectangle,
+/// and each ends exactly as it would on its own. The work is in cell steps, and the digest is the
+/// sum of those of the copies.
 class CloudburstTask : public Task {
 public:
-  /// One copy has so many `columns` along x and along y.
-  CloudburstTask(std::int64_t columns, int steps, const TaskRanks& ranks);
+  /// The `tile` is one copy, such as a cloudburst() or an icestorm().
+  CloudburstTask(const Problem& tile, int steps, const TaskRanks& ranks);
 
   const Problem& tile() const { return tile_; }
   const Solver& solver() const { return solver_; }

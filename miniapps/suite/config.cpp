@@ -11,7 +11,8 @@ Job prepare(const Settings& settings, const RunOptions& options) {
   config.size = settings.choice("size", {size_names.begin(), size_names.end()});
   config.repeats = settings.integer("repeats", config.repeats, 1, 100'000);
   config.is_strong = settings.choice("scaling", {"weak", "strong"}) == "strong";
-  if (settings.flag("skip-output")) config.unscored.reset();
+  if (settings.flag("skip-output"))
+    std::erase_if(config.unscored, [](const Problem& each) { return each.name == "output"; });
   Job job([config](const Context& context) { return run(config, context); });
   constexpr std::array bytes{0.9e9, 6e9, 37e9};
   job.description.scaling =

@@ -18,7 +18,8 @@ public:
   explicit Output(const Plan& plan)
       : folder_(plan.ranks.comm, "squall-suite"),
         path_(folder_.path() + "/storm.nc"),
-        storms_(storm_columns[plan.size], storm_steps, plan.ranks) {
+        storms_(storm::cloudburst(storm_columns[plan.size], storm_columns[plan.size]), storm_steps,
+                plan.ranks) {
     storms_.prepare();
     storms_.run();  // A file system might compress the initial state.
     for (const storm::Variable v : {storm::rho, storm::rho_theta, storm::rho_u, storm::rho_v}) {

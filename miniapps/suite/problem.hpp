@@ -23,6 +23,8 @@ struct Problem {
 
 /// Those that make up the score.
 std::vector<Problem> standard_problems();
+/// Those that are measured after them, and are outside the score.
+std::vector<Problem> unscored_problems();
 
 /// The columns along each side of the storm, for each size, and its steps.
 inline constexpr std::array<std::int64_t, 3> storm_columns{64, 256, 512};

@@ -34,10 +34,23 @@ std::vector<Problem> standard_problems() {
           {"storm",
            "cell_steps",
            [](const Plan& plan) {
-             return std::make_unique<storm::CloudburstTask>(storm_columns[plan.size], storm_steps,
-                                                            plan.ranks);
+             const std::int64_t side = storm_columns[plan.size];
+             return std::make_unique<storm::CloudburstTask>(storm::cloudburst(side, side),
+                                                            storm_steps, plan.ranks);
            },
            {0x25dcf83f975fa5be, 0xe8f5d8dc1a429cf1, 0x9918c98b941d6b84}}};
+}
+
+std::vector<Problem> unscored_problems() {
+  return {{"ice",
+           "cell_steps",
+           [](const Plan& plan) {
+             const std::int64_t side = storm_columns[plan.size];
+             return std::make_unique<storm::CloudburstTask>(storm::icestorm(side, side),
+                                                            storm_steps, plan.ranks);
+           },
+           {0xb4f8e96b3f23e0ca, 0xa499ed6d8a62cedc, 0x3b79c459021a6be5}},
+          output_problem()};
 }
 
 }  // namespace squall::suite

@@ -108,7 +108,7 @@ std::vector<Figure> run_rounds(std::vector<Measurement>& measurements, const Con
   return figures;
 }
 
-/// A folder that cannot take the file costs only this figure.
+/// A refusal, as by a folder that cannot take a file, costs only this figure.
 void add_unscored(const Problem& problem, const Plan& plan, const Config& config,
                   std::vector<Figure>& figures, Result& result) try {
   constexpr std::int64_t most_rounds = 5;
@@ -148,8 +148,9 @@ Result run(const Config& config, const Context& context) {
     figures = run_rounds(measurements, config, context, result);
   measurements.clear();
   pool_trim();
-  if (result.verdict() == Verdict::pass && config.unscored)
-    add_unscored(*config.unscored, plan, config, figures, result);
+  for (const Problem& problem : config.unscored) {
+    if (result.verdict() == Verdict::pass) add_unscored(problem, plan, config, figures, result);
+  }
   if (result.verdict() != Verdict::pass) {
     context.console.line("an answer is wrong, so there is no score");
     return result;

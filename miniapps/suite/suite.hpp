@@ -17,7 +17,7 @@ struct Config : RunOptions {
   std::int64_t repeats = 15;   ///< rounds
   double turn_seconds = 0.25;  ///< the least time that a problem runs in each round
   std::vector<Problem> problems = standard_problems();
-  std::optional<Problem> unscored = output_problem();  ///< It runs after those, if it can.
+  std::vector<Problem> unscored = unscored_problems();  ///< Each runs after those, if it can.
   CounterSource counters{};  ///< of this rank's GPU, in place of its driver's
 };
 

@@ -14,6 +14,10 @@ def test_the_small_storm_gives_its_digest(squall):
     assert checks(report)["digest"]["passed"] and report["metrics"]["rain_kg"] > 1e5
 
 
+def test_the_storm_with_ice_in_every_column_gives_its_digest(squall):
+    assert checks(squall.report("storm", ROOT / "inputs/ice-everywhere.toml"))["digest"]["passed"]
+
+
 @pytest.mark.parametrize(("ranks", "digest"), [(1, "21559eae9a3d47b4"), (2, "411c0b944f312419")])
 def test_hpcg_gives_the_known_digest_of_its_layout(squall, ranks, digest):
     assert squall.report("hpcg", "--nx=24", "--ny=16", "--nz=32", ranks=ranks)["digest"] == digest

@@ -51,6 +51,7 @@ CHANGES = {
     | {"case": "thermal", "nx": 9, "ny": 7, "nz": 9, "length": 9000, "width": 7000, "height": 6000}
     | {"sounding": "s", "wind": "3,4", "bubble": "2,4000,3000,2000,3000,3000,2000", "viscosity": 50}
     | {"damping": 0.1, "dt": 1, "sound-steps": 20, "restart": "storm.nc", "branch": "storm.nc"}
+    | {"microphysics": "ice", "turbulence": "smagorinsky", "precision": "single"}
     | LOOP,
     "squaresum": MINI_APP
     | {"n": 77, "data": "random", "seed": 3, "input": "i.nc", "variable": "uwnd", "raw": True}
@@ -84,7 +85,7 @@ RUNS = {
     "initial": ("weather", {"time": 30, "initial": "history.nc"}),
     "restart": ("weather", {"time": 30, "restart": "earlier.nc"}),
     "branch": ("weather", {"time": 30, "branch": "earlier.nc"}),
-    "storm": ("storm", STORM | {"time": 60}),
+    "storm": ("storm", STORM | {"time": 60, "bubble": "8,3000,3000,1400,2000,2000,1400"}),
     "index": ("squaresum", {"n": 1000, "repeats": 1}),
     "wide": ("squaresum", {"n": 1000, "data": "wide", "repeats": 1}),
     "input": ("squaresum", {"input": "packed.nc", "variable": "theta", "repeats": 1}),

@@ -20,6 +20,36 @@ def test_the_supercell_grows_and_rains_as_in_cm1(squall):
     assert checks(report)["rain_kg"]["passed"] and abs(report["metrics"]["d_water"]) < 1e-14
 
 
+# CM1's means from 2400 s on of the largest w, qi, qs and qg, without and with turbulence.
+CM1_ICE = {
+    "none": {"w_max": 48.58, "qi_max": 3.120e-4, "qs_max": 3.776e-3, "qg_max": 1.267e-2},
+    "smagorinsky": {"w_max": 40.43, "qi_max": 2.756e-4, "qs_max": 3.106e-3, "qg_max": 1.059e-2},
+}
+ICE_RUNS = [
+    ("smagorinsky", "single"),
+    ("none", "double"),
+    ("smagorinsky", "double"),
+    ("none", "single"),
+]
+
+
+@pytest.mark.parametrize(("turbulence", "precision"), ICE_RUNS[: 4 if FULL_SIZE else 1])
+def test_the_supercell_with_ice_is_that_of_cm1(squall, turbulence, precision):
+    flags = ["--turbulence", turbulence, "--precision", precision, "--variables", "rain"]
+    report = squall.report(
+        "storm", ROOT / "inputs/ice-storm.toml", *flags, "--output", "s.nc", ranks=2
+    )
+    with netCDF4.Dataset("s.nc") as data:
+        late = data["t"][:] >= 2400
+        for name, mean in CM1_ICE[turbulence].items():
+            assert data[name][late].mean() == pytest.approx(
+                mean, rel=0.15 if name == "w_max" else 0.25
+            )
+    found = checks(report)
+    assert all(found[name]["passed"] for name in ("snow_kg", "graupel_kg", "water", "positive"))
+    assert found["digest"]["passed"] == ((turbulence, precision) == ICE_RUNS[0])
+
+
 def test_the_exact_wave_converges_in_second_order_with_unequal_sides(squall):
     coarse, fine = (
         squall.report("storm", "--case", "exact-wave", "--nx", 5 * n, "--ny", 4 * n, "--nz", 3 * n)

@@ -31,7 +31,8 @@ def test_one_rank_has_the_problems_and_the_digest_of_the_shipped_reports(squall)
     expect_a_whole_score(report)
     expect_no_fault_but_those_of_a_test(squall)
     assert report["digest"] == json.loads((ROOT / "results/cpu-small.json").read_text())["digest"]
-    assert report["figures"][-1]["name"] == "output" and os.listdir() == ["report.json"]
+    outside = [figure["name"] for figure in report["figures"] if not figure["in_score"]]
+    assert outside == ["ice", "output"] and os.listdir() == ["report.json"]
     assert "storm" in squall.run("report", "compare", "cpu-small", "report.json").stdout
     assert "did you mean small?" in squall.refusal("suite", "--size", "smal", ranks=2)
 
@@ -41,7 +42,9 @@ def test_eight_ranks_share_the_problems_of_one(squall):
     expect_a_whole_score(report)
     expect_no_fault_but_those_of_a_test(squall)
     alone = json.loads((ROOT / "results/cpu-small.json").read_text())
-    for ours, theirs in zip(report["figures"], alone["figures"], strict=True):
+    figures = {figure["name"]: figure for figure in report["figures"]}
+    for theirs in alone["figures"]:
+        ours = figures[theirs["name"]]
         assert ours["amount"] == theirs["amount"]
         assert ours["digest"] == theirs["digest"] or ours["name"] in ("spmv", "cg")
     assert not report["scaling"]["by_itself"]

@@ -1,6 +1,7 @@
 #include <miniapps/storms.hpp>
 #include <support/simulated_teams.hpp>
 
+#include <storm/microphysics/ice.hpp>
 #include <storm/reference/warm_rain.hpp>
 #include <storm/tuned/gpu_loops.hpp>
 #include <storm/tuned/stepper.hpp>
@@ -18,7 +19,7 @@ TEST(Storm, BothVariantsGiveKesslersThreeRows) {
   for (const auto& row : rows) {
     const MoistAir<double, 3> before{
         row[0], {row[1], row[2], row[3]}, row[4], row[5], 1e5 * std::pow(row[5], 1003 / 287.0)};
-    for (const auto& after : {reference::Plain<Kessler>::converted(before, 5, {1003, 4093}),
+    for (const auto& after : {reference::Plain<Kessler>::converted(before, 5.0, {1003, 4093}),
                               Kessler::converted(before, 5.0, {1003, 4093})}) {
       EXPECT_NEAR(after.theta, row[6], 1e-9);
       EXPECT_NEAR(after.q[vapour], row[7], 1e-13);
@@ -33,6 +34,8 @@ TEST(Storm, TheSeriesOfThePressureHasItsStatedAccuracy) {
     const double exact = std::expm1(1.4 * std::log1p(n / 100.0));
     EXPECT_NEAR(tuned::excess_by_series(n / 100.0), exact,
                 std::abs(exact) * (std::abs(n) <= 15 ? 1e-15 : 2e-8));
+    EXPECT_NEAR(tuned::excess_by_series(static_cast<float>(n) / 100), exact,
+                std::abs(exact) * (std::abs(n) <= 15 ? 2e-7 : 2e-5));
   }
 }
 
@@ -53,12 +56,23 @@ struct OnHost {
   }
 };
 
+/// To spare the compiler, it has Kessler's scheme only in double precision, and ice only in single.
 template <bool is_gpu = ExecTraits<>::is_gpu> Variant loops_for_gpus() {
-  if constexpr (is_gpu) {
-    return tuned_kernels();
-  } else {
-    return tuned::variant_with<tuned::GpuLoops<double, std::conditional_t<is_gpu, void, OnHost>>>();
+  Variant variant = tuned_kernels();
+  if constexpr (!is_gpu) {
+    using Launcher = std::conditional_t<is_gpu, void, OnHost>;
+    variant.make = [](const Setup& setup) -> std::unique_ptr<Stepper> {
+      if (setup.problem.is_single)
+        return std::make_unique<tuned::TunedStepper<tuned::GpuLoops<float, Launcher>, Ice>>(setup);
+      return std::make_unique<tuned::TunedStepper<tuned::GpuLoops<double, Launcher>, Kessler>>(
+          setup);
+    };
   }
+  return variant;
+}
+
+double tolerance_for(const Problem& p) {
+  return !ExecTraits<>::is_gpu ? 0 : p.is_single ? 5e-3 : 1e-9;
 }
 
 // On a GPU they are the tuned kernels, so there the reference is the judge.
@@ -67,7 +81,7 @@ TEST(StormTeams, TheLoopsForGpusGiveTheBitsOfThoseForCpus) {
   for (const auto& [nx, ny, nz] :
        {std::array{35, 3, 40}, {70, 1, 41}, {68, 9, 3}, {9, 2, 2}, {5, 1, 170}, {2, 1, 1024}}) {
     std::mt19937 random(++seed);
-    Problem p = random_problem(random);
+    Problem p = with_choices(random_problem(random), std::array{0U, 7U, 2U, 7U, 5U, 2U, 0U}[seed]);
     p.nx = nx;
     p.ny = ny;
     p.nz = nz;
@@ -81,9 +95,8 @@ TEST(StormTeams, TheLoopsForGpusGiveTheBitsOfThoseForCpus) {
       disturb(*solver, seed);
       take_steps(*solver, 1, frame_for(seed));
     }
-    for (int v = 0; v < variables; ++v)
-      EXPECT_LE(distance(values_of(usual, v), values_of(teams, v)),
-                ExecTraits<>::is_gpu ? 1e-10 : 0)
+    for (int v = 0; v < variables_of(usual); ++v)
+      EXPECT_LE(distance(values_of(usual, v), values_of(teams, v)), tolerance_for(p))
           << nz << ' ' << v;
   }
 }
@@ -94,14 +107,14 @@ TEST(StormTeams, SkippingClearRowsChangesNoBit) {
   for (const auto& [nx, ny, nz] :
        {std::array{6, 30, 24}, {1100, 1, 16}, {1100, 8, 2}, {1, 40, 40}}) {
     std::mt19937 random(++seed);
-    Problem p = cloudburst(nx, ny, nz);
+    Problem p = with_choices(cloudburst(nx, ny, nz), seed == 1 ? 7 : 0);
     p.height = 250.0 * nz;
     p.viscosity = seed % 2 * 300;
     p.dt = 4;
     Solver usual(p, find_variant(ExecTraits<>::is_gpu ? "reference" : "tuned"), test::alone());
     Solver teams(p, loops_for_gpus(), test::alone());
     for (Solver* const solver : {&usual, &teams}) disturb(*solver, seed);
-    for (const int v : {rho_qc, rho_qr}) {
+    for (int v = rho_qc; v < rho_qv + usual.species_count(); ++v) {
       Values specks(values_of(usual, v).size());
       specks[random() % specks.size()] = 1e-3;
       // Across the periodic side, these are at the end of the reach of another strip.
@@ -110,9 +123,8 @@ TEST(StormTeams, SkippingClearRowsChangesNoBit) {
       for (Solver* const solver : {&usual, &teams}) set_values(*solver, v, specks);
     }
     for (Solver* const solver : {&usual, &teams}) take_steps(*solver, 1);
-    for (int v = 0; v < variables; ++v)
-      EXPECT_LE(distance(values_of(usual, v), values_of(teams, v)),
-                ExecTraits<>::is_gpu ? 1e-10 : 0)
+    for (int v = 0; v < variables_of(usual); ++v)
+      EXPECT_LE(distance(values_of(usual, v), values_of(teams, v)), tolerance_for(p))
           << nx << ' ' << v;
   }
 }

@@ -92,13 +92,16 @@ TEST(StormWinds, ASixthOfTheAutomaticStepLeavesAsMuchMotionAfterFourHours) {
     if (static_cast<int>(tried++) % world().size() != world().rank()) continue;
     SCOPED_TRACE(text("seed ", seed, ":\n", identity_of(p.fields())));
     const std::array<double, 2> usual = motion_after_four_hours(p);
+    const std::array<double, 2> single = motion_after_four_hours(with_choices(p, 4));
     p.dt /= 6;
     p.sound_steps = StepLimits(p, background_of(p)).usual_sound_steps(p.dt);
     const std::array<double, 2> finer = motion_after_four_hours(p);
     std::printf("seed %u: ratios of %.2f across and %.2f up\n", seed, usual[0] / finer[0],
                 usual[1] / finer[1]);
-    EXPECT_LT(usual[0], 2 * finer[0]);
-    EXPECT_LT(usual[1], 2 * finer[1]);
+    for (const auto& motion : {usual, single}) {
+      EXPECT_LT(motion[0], 2 * finer[0]);
+      EXPECT_LT(motion[1], 2 * finer[1]);
+    }
   }
 }
 

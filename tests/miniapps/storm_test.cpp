@@ -43,28 +43,29 @@ TEST(Storm, TheBackgroundIsTheCasesAirInBalance) {
 TEST(Storm, UndisturbedAirStaysAsItIsToTheBit) {
   for (const Case& each : cases()) {
     for (const Variant& variant : variants()) {
-      for (const double viscosity : {0, 500}) {
-        Problem p = standard_case(each.name);
+      for (unsigned number = 0; number < choices + 1; ++number) {
+        Problem p = with_choices(standard_case(each.name), number);
         p.nx = 5;
         p.ny = std::min<std::int64_t>(p.ny, 3);
         p.nz = 9;
         p.bubbles.clear();
         p.wave = 0;
-        p.viscosity = viscosity;
+        p.viscosity = number % 3 == 2 ? 500 : 0;
+        p.wind_x = number % 4 == 3 ? 7.3 : 0;
         Solver solver(with_safe_steps(p), variant, alone());
         const std::uint64_t before = solver.digest();
         take_steps(solver, 2);
         take_steps(solver, 2, Frame::wind);
-        EXPECT_EQ(solver.digest(), before) << each.name << ' ' << variant.name << ' ' << viscosity;
+        EXPECT_EQ(solver.digest(), before) << each.name << ' ' << variant.name << ' ' << number;
       }
     }
   }
 }
 
 TEST(Storm, TunedAgreesWithReferenceAndBothKeepTheWaterOnRandomStates) {
-  for (unsigned seed = 0; seed < 24; ++seed) {
+  for (unsigned seed = 0; seed < 52; ++seed) {
     std::mt19937 random(seed);
-    const Problem p = random_problem(random);
+    const Problem p = with_choices(random_problem(random), seed < 24 ? 0 : 1 + seed % 7);
     SCOPED_TRACE(text("seed ", seed));
     Solver fast(p, tuned_kernels(), alone());
     Solver plain(p, find_variant("reference"), alone());
@@ -72,15 +73,15 @@ TEST(Storm, TunedAgreesWithReferenceAndBothKeepTheWaterOnRandomStates) {
       disturb(*solver, seed);
       const Totals before = solver->totals();
       take_steps(*solver, 2, frame_for(seed));
-      EXPECT_NEAR(solver->totals().water / before.water, 1, 2e-15);
+      EXPECT_NEAR(solver->totals().water / before.water, 1, p.is_single ? 5e-8 : 2e-15);
       EXPECT_NEAR(
           (solver->totals().mass_departure - before.mass_departure) / solver->background_mass(), 0,
-          1e-16);
-      for (const Variable v : {rho_qv, rho_qc, rho_qr})
+          p.is_single ? 2e-9 : 1e-16);
+      for (int v = rho_qv; v < variables_of(*solver); ++v)
         EXPECT_GE(std::ranges::min(values_of(*solver, v)), 0);
     }
-    for (int v = 0; v < variables; ++v)
-      EXPECT_LT(distance(values_of(plain, v), values_of(fast, v)), 1e-11) << v;
+    for (int v = 0; v < variables_of(fast); ++v)
+      EXPECT_LT(distance(values_of(plain, v), values_of(fast, v)), p.is_single ? 1e-3 : 1e-11) << v;
   }
 }
 
@@ -113,7 +114,7 @@ TEST(StormLong, ATracerThatIsOneStaysOneInAFullStorm) {
   const std::size_t layer = tracer.size() / storm.background().size();
   double updraft = 0;
   for (int step = 0; step < 150; ++step) {
-    for (int v = 0; v < variables; ++v) set_values(twin, v, values_of(storm, v));
+    for (int v = 0; v < variables_of(storm); ++v) set_values(twin, v, values_of(storm, v));
     Values amount = values_of(storm, rho);
     for (std::size_t n = 0; n < amount.size(); ++n)
       amount[n] = unit * tracer[n] * (storm.background()[n / layer].rho + amount[n]);
@@ -147,6 +148,7 @@ TEST(Storm, AProblemThatIsTurnedGivesTheTurnedAnswer) {
     p.width *= 1.3;
     p.height = 6000;
     p.viscosity = 100;
+    p.is_turbulent = true;
     p.sounding = {1000, {{0, 300, -9, 2, 14}, {2000, 304, 1, 7, 11}, {6000, 318, 15, -4, 1}}};
     Solver first(p, tuned_kernels(), alone());
     Solver second(turned(p), tuned_kernels(), alone());
@@ -174,10 +176,12 @@ TEST(Storm, AProblemThatIsTurnedGivesTheTurnedAnswer) {
 
 TEST(Storm, AVariantStatesTheMemoryThatItTakes) {
   for (const Variant& variant : variants()) {
-    const std::size_t before = pool_stats().live_bytes;
-    const Solver solver(cloudburst(40, 24, 20), variant, alone());
-    const auto taken = static_cast<double>(pool_stats().live_bytes - before);
-    EXPECT_THAT(solver.bytes() / taken, AllOf(testing::Ge(1), testing::Le(1.5))) << variant.name;
+    for (const Problem& p : {cloudburst(40, 24, 20), icestorm(40, 24, 20)}) {
+      const std::size_t before = pool_stats().live_bytes;
+      const Solver solver(p, variant, alone());
+      const auto taken = static_cast<double>(pool_stats().live_bytes - before);
+      EXPECT_THAT(solver.bytes() / taken, AllOf(testing::Ge(1), testing::Le(1.5))) << variant.name;
+    }
   }
   const Problem usual = standard_case("supercell");
   EXPECT_LT(tuned_kernels().bytes(usual, 128, 128) / usual.cell_count(), 350);
@@ -216,6 +220,17 @@ TEST(StormSplit, AStormWithRainHasOneDigest) {
   }
 }
 
+TEST(StormSplit, EachChoiceOfPhysicsAndPrecisionHasOneDigest) {
+  const std::array<const char*, choices> digests{
+      "c527489592acdc80", "488944f2caef6049", "36fe333a9cd973e0", "cfbad2b183ea8e2a",
+      "9349200ae27c29ea", "48e86574eb68ca6d", "694916f14123dffa", "bc463cd47de07e52"};
+  for (unsigned number = 0; number < choices; ++number) {
+    const Result result = result_of(with_choices(icestorm(13, 12, 14), number), 4, world());
+    EXPECT_EQ(result.verdict(), Verdict::pass) << number;
+    EXPECT_EQ(digest_text(result.digest), digests.at(number));
+  }
+}
+
 TEST(StormSplit, AStormInAGaleHasOneDigestWhenItChangesItsFrame) {
   Problem p = cloudburst(14, 13, 14);
   p.height = 7000;
@@ -236,6 +251,7 @@ TEST(StormSplit, HalosThatLoopBackOrOverlapChangeNoBit) {
     p.height = 2500;
     p.viscosity = 100;
     p.sound_steps = 5;
+    p = with_choices(p, ny == 1 ? 2 : 7);
     Solver whole(p, tuned_kernels(), alone());
     Solver looped(p, tuned_kernels(), world().with_loopback(true));
     for (const Frame frame : {Frame::ground, Frame::wind}) {
@@ -253,8 +269,9 @@ TEST(StormSplit, TheReferenceAndTheWaveDoNotDependOnTheSplitEither) {
   wave.nz = 5;
   Problem rainy = cloudburst(13, 12, 6);
   rainy.height = 3000;
-  for (const auto& [problem, kernels] :
-       {std::pair{with_safe_steps(wave), "tuned"}, {rainy, "reference"}}) {
+  for (const auto& [problem, kernels] : {std::pair{with_safe_steps(wave), "tuned"},
+                                         {rainy, "reference"},
+                                         {icestorm(13, 12, 10), "reference"}}) {
     Solver whole(problem, find_variant(kernels), alone());
     Solver split(problem, find_variant(kernels), world());
     for (const Frame frame : {Frame::ground, Frame::wind}) {

@@ -16,7 +16,16 @@ using Values = std::vector<double>;
 
 inline const Variant& tuned_kernels() { return find_variant("tuned"); }
 
-inline constexpr int variables = rho_qr + 2;  ///< of a state with Kessler's scheme
+inline int variables_of(const Solver& solver) { return static_cast<int>(solver.state().size()); }
+
+/// Bits 0, 1 and 2 of the number turn on the ice, the turbulence and single precision.
+inline Problem with_choices(Problem p, unsigned number) {
+  p.microphysics = (number & 1U) != 0 ? "ice" : "kessler";
+  p.is_turbulent = (number & 2U) != 0;
+  p.is_single = (number & 4U) != 0;
+  return p;
+}
+inline constexpr unsigned choices = 8;
 
 inline Values values_of(const Solver& solver, int variable) {
   const FieldView& field = *solver.state()[variable];
@@ -72,17 +81,18 @@ inline Problem random_problem(std::mt19937& random, int most_layers = 12) {
   return p;
 }
 
-/// Adds noise to every variable, and leaves cloud and rain in about half of the cells each.
+/// Adds noise to every variable, and leaves each condensate in about half of the cells.
 inline void disturb(const Solver& solver, unsigned seed) {
   std::mt19937 random(seed);
   std::uniform_real_distribution<double> noise(-1, 1);
-  for (int v = 0; v <= rho_qr; ++v) {
+  for (int v = 0; v < rho_qv + solver.species_count(); ++v) {
     Values values = values_of(solver, v);
     const auto layer =
         static_cast<std::size_t>(solver.grid().own(along_x).size * solver.grid().own(along_y).size);
     for (std::size_t n = v == rho_w ? layer : 0; n < layer * solver.background().size(); ++n) {
       const Layer& air = solver.background()[n / layer];
-      const double scale = std::array{5e-3, 0.5, 8.0, 10.0, 10.0, 0.5 * air.qv, 3e-3, 3e-3}[v];
+      const double scale =
+          std::array{5e-3, 0.5, 8.0, 10.0, 10.0, 0.5 * air.qv, 3e-3}[std::min<int>(v, rho_qc)];
       values[n] += air.rho * scale * noise(random);
       if (v >= rho_qv) values[n] = std::max(values[n], 0.0);
     }

@@ -40,7 +40,7 @@ Config made_up(double error, int odd_run) {
   Config config;
   config.repeats = 3;
   config.turn_seconds = 0;
-  config.unscored.reset();
+  config.unscored.clear();
   config.counters = [] { return Counters{}; };
   config.problems = {
       {"sound", "things", [](const Plan&) { return std::make_unique<MadeUp>(0, -1); }},
@@ -69,15 +69,15 @@ TEST(Suite, GivesNoScoreForAWrongAnswerInAnyRun) {
 
 TEST(Suite, AFigureOutsideTheScoreMayBeRefusedButNotWrong) {
   Config config = made_up(0, -1);
-  config.unscored = {"extra", "things", [](const Plan&) -> std::unique_ptr<Task> {
-                       throw SharedError("the disk is full");
-                     }};
+  config.unscored = {{"extra", "things", [](const Plan&) -> std::unique_ptr<Task> {
+                        throw SharedError("the disk is full");
+                      }}};
   const Result refused = run(config, Context(world()));
   EXPECT_GT(refused.metric("score"), 0);
   EXPECT_EQ(refused.checks.back().state, Check::State::skipped);
   EXPECT_EQ(refused.checks.back().note, "the disk is full");
 
-  config.unscored = made_up(0, 3).problems.back();
+  config.unscored = {made_up(0, 3).problems.back()};
   const Result wrong = run(config, Context(world()));
   EXPECT_EQ(wrong.verdict(), Verdict::wrong);
   EXPECT_FALSE(has_metric(wrong, "score"));
@@ -174,7 +174,9 @@ TEST(Suite, SpreadIsTheStandardDeviationAndIgnoresARareInterruption) {
 }
 
 TEST(SuiteGrids, HaveTheirKnownDigestsOnAnyRanks) {
-  for (const Problem& problem : standard_problems()) {
+  std::vector<Problem> problems = standard_problems();
+  std::ranges::copy(unscored_problems(), std::back_inserter(problems));
+  for (const Problem& problem : problems) {
     if (problem.digests.empty()) continue;
     const std::unique_ptr<Task> task = problem.set_up({0, {world()}});
     task->prepare();

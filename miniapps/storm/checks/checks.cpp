@@ -1,10 +1,19 @@
 #include <storm/checks/checks.hpp>
 
+#include <limits>
+
 namespace squall::storm {
 
 NamedTotals conserved_totals(const Solver& solver) {
   const Totals totals = solver.totals();
   return {{"initial-mass-departure", totals.mass_departure}, {"initial-water", totals.water}};
+}
+
+Drifts allowed_drifts(const Problem& problem, double steps) {
+  if (!problem.is_single) return {1e-13, 1e-12};
+  // Where an increment is under the last bit of the vapour, rounding errs to one side step by step.
+  const double water = std::numeric_limits<float>::epsilon() * (2 + steps / 8);
+  return {water / 100, water};
 }
 
 void judge_totals(const Solver& solver, const NamedTotals& at_start, Result& result) {
@@ -32,8 +41,15 @@ void judge_totals(const Solver& solver, const NamedTotals& at_start, Result& res
        {"rain_mean_mm", fallen / (p.length * p.width)},
        {"rain_max_mm",
         extremes_of(solver.grid(), solver.water_on_ground(), solver.instance()).max}});
-  result.checks.push_back(Check::at_most("mass", d_mass, 1e-13));
-  result.checks.push_back(solver.is_moist() ? Check::at_most("water", d_water, 1e-12)
+  const std::vector<Species> species = species_of(p);
+  for (int kind = rain + 1; kind < solver.species_count(); ++kind) {
+    result.metrics.emplace_back(text(species[kind].name, "_max"),
+                                solver.extremes(mixing_ratio_of(kind)).max);
+    result.metrics.emplace_back(species[kind].total, solver.mass_of(kind));
+  }
+  const Drifts allowed = allowed_drifts(p, result.metric("time") / p.dt);
+  result.checks.push_back(Check::at_most("mass", d_mass, allowed.mass));
+  result.checks.push_back(solver.is_moist() ? Check::at_most("water", d_water, allowed.water)
                                             : Check::skipped("water", "the air is dry"));
 }
 

@@ -9,6 +9,15 @@ namespace squall::storm {
 /// Collective. The totals that the scheme conserves, under the names that checkpoints use.
 NamedTotals conserved_totals(const Solver& solver);
 
+/// Relative changes of the totals.
+struct Drifts {
+  double mass;
+  double water;
+};
+
+/// Those that rounding can explain after so many steps.
+Drifts allowed_drifts(const Problem& problem, double steps);
+
 /// Collective. Adds the metrics of the state, and the checks of its mass and its water.
 void judge_totals(const Solver& solver, const NamedTotals& at_start, Result& result);
 

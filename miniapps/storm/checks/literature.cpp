@@ -14,6 +14,8 @@ struct Published {
   double side;         ///< of the domain along each horizontal axis that it spans
   bool has_converged;  ///< whether the values also hold on finer cells than the case's own
   std::vector<PublishedValue> values;
+  const char* microphysics = "kessler";
+  bool is_turbulent = false;
 };
 
 const std::vector<Published>& published() {
@@ -21,6 +23,17 @@ const std::vector<Published>& published() {
   static const std::vector<Published> table{
       {"supercell", 128e3, false, {{"rain_kg", 2.287e9, 0.25 * 2.287e9}}},
       {"supercell", 64e3, false, {{"rain_kg", 2.309e9, 0.25 * 2.309e9}}},
+      {"supercell",
+       64e3,
+       false,
+       {{"snow_kg", 1.968e9, 0.3 * 1.968e9}, {"graupel_kg", 5.813e9, 0.3 * 5.813e9}},
+       "ice"},
+      {"supercell",
+       64e3,
+       false,
+       {{"snow_kg", 1.909e9, 0.3 * 1.909e9}, {"graupel_kg", 5.284e9, 0.3 * 5.284e9}},
+       "ice",
+       true},
       {"squall-line", 150e3, false, {{"rain_mean_mm", 1.27, 0.3}}},
       {"thermal", 20e3, false, {bryan_fritsch.begin(), bryan_fritsch.end()}},
       {"density-current", 51200, true, {straka.begin(), straka.end()}}};
@@ -45,7 +58,8 @@ bool applies(const Published& known, const Problem& p) {
                              : is_alike(along_y) && std::isfinite(usual.bubbles[0].radius_y);
   return has_shape && p.height == usual.height && suits(along_z, along_z) && p.sounding.empty() &&
          p.wind_x == 0 && p.wind_y == 0 && p.bubbles == usual_bubbles(p) &&
-         p.viscosity == usual.viscosity && p.damping == usual.damping;
+         p.viscosity == usual.viscosity && p.damping == usual.damping &&
+         p.microphysics == known.microphysics && p.is_turbulent == known.is_turbulent;
 }
 
 double front_metres(const Solver& solver) {

@@ -23,7 +23,7 @@ double limit_of(const Solver& solver, double time) {
     coarseness += std::pow(turn / static_cast<double>(p.cells(axis)), 2);
     frequency += turn * std::abs(wind) / p.extent(axis);
   }
-  constexpr double nonlinear = 1e-3;
+  const double nonlinear = p.is_single ? 1e-2 : 1e-3;  // and the rounding of floats
   return 0.1 * (coarseness + frequency * p.dt / p.sound_steps + nonlinear) * (1 + frequency * time);
 }
 

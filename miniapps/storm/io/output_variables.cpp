@@ -1,5 +1,7 @@
 #include <storm/io/output_variables.hpp>
 
+#include <span>
+
 namespace squall::storm {
 namespace {
 
@@ -16,6 +18,9 @@ std::vector<OutputField> output_fields(const Problem& problem) {
       {{"vwnd", "m s-1", "wind along y", "y_wind"}, Quantity::v},
       {{"wwnd", "m s-1", "vertical wind", "upward_air_velocity"}, Quantity::w},
       {{"theta", "K", "potential temperature departure"}, Quantity::theta}};
+  const VariableInfo rain_alone{"rain", "kg m-2", "rain on the ground", "rainfall_amount"};
+  const VariableInfo all_precipitation{"rain", "kg m-2", "precipitation on the ground",
+                                       "precipitation_amount"};
   int kind = 0;
   for (const Species& each : species_of(problem))
     table.push_back(
@@ -24,7 +29,7 @@ std::vector<OutputField> output_fields(const Problem& problem) {
       table.end(),
       {{{"reflectivity", "dBZ", "simulated radar reflectivity", "equivalent_reflectivity_factor"},
         Quantity::reflectivity},
-       {{"rain", "kg m-2", "rain on the ground", "rainfall_amount"}, std::nullopt},
+       {kind > rain + 1 ? all_precipitation : rain_alone, std::nullopt},
        {{"dens", "kg m-3", "dry density departure"}, Quantity::density, false},
        {{"pressure", "Pa", "pressure departure"}, Quantity::pressure, false}});
   return table;
@@ -54,19 +59,29 @@ void add_series(const Solver& solver, OutputChoice& output) {
                    {"theta_max", "K", "greatest potential temperature departure"},
                    {"qr_max", "kg kg-1", "greatest rain water mixing ratio"},
                    {"rain_kg", "kg", "all the rain on the ground"}};
+  const std::vector<Species> species = species_of(solver.problem());
+  for (const Species& each : std::span(species).subspan(rain + 1)) {
+    output.series.push_back(
+        {text(each.name, "_max"), "kg kg-1", text("greatest ", each.long_name)});
+    output.series.push_back({each.total, "kg", text("mass of ", each.name, " in all the air")});
+  }
   output.series_values = [&solver] {
     const Extremes w = solver.extremes(Quantity::w_on_face);
     const Extremes theta = solver.extremes(Quantity::theta);
-    return std::vector{w.min,        w.max, theta.min, theta.max, solver.extremes(Quantity::qr).max,
+    std::vector values{w.min,        w.max, theta.min, theta.max, solver.extremes(Quantity::qr).max,
                        solver.rain()};
+    for (int kind = rain + 1; kind < solver.species_count(); ++kind)
+      values.insert(values.end(),
+                    {solver.extremes(mixing_ratio_of(kind)).max, solver.mass_of(kind)});
+    return values;
   };
 }
 
 }  // namespace
 
-std::vector<std::string> field_names() {
+std::vector<std::string> field_names(const Problem& problem) {
   std::vector<std::string> names;
-  for (const OutputField& field : output_fields({})) names.push_back(field.info.name);
+  for (const OutputField& field : output_fields(problem)) names.push_back(field.info.name);
   return names;
 }
 

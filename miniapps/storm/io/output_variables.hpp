@@ -8,8 +8,8 @@
 
 namespace squall::storm {
 
-/// The names of all the fields that an output can have.
-std::vector<std::string> field_names();
+/// The names of all the fields that its output can have.
+std::vector<std::string> field_names(const Problem& problem);
 
 /// The output of a solver, which must outlive it.
 OutputChoice output_of(const Solver& solver);

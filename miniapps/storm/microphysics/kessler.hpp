@@ -3,7 +3,6 @@
 // Kessler's warm rain. docs/storm-scheme.md has the equations.
 
 #include <storm/microphysics/scheme.hpp>
-#include <storm/problem/thermodynamics.hpp>
 
 namespace squall::storm {
 
@@ -19,12 +18,14 @@ struct Kessler {
   }
 
   KOKKOS_FORCEINLINE_FUNCTION static constexpr bool falls(int kind) { return kind == rain; }
+  KOKKOS_FORCEINLINE_FUNCTION static constexpr bool is_cloud(int kind) { return kind == cloud; }
 
   template <class Real, int N>
   KOKKOS_FORCEINLINE_FUNCTION static Kokkos::Array<Real, N> fall_speeds(
       const FallingWater<Real, N>& water) {
+    const Real Qr = greater(water.Q[rain], negligible_in<Real>);
     Kokkos::Array<Real, N> speeds{};
-    speeds[rain] = Real{36.34} * pow_of(Real{0.001} * water.Q[rain], Real{0.1364}) *
+    speeds[rain] = Real{36.34} * pow_of(Real{0.001} * Qr, Real{0.1364}) *
                    Kokkos::sqrt(water.rho_at_ground / water.rho);
     return speeds;
   }
@@ -64,8 +65,9 @@ struct Kessler {
   /// For the drops of Marshall and Palmer, Z = 3.63e9 Qr^1.75 in mm^6 / m^3.
   template <int N>
   KOKKOS_FUNCTION static double reflectivity(const FallingWater<double, N>& water) {
-    if (!(water.Q[rain] > negligible)) return -HUGE_VAL;
-    return 95.6 + 17.5 * portable::log(water.Q[rain]) / Kokkos::numbers::ln10;
+    constexpr double clear_air = -30;
+    if (!(water.Q[rain] > negligible)) return clear_air;
+    return greater(95.6 + 17.5 * portable::log(water.Q[rain]) / Kokkos::numbers::ln10, clear_air);
   }
 
 private:

@@ -2,6 +2,7 @@
 
 // The table of the schemes of microphysics.
 
+#include <storm/microphysics/ice.hpp>
 #include <storm/microphysics/kessler.hpp>
 
 #include <squall/runtime/error.hpp>
@@ -9,6 +10,8 @@
 namespace squall::storm {
 
 template <Microphysics First, Microphysics... Others> struct SchemeTable {
+  static std::vector<std::string> names() { return {First::name, Others::name...}; }
+
   /// Calls `work(Scheme{})` for the scheme of this name.
   template <class Work> static auto with(const std::string& name, const Work& work) {
     if constexpr (sizeof...(Others) > 0) {
@@ -19,6 +22,6 @@ template <Microphysics First, Microphysics... Others> struct SchemeTable {
   }
 };
 
-using Schemes = SchemeTable<Kessler>;
+using Schemes = SchemeTable<Kessler, Ice>;
 
 }  // namespace squall::storm

@@ -23,4 +23,15 @@ inline Problem cloudburst(std::int64_t nx, std::int64_t ny, std::int64_t nz = 40
   return p;
 }
 
+/// The same with ice and turbulence in single precision. A second chilled layer, higher up, gives
+/// every column all six classes of water. Stored digests depend on it too.
+inline Problem icestorm(std::int64_t nx, std::int64_t ny, std::int64_t nz = 40) {
+  Problem p = cloudburst(nx, ny, nz);
+  p.bubbles.push_back({-22, 0, 6000, INFINITY, 5000, 0, INFINITY});
+  p.microphysics = "ice";
+  p.is_turbulent = true;
+  p.is_single = true;
+  return p;
+}
+
 }  // namespace squall::storm

@@ -39,6 +39,10 @@ Fields Problem::fields() const {
              {"damping", damping},
              {"dt", dt},
              {"sound_steps", std::int64_t{sound_steps}}};
+  // Files that have none of these three settings have their defaults.
+  if (microphysics != Problem().microphysics) all.emplace_back("microphysics", microphysics);
+  if (is_turbulent) all.emplace_back("turbulence", "smagorinsky");
+  if (is_single) all.emplace_back("precision", "single");
   if (!sounding.empty())
     all.emplace_back("sounding_checksum", checksum_of(sounding_text(sounding)));
   return all;

@@ -21,6 +21,7 @@ struct Species {
   const char* name;
   const char* long_name;
   const char* standard_name;  ///< by the CF conventions, or empty
+  const char* total = "";     ///< the name of the metric for all of it in the air, if there is one
 };
 
 /// Every scheme of microphysics has these species first.
@@ -51,6 +52,8 @@ struct Problem {
   double dt = 0;
   int sound_steps = 0;  ///< in a whole step
   std::string microphysics = "kessler";
+  bool is_turbulent = false;  ///< whether it has the closure of Smagorinsky and Lilly
+  bool is_single = false;     ///< whether the state and its arithmetic are in single precision
 
   std::int64_t cells(int axis) const { return std::array{nz, ny, nx}[axis]; }
   double extent(int axis) const { return std::array{height, width, length}[axis]; }
@@ -60,6 +63,8 @@ struct Problem {
   /// 1 / spacing(), or 0 for such an axis.
   double per_spacing(int axis) const { return spans(axis) ? 1 / spacing(axis) : 0; }
   double cell_count() const;
+  double cell_volume() const { return spacing(along_x) * spacing(along_y) * spacing(along_z); }
+  double value_bytes() const { return is_single ? 4 : 8; }
 
   std::vector<GridAxis> grid_axes() const;
 
@@ -67,11 +72,13 @@ struct Problem {
   Fields fields() const;
   /// Those of them that a branch may change.
   static std::vector<std::string> physics() {
-    return {"viscosity", "damping", "dt", "sound_steps"};
+    return {"viscosity", "damping", "dt", "sound_steps", "turbulence", "precision"};
   }
 };
 
-/// Those of the problem's scheme of microphysics.
+/// The schemes of microphysics, with the default first.
+std::vector<std::string> scheme_names();
+/// Those of the problem's scheme.
 std::vector<Species> species_of(const Problem& problem);
 
 /// One of the three stages of a time step.
@@ -103,6 +110,9 @@ inline constexpr double sound_damping = 0.1;
 
 /// A smaller amount of water is none. This keeps subnormal numbers, which are slow, out of a run.
 inline constexpr double negligible = 1e-30;
+/// The same for a type of value. The product of two floats of this size is still a normal number.
+template <class Real>
+inline constexpr Real negligible_in = static_cast<Real>(sizeof(Real) == 8 ? negligible : 1e-15);
 
 /// The parts into which a step is divided, so that rain at 20 m/s crosses at most one cell in each.
 int fall_steps(double dt, double dz);

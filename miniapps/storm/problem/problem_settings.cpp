@@ -119,11 +119,15 @@ Flow read_flow(const Settings& s, const Sounding& sounding) {
   read_grid(s, p);
   p.sounding = sounding;
   read_wind(s, p);
+  read_numerics(s, p);
+  if (p.is_single) p.wave *= 100;  // The usual one would be lost in the last bits of the wind.
   p.viscosity = s.real("viscosity", p.viscosity, 0, 1e6);
   p.damping = s.real("damping", p.damping, 0, 10);
   const Background background = background_of(p);
   require_air(s, p, background);
   account_for_humidity(s, p, background);
+  if (p.microphysics != Problem().microphysics && !is_moist(background))
+    s.reject("microphysics", "has no effect, since the air is dry");
   read_bubbles(s, p);
   const StepLimits limits(p, background);
   if (const double mach = limits.mach(); mach > largest_mach) {
@@ -141,6 +145,7 @@ Flow read_flow(const Settings& s, const Sounding& sounding) {
 
 void read_steps(const Settings& s, const StepLimits& limits, Problem& p) {
   p.dt = s.real("dt", p.dt, 1e-12, 1e4);
+  if (p.microphysics == "ice" && p.dt >= 180) s.reject("dt", "must be under 180 s with ice");
   if (p.dt > limits.longest_dt()) {
     s.reject("dt", text("is too long for the background's wind and sound, or for the viscosity; ",
                         limits.safe_dt(), " s is safe"));
@@ -156,6 +161,12 @@ void read_steps(const Settings& s, const StepLimits& limits, Problem& p) {
 
 }  // namespace
 
+void read_numerics(const Settings& settings, Problem& problem) {
+  problem.microphysics = settings.choice("microphysics", scheme_names());
+  problem.is_turbulent = settings.choice("turbulence", {"none", "smagorinsky"}) != "none";
+  problem.is_single = settings.choice("precision", {"double", "single"}) == "single";
+}
+
 std::vector<Option> problem_options() {
   return {
       {"case", "NAME", comma_list(names_of(cases())) + " (" + cases()[0].name + ")"},
@@ -168,6 +179,9 @@ std::vector<Option> problem_options() {
       {"sounding", "FILE", "the background by height, as WRF's input_sounding"},
       {"wind", "U,V", "added to the background's wind, to keep a storm in place (0,0)", true},
       {"bubble", "K,X,Y,Z,RX,RY,RZ", "replaces the case's bubble; may be repeated, or none", true},
+      {"microphysics", "kessler|ice", "warm rain, or six classes of water (kessler)"},
+      {"turbulence", "none|smagorinsky", "mixing by eddies that are smaller than a cell (none)"},
+      {"precision", "double|single", "of the state and its arithmetic (double)"},
       {"viscosity", "M2/S", "diffusion of the winds, theta and the water (by case: 0)"},
       {"damping", "1/S", "of w in the highest quarter, at the lid (by case: 0.2)"},
       {"dt", "S", "the time step (a safe one)"},

@@ -8,6 +8,9 @@ namespace squall::storm {
 
 std::vector<Option> problem_options();
 
+/// Reads only the microphysics, the turbulence and the precision.
+void read_numerics(const Settings& settings, Problem& problem);
+
 /// Throws for a setting that is bad, that could have no effect, or that could not be stable.
 Problem read_problem(const Settings& settings, const Sounding& sounding);
 

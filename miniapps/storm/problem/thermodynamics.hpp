@@ -9,14 +9,33 @@
 namespace squall::storm {
 
 // The portable functions, for either type of value.
-template <class Real> KOKKOS_FORCEINLINE_FUNCTION Real exp_of(Real x) {
-  return static_cast<Real>(portable::exp(static_cast<double>(x)));
-}
-template <class Real> KOKKOS_FORCEINLINE_FUNCTION Real log_of(Real x) {
-  return static_cast<Real>(portable::log(static_cast<double>(x)));
-}
+KOKKOS_FORCEINLINE_FUNCTION double exp_of(double x) { return portable::exp(x); }
+KOKKOS_FORCEINLINE_FUNCTION float exp_of(float x) { return portable::expf(x); }
+KOKKOS_FORCEINLINE_FUNCTION double log_of(double x) { return portable::log(x); }
+KOKKOS_FORCEINLINE_FUNCTION float log_of(float x) { return portable::logf(x); }
 template <class Real> KOKKOS_FORCEINLINE_FUNCTION Real pow_of(Real x, Real y) {
   return exp_of(y * log_of(x));
+}
+
+// Unlike Kokkos::min, max and clamp, these become vector instructions.
+template <class Real>
+KOKKOS_FORCEINLINE_FUNCTION Real lesser(Real a, std::type_identity_t<Real> b) {
+  return a < b ? a : b;
+}
+template <class Real>
+KOKKOS_FORCEINLINE_FUNCTION Real greater(Real a, std::type_identity_t<Real> b) {
+  return a > b ? a : b;
+}
+template <class Real>
+KOKKOS_FORCEINLINE_FUNCTION Real within(Real a, std::type_identity_t<Real> least,
+                                        std::type_identity_t<Real> most) {
+  return lesser(greater(a, least), most);
+}
+
+/// In kelvin, from the pressure, the density of the dry air and that of the vapour.
+template <class Real>
+KOKKOS_FORCEINLINE_FUNCTION Real temperature_of(Real pressure, Real density, Real Qv) {
+  return pressure / (Real{rd} * Kokkos::fma(Real{rv_over_rd}, Qv, density));
 }
 
 /// The mixing ratio of saturated air, by the formula of Tetens.

@@ -7,28 +7,32 @@
 namespace squall::storm::reference {
 
 /// One equation of a column's system: below W[k-1] + here W[k] + above W[k+1] = right.
-struct Equation {
-  double below;
-  double here;
-  double above;
-  double right;
+template <class Real> struct Equation {
+  Real below;
+  Real here;
+  Real above;
+  Real right;
 };
 
-struct Sound {
-  Domain d;
-  Diagnosed x;
-  Tendencies R;
-  State s;           ///< It is advanced in place.
-  Values p_d;        ///< the damped pressure
-  Values F[axes];    ///< the mean of the mass fluxes so far
-  Values known_rho;  ///< rho and Theta after the step, without the part that the new W brings
-  Values known_Theta;
-  Values ratio;  ///< These two are for the elimination.
-  Values new_W;
-  double h;
-  double share;  ///< of this step in the stage
+template <class Real> struct Sound {
+  static constexpr Real g{gravity};
+  static constexpr Real of_new{new_weight};
+  static constexpr Real of_old{old_weight};
 
-  KOKKOS_FUNCTION double pressure(Point p, double Theta) const { return x.P(p) + x.C(p) * Theta; }
+  Domain<Real> d;
+  Diagnosed<Real> x;
+  Tendencies<Real> R;
+  State<Real> s;           ///< It is advanced in place.
+  Values<Real> p_d;        ///< the damped pressure
+  Values<Real> F[axes];    ///< the mean of the mass fluxes so far
+  Values<Real> known_rho;  ///< rho and Theta after the step, without the part that the new W brings
+  Values<Real> known_Theta;
+  Values<Real> ratio;  ///< These two are for the elimination.
+  Values<Real> new_W;
+  Real h;
+  Real share;  ///< of this step in the stage
+
+  KOKKOS_FUNCTION Real pressure(Point p, Real Theta) const { return x.P(p) + x.C(p) * Theta; }
 
   /// Advances U or V.
   KOKKOS_FUNCTION void push(int axis, Point p) const {
@@ -39,7 +43,7 @@ struct Sound {
   /// Moves rho and Theta with the new U and V, and with the old W's part of the vertical flux.
   KOKKOS_FUNCTION void compress(Point p) const {
     const auto mass = [&](int axis, Point face) {
-      return (axis == along_z ? old_weight : 1) * s.V[axis](face);
+      return (axis == along_z ? Real{of_old} : 1) * s.V[axis](face);
     };
     const auto heat = [&](int axis, Point face) {
       return plain_heat_flux(d, x, mass(axis, face), axis, face);
@@ -49,23 +53,21 @@ struct Sound {
   }
 
   /// That for the new W on the face below p.
-  KOKKOS_FUNCTION Equation equation(Point p) const {
+  KOKKOS_FUNCTION Equation<Real> equation(Point p) const {
     const Point under = p.moved(along_z, -1);
     const auto mean_pressure = [&](Point at) {
-      return pressure(at, new_weight * known_Theta(at) + old_weight * s.Theta(at));
+      return pressure(at, of_new * known_Theta(at) + of_old * s.Theta(at));
     };
-    const auto mean_rho = [&](Point at) {
-      return new_weight * known_rho(at) + old_weight * s.rho(at);
-    };
-    const auto theta = [&](Point face) { return plain_heat_flux(d, x, 1, along_z, face); };
-    const double a = on_face(x.a, along_z, p);
-    const double e = new_weight * h / d.spacing[along_z];
-    const double A = a * e * e;
-    const double B = a * e * new_weight * h * gravity / 2;
-    const double force =
-        a * (gradient(d, mean_pressure, along_z, p) + gravity * on_face(mean_rho, along_z, p));
+    const auto mean_rho = [&](Point at) { return of_new * known_rho(at) + of_old * s.rho(at); };
+    const auto theta = [&](Point face) { return plain_heat_flux(d, x, Real{1}, along_z, face); };
+    const Real a = on_face(x.a, along_z, p);
+    const Real e = of_new * h / d.spacing[along_z];
+    const Real A = a * e * e;
+    const Real B = a * e * of_new * h * g / 2;
+    const Real force =
+        a * (gradient(d, mean_pressure, along_z, p) + g * on_face(mean_rho, along_z, p));
     return {.below = B - A * x.C(under) * theta(under),
-            .here = 1 + h * d.background[p.level()].damping + A * (x.C(under) + x.C(p)) * theta(p),
+            .here = 1 + h * d.background(p).damping + A * (x.C(under) + x.C(p)) * theta(p),
             .above = -B - A * x.C(p) * theta(p.moved(along_z, 1)),
             .right = s.V[along_z](p) + h * (R.V[along_z](p) - force)};
   }
@@ -74,8 +76,8 @@ struct Sound {
   KOKKOS_FUNCTION void solve_column(Index j, Index i) const {
     for (Index k = 1; k < d.nz; ++k) {
       const Point p{{k, j, i}};
-      const Equation row = equation(p);
-      const double pivot = row.here - row.below * ratio(p.moved(along_z, -1));
+      const Equation<Real> row = equation(p);
+      const Real pivot = row.here - row.below * ratio(p.moved(along_z, -1));
       ratio(p) = row.above / pivot;
       new_W(p) = (row.right - row.below * new_W(p.moved(along_z, -1))) / pivot;
     }
@@ -88,17 +90,17 @@ struct Sound {
   /// Adds what the new W brings.
   KOKKOS_FUNCTION void finish(Point p) const {
     const auto mass = [&](int axis, Point face) {
-      return axis == along_z ? new_weight * new_W(face) : 0;
+      return axis == along_z ? of_new * new_W(face) : 0;
     };
     const auto heat = [&](int axis, Point face) {
       return plain_heat_flux(d, x, mass(axis, face), axis, face);
     };
-    const double before = pressure(p, s.Theta(p));
+    const Real before = pressure(p, s.Theta(p));
     s.rho(p) = known_rho(p) - h * divergence(d, mass, p);
     s.Theta(p) = known_Theta(p) - h * divergence(d, heat, p);
-    const double after = pressure(p, s.Theta(p));
-    p_d(p) = after + sound_damping * (after - before);
-    F[along_z](p) += share * (new_weight * new_W(p) + old_weight * s.V[along_z](p));
+    const Real after = pressure(p, s.Theta(p));
+    p_d(p) = after + Real{sound_damping} * (after - before);
+    F[along_z](p) += share * (of_new * new_W(p) + of_old * s.V[along_z](p));
     s.V[along_z](p) = new_W(p);
   }
 };

@@ -8,43 +8,47 @@
 namespace squall::storm::reference {
 
 /// x^y, for an amount of water x.
-KOKKOS_INLINE_FUNCTION double power(double x, double y) {
-  return x > negligible ? portable::pow(x, y) : 0;
+template <class Real> KOKKOS_FUNCTION Real power(Real x, double y) {
+  return x > Real{negligible} ? pow_of(x, static_cast<Real>(y)) : 0;
 }
 
 template <> struct Plain<Kessler> : Kessler {
-  KOKKOS_FUNCTION static Kokkos::Array<double, 3> fall_speeds(
-      const FallingWater<double, 3>& water) {
+  template <class Real>
+  KOKKOS_FUNCTION static Kokkos::Array<Real, 3> fall_speeds(const FallingWater<Real, 3>& water) {
     return {0, 0,
-            36.34 * power(0.001 * water.Q[rain], 0.1364) *
+            Real{36.34} * power(Real{0.001} * water.Q[rain], 0.1364) *
                 Kokkos::sqrt(water.rho_at_ground / water.rho)};
   }
 
-  KOKKOS_FUNCTION static MoistAir<double, 3> converted(const MoistAir<double, 3>& before, double dt,
-                                                       Condensation constants = {}) {
-    using Kokkos::max, Kokkos::min;
+  template <class Real>
+  KOKKOS_FUNCTION static MoistAir<Real, 3> converted(const MoistAir<Real, 3>& before, Real dt,
+                                                     Condensation constants = {}) {
+    constexpr Real milli{0.001};
+    constexpr Real L{lv};
+    const auto c = static_cast<Real>(constants.heat_capacity);
+    const auto slope = static_cast<Real>(constants.slope);
     auto [theta, q, density, exner, p] = before;
-    double qv = q[vapour];
-    double qc = q[cloud];
-    double qr = q[rain];
-    const double made =
-        min(qc, qc - (qc - 0.001 * dt * max(qc - 0.001, 0.0)) / (1 + 2.2 * dt * power(qr, 0.875)));
+    Real qv = q[vapour];
+    Real qc = q[cloud];
+    Real qr = q[rain];
+    const Real made = lesser(qc, qc - (qc - milli * dt * greater(qc - milli, 0)) /
+                                          (1 + Real{2.2} * dt * power(qr, 0.875)));
     qc -= made;
     qr += made;
 
-    const double T = theta * exner;
-    const double X = 0.001 * density * qr;
-    const double qs = saturation(T, p);
-    const double G = (qv - qs) / (1 + qs * constants.slope * lv /
-                                          (constants.heat_capacity * (T - 36) * (T - 36)));
-    const double most = dt * (1.6 + 124.9 * power(X, 0.2046)) * power(X, 0.525) *
-                        max(qs - qv, 0.0) / (0.001 * density * qs * (5.4e5 + 2.55e8 / (p * qs)));
-    const double E = min(min(most, max(-G - qc, 0.0)), qr);
-    const double K = max(G, -qc);
+    const Real T = theta * exner;
+    const Real X = milli * density * qr;
+    const Real qs = saturation(T, p);
+    const Real G = (qv - qs) / (1 + qs * slope * L / (c * (T - 36) * (T - 36)));
+    const Real most = dt * (Real{1.6} + Real{124.9} * power(X, 0.2046)) * power(X, 0.525) *
+                      greater(qs - qv, 0) /
+                      (milli * density * qs * (Real{5.4e5} + Real{2.55e8} / (p * qs)));
+    const Real E = lesser(lesser(most, greater(-G - qc, 0)), qr);
+    const Real K = greater(G, -qc);
     qv += E - K;
     qc += K;
     qr -= E;
-    theta += lv * (K - E) / (constants.heat_capacity * exner);
+    theta += L * (K - E) / (c * exner);
     return {theta, {qv, qc, qr}, density, exner, p};
   }
 };

@@ -25,6 +25,11 @@ public:
                                : at<double>(variable, k, j, i);
   }
 
+  /// A value as the air's fields would hold it.
+  KOKKOS_FORCEINLINE_FUNCTION double rounded(double value) const {
+    return is_single_ ? static_cast<float>(value) : value;
+  }
+
   KOKKOS_FORCEINLINE_FUNCTION void set(int variable, Index k, Index j, Index i,
                                        double value) const {
     if (is_single(variable))

@@ -35,7 +35,7 @@ public:
       case Quantity::w: return (at(rho_w) + state_(rho_w, k + 1, j, i)) / (2 * density);
       case Quantity::theta:
         return (air.Theta + at(rho_theta)) / (density + rv_over_rd * at(rho_qv)) -
-               air.Theta / (air.rho + rv_over_rd * (air.rho * air.qv));
+               air.Theta / (air.rho + rv_over_rd * state_.rounded(air.rho * air.qv));
       case Quantity::density: return at(rho);
       case Quantity::pressure: return air.pressure * pressure_excess(at(rho_theta) / air.Theta);
       case Quantity::reflectivity: return reflectivity(k, j, i);
@@ -49,13 +49,20 @@ public:
 
 private:
   KOKKOS_FUNCTION double reflectivity(Index k, Index j, Index i) const {
-    constexpr double clear_air = -30;
+    const Layer& air = layers_[k];
     FallingWater<double, Scheme::species_count> water{
-        {}, layers_[k].rho + state_(rho, k, j, i), layers_[0].rho};
-    for (int kind = 0; kind < Scheme::species_count; ++kind) {
-      if (Scheme::falls(kind)) water.Q[kind] = state_(rho_qv + kind, k, j, i);
+        {}, air.rho + state_(rho, k, j, i), layers_[0].rho, air.theta * air.exner};
+    bool has_any = false;
+    each_that_falls<Scheme>([&](int kind) {
+      water.Q[kind] = state_(rho_qv + kind, k, j, i);
+      has_any = has_any || water.Q[kind] > 0;
+    });
+    if (has_any) {
+      const double excess = pressure_excess(state_(rho_theta, k, j, i) / air.Theta);
+      water.temperature =
+          temperature_of(air.pressure * (1 + excess), water.rho, state_(rho_qv, k, j, i));
     }
-    return greater(Scheme::reflectivity(water), clear_air);
+    return Scheme::reflectivity(water);
   }
 
   AnyState state_;

@@ -4,7 +4,8 @@
 
 namespace squall::storm {
 
-/// Queues one part of a step under its timer: advection, sound, water, physics or halos.
+/// Queues one part of a step under its timer: advection, sound, water, turbulence, physics or
+/// halos.
 template <class Work>
 void phase(const DefaultExec& exec, std::string_view timer, const Work& work) {
   const DeviceTimer timing(timer, exec);

@@ -40,11 +40,14 @@ void Solver::step(double dt, double time) {
 
 Totals Solver::totals() const {
   const auto sum = [&](int variable) { return sum_of(grid_, *state_[variable], instance_); };
-  const double volume =
-      problem_.spacing(along_x) * problem_.spacing(along_y) * problem_.spacing(along_z);
+  const double volume = problem_.cell_volume();
   double water = 0;
   for (int kind = 0; kind < species_count(); ++kind) water += sum(rho_qv + kind);
   return {volume * sum(rho), volume * water + rain()};
+}
+
+double Solver::mass_of(int species) const {
+  return problem_.cell_volume() * sum_of(grid_, *state_[rho_qv + species], instance_);
 }
 
 double Solver::rain() const {

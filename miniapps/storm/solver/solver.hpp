@@ -68,7 +68,9 @@ public:
 
   std::uint64_t digest() const { return digest_of(grid_, state_, instance_); }
   Totals totals() const;
-  /// On the ground, in kilograms.
+  /// All of one species in the air, in kilograms.
+  double mass_of(int species) const;
+  /// All the water on the ground, in kilograms.
   double rain() const;
   double background_mass() const;
   Extremes extremes(Quantity quantity) const;

@@ -107,7 +107,7 @@ template <class Real> struct Faces {
 
 /// A value, or 0 in place of a negligible one.
 template <class Real> KOKKOS_FORCEINLINE_FUNCTION Real flushed(Real value) {
-  return Kokkos::abs(value) < Real{negligible} ? 0 : value;
+  return Kokkos::abs(value) < negligible_in<Real> ? 0 : value;
 }
 
 /// 1 / spacing along each axis, times a factor.

@@ -41,32 +41,35 @@ public:
   /// Runs a kernel of transport.hpp.
   template <class Kernel>
   void parts(const std::string& label, const Region& region, const Kernel& kernel) const {
-    parallel_for(exec_, label, scratch_.extent(0), [&](int thread) {
-      std::array<ClearRows, Kernel::parts> clear;
-      strips_of_thread(region.all, thread, [&](const Strip& strip) {
-        transport_strip(kernel, strip, clear.data(),
-                        std::make_integer_sequence<int, Kernel::parts>());
-      });
+    each_strip(label, region, [&](const Strip& strip) {
+      transport_strip(kernel, strip, std::make_integer_sequence<int, Kernel::parts>());
     });
   }
 
-  /// Calls `kernel(level, cell, is_needed)`, at least for the cells that have a `need`.
-  template <class Kernel> void where_needed(const std::string& label, const Kernel& kernel) const {
-    each_row(label, {block_.columns()}, kernel,
+  /// The same for that of the water. One piece of code serves every species of every scheme.
+  template <class Kernel>
+  void species(const std::string& label, const Region& region, const Kernel& kernel) const {
+    std::array<decltype(kernel.template some<1>(0)), Kernel::parts> each;
+    for (int kind = 0; kind < Kernel::parts; ++kind) each[kind] = kernel.template some<1>(kind);
+    each_species(label, region, each.data(), Kernel::parts);
+  }
+
+  /// Calls `kernel(level, cell, is_needed)`, at least for the cells whose `need` is positive.
+  template <class Kernel>
+  void where_needed(const std::string& label, const Region& region, const Kernel& kernel) const {
+    each_row(label, region, kernel,
              [](const Kernel& k, const Level<Real>& level, Index first, int count, Real* needs) {
-               SQUALL_VECTORIZE
-               for (int i = 0; i < count; ++i) needs[i] = k.need(level, first + i);
-               const auto is_needed = [&](int i) {
-                 return std::any_of(needs + i, needs + std::min(i + 8, count),
-                                    [](Real need) { return need > 0; });
-               };
-               for (int from = 0, to = 0; from < count; from = to + 8) {
-                 for (to = from; to < count && is_needed(to);) to += 8;
-                 const int end = std::min(to, count);
-                 SQUALL_VECTORIZE
-                 for (int i = from; i < end; ++i) k(level, first + i, needs[i] > 0);
-               }
+               along_needed(
+                   count, needs, [&](int i) { return k.need(level, first + i); },
+                   [&](int i) { k(level, first + i, needs[i] > 0); });
              });
+  }
+
+  /// Takes the Fall down through all the columns of a strip together.
+  template <class Kernel> void downwards(const std::string& label, const Kernel& kernel) const {
+    each_strip(label, {block_.columns()}, [&](const Strip& strip) {
+      for (int step = 0; step < kernel.steps; ++step) fall_through(kernel, strip);
+    });
   }
 
   /// Sweeps up and down all the columns of a strip together.
@@ -83,6 +86,7 @@ private:
 
   struct Strip {
     Index first;  ///< its first cell
+    Index place;  ///< of that on the ground, which has rows but no levels
     int count;    ///< of columns
     Real* scratch;
     bool follows;  ///< whether this thread has just done the same columns of the slab before
@@ -104,6 +108,29 @@ private:
     for (; i < count; ++i) body(i);
   }
 
+  /// Calls `body(i)` for each run of 8 cells in which any has a positive `need(i)`.
+  template <class Need, class Body>
+  static void along_needed(int count, Real* needs, const Need& need, const Body& body) {
+    constexpr int run = 8;
+    int needed = 0;
+    SQUALL_VECTORIZE
+    for (int i = 0; i < count; ++i) {
+      needs[i] = need(i);
+      needed += needs[i] > 0 ? 1 : 0;
+    }
+    if (needed == 0) return;
+    const auto is_needed = [&](int i) {
+      return std::any_of(needs + i, needs + std::min(i + run, count),
+                         [](Real one) { return one > 0; });
+    };
+    for (int from = 0, to = 0; from < count; from = to + run) {
+      for (to = from; to < count && is_needed(to);) to += run;
+      const int end = std::min(to, count);
+      SQUALL_VECTORIZE
+      for (int i = from; i < end; ++i) body(i);
+    }
+  }
+
   template <class Work>
   void each_strip(const std::string& label, const Region& region, const Work& work) const {
     parallel_for(exec_, label, scratch_.extent(0),
@@ -121,8 +148,8 @@ private:
     for (Index strip = own.first; strip < own.end(); ++strip) {
       const int i = static_cast<int>(strip / box.ny) * width;
       const int j = static_cast<int>(strip % box.ny);
-      work(Strip{block_.at(0, box.y0 + j, box.x0 + i), std::min(width, box.nx - i),
-                 &scratch_(thread, 0), strip > own.first && j > 0});
+      work(Strip{block_.at(0, box.y0 + j, box.x0 + i), Index{box.y0 + j} * block_.sz + box.x0 + i,
+                 std::min(width, box.nx - i), &scratch_(thread, 0), strip > own.first && j > 0});
     }
   }
 
@@ -143,43 +170,96 @@ private:
     }
   }
 
+  template <class Kernel>
+  [[gnu::flatten, gnu::noinline]] void fall_through(const Kernel kernel, const Strip strip) const {
+    const Index row = row_;
+    Real* const needs = strip.scratch + Kernel::species * row;
+    std::fill_n(strip.scratch, Kernel::species * row, Real{0});
+    const auto arriving = [&](int i) {
+      typename Kernel::Amounts amounts{};
+      Kernel::each_species([&](int kind) { amounts[kind] = strip.scratch[kind * row + i]; });
+      return amounts;
+    };
+    for (int k = block_.nz - 1; k >= 0; --k) {
+      const Level<Real> level = levels_[k];
+      const Index c = strip.first + Index{k} * block_.sz;
+      along_needed(
+          strip.count, needs, [&](int i) { return kernel.need(c + i, arriving(i)); },
+          [&](int i) {
+            const typename Kernel::Amounts leaving = kernel(level, c + i, arriving(i));
+            Kernel::each_species([&](int kind) { strip.scratch[kind * row + i] = leaving[kind]; });
+          });
+    }
+    for (int i = 0; i < strip.count; ++i) kernel.land(strip.place + i, arriving(i));
+  }
+
+  /// Where one of so many parts keeps its fluxes through the upper faces along z and y, for the
+  /// next level and the next slab.
+  struct Fluxes {
+    Real* below;
+    Real* south;
+    Real* west;
+  };
+
+  Fluxes fluxes_of(const Strip& strip, int k, int part, int parts) const {
+    return {strip.scratch + part * row_, strip.scratch + (parts * (2 + k) + part) * row_,
+            strip.scratch + parts * row_};
+  }
+
   template <class Kernel, int... part>
   [[gnu::flatten, gnu::noinline]] void transport_strip(
-      const Kernel kernel, const Strip strip, ClearRows* clear,
-      std::integer_sequence<int, part...> /*parts*/) const {
+      const Kernel kernel, const Strip strip, std::integer_sequence<int, part...> /*parts*/) const {
     std::fill_n(strip.scratch, Kernel::parts * row_, Real{0});  // Nothing passes the floor.
-    (look_around<part>(kernel, strip, clear[part]), ...);
     for (int k = 0; k < block_.nz; ++k) {
       const Level<Real> level = levels_[k];
-      (transport_row<part>(kernel, level, k, strip, clear[part]), ...);
+      (transport_row<part>(kernel, level, k, strip, fluxes_of(strip, k, part, Kernel::parts)), ...);
     }
   }
 
-  template <int part, class Kernel>
-  void look_around(const Kernel& kernel, const Strip& strip, ClearRows& clear) const {
-    if constexpr (Kernel::is_sparse(part))
-      clear.move_to(block_, kernel.q[part] + strip.first, strip.count, strip.follows);
+  template <class Kernel>
+  void each_species(const std::string& label, const Region& region, const Kernel* each,
+                    int count) const {
+    parallel_for(exec_, label, scratch_.extent(0), [&](int thread) {
+      std::array<ClearRows, most_species> clear;
+      strips_of_thread(region.all, thread,
+                       [&](const Strip& strip) { water_strip(each, count, strip, clear.data()); });
+    });
   }
 
-  /// It works out each flux once. Those through the upper faces along z and y wait in the scratch
-  /// memory for the next level and the next slab.
-  template <int part, class Kernel>
-  void transport_row(const Kernel& kernel, const Level<Real>& level, int k, const Strip& strip,
-                     const ClearRows& clear) const {
-    const Index c = strip.first + Index{k} * block_.sz;
-    const int count = strip.count;
-    Real* const below = strip.scratch + part * row_;
-    Real* const west = strip.scratch + Kernel::parts * row_;
-    Real* const south = strip.scratch + (Kernel::parts * (2 + k) + part) * row_;
-    if constexpr (Kernel::is_sparse(part)) {
-      if (clear.is_clear(k)) {
-        along_row(kernel.template streams_when_clear<part>(), c + block_.sz, count, [&](int i) {
-          kernel.out[part][c + i] = kernel.template after<part>(c + i, 0);
-          below[i] = south[i] = 0;
+  /// Most air has vapour, and none of the other species.
+  template <class Kernel>
+  [[gnu::flatten, gnu::noinline]] void water_strip(const Kernel* each, int count, const Strip strip,
+                                                   ClearRows* clear) const {
+    std::fill_n(strip.scratch, count * row_, Real{0});
+    for (int kind = cloud; kind < count; ++kind)
+      clear[kind].move_to(block_, each[kind].q[0] + strip.first, strip.count, strip.follows);
+    for (int k = 0; k < block_.nz; ++k) {
+      const Level<Real> level = levels_[k];
+      const Index c = strip.first + Index{k} * block_.sz;
+      for (int kind = 0; kind < count; ++kind) {
+        const Kernel kernel = each[kind];
+        const Fluxes kept = fluxes_of(strip, k, kind, count);
+        if (kind == vapour || !clear[kind].is_clear(k)) {
+          transport_row<0>(kernel, level, k, strip, kept);
+          continue;
+        }
+        along_row(kernel.template streams_when_clear<0>(), c + block_.sz, strip.count, [&](int i) {
+          kernel.out[0][c + i] = kernel.template after<0>(c + i, 0);
+          kept.below[i] = kept.south[i] = 0;
         });
-        return;
       }
     }
+  }
+
+  /// It works out each flux once.
+  template <int part, class Kernel>
+  void transport_row(const Kernel& kernel, const Level<Real>& level, int k, const Strip& strip,
+                     const Fluxes& kept) const {
+    const Index c = strip.first + Index{k} * block_.sz;
+    const int count = strip.count;
+    Real* const below = kept.below;
+    Real* const south = kept.south;
+    Real* const west = kept.west;
     SQUALL_VECTORIZE
     for (int i = 0; i <= count; ++i) west[i] = kernel.template flux<part, along_x, 0>(level, c + i);
     if (!strip.follows) {

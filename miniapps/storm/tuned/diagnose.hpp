@@ -12,16 +12,22 @@ constexpr double binomial(double top, int n) {
 }
 template <int N> inline constexpr double pressure_coefficient = binomial(cp_over_cv, N);
 
-/// (1 + share)^gamma - 1, by its series. It is exact to rounding for a share of up to 0.15, and to
-/// 1e-8 for the largest that is possible.
+/// (1 + share)^gamma - 1, by its series. It is exact to rounding for a share of up to 0.15. For the
+/// largest that is possible, doubles are right to 1e-8, and floats to 2e-5.
 template <int N = 1, class Real> KOKKOS_FORCEINLINE_FUNCTION Real excess_by_series(Real share) {
   constexpr Real coefficient{pressure_coefficient<N>};
-  if constexpr (N == 16) {
+  if constexpr (N == 2 * sizeof(Real)) {
     return coefficient;
   } else {
     const Real rest = Kokkos::fma(excess_by_series<N + 1>(share), share, coefficient);
     return N == 1 ? rest * share : rest;
   }
+}
+
+/// The whole pressure, from the departure of Theta.
+template <class Real>
+KOKKOS_FORCEINLINE_FUNCTION Real pressure_of(const Level<Real>& level, Real Theta) {
+  return Kokkos::fma(level.pressure, excess_by_series(Theta * level.per_Theta), level.pressure);
 }
 
 /// The value of each field in one cell.

@@ -39,6 +39,12 @@ template <class Real> struct Diagnosed {
   Real* density;  ///< only with a viscosity
 };
 
+/// What the turbulence derives from the start of the step.
+template <class Real> struct Mixing {
+  Real* K;                   ///< rho Km
+  Real* tendency[axes + 1];  ///< of W, V, U and Theta, in the cells that have any K near them
+};
+
 template <class Real, int species> struct FieldTable {
   State<Real, species> start;  ///< of the time step
   State<Real, species> next;   ///< what the latest stage has made of it
@@ -48,9 +54,10 @@ template <class Real, int species> struct FieldTable {
   Real* R_Theta;
   Real* S[2];  ///< the sum of the sound steps' pressures, which alternates between the two
   Real* sum_of_S;
+  Mixing<Real> mixing{};
 
   /// `take()` gives the memory of one more field.
-  template <class Take> FieldTable(const Take& take, bool is_viscous) {
+  template <class Take> FieldTable(const Take& take, const Problem& problem) {
     for (State<Real, species>* const state : {&start, &next}) {
       state->air = {take(), take(), take(), take(), take()};
       std::generate_n(state->Q.data(), species, take);
@@ -64,12 +71,13 @@ template <class Real, int species> struct FieldTable {
     R_Theta = take();
     std::ranges::generate(S, take);
     sum_of_S = take();
-    x.density = is_viscous ? take() : nullptr;
+    x.density = problem.viscosity > 0 ? take() : nullptr;
+    if (problem.is_turbulent) mixing = {take(), {take(), take(), take(), take()}};
   }
 
-  static int count(bool is_viscous) {
+  static int count(const Problem& problem) {
     int taken = 0;
-    const FieldTable unused([&] { return ++taken, static_cast<Real*>(nullptr); }, is_viscous);
+    const FieldTable unused([&] { return ++taken, static_cast<Real*>(nullptr); }, problem);
     return taken;
   }
 

@@ -96,6 +96,26 @@ template <class Real, class Kernel> struct IfNeeded {
   }
 };
 
+/// Gives each thread a column, which it takes the Fall down through.
+template <class Real, class Kernel> struct EachColumn {
+  Kernel kernel;
+  Block block;
+  const Level<Real>* levels;
+
+  KOKKOS_FORCEINLINE_FUNCTION void operator()(Index thread) const {
+    const auto j = static_cast<int>(thread / block.nx);
+    const auto i = static_cast<int>(thread % block.nx);
+    for (int step = 0; step < kernel.steps; ++step) {
+      typename Kernel::Amounts arriving{};
+      for (int k = block.nz - 1; k >= 0; --k) {
+        const Index c = block.at(k, j, i);
+        if (kernel.need(c, arriving) > 0) arriving = kernel(levels[k], c, arriving);
+      }
+      kernel.land(Index{j} * block.sz + i, arriving);
+    }
+  }
+};
+
 /// A team takes some neighbouring columns of one slab. All its threads set up the equations, one
 /// for each column solves them in scratch memory, and all finish the cells.
 template <class Real, SoundStep which> class SoundTeams {
@@ -204,9 +224,9 @@ struct OnDevice {
   /// The fewer teams that must fit on a multiprocessor, the more registers a thread gets. With more
   /// than two, AMD's GPUs would spill some.
   template <int resident>
-  using Limits =
-      ExecTraits<>::LaunchBounds<team_size, (ExecTraits<>::backend == Backend::hip ? 2 : resident) *
-                                                team_size>;
+  using Limits = ExecTraits<>::LaunchBounds<
+      team_size,
+      (ExecTraits<>::backend == Backend::hip && resident > 2 ? 2 : resident) * team_size>;
   // Without the hint, a functor of this size would be copied to constant memory at each launch.
   static constexpr auto by_argument = Kokkos::Experimental::WorkItemProperty::HintLightWeight;
 
@@ -249,8 +269,23 @@ public:
     cells<Kernel::needs_many_registers ? 2 : 3>(label, region, AllParts<Real, Kernel>{kernel});
   }
 
-  template <class Kernel> void where_needed(const std::string& label, const Kernel& kernel) const {
-    cells(label, {block_.columns()}, IfNeeded<Real, Kernel>{kernel});
+  /// A thread has the registers for three species at once.
+  template <int from = 0, class Kernel>
+  void species(const std::string& label, const Region& region, const Kernel& kernel) const {
+    constexpr int count = std::min(3, Kernel::parts - from);
+    parts(label, region, kernel.template some<count>(from));
+    if constexpr (from + count < Kernel::parts) species<from + count>(label, region, kernel);
+  }
+
+  template <class Kernel>
+  void where_needed(const std::string& label, const Region& region, const Kernel& kernel) const {
+    constexpr int resident = !Kernel::needs_many_registers ? 3 : sizeof(Real) == 4 ? 2 : 1;
+    cells<resident>(label, region, IfNeeded<Real, Kernel>{kernel});
+  }
+
+  template <class Kernel> void downwards(const std::string& label, const Kernel& kernel) const {
+    Launcher::template threads<2>(exec_, label, Index{block_.ny} * block_.nx,
+                                  EachColumn<Real, Kernel>{kernel, block_, levels_});
   }
 
   template <SoundStep which>
@@ -263,5 +298,7 @@ private:
   Block block_;
   const Level<Real>* levels_;
 };
+
+template <class Real> using DeviceLoops = GpuLoops<Real>;
 
 }  // namespace squall::storm::tuned

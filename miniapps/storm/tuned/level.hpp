@@ -43,6 +43,10 @@ template <class Real> struct Level {
 
   /// The offset of the point that is n levels up, from -3 to 3.
   KOKKOS_FORCEINLINE_FUNCTION int up(int n) const { return offsets[n + 3]; }
+  /// The same along any axis, in a block whose y has the stride `sy`.
+  KOKKOS_FORCEINLINE_FUNCTION int along(int axis, int n, int sy) const {
+    return axis == along_z ? up(n) : axis == along_y ? n * sy : n;
+  }
 };
 
 template <class Real>

@@ -7,81 +7,72 @@
 
 namespace squall::storm::tuned {
 
-/// Lets the water of one column fall.
+/// Lets the water fall. A loop takes it down through each column, as many times as it has `steps`.
 template <class Real, Microphysics Scheme> struct Fall {
   static constexpr int species = Scheme::species_count;
   using Amounts = Kokkos::Array<Real, species>;
 
-  Block block;
-  const Level<Real>* levels;
-  const Real* rho;
-  WaterFields<Real, species> Q;
+  State<Real, species> s;
   double* ground;  ///< It has the rows of a field, and one level.
   double dz;
   Real h_per_dz;
+  Real rho_at_ground;
   int steps;
 
-  KOKKOS_FUNCTION void operator()(Index j, Index i) const {
-    for (int step = 0; step < steps; ++step) {
-      Amounts arriving{};
-      for (int k = block.nz - 1; k >= 0; --k)
-        pass_through(k, block.at(k, static_cast<int>(j), static_cast<int>(i)), arriving);
-      double landed = 0;
-      each_that_falls([&](int kind) { landed += static_cast<double>(arriving[kind]); });
-      if (landed != 0) ground[j * block.sz + i] += landed * dz;
-    }
+  template <class Work> KOKKOS_FORCEINLINE_FUNCTION static void each_species(const Work& work) {
+    each_that_falls<Scheme>(work);
   }
 
-  /// Replaces what arrives in a cell with what leaves it.
-  KOKKOS_FORCEINLINE_FUNCTION void pass_through(int k, Index c, Amounts& arriving) const {
-    Amounts held{};
-    bool has_any = false;
-    each_that_falls([&](int kind) {
-      held[kind] = Q[kind][c];
-      has_any = has_any || held[kind] > Real{negligible};
-    });
+  /// It is 0 if nothing falls into a cell or out of it, and positive otherwise.
+  KOKKOS_FORCEINLINE_FUNCTION Real need(Index c, const Amounts& arriving) const {
+    Real sum = 0;
+    each_species([&](int kind) { sum += s.Q[kind][c] + arriving[kind]; });
+    return sum;
+  }
+
+  /// Returns what leaves the cell.
+  KOKKOS_FORCEINLINE_FUNCTION Amounts operator()(const Level<Real>& level, Index c,
+                                                 const Amounts& arriving) const {
+    const Real density = level.rho + s.air.rho[c];
+    FallingWater<Real, species> water{
+        {},
+        density,
+        rho_at_ground,
+        temperature_of(pressure_of(level, s.air.Theta[c]), density, s.Q[vapour][c])};
+    each_species([&](int kind) { water.Q[kind] = s.Q[kind][c]; });
+    const Amounts speeds = Scheme::fall_speeds(water);
     Amounts leaving{};
-    if (has_any) {
-      const Amounts speeds = Scheme::fall_speeds(
-          FallingWater<Real, species>{held, levels[k].rho + rho[c], levels[0].rho});
-      each_that_falls([&](int kind) {
-        if (held[kind] > Real{negligible})
-          leaving[kind] = held[kind] * lesser(speeds[kind] * h_per_dz, Real{1});
-      });
-    }
-    each_that_falls([&](int kind) {
-      if (leaving[kind] != 0 || arriving[kind] != 0)
-        Q[kind][c] = (held[kind] - leaving[kind]) + arriving[kind];
-      arriving[kind] = leaving[kind];
+    each_species([&](int kind) {
+      const Real held = water.Q[kind];
+      const Real part = held * lesser(speeds[kind] * h_per_dz, 1);
+      leaving[kind] = held > negligible_in<Real> ? part : 0;
+      s.Q[kind][c] = (held - leaving[kind]) + arriving[kind];
     });
+    return leaving;
   }
 
-  template <class Work> KOKKOS_FORCEINLINE_FUNCTION static void each_that_falls(const Work& work) {
-    SQUALL_UNROLL
-    for (int kind = 0; kind < species; ++kind) {
-      if (Scheme::falls(kind)) work(kind);
-    }
+  /// Adds what has left the lowest cell to a place on the ground.
+  KOKKOS_FORCEINLINE_FUNCTION void land(Index place, const Amounts& arriving) const {
+    double landed = 0;
+    each_species([&](int kind) { landed += static_cast<double>(arriving[kind]); });
+    if (landed != 0) ground[place] += landed * dz;
   }
 };
 
 /// Converts the species of one cell into each other.
 template <class Real, Microphysics Scheme> struct Convert {
   static constexpr int species = Scheme::species_count;
+  static constexpr bool needs_many_registers = species > 3;
 
   State<Real, species> s;
   Real dt;
-
-  KOKKOS_FORCEINLINE_FUNCTION Real pressure(const Level<Real>& level, Index c) const {
-    return Kokkos::fma(level.pressure, excess_by_series(s.air.Theta[c] * level.per_Theta),
-                       level.pressure);
-  }
 
   /// It is positive for a cell that has condensed water or too much vapour, and 0 for clear air.
   KOKKOS_FORCEINLINE_FUNCTION Real need(const Level<Real>& level, Index c) const {
     const Kokkos::Array<Real, species> Q = values_at(s.Q, c);
     const Real density = level.rho + s.air.rho[c];
-    const Real p = pressure(level, c);
-    const Real T = p / (Real{rd} * Kokkos::fma(Real{rv_over_rd}, Q[vapour], density));
+    const Real p = pressure_of(level, s.air.Theta[c]);
+    const Real T = temperature_of(p, density, Q[vapour]);
     return greater(Q[vapour] - density * Scheme::saturation(T, p), Real{0}) + condensed(Q);
   }
 
@@ -94,7 +85,7 @@ template <class Real, Microphysics Scheme> struct Convert {
     const Real density = level.rho + s.air.rho[c];
     const Real per_density = 1 / density;
     const Real Theta = level.Theta + departure;
-    const Real p = pressure(level, c);
+    const Real p = pressure_of(level, departure);
     MoistAir<Real, species> air{
         Theta / fma(Real{rv_over_rd}, Q[vapour], density), {}, density, p / (Real{rd} * Theta), p};
     SQUALL_UNROLL

@@ -3,11 +3,12 @@
 // The order of the tuned kernels and of their exchanges. It is the same on a CPU and a GPU, and so
 // is every formula, which is why their bits agree. Only the Loops differ.
 
-#include <storm/microphysics/schemes.hpp>
+#include <storm/microphysics/scheme.hpp>
 #include <storm/tuned/halo.hpp>
 #include <storm/tuned/microphysics.hpp>
 #include <storm/tuned/sound.hpp>
 #include <storm/tuned/transport.hpp>
+#include <storm/tuned/turbulence.hpp>
 #include <storm/tuned/wind_frame.hpp>
 
 #include <squall/array/transfer.hpp>
@@ -25,16 +26,18 @@ public:
     const auto nz = static_cast<double>(problem.nz);
     const double rim = problem.spans(along_y) ? 2 * (nx + ny + 2 * ghost_cells) : 2;
     const double in_buffers = 2 * ((rho_qv + species) * ghost_cells + 3 + species) * rim * nz;
-    return sizeof(Real) * Table::count(problem.viscosity > 0) * Block::field_size(problem, nx, ny) +
-           8 * (Block::row_length(nx) * ny + in_buffers);
+    return sizeof(Real) *
+               (Table::count(problem) * Block::field_size(problem, nx, ny) + in_buffers) +
+           8 * Block::row_length(nx) * ny;
   }
 
   explicit TunedStepper(const Setup& setup)
       : problem_(setup.problem),
         exec_(setup.instance.as<DefaultExec>()),
         is_moist_(is_moist(setup.background)),
+        rho_at_ground_(real(setup.background[0].rho)),
         block_(Block::of(problem_, setup.grid)),
-        memory_("squall::storm::fields", Table::count(problem_.viscosity > 0) * field_size()),
+        memory_("squall::storm::fields", Table::count(problem_) * field_size()),
         ground_("squall::storm::rain_on_ground", Index{block_.ny} * block_.sz),
         levels_(to_device("squall::storm::levels", levels_of<Real>(setup.background, block_))),
         loops_(exec_, block_, levels_.data(), species),
@@ -56,8 +59,11 @@ public:
   void move(double dt, Frame frame) override {
     const State<Real, species>* latest = &f_.start;
     for (const Stage& stage : stages_of(dt, problem_.sound_steps)) {
-      problem_.viscosity > 0 ? take_stage<true>(stage, *latest, frame)
-                             : take_stage<false>(stage, *latest, frame);
+      const bool is_viscous = problem_.viscosity > 0;
+      is_viscous ? find_slow_terms<true>(*latest) : find_slow_terms<false>(*latest);
+      if (problem_.is_turbulent) mix(dt, /*is_first=*/latest == &f_.start);
+      frame == Frame::wind ? take_sound_steps_in_wind(stage, latest->air) : take_sound_steps(stage);
+      if (is_moist_) is_viscous ? carry_water<true>(stage) : carry_water<false>(stage);
       latest = &f_.next;
     }
     std::swap(f_.start, f_.next);
@@ -70,10 +76,9 @@ public:
     const double dz = problem_.spacing(along_z);
     const int steps = fall_steps(dt, dz);
     phase(exec_, "physics", [&] {
-      parallel_for(exec_, fall, Bounds<2>(block_.ny, block_.nx),
-                   Fall<Real, Scheme>{block_, levels_.data(), f_.start.air.rho, f_.start.Q,
-                                      ground_.data(), dz, real(dt / steps / dz), steps});
-      loops_.where_needed(convert, Convert<Real, Scheme>{f_.start, real(dt)});
+      loops_.downwards(fall, Fall<Real, Scheme>{f_.start, ground_.data(), dz, real(dt / steps / dz),
+                                                rho_at_ground_, steps});
+      loops_.where_needed(convert, {block_.columns()}, Convert<Real, Scheme>{f_.start, real(dt)});
     });
   }
 
@@ -87,7 +92,7 @@ private:
   Table share_out_memory() const {
     Index taken = 0;
     return {[&] { return memory_.data() + taken++ * field_size() + block_.before_first(); },
-            problem_.viscosity > 0};
+            problem_};
   }
 
   void follow_state() {
@@ -101,11 +106,7 @@ private:
         {W, V, U}, f_.x.density, per_spacings<Real>(problem_), real(problem_.viscosity), block_.sy};
   }
 
-  template <bool is_viscous>
-  void take_stage(const Stage& stage, const State<Real, species>& latest, Frame frame) {
-    find_slow_terms<is_viscous>(latest);
-    frame == Frame::wind ? take_sound_steps_in_wind(stage, latest.air) : take_sound_steps(stage);
-    if (!is_moist_) return;
+  template <bool is_viscous> void carry_water(const Stage& stage) {
     const Region all{block_.columns()};
     phase(exec_, "water", [&] {
       stage.is_last ? move_water<is_viscous, WaterPass::ratios>(stage, all)
@@ -141,6 +142,32 @@ private:
               diagnosis);
           loops_.parts(slow_terms, {block_.columns(0, 1), done}, slow);
         });
+  }
+
+  /// Adds the turbulence to the slow terms. The first stage works it out for all three.
+  void mix(double dt, bool is_first) {
+    static const std::string eddies = "squall::storm::eddy_viscosity";
+    static const std::string in_cloud = "squall::storm::eddy_viscosity_in_cloud";
+    static const std::string tendencies = "squall::storm::mix";
+    static const std::string add = "squall::storm::add_mixing";
+    const Region around{block_.columns(1, 1)};
+    const Region faces{block_.columns(0, 1)};
+    phase(exec_, "turbulence", [&] {
+      if (is_first) {
+        const Deformation<Real> deformation{f_.x, per_spacings<Real>(problem_), block_.sy};
+        const EddyViscosity<Real> clear{deformation, closure_of<Real>(problem_), f_.start.air.rho,
+                                        f_.mixing.K};
+        loops_.cells(eddies, around, clear);
+        if (is_moist_)
+          loops_.where_needed(in_cloud, around, EddyViscosityInCloud<Real, Scheme>{clear, f_.q});
+        loops_.where_needed(tendencies, faces,
+                            Mix<Real, species>{deformation, f_.mixing, f_.q, f_.start.Q, real(dt)});
+      }
+      loops_.where_needed(
+          add, faces,
+          AddMixing<Real>{
+              f_.mixing, {f_.R[along_z], f_.R[along_y], f_.R[along_x], f_.R_Theta}, block_.sy});
+    });
   }
 
   void take_sound_steps_in_wind(const Stage& stage, const Dynamics<Real>& latest) {
@@ -227,12 +254,13 @@ private:
         f_.ratios(),
         finds_ratios ? f_.ratios() : f_.next.Q,
         real(stage.length)};
-    loops_.parts(label, region, water);
+    loops_.species(label, region, water);
   }
 
   const Problem& problem_;
   DefaultExec exec_;
   bool is_moist_;
+  Real rho_at_ground_;
   Block block_;
   Array<Real*> memory_;
   Array<double*> ground_;
@@ -245,42 +273,5 @@ private:
   Ghosts of_pressures_;
   Ghosts of_ratios_;
 };
-
-/// The values that a step reads and writes for each cell.
-inline double values_a_cell_step(const Problem& problem, int species, bool is_moist, Frame frame) {
-  const double for_viscosity = problem.viscosity > 0 ? (is_moist ? 10 : 6) : 0;
-  const double diagnosis = 3 * (15 + 2 * species) - 2;
-  const double water = 4 * (3 + 3 * species) + species + (3 + species);
-  double values = diagnosis + 3 * 14 + for_viscosity + (is_moist ? water : 0);
-  for (const Stage& stage : stages_of(problem.dt, problem.sound_steps))
-    values += 14 + (stage.sound_steps == 2 ? 24 : 19 + 21 * (stage.sound_steps - 3) + 26);
-  return values + (frame == Frame::wind ? 3 * (9 + 10) : 0);
-}
-
-template <class Loops, class Table = Schemes> Variant variant_with() {
-  return {
-      .name = "tuned",
-      .summary = "fused kernels for vector units and GPUs, with one exchange for each sound step",
-      .make =
-          [](const Setup& setup) {
-            return Table::with(
-                setup.problem.microphysics, [&](auto scheme) -> std::unique_ptr<Stepper> {
-                  return std::make_unique<TunedStepper<Loops, decltype(scheme)>>(setup);
-                });
-          },
-      .bytes =
-          [](const Problem& problem, double nx, double ny) {
-            return Table::with(problem.microphysics, [&](auto scheme) {
-              return TunedStepper<Loops, decltype(scheme)>::bytes(problem, nx, ny);
-            });
-          },
-      .bytes_a_cell_step =
-          [](const Problem& problem, bool is_moist, Frame frame) {
-            const int species =
-                Table::with(problem.microphysics, [](auto scheme) { return scheme.species_count; });
-            return sizeof(typename Loops::Real) *
-                   values_a_cell_step(problem, species, is_moist, frame);
-          }};
-}
 
 }  // namespace squall::storm::tuned

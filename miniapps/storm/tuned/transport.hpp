@@ -29,7 +29,7 @@ template <class Real, bool is_viscous> struct Transport {
   int sy;
 
   KOKKOS_FORCEINLINE_FUNCTION int offset(const Level<Real>& level, int axis, int n) const {
-    return axis == along_z ? level.up(n) : axis == along_y ? n * sy : n;
+    return level.along(axis, n, sy);
   }
 
   /// That of a field whose points lie on these `faces`. `side` is 0 for the lower face along the
@@ -87,7 +87,6 @@ private:
 template <class Real, bool is_viscous> struct SlowTerms {
   static constexpr int parts = 4;
   static constexpr bool needs_many_registers = true;
-  static constexpr bool is_sparse(int /*part*/) { return false; }
 
   Transport<Real, is_viscous> transport;
   Diagnosed<Real> x;
@@ -135,11 +134,10 @@ enum class WaterPass : std::uint8_t {
   limited,  ///< moves it with fluxes that are scaled by those
 };
 
+/// Each part is one of so many species that follow each other.
 template <class Real, int species, bool is_viscous, WaterPass pass> struct Water {
   static constexpr int parts = species;
   static constexpr bool needs_many_registers = is_viscous;
-  /// Whether most of the air has none, and nothing moves there.
-  static constexpr bool is_sparse(int kind) { return kind != vapour; }
 
   Transport<Real, is_viscous> transport;
   WaterFields<Real, species> q;
@@ -147,10 +145,21 @@ template <class Real, int species, bool is_viscous, WaterPass pass> struct Water
   WaterFields<Real, species> ratios;
   WaterFields<Real, species> out;
   Real length;
+  int first = vapour;  ///< the species of part 0
+
+  /// The kernel for `count` of these parts.
+  template <int count> Water<Real, count, is_viscous, pass> some(int from) const {
+    const auto of = [&](const WaterFields<Real, species>& all) {
+      WaterFields<Real, count> fields;
+      std::copy_n(all.data() + from, count, fields.data());
+      return fields;
+    };
+    return {transport, of(q), of(start), of(ratios), of(out), length, first + from};
+  }
 
   template <int kind> auto streams() const {
     const int sy = transport.sy;
-    constexpr int axis = kind % axes;  // The species share the fetching of the mass fluxes.
+    const int axis = (first + kind) % axes;  // The species share the fetching of the mass fluxes.
     const Real* const mass = transport.mass[axis] + (axis == along_y ? sy : 0);
     if constexpr (pass == WaterPass::limited) {
       return streams_of(q[kind] + 3 * sy, start[kind], out[kind], mass, ratios[kind] + sy);
@@ -165,8 +174,8 @@ template <class Real, int species, bool is_viscous, WaterPass pass> struct Water
 
   template <int kind, int axis, int side>
   KOKKOS_FORCEINLINE_FUNCTION Real flux(const Level<Real>& level, Index c) const {
-    return transport.template flux<at_centres, axis, side>(level, c, q[kind],
-                                                           kind == vapour ? of_vapour : of_nothing);
+    const Profile usual = kind == 0 && first == vapour ? of_vapour : of_nothing;
+    return transport.template flux<at_centres, axis, side>(level, c, q[kind], usual);
   }
 
   template <int kind>
@@ -195,7 +204,7 @@ template <class Real, int species, bool is_viscous, WaterPass pass> struct Water
     const Real held = start[kind][c];
     if constexpr (pass == WaterPass::ratios) return leaving > held ? held / leaving : 1;
     const Real left = held - leaving;
-    return pass == WaterPass::limited && left < Real{negligible} ? 0 : left;
+    return pass == WaterPass::limited && left < negligible_in<Real> ? 0 : left;
   }
 };
 

@@ -15,6 +15,7 @@ from .quantities import QUANTITIES, Value, quantity_of
 COMPARED = [
     "weather_cell_steps_per_second",
     "storm_cell_steps_per_second",
+    "ice_cell_steps_per_second",
     "copy_bytes_per_second",
     "spmv_flops_per_second",
     "burn_flops_per_second",

@@ -17,6 +17,8 @@ VERSIONS = {
     1: FIRST | {"weather": ["blocks"], "sum": ["error"]},
     2: FIRST | {"weather": ["digest"], "sum": ["error"], "storm": ["digest", "water"]},
 }
+# The same for the figures outside the score, which a report may lack.
+UNSCORED = {"ice": ["digest", "water"], "output": ["digest"]}
 FLOPS_A_UNIT = {"spmv": 1, "cg": 1, "weather": 480, "sum": 2}
 WORD = 2**64
 
@@ -72,10 +74,12 @@ def check_copies(report: Report, figures: dict[str, Report], findings: Findings)
     known = SIZES[report["problem"]["size"]]
     copies = report["machine"]["ranks"] if report["problem"]["scaling"] == "weak" else 1
     source = "these ranks and this size give"
-    for name, amount in known["amounts"].items():
-        findings.expect(f"the work of {name}", figures[name]["amount"], source, amount * copies)
-    for name, digest in known["copies"].items():
-        if int(figures[name]["digest"], 16) != int(digest, 16) * copies % WORD:
+    for figure in report["figures"]:
+        name = figure["name"]
+        if amount := known["amounts"].get(name):
+            findings.expect(f"the work of {name}", figure["amount"], source, amount * copies)
+        digest = known["copies"].get(name)
+        if digest and int(figure["digest"], 16) != int(digest, 16) * copies % WORD:
             findings.damage.append(f"the digest of {name} is not what {source}")
     if int(report["digest"], 16) != joined_digest([int(f["digest"], 16) for f in figures.values()]):
         findings.damage.append("the run's digest is not that of its figures")
@@ -88,11 +92,11 @@ def check_suite(report: Report, findings: Findings) -> None:
     if version not in VERSIONS or size not in SIZES:
         raise InputError(f"this release does not know the suite's version {version}, size {size}")
     checks = VERSIONS[version]
-    names = [f"{name}_{check}" for name in checks for check in [*checks[name], "repeats"]]
-    made = {**report, "checks": [check for check in report["checks"] if not check.get("skipped")]}
     listed = [figure["name"] for figure in report["figures"]]
+    needed = checks | {name: UNSCORED[name] for name in listed if name in UNSCORED}
+    made = {**report, "checks": [check for check in report["checks"] if not check.get("skipped")]}
     findings.require_checks(
-        made, names + ["output_digest", "output_repeats"] * ("output" in listed)
+        made, [f"{name}_{check}" for name in needed for check in [*needed[name], "repeats"]]
     )
     figures = {f["name"]: f for f in report["figures"] if f.get("in_score", True)}
     if list(figures) != list(checks):
