@@ -10,7 +10,7 @@ if(SQUALL_FORTRAN)
   install(DIRECTORY ${PROJECT_BINARY_DIR}/yakl/fortran/modules/
           DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/squall-yakl)
 endif()
-foreach(layer core parallel grid sparse app simulation yakl fortran)
+foreach(layer core parallel grid particles sparse app simulation yakl fortran)
   if(TARGET squall_${layer})
     install(TARGETS squall_${layer} EXPORT Squall-${layer})
     install(EXPORT Squall-${layer} NAMESPACE squall:: DESTINATION ${package_dir})

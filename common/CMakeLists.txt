@@ -33,7 +33,7 @@ if(SQUALL_PARALLEL)
     HOST squall/comm/communicator.cpp squall/comm/decomposition.cpp squall/comm/gpu_aware.cpp
          squall/comm/detail/duplicate.cpp squall/comm/detail/held_messages.cpp
          squall/comm/detail/launcher.cpp squall/comm/detail/nccl.cpp
-         squall/comm/scope_guard.cpp squall/comm/timer_summary.cpp
+         squall/comm/detail/memory.cpp squall/comm/scope_guard.cpp squall/comm/timer_summary.cpp
          squall/io/file_lock.cpp squall/io/detail/encoding.cpp squall/io/file_kind.cpp
          squall/io/files.cpp squall/io/detail/mpi_name.cpp
          squall/io/netcdf.cpp squall/io/netcdf_data.cpp squall/io/detail/paths.cpp squall/io/detail/replace.cpp
@@ -71,6 +71,11 @@ if(SQUALL_PARALLEL)
     HOST_USES MPI::MPI_CXX)
   target_link_libraries(squall_grid PUBLIC squall::parallel)
 
+  squall_layer(particles
+    KERNELS squall/particles/deposit.cpp squall/particles/particle_set.cpp
+            squall/particles/detail/post.cpp squall/particles/detail/router.cpp)
+  target_link_libraries(squall_particles PUBLIC squall::grid)
+
   squall_layer(sparse
     KERNELS squall/sparse/conjugate_gradient.cpp squall/sparse/distributed_matrix.cpp
             squall/sparse/detail/formats/compressed.cpp
@@ -95,7 +100,7 @@ if(SQUALL_APPS)
          squall/app/report/console.cpp squall/app/report/launch.cpp squall/app/report/machine.cpp
          squall/app/report/output.cpp squall/app/report/report.cpp squall/app/report/result.cpp
          squall/app/report/earlier_report.cpp squall/app/report/spread.cpp
-         squall/app/probe/memory.cpp squall/app/detail/nvml.cpp squall/app/probe/roofline.cpp
+         squall/app/detail/nvml.cpp squall/app/probe/roofline.cpp
          squall/app/detail/sysfs.cpp squall/app/detail/amd_smi.cpp squall/app/cli/toml.cpp
          squall/app/detail/describe.cpp squall/app/job.cpp squall/app/program.cpp
          squall/app/task.cpp
@@ -135,14 +140,15 @@ if(SQUALL_APPS)
          squall/simulation/identity.cpp squall/simulation/plan.cpp
          squall/simulation/run.cpp squall/simulation/time_loop_program.cpp
          squall/simulation/detail/clock.cpp squall/simulation/detail/defaults.cpp
-         squall/simulation/detail/field_set.cpp
+         squall/simulation/detail/field_set.cpp squall/simulation/detail/stored_state.cpp
+         squall/simulation/detail/trajectories.cpp
          squall/simulation/detail/integrator.cpp squall/simulation/detail/lineage.cpp
          squall/simulation/detail/output.cpp squall/simulation/detail/preparation.cpp
          squall/simulation/detail/repeats.cpp squall/simulation/detail/summary.cpp
          squall/simulation/detail/output_layout.cpp squall/simulation/detail/recorder.cpp
          squall/simulation/detail/start.cpp squall/simulation/detail/start_date.cpp
     HOST_USES MPI::MPI_CXX fmt::fmt)
-  target_link_libraries(squall_simulation PUBLIC squall::app squall::grid)
+  target_link_libraries(squall_simulation PUBLIC squall::app squall::particles)
   target_compile_options(squall_simulation_host PRIVATE $<$<CONFIG:Release>:-O1>)
 endif()
 

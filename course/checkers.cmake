@@ -30,7 +30,7 @@ endfunction()
 
 set(lessons 0_views 1_reduction 2_layouts 3_pool 4_fences 5_roofline 6_fusion 7_rows 8_halos 9_sums
             10_scratch 11_scans 12_simd 13_tools project 17_ranges 18_instances 19_messages
-            20_profiles 21_columns 22_colours)
+            20_profiles 21_columns 22_colours 23_particles)
 foreach(lesson IN LISTS lessons)
   squall_checker(lesson-${lesson} ${CMAKE_CURRENT_BINARY_DIR}/answers EXCLUDE_FROM_ALL checks/${lesson}.cpp)
   set_target_properties(lesson-${lesson} PROPERTIES EXPORT_COMPILE_COMMANDS OFF UNITY_BUILD OFF

@@ -19,7 +19,8 @@ endfunction()
 add_library(squall_atmosphere STATIC)
 add_library(squall::atmosphere ALIAS squall_atmosphere)
 squall_sources(squall_atmosphere KERNELS atmosphere/gravity_wave.cpp atmosphere/sounding.cpp
-               HOST atmosphere/bubbles.cpp atmosphere/sounding_file.cpp HOST_USES MPI::MPI_CXX fmt::fmt)
+               HOST atmosphere/bubbles.cpp atmosphere/sounding_file.cpp atmosphere/table_words.cpp
+               HOST_USES MPI::MPI_CXX fmt::fmt)
 target_include_directories(squall_atmosphere PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
 target_link_libraries(squall_atmosphere PUBLIC squall::app)
 
@@ -42,11 +43,13 @@ target_link_libraries(squall_weather PUBLIC squall::atmosphere squall::simulatio
 squall_miniapp(storm
   KERNELS ${tuned} reference/stepper.cpp microphysics/schemes.cpp problem/background.cpp problem/cases.cpp
           problem/time_step.cpp problem/turbulence.cpp solver/diagnostics.cpp solver/initial_state.cpp solver/solver.cpp
-          solver/wind_gauge.cpp
+          solver/swaths.cpp solver/wind_gauge.cpp problem/ascent.cpp parcels/parcels.cpp
   HOST config.cpp program.cpp run.cpp task.cpp problem/problem.cpp problem/problem_settings.cpp
-       solver/variants.cpp io/output_variables.cpp
-       checks/checks.cpp checks/literature.cpp checks/noise.cpp checks/watch.cpp
+       solver/variants.cpp io/output_variables.cpp parcels/release.cpp parcels/table.cpp
+       checks/checks.cpp checks/forecast.cpp checks/literature.cpp checks/noise.cpp checks/watch.cpp
        checks/wave_check.cpp)
+# As a unit of its own, the longest file compiles beside the others.
+set_source_files_properties(storm/${tuned} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 target_link_libraries(squall_storm PUBLIC squall::atmosphere squall::simulation)
 
 squall_miniapp(squaresum KERNELS kernels/sums.cpp HOST config.cpp exact_sum.cpp run.cpp task.cpp)

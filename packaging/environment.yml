@@ -22,6 +22,7 @@ dependencies:
   - netcdf4
   - cf-units
   - cf_xarray
+  - metpy
   # For the tests
   - git
   - gtest

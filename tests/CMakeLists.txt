@@ -77,6 +77,7 @@ squall_test_program(common_test USES squall::simulation squall::sparse
           common/dot_test.cpp common/solver_test.cpp common/sparse_test.cpp common/tuned_test.cpp
           common/autotune_test.cpp common/grid_test.cpp common/run_test.cpp
           common/simple_files_test.cpp common/transport_test.cpp common/multigrid_test.cpp
+          common/particles_test.cpp
   HOST common/app_test.cpp common/comm_test.cpp common/counters_test.cpp common/options_test.cpp
        common/pool_model_test.cpp common/timer_test.cpp)
 target_compile_definitions(common_test PRIVATE $<$<BOOL:${NetCDFC_FOUND}>:SQUALL_WITH_NETCDF4>)
@@ -96,6 +97,7 @@ squall_test(common.parallel common_test App.*:Communicator.*:GpuAware.*:ArrayIo.
             RANKS 4)
 squall_test(common.transports common_test Transport.* RANKS 3 2 5)
 squall_test(common.grid common_test Grid.* RANKS 6 2 3 8)
+squall_test(common.particles common_test Particles.* RANKS 4 2 3 6)
 
 add_executable(lifecycle_probe)
 squall_sources(lifecycle_probe KERNELS common/lifecycle_probe.cpp)

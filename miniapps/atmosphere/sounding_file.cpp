@@ -1,5 +1,7 @@
 #include <atmosphere/sounding_file.hpp>
 
+#include <atmosphere/table_words.hpp>
+
 #include <squall/io/files.hpp>
 
 #include <fmt/format.h>
@@ -12,41 +14,6 @@ namespace squall::atmosphere {
 namespace {
 
 constexpr std::size_t most_levels = 20000;
-
-/// Blanks, commas and semicolons part the words. A comma between two digits could also be a decimal
-/// one, so it parts them only in a line that has no other separator.
-std::vector<std::string> words_of(const std::string& line) {
-  constexpr const char* separators = " \t,;";
-  std::vector<std::string> words;
-  bool has_bare_comma = false;
-  bool has_other_gap = false;
-  for (std::size_t end = 0, start = 0;
-       (start = line.find_first_not_of(separators, end)) != std::string::npos;) {
-    if (!words.empty()) {
-      const std::string gap = line.substr(end, start - end);
-      has_bare_comma |= gap == "," && std::isdigit(static_cast<unsigned char>(line[start])) != 0;
-      has_other_gap |= gap.find(',') == std::string::npos;
-      require(std::ranges::count(gap, ',') + std::ranges::count(gap, ';') < 2, "a column is empty");
-    }
-    end = line.find_first_of(separators, start);
-    words.push_back(line.substr(start, end - start));
-  }
-  require(!has_bare_comma || !has_other_gap,
-          "it seems to have decimal commas; write the numbers with points");
-  return words;
-}
-
-/// As in Fortran, an exponent may start with D.
-double number_in(std::string word, const char* what, double least, double most, const char* units) {
-  const std::string shown = printable(word, 40);
-  std::ranges::replace_if(word, [](char c) { return c == 'd' || c == 'D'; }, 'e');
-  const std::optional<double> value = parse_real(word);
-  if (!value)
-    fail(what, " \"", shown, "\" is not a number; a heading or a comment must begin with #");
-  require(*value >= least && *value <= most, what, " is ", *value, ", but must be from ", least,
-          " to ", most, ' ', units);
-  return *value;
-}
 
 void require_number_or_nan(const std::string& word, const char* what) {
   const std::string plain = plain_word(word.substr(word.find_first_of("+-") == 0 ? 1 : 0));

@@ -22,16 +22,28 @@ Sounding sounding_of(const Settings& settings, const RunPlan& plan, const Source
 
 }  // namespace
 
+Fields Config::fields() const {
+  Fields all = problem.fields();
+  std::ranges::copy(release.fields(), std::back_inserter(all));
+  return all;
+}
+
+std::vector<std::string> Config::physics() {
+  std::vector<std::string> names = Problem::physics();
+  std::ranges::copy(Release::names(), std::back_inserter(names));
+  return names;
+}
+
 Config read_config(const Settings& settings, const RunPlan& plan, const Sources& sources) {
   Config config{plan};
   const Sounding sounding = sounding_of(settings, plan, sources);
   const bool branches = !plan.branch.empty() && plan.restart.empty();
   config.problem = branches ? read_branched_problem(settings, sources.given, sounding)
                             : read_problem(settings, sounding);
-  if (sources.header) {
-    require_continuable(*sources.header, config, config.problem.fields(), config.problem.dt,
-                        Problem::physics());
-  }
+  config.release = read_release(settings, config.problem, plan, sources);
+  if (sources.header)
+    require_continuable(*sources.header, config, config.fields(), config.problem.dt,
+                        Config::physics());
   return config;
 }
 

@@ -24,10 +24,19 @@ std::vector<std::string> axes_of(const Problem& problem) {
 
 Description describe(const Config& config) {
   const Problem& p = config.problem;
-  Description all = description_of(config, p.fields(), p.dt);
+  Description all = description_of(config, config.fields(), p.dt);
   all.scaling = scaling_along(p.spans(along_x), p.spans(along_y));
-  all.shared_bytes =
+  double bytes =
       find_variant(config.kernels).bytes(p, static_cast<double>(p.nx), static_cast<double>(p.ny));
+  if (const auto parcels = static_cast<double>(config.release.count); parcels > 0) {
+    all.scaling = Scaling{.obstacle = "the parcels do not grow with the grid"};
+    bytes += Parcels::bytes(parcels, p.cell_count());
+    const double columns =
+        (config.checkpoint.empty() ? 0 : axes) +
+        (config.particle_output.empty() ? 0 : axes + static_cast<double>(sampled_fields(p).size()));
+    if (config.writes_beside.value_or(true)) all.snapshot_bytes = 8 * columns * parcels;
+  }
+  all.shared_bytes = bytes;
   all.grid = p.grid_axes();
   all.axes = axes_of(p);
   return all;
@@ -43,7 +52,9 @@ Job prepare(const Settings& settings, const RunPlan& plan, const Sources& source
 StoredContents contents_of_files(const Settings& settings) {
   Problem p;
   read_numerics(settings, p);
-  return {field_names(p), p.value_bytes() * static_cast<double>(rho_qv + species_of(p).size()) + 8};
+  const bool has_parcels = parse_real(settings.string("parcels", "0")) != 0;
+  return {field_names(p, has_parcels),
+          p.value_bytes() * static_cast<double>(rho_qv + species_of(p).size()) + 8};
 }
 
 double time_of_case(const Settings& settings) {
@@ -57,14 +68,17 @@ Program program() {
       {.app = app_name,
        .summary =
            "A moist storm in three dimensions. Units are SI, and each case has its own defaults.",
-       .options = problem_options(),
+       .options = joined({problem_options(), parcel_options()}),
        .kernels = describe_variants(variants()),
-       .reads = {"sounding"},
+       .reads = {"sounding", "parcels"},
+       .writes = {"parcel-output"},
+       .in_netcdf = {"parcel-output"},
        .scaling = scaling_along(true, true)},
       cases()[0].time, prepare,
-      {.fields = field_names({.microphysics = "ice"}),
+      {.fields = field_names({.microphysics = "ice"}, /*has_parcels=*/true),
        .usual_time = time_of_case,
-       .contents = contents_of_files});
+       .contents = contents_of_files,
+       .particle_output = "parcel-output"});
 }
 
 }  // namespace squall::storm

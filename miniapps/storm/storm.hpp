@@ -1,6 +1,6 @@
 #pragma once
 
-#include <storm/problem/problem.hpp>
+#include <storm/parcels/release.hpp>
 
 #include <squall/simulation/time_loop_program.hpp>
 
@@ -11,6 +11,11 @@ inline constexpr const char* app_name = "storm";
 
 struct Config : RunPlan {
   Problem problem{};  ///< with its steps, as with_safe_steps() gives them
+  Release release{};  ///< of the parcels
+
+  /// All that decides the state, and what a branch may change of that.
+  Fields fields() const;
+  static std::vector<std::string> physics();
 };
 
 /// Collective.

@@ -58,4 +58,30 @@ Work CloudburstTask::work() const {
   return {cell_steps, 0, bytes * cell_steps, {{Access::copying, solver_.bytes()}}};
 }
 
+ParcelTask::ParcelTask(const Problem& tile, int steps, const TaskRanks& ranks)
+    : steps_(steps),
+      storms_(tile, steps, ranks),
+      release_{parcels_a_cell * static_cast<std::int64_t>(storms_.solver().problem().cell_count())},
+      parcels_(storms_.solver(), release_) {
+  storms_.prepare();
+  storms_.run();
+}
+
+std::string ParcelTask::description() const {
+  const Problem& tile = storms_.tile();
+  return text(steps_, " steps of ", parcels_a_cell * tile.nx * tile.ny * tile.nz, " parcels");
+}
+
+void ParcelTask::prepare() {
+  parcels_.release(release_);
+  parcels_.set().migrate();
+  parcels_.start();
+}
+
+void ParcelTask::run() {
+  for (int step = 0; step < steps_; ++step) parcels_.step(storms_.tile().dt);
+}
+
+Work ParcelTask::work() const { return {steps_ * static_cast<double>(release_.count)}; }
+
 }  // namespace squall::storm

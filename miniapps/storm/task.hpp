@@ -1,5 +1,6 @@
 #pragma once
 
+#include <storm/parcels/parcels.hpp>
 #include <storm/problem/cloudburst.hpp>
 #include <storm/solver/solver.hpp>
 
@@ -29,6 +30,28 @@ private:
   int steps_;
   Problem tile_;
   Solver solver_;
+};
+
+/// Parcels in the flow that such a storm has after its steps, which then stands still. There are
+/// eight for each cell. The work is in parcel steps.
+class ParcelTask : public Task {
+public:
+  ParcelTask(const Problem& tile, int steps, const TaskRanks& ranks);
+
+  std::string description() const override;
+  void prepare() override;
+  void run() override;
+  std::uint64_t take_digest() override { return parcels_.set().digest(); }
+  std::vector<Check> verify() override { return parcels_.checks(); }
+  Work work() const override;
+
+private:
+  static constexpr std::int64_t parcels_a_cell = 8;
+
+  int steps_;
+  CloudburstTask storms_;
+  Release release_;
+  Parcels parcels_;
 };
 
 }  // namespace squall::storm

@@ -17,8 +17,8 @@ struct Problem {
   std::string name;
   std::string unit;  ///< of its work, so that `unit`_per_second is its figure of merit
   std::function<std::unique_ptr<Task>(const Plan&)> set_up;
-  /// For each size, the digest of one copy, if the copies' digests add up to the task's.
-  std::vector<std::uint64_t> digests{};
+  std::vector<std::uint64_t> digests{};  ///< of one copy, for each size
+  bool digests_add_up = true;            ///< to the task's. If not, they hold only for one copy.
 };
 
 /// Those that make up the score.

@@ -50,6 +50,15 @@ std::vector<Problem> unscored_problems() {
                                                             storm_steps, plan.ranks);
            },
            {0xb4f8e96b3f23e0ca, 0xa499ed6d8a62cedc, 0x3b79c459021a6be5}},
+          {"parcels",
+           "parcel_steps",
+           [](const Plan& plan) {
+             const std::int64_t side = storm_columns[plan.size];
+             return std::make_unique<storm::ParcelTask>(storm::cloudburst(side, side), storm_steps,
+                                                        plan.ranks);
+           },
+           {0x4bb241bc227b1afd, 0xc29d206f8345ab7b, 0x43168678f17cabab},
+           /*digests_add_up=*/false},
           output_problem()};
 }
 

@@ -39,7 +39,7 @@ Measurement first_run(const Problem& problem, const Plan& plan, const CounterSou
   std::vector<Check> checks = task->verify();
   Figure figure{problem.name, problem.unit, task->description(), task->work()};
   figure.digest = task->take_digest();
-  if (!problem.digests.empty()) {
+  if (!problem.digests.empty() && (problem.digests_add_up || plan.ranks.copies() == 1)) {
     const auto copies = static_cast<std::uint64_t>(plan.ranks.copies());
     checks.insert(checks.begin(),
                   Check::known_digest(figure.digest, problem.digests[plan.size] * copies));

@@ -62,13 +62,13 @@ provide_python_tools() {
 
 # What install_packages gets from apt for squall-plot. provide_plotting then adds the rest.
 # shellcheck disable=SC2034
-plotting_packages=(python3-matplotlib python3-netcdf4 python3-xarray)
+plotting_packages=(python3-matplotlib python3-netcdf4 python3-scipy python3-xarray)
 
-# Debian has no packages of these two. CMake finds the environment, and has the tools use it.
+# Debian has no packages of these three. CMake finds the environment, and has the tools use it.
 provide_plotting() {
-  if python3 -c 'import cf_units, cf_xarray' 2>/dev/null || ! apt_is_recent ||
+  if python3 -c 'import cf_units, cf_xarray, metpy' 2>/dev/null || ! apt_is_recent ||
     [ -n "$(missing_packages "${plotting_packages[@]}")" ]; then return 0; fi
-  VENV_OPTION=--system-site-packages in_turn provide_python_tools plot-tools cf-units==3.3.0 cf-xarray==0.8.4
+  VENV_OPTION=--system-site-packages in_turn provide_python_tools plot-tools cf-units==3.3.0 cf-xarray==0.8.4 metpy==1.6.3
 }
 
 provide_mkdocs() {

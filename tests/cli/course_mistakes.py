@@ -229,4 +229,11 @@ MISTAKES = {
             {"if (colours(i) != colour) return;": ""},
         ),
     },
+    23: {
+        "rounds_down": ("nearest unit", {"Kokkos::round": "Kokkos::floor"}),
+        "scans_inclusively": (
+            "its own count out",
+            {"next(cell) = before;": "next(cell) = before + count;"},
+        ),
+    },
 }

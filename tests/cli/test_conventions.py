@@ -22,7 +22,11 @@ RUNS = {
 def test_every_output_passes_the_strictest_check(squall):
     for name, run in RUNS.items():
         squall.run(*run, "--output", name)
-    subprocess.run([CHECKER, "--test", "cf:1.9", "--criteria", "strict", *RUNS], check=True)
+    ice = [*RUNS["storm.nc"], "--microphysics", "ice", "--parcels", 9]
+    squall.run(*ice, "--output", "ice.nc", "--parcel-output", "paths.nc")
+    squall.run(*ice, "--start-date", "2020-06-01", "--output", "d.nc", "--parcel-output", "days.nc")
+    files = [*RUNS, "ice.nc", "paths.nc", "days.nc"]
+    subprocess.run([CHECKER, "--test", "cf:1.9", "--criteria", "strict", *files], check=True)
 
 
 def test_the_axes_of_an_output_say_what_they_are(squall):

@@ -54,9 +54,9 @@ def hand_in(lesson, changes):
 def test_no_exercise_passes_untouched(installed):
     shutil.copytree(installed / "exercises", ".", dirs_exist_ok=True)
     found = results()
-    assert [lesson["lesson"] for lesson in found["lessons"]] == list(MISTAKES) == list(range(23))
+    assert [lesson["lesson"] for lesson in found["lessons"]] == list(MISTAKES) == list(range(24))
     assert {lesson["state"] for lesson in found["lessons"]} == {"wrong"}
-    assert (found["solved"], found["checked"]) == (0, 23)
+    assert (found["solved"], found["checked"]) == (0, 24)
     # The serial solver is right, and lacks only what the steps ask for.
     assert "not yet in Kokkos::Views" in found["lessons"][14]["hint"]
 
@@ -70,9 +70,9 @@ def test_a_wrong_answer_is_rejected_with_its_hint(lesson, name):
 
 def test_the_solutions_pass_with_other_seeds(installed):
     for seed in 2, 3:
-        for lesson in range(23):
+        for lesson in range(24):
             subprocess.run([BIN / "check-solutions", str(lesson), str(seed)], check=True)
-    check(*range(17, 23), "--answers", installed / "solutions", code=0)
+    check(*range(17, 24), "--answers", installed / "solutions", code=0)
 
 
 def test_a_checkout_checks_its_own_exercises():
@@ -112,7 +112,7 @@ def test_one_bad_answer_does_not_hold_up_the_others(monkeypatch):
 @pytest.mark.parametrize(
     ("arguments", "cause"),
     [
-        ([23], "0 to 22"),
+        ([24], "0 to 23"),
         (["--class", "."], "no folder of a student"),
         (["--answers", "nowhere"], "not a folder"),
         (["--json", "nowhere/results.json"], "cannot be written"),

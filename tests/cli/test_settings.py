@@ -52,6 +52,8 @@ CHANGES = {
     | {"sounding": "s", "wind": "3,4", "bubble": "2,4000,3000,2000,3000,3000,2000", "viscosity": 50}
     | {"damping": 0.1, "dt": 1, "sound-steps": 20, "restart": "storm.nc", "branch": "storm.nc"}
     | {"microphysics": "ice", "turbulence": "smagorinsky", "precision": "single"}
+    | {"noise": 0.1, "seed": 3, "parcels": 9, "parcel-box": "0,900,0,900,0,900"}
+    | {"parcel-output": "p.nc"}
     | LOOP,
     "squaresum": MINI_APP
     | {"n": 77, "data": "random", "seed": 3, "input": "i.nc", "variable": "uwnd", "raw": True}
@@ -86,6 +88,7 @@ RUNS = {
     "restart": ("weather", {"time": 30, "restart": "earlier.nc"}),
     "branch": ("weather", {"time": 30, "branch": "earlier.nc"}),
     "storm": ("storm", STORM | {"time": 60, "bubble": "8,3000,3000,1400,2000,2000,1400"}),
+    "parcels": ("storm", STORM | {"time": 60, "noise": 2, "parcels": 5}),
     "index": ("squaresum", {"n": 1000, "repeats": 1}),
     "wide": ("squaresum", {"n": 1000, "data": "wide", "repeats": 1}),
     "input": ("squaresum", {"input": "packed.nc", "variable": "theta", "repeats": 1}),

@@ -32,7 +32,7 @@ def test_one_rank_has_the_problems_and_the_digest_of_the_shipped_reports(squall)
     expect_no_fault_but_those_of_a_test(squall)
     assert report["digest"] == json.loads((ROOT / "results/cpu-small.json").read_text())["digest"]
     outside = [figure["name"] for figure in report["figures"] if not figure["in_score"]]
-    assert outside == ["ice", "output"] and os.listdir() == ["report.json"]
+    assert outside == ["ice", "parcels", "output"] and os.listdir() == ["report.json"]
     assert "storm" in squall.run("report", "compare", "cpu-small", "report.json").stdout
     assert "did you mean small?" in squall.refusal("suite", "--size", "smal", ranks=2)
 

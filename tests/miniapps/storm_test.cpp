@@ -231,6 +231,24 @@ TEST(StormSplit, EachChoiceOfPhysicsAndPrecisionHasOneDigest) {
   }
 }
 
+TEST(StormSplit, ParcelsAndNoiseHaveOneDigestAndLeaveTheFlowAsItIs) {
+  Config config;
+  config.problem = cloudburst(13, 12, 10);
+  config.problem.noise = 0.5;
+  config.problem.seed = 7;
+  config.problem.wind_x = 60;
+  config.steps = 8;
+  const std::uint64_t of_flow = run(config, Context(world())).digest;
+  config.release.count = 2000;
+  for (const bool loops_back : {false, true}) {
+    const Result result = run(config, Context(world().with_loopback(loops_back)));
+    EXPECT_EQ(result.verdict(), Verdict::pass);
+    EXPECT_THAT(result.metrics,
+                testing::Contains(Fields::value_type("fields_digest", digest_text(of_flow))));
+    EXPECT_EQ(digest_text(result.digest), "d2feb5010631ee30");
+  }
+}
+
 TEST(StormSplit, AStormInAGaleHasOneDigestWhenItChangesItsFrame) {
   Problem p = cloudburst(14, 13, 14);
   p.height = 7000;

@@ -178,10 +178,11 @@ TEST(SuiteGrids, HaveTheirKnownDigestsOnAnyRanks) {
   std::ranges::copy(unscored_problems(), std::back_inserter(problems));
   for (const Problem& problem : problems) {
     if (problem.digests.empty()) continue;
-    const std::unique_ptr<Task> task = problem.set_up({0, {world()}});
+    const TaskRanks ranks{world(), /*is_strong=*/!problem.digests_add_up};
+    const std::unique_ptr<Task> task = problem.set_up({0, ranks});
     task->prepare();
     task->run();
-    EXPECT_EQ(task->take_digest(), problem.digests[0] * world().size()) << problem.name;
+    EXPECT_EQ(task->take_digest(), problem.digests[0] * ranks.copies()) << problem.name;
     for (const Check& check : task->verify())
       EXPECT_EQ(check.state, Check::State::passed) << problem.name << ": " << check.note;
   }

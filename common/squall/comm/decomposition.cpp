@@ -25,6 +25,7 @@ AxisSplit split(const GridAxis& axis, int parts, int rank, int stride) {
 }
 
 std::int64_t thinnest_block(const GridAxis& axis) {
+  if (axis.may_leave_ranks_empty) return 0;
   return axis.keep_whole ? axis.cells : std::max(axis.ghosts, 1);
 }
 
@@ -46,7 +47,8 @@ void arrange(const std::vector<GridAxis>& axes, std::size_t count, int ranks, Ar
   for (const GridAxis& other : axes)
     section *= &other == &axis ? 1 : static_cast<double>(other.cells);
   const double before = trial.area;
-  const std::int64_t most = std::clamp<std::int64_t>(axis.cells, 1, ranks);
+  const std::int64_t most =
+      axis.may_leave_ranks_empty ? ranks : std::clamp<std::int64_t>(axis.cells, 1, ranks);
   for (int parts = count == 1 ? ranks : 1; parts <= most; ++parts) {
     if (ranks % parts != 0 || (parts > 1 && axis.cells / parts < thinnest_block(axis))) continue;
     if (axis.parts > 0 && parts != axis.parts) continue;

@@ -34,6 +34,7 @@ struct GridAxis {
   double length = 0;        ///< in metres; the cells are 1 m wide if it is 0
   std::string name{};       ///< in files; the fastest axis is x, and the others y and z, if empty
   int parts = 0;            ///< into which it must be cut; any number if it is 0
+  bool may_leave_ranks_empty = false;  ///< as a list of things may, but not an axis with neighbours
 };
 
 /// One rank's place along one axis of a grid.

@@ -91,8 +91,9 @@ void for_each_band(const Grid& grid, int faces,
     block.count.push_back(grid.own(d, faces).size);
     fewest_cells *= grid.split(d).smallest_part();
   }
-  const std::int64_t bands = std::min(fewest_cells / cells_a_band + 1,
-                                      faces == on_floor ? 1 : grid.split(0).smallest_part());
+  const std::int64_t most = faces == on_floor ? 1 : grid.split(0).smallest_part();
+  const std::int64_t bands =
+      std::min(fewest_cells / cells_a_band + 1, std::max<std::int64_t>(most, 1));
   for (std::int64_t band = 0; band < bands; ++band) {
     const Interval layers = share_of(block.count[0], bands, band);
     Slab box = block;
@@ -115,7 +116,7 @@ DeviceValues band_of(const DeviceSource& source, Interval layers, const Slab& bo
 
 Slab box_in_file(const Slab& box, int faces, std::optional<std::int64_t> record) {
   Slab stored{in_file(box.start, faces), in_file(box.count, faces)};
-  if (box.size() == 0) stored.count[0] = 0;
+  if (box.size() == 0) stored.start[0] = stored.count[0] = 0;
   if (record) {
     stored.start.insert(stored.start.begin(), *record);
     stored.count.insert(stored.count.begin(), 1);

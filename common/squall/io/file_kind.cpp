@@ -20,6 +20,7 @@ auto marks_of_netcdf(std::string_view head) {
   return std::tuple(head.starts_with("CDF"),
                     head.find("squall_checkpoint_format") != std::string_view::npos,
                     head.find("squall_series_only") != std::string_view::npos,
+                    head.find("cf_role") != std::string_view::npos,
                     std::string(history.substr(0, history.find('\0'))));
 }
 

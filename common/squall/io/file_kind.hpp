@@ -13,7 +13,7 @@ using FileKind = std::function<bool(std::string_view head)>;
 /// Text that begins with `start`, and has `mark` somewhere.
 FileKind text_with(std::string start, std::string mark);
 
-/// That of the NetCDF file at `path`: a checkpoint, or the output of one program.
+/// That of the NetCDF file at `path`: a checkpoint, or one kind of output of one program.
 FileKind kind_of_netcdf(const std::string& path);
 
 /// It is false for a file that cannot be read.

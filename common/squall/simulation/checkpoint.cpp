@@ -13,10 +13,6 @@ constexpr double checkpoint_format = 1;
 
 using Attributes = std::map<std::string, Attribute>;
 
-std::string attribute(const NetcdfFile& file, const char* name) {
-  return file.text_attribute(NetcdfFile::global, name).value_or("");
-}
-
 CheckpointHeader header_of(const Attributes& attributes, const std::string& path,
                            const std::string& app) {
   const auto given = [&](const char* name) {
@@ -37,11 +33,6 @@ CheckpointHeader header_of(const Attributes& attributes, const std::string& path
   const Settings settings({}, settings_of_identity(run, path), "");
   return {identity, parse_integer(step).value_or(0), settings, settings.real("dt", 0, 0, 1e300),
           attributes};
-}
-
-bool matches_checksum(NetcdfFile& file, const Grid& grid, const detail::StoredFields& stored) {
-  const std::uint64_t digest = stored_digest(file, grid, stored);
-  return !file.comm().any(attribute(file, "checksum") != digest_text(digest));
 }
 
 /// What a restart inherits.
@@ -91,45 +82,32 @@ CheckpointHeader read_checkpoint_header(const std::string& path, const std::stri
   return header;
 }
 
-detail::FieldSet detail::state_to_store(const Setup& run) {
-  std::vector<FieldSet::Member> members;
-  members.reserve(run.simulation.state.size());
-  for (const StateField& each : run.simulation.state) {
-    members.push_back({each.info.name, each.field->faces, each.field->is_single,
-                       [&run, field = each.field](Interval layers) {
-                         return layers_on_device(run.grid(), *field, layers, run.instance);
-                       }});
-  }
-  return {run.grid(), members, run.instance};
-}
-
-Fields detail::checkpoint_header(const Setup& run, const std::string& start_date) {
+Fields detail::checkpoint_header(const Setup& run, const StoredState& state,
+                                 const std::string& start_date) {
   Fields header = attributes_of(run, start_date);
-  header.emplace_back("checksum",
-                      digest_text(digest_of(run.grid(), fields_of(run.simulation), run.instance)));
+  std::ranges::copy(state.checksums(), std::back_inserter(header));
   return header;
 }
 
 std::string detail::write_checkpoint(const Setup& run, const Communicator& ranks,
-                                     const Fields& header, FieldSet& state, bool from_snapshot,
+                                     const Fields& header, StoredState& state, bool from_snapshot,
                                      bool keep_earlier) {
   const Simulation& simulation = run.simulation;
   const std::string& path = run.plan.checkpoint;
   bool is_checked = false;
   const auto fill = [&](NetcdfFile& file) {
     file.trust_writes();  // All of it is read back at once, while the disk is still busy.
-    for (const auto& [field, info] : simulation.state)
-      define_field(file, info.name, run.grid(), field->faces, "", field->is_single);
+    state.define(file);
     set_attributes(file, header);
-    state.write(file, {}, from_snapshot);
-    is_checked = matches_checksum(file, run.grid(), state.names_and_faces());
+    state.write(file, from_snapshot);
+    is_checked = state.matches_checksums(file);
   };
   // One host need not see what another has written until the file has been closed.
   const auto verify = [&](NetcdfFile& file) {
     ranks.all_succeed([&] {
       header_of(file.describe(NetcdfFile::global).attributes, partial_name(path), simulation.app);
     });
-    if (is_checked || matches_checksum(file, run.grid(), state.names_and_faces())) return;
+    if (is_checked || state.matches_checksums(file)) return;
     throw SharedError(
         text("cannot write ", path,
              ": not all of it has reached the file; the disk or the quota may be full"));
@@ -139,37 +117,14 @@ std::string detail::write_checkpoint(const Setup& run, const Communicator& ranks
   return "";
 }
 
-void detail::require_room_for_checkpoint(const Setup& run) {
-  double bytes = 4096;
-  for (const FieldView* const field : fields_of(run.simulation)) {
-    double values = 1;
-    for (int d = 0; d < run.grid().dimensions(); ++d)
-      values *= static_cast<double>(run.grid().total(d, field->faces));
-    bytes += (field->is_single ? 4 : 8) * values;
-  }
+void detail::require_room_for_checkpoint(const Setup& run, const StoredState& state) {
+  double bytes = state.file_bytes() + 4096;
   for (const auto& [name, value] : attributes_of(run, run.plan.start_date))
     bytes += static_cast<double>(value_text(value).size());
   run.comm().all_succeed([&] {
     require_size_allowed("checkpoint", run.plan.checkpoint, bytes);
     if (run.comm().is_root()) require_space("checkpoint", run.plan.checkpoint, bytes);
   });
-}
-
-void detail::read_checkpoint_state(const std::string& path, const Simulation& simulation) {
-  const ScopedTimer timer("restart");
-  NetcdfFile file(simulation.grid.comm(), path, NetcdfFile::Mode::read);
-  file.require_whole();
-  StoredFields stored;
-  for (const auto& [field, info] : simulation.state) {
-    read_field(file, info.name, simulation.grid, *field);
-    stored.emplace_back(info.name, field->faces);
-  }
-  // A branch into single precision rounds the values, so then only the file itself can tell.
-  if (attribute(file, "checksum") !=
-          digest_text(digest_of(simulation.grid, fields_of(simulation))) &&
-      !matches_checksum(file, simulation.grid, stored))
-    throw SharedError(
-        text("the checkpoint ", path, " is damaged: its data does not match its checksum"));
 }
 
 }  // namespace squall

@@ -54,7 +54,7 @@ void inherit_plan(const CheckpointHeader& header, const Settings& settings, bool
   };
   for (const char* const key :
        {"output-every", "series-every", "start-date", "variables", "output-precision"})
-    take(key, settings.has("output"), "0");
+    take(key, plan.has_records(), "0");
   take("checkpoint-every", settings.has("checkpoint"), "0");
   take("kernels", true, plan.kernels);
   if (!settings.has("kernels")) plan.kernels = header.run.string("kernels", plan.kernels);

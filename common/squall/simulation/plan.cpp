@@ -26,7 +26,8 @@ void account_for_files(const Settings& settings, const RunPlan& plan) {
   if (plan.checkpoint_every > 0 && plan.checkpoint.empty())
     settings.reject("checkpoint-every", "needs --checkpoint FILE");
   // With neither files nor an end of its own, a run with a wall time only measures the speed.
-  const bool has_files = !plan.checkpoint.empty() || !plan.output.empty();
+  const bool has_fields = !plan.checkpoint.empty() || !plan.output.empty();
+  const bool has_files = has_fields || !plan.particle_output.empty();
   const bool has_goal = settings.has("time") || settings.has("steps") || settings.has("restart");
   if (plan.wall_time > 0 && has_goal && !has_files)
     settings.reject("wall-time", "needs --checkpoint or --output, or the work would be lost");
@@ -38,14 +39,15 @@ void account_for_files(const Settings& settings, const RunPlan& plan) {
                                     {"variables", false},
                                     {"write-mode", false},
                                     {"output-precision", false}}) {
-    if (has_files || is_off || !settings.has(key)) continue;
+    const bool is_of_fields = key == std::string("series-every") || key == std::string("variables");
+    if ((is_of_fields ? has_fields : has_files) || is_off || !settings.has(key)) continue;
     if (settings.has_flag(key)) settings.reject(key, "needs --output FILE.nc");
     settings.notes().ignored("the deck's ", key, ", since the run has no --output");
   }
 
   const std::string series = plan.series_file();
-  for (const std::string& other :
-       {plan.checkpoint, plan.restart, plan.branch, settings.string("report")}) {
+  for (const std::string& other : {plan.checkpoint, plan.restart, plan.branch, plan.particle_output,
+                                   settings.string("report")}) {
     if (!series.empty() && !other.empty() && is_same_file(series, other))
       settings.reject("series-every", text("would write to ", series, ", which has another use"));
   }

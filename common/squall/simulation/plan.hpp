@@ -33,7 +33,10 @@ struct RunPlan : RunOptions {
   /// Whether a second thread writes the files beside the steps, if MPI and the memory allow that.
   /// Without a value it does so with a GPU, or where each rank has a core to spare.
   std::optional<bool> writes_beside{};
+  std::string particle_output{};  ///< a file of trajectories, whose records have the output's times
 
+  /// Whether it writes records, of fields or of particles.
+  bool has_records() const { return !output.empty() || !particle_output.empty(); }
   /// The checkpoint that the run's first state comes from, or an empty string.
   const std::string& continued() const { return restart.empty() ? branch : restart; }
   /// The file for the time series alone, which is run.series.nc beside run.nc, or an empty string.

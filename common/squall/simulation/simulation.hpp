@@ -5,6 +5,7 @@
 // branch.
 
 #include <squall/grid/field_io.hpp>
+#include <squall/particles/particle_set.hpp>
 #include <squall/simulation/checkpoint.hpp>
 #include <squall/simulation/plan.hpp>
 
@@ -34,6 +35,7 @@ struct OutputChoice {
     bool may_be_absent = false;  ///< from an older output, to which a restart then appends the rest
     bool is_usual = true;        ///< If not, it is written only when --variables names it.
     DeviceSource on_device{};    ///< It takes the place of `source`, and saves two copies.
+    bool is_exact = false;       ///< whether it is stored in doubles even where the others are not
   };
   /// A function of the position along one axis, which does not change with time.
   struct Profile {
@@ -49,6 +51,21 @@ struct OutputChoice {
   bool is_single = false;  ///< whether the fields are stored as floats
 };
 
+/// The particles of a simulation. They are part of its digest and of its checkpoints.
+struct ParticleState {
+  /// Something that each particle meets, for the file of trajectories.
+  struct Sample {
+    VariableInfo info;
+    std::function<DeviceValues()> values;  ///< collective; one for each of this rank's particles
+  };
+
+  ParticleSet* set = nullptr;     ///< none if the simulation has no particles
+  std::string name = "particle";  ///< what one is called in files
+  std::vector<Sample> samples{};  ///< The file has the set's own columns too.
+  bool is_new =
+      false;  ///< whether a branch keeps them as they are, and takes none from its checkpoint
+};
+
 /// Sums over the whole state, such as its mass. No name may be that of a flag.
 using NamedTotals = std::map<std::string, double>;
 
@@ -60,6 +77,7 @@ struct Start {
   Settings carried{};      ///< what begin() returned in the run that wrote the checkpoint
   /// What totals() gave for the first state of the simulation, or of its branch.
   NamedTotals initial_totals{};
+  bool lacks_tallies = false;  ///< whether the checkpoint had none, so that they start again
 };
 
 /// What a look at the state has found.
@@ -128,6 +146,10 @@ struct Simulation {
   /// Collective. Takes the place of `dt`, and gives the length of the next step. That must depend
   /// on the state alone. The least of all ranks counts, and one that is not positive fails the run.
   std::function<double()> choose_dt{};
+  /// Fields that follow the state without acting on it, such as the greatest value so far.
+  /// Checkpoints keep them, and the digest leaves them out.
+  std::vector<StateField> tallies{};
+  ParticleState particles{};
 };
 
 /// Collective. Takes a simulation to the end of the plan, or until it blows up or is asked to stop.

@@ -40,6 +40,8 @@ struct TimeLoopChoices {
   /// With this, --describe counts the memory of the snapshots, and knows which of `fields` these
   /// settings leave.
   std::function<StoredContents(const Settings&)> contents{};
+  /// The option of the program's own that names its file of trajectories.
+  std::string particle_output{};
 };
 
 /// Gives a program the flags of the time loop, and has `prepare` make its job. A run ends at

@@ -53,4 +53,10 @@ void judge_totals(const Solver& solver, const NamedTotals& at_start, Result& res
                                             : Check::skipped("water", "the air is dry"));
 }
 
+void judge_parcels(const Parcels& parcels, Result& result) {
+  const ParticleSet& set = parcels.set();
+  result.metrics.emplace_back("parcels_on_fullest_rank", set.grid().comm().max(set.size()));
+  std::ranges::copy(parcels.checks(), std::back_inserter(result.checks));
+}
+
 }  // namespace squall::storm

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <storm/solver/solver.hpp>
+#include <storm/parcels/parcels.hpp>
 
 #include <squall/simulation/simulation.hpp>
 
@@ -20,6 +20,9 @@ Drifts allowed_drifts(const Problem& problem, double steps);
 
 /// Collective. Adds the metrics of the state, and the checks of its mass and its water.
 void judge_totals(const Solver& solver, const NamedTotals& at_start, Result& result);
+
+/// Collective. Adds the checks of the parcels, and how evenly the ranks share them.
+void judge_parcels(const Parcels& parcels, Result& result);
 
 /// Collective. Compares the run with the values that are published for its case, if they apply.
 void judge_by_literature(const Solver& solver, bool is_branch, Result& result);

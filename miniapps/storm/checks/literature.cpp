@@ -57,7 +57,7 @@ bool applies(const Published& known, const Problem& p) {
                              ? is_alike(along_x) && !p.spans(along_y)
                              : is_alike(along_y) && std::isfinite(usual.bubbles[0].radius_y);
   return has_shape && p.height == usual.height && suits(along_z, along_z) && p.sounding.empty() &&
-         p.wind_x == 0 && p.wind_y == 0 && p.bubbles == usual_bubbles(p) &&
+         p.noise == 0 && p.wind_x == 0 && p.wind_y == 0 && p.bubbles == usual_bubbles(p) &&
          p.viscosity == usual.viscosity && p.damping == usual.damping &&
          p.microphysics == known.microphysics && p.is_turbulent == known.is_turbulent;
 }

@@ -31,7 +31,7 @@ double limit_of(const Solver& solver, double time) {
 
 void judge_wave(const Solver& solver, bool is_branch, Result& result) {
   const Problem& p = solver.problem();
-  if (!p.bubbles.empty() || p.viscosity > 0 || p.damping > 0 || is_branch) {
+  if (!p.bubbles.empty() || p.noise > 0 || p.viscosity > 0 || p.damping > 0 || is_branch) {
     result.checks.push_back(Check::skipped("wave", "these settings disturb the wave"));
     return;
   }

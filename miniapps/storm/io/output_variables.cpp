@@ -5,35 +5,55 @@
 namespace squall::storm {
 namespace {
 
-struct OutputField {
-  VariableInfo info;
-  std::optional<Quantity> quantity;  ///< none for the rain on the ground
-  bool is_usual = true;
-};
-
-/// CF has no standard name for a departure.
-std::vector<OutputField> output_fields(const Problem& problem) {
-  std::vector<OutputField> table{
-      {{"uwnd", "m s-1", "wind along x", "x_wind"}, Quantity::u},
-      {{"vwnd", "m s-1", "wind along y", "y_wind"}, Quantity::v},
-      {{"wwnd", "m s-1", "vertical wind", "upward_air_velocity"}, Quantity::w},
-      {{"theta", "K", "potential temperature departure"}, Quantity::theta}};
-  const VariableInfo rain_alone{"rain", "kg m-2", "rain on the ground", "rainfall_amount"};
-  const VariableInfo all_precipitation{"rain", "kg m-2", "precipitation on the ground",
-                                       "precipitation_amount"};
+void add_species(const Problem& problem, std::vector<OutputField>& table) {
   int kind = 0;
   for (const Species& each : species_of(problem))
     table.push_back(
         {{each.name, "kg kg-1", each.long_name, each.standard_name}, mixing_ratio_of(kind++)});
+}
+
+OutputField updraft() {
+  return {{"wwnd", "m s-1", "vertical wind", "upward_air_velocity"}, Quantity::w};
+}
+
+OutputField vorticity() {
+  return {{"vorticity", "s-1", "vertical vorticity", "atmosphere_upward_relative_vorticity"},
+          Quantity::vorticity,
+          false};
+}
+
+/// CF has no standard name for a departure.
+std::vector<OutputField> cell_fields(const Problem& problem) {
+  std::vector<OutputField> table{
+      {{"uwnd", "m s-1", "wind along x", "x_wind"}, Quantity::u},
+      {{"vwnd", "m s-1", "wind along y", "y_wind"}, Quantity::v},
+      updraft(),
+      {{"theta", "K", "potential temperature departure"}, Quantity::theta}};
+  add_species(problem, table);
   table.insert(
       table.end(),
       {{{"reflectivity", "dBZ", "simulated radar reflectivity", "equivalent_reflectivity_factor"},
         Quantity::reflectivity},
-       {kind > rain + 1 ? all_precipitation : rain_alone, std::nullopt},
        {{"dens", "kg m-3", "dry density departure"}, Quantity::density, false},
-       {{"pressure", "Pa", "pressure departure"}, Quantity::pressure, false}});
+       {{"pressure", "Pa", "pressure departure"}, Quantity::pressure, false},
+       vorticity()});
   return table;
 }
+
+std::vector<OutputField> column_fields() {
+  return {{{"composite_reflectivity", "dBZ", "composite reflectivity"},
+           Quantity::composite_reflectivity},
+          {{"updraft_helicity", "m2 s-2", "updraft helicity from 2 to 5 km"},
+           Quantity::updraft_helicity}};
+}
+
+VariableInfo water_on_ground(const Problem& problem) {
+  if (std::ssize(species_of(problem)) > rain + 1)
+    return {"rain", "kg m-2", "precipitation on the ground", "precipitation_amount"};
+  return {"rain", "kg m-2", "rain on the ground", "rainfall_amount"};
+}
+
+VariableInfo parcel_count() { return {"parcel_count", "1", "parcels in the cell"}; }
 
 void add_profiles(const Solver& solver, OutputChoice& output) {
   const auto add = [&](const VariableInfo& info, double Layer::* member) {
@@ -79,24 +99,55 @@ void add_series(const Solver& solver, OutputChoice& output) {
 
 }  // namespace
 
-std::vector<std::string> field_names(const Problem& problem) {
+std::vector<std::string> field_names(const Problem& problem, bool has_parcels) {
   std::vector<std::string> names;
-  for (const OutputField& field : output_fields(problem)) names.push_back(field.info.name);
+  for (const OutputField& field : cell_fields(problem)) names.push_back(field.info.name);
+  names.push_back(water_on_ground(problem).name);
+  for (const OutputField& field : column_fields()) names.push_back(field.info.name);
+  for (const VariableInfo& info : Swaths::variables()) names.push_back(info.name);
+  if (has_parcels) names.push_back(parcel_count().name);
   return names;
 }
 
-OutputChoice output_of(const Solver& solver) {
+std::vector<OutputField> sampled_fields(const Problem& problem) {
+  std::vector<OutputField> table{
+      {{"theta", "K", "potential temperature", "air_potential_temperature"}, Quantity::theta},
+      updraft(),
+      vorticity()};
+  add_species(problem, table);
+  return table;
+}
+
+OutputChoice output_of(const Solver& solver, const Swaths& swaths, const Parcels* parcels) {
   OutputChoice output;
-  for (const OutputField& field : output_fields(solver.problem())) {
-    const auto source = [&solver, quantity = field.quantity](Interval layers) {
-      return quantity ? solver.derive(*quantity, layers)
-                      : layers_on_device(solver.grid(), solver.water_on_ground(), layers,
-                                         solver.instance());
-    };
+  const auto add_derived = [&](const OutputField& field, int faces, bool may_be_absent) {
     output.fields.push_back({.info = field.info,
-                             .faces = field.quantity ? at_centres : on_floor,
+                             .faces = faces,
+                             .may_be_absent = may_be_absent,
                              .is_usual = field.is_usual,
-                             .on_device = source});
+                             .on_device = [&solver, quantity = field.quantity](Interval layers) {
+                               return solver.derive(quantity, layers);
+                             }});
+  };
+  const auto add_stored = [&](const StateField& stored, bool may_be_absent) {
+    output.fields.push_back({.info = stored.info,
+                             .faces = on_floor,
+                             .may_be_absent = may_be_absent,
+                             .on_device = [&solver, field = stored.field](Interval layers) {
+                               return layers_on_device(solver.grid(), *field, layers,
+                                                       solver.instance());
+                             }});
+  };
+  // The first outputs of format 1 have only the fields that may not be absent.
+  for (const OutputField& field : cell_fields(solver.problem()))
+    add_derived(field, at_centres, field.quantity == Quantity::vorticity);
+  add_stored({&solver.water_on_ground(), water_on_ground(solver.problem())}, false);
+  for (const OutputField& field : column_fields()) add_derived(field, on_floor, true);
+  for (const StateField& swath : swaths.fields()) add_stored(swath, true);
+  if (parcels != nullptr) {
+    output.fields.push_back({.info = parcel_count(),
+                             .is_usual = false,
+                             .on_device = std::bind_front(&Parcels::counts, parcels)});
   }
   add_profiles(solver, output);
   add_series(solver, output);

@@ -1,17 +1,26 @@
 #pragma once
 
-// The variables of an output file, and where their values come from.
+// The variables of the output files, and where their values come from.
 
-#include <storm/solver/solver.hpp>
-
-#include <squall/simulation/simulation.hpp>
+#include <storm/parcels/parcels.hpp>
+#include <storm/solver/swaths.hpp>
 
 namespace squall::storm {
 
-/// The names of all the fields that its output can have.
-std::vector<std::string> field_names(const Problem& problem);
+/// A variable that is derived from the state.
+struct OutputField {
+  VariableInfo info;
+  Quantity quantity;
+  bool is_usual = true;
+};
 
-/// The output of a solver, which must outlive it.
-OutputChoice output_of(const Solver& solver);
+/// The names of all the fields that its output can have.
+std::vector<std::string> field_names(const Problem& problem, bool has_parcels);
+
+/// Those that a file of trajectories has for each parcel.
+std::vector<OutputField> sampled_fields(const Problem& problem);
+
+/// The output of a run, whose parts must outlive it. It may have no parcels.
+OutputChoice output_of(const Solver& solver, const Swaths& swaths, const Parcels* parcels);
 
 }  // namespace squall::storm

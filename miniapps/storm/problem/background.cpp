@@ -8,12 +8,6 @@
 namespace squall::storm {
 namespace {
 
-Air air_at(const Problem& problem, double z) {
-  if (problem.sounding.empty()) return find_case(problem.name).air(z);
-  const Sounding::Level level = problem.sounding.at(z);
-  return {level.theta, level.wind, level.wind_y, level.vapour / 1000};
-}
-
 Layer layer_at_pressure(const Air& air, double pressure) {
   const double exner = portable::pow(pressure / p0, rd / cp);
   const double Theta = pressure / (rd * exner);

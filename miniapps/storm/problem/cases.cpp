@@ -79,6 +79,12 @@ const std::vector<Case>& cases() {
 
 const Case& find_case(const std::string& name) { return find_entry(cases(), name, "case"); }
 
+Air air_at(const Problem& problem, double z) {
+  if (problem.sounding.empty()) return find_case(problem.name).air(z);
+  const Sounding::Level level = problem.sounding.at(z);
+  return {level.theta, level.wind, level.wind_y, level.vapour / 1000};
+}
+
 std::vector<Bump> usual_bubbles(const Problem& problem) {
   Bump bubble = find_case(problem.name).bubble;
   if (bubble.amplitude == 0) return {};

@@ -26,6 +26,9 @@ struct Case {
 const std::vector<Case>& cases();
 const Case& find_case(const std::string& name);
 
+/// That of the problem's sounding, or else of its case.
+Air air_at(const Problem& problem, double z);
+
 /// The case's bubble in this problem's domain.
 std::vector<Bump> usual_bubbles(const Problem& problem);
 

@@ -39,7 +39,8 @@ Fields Problem::fields() const {
              {"damping", damping},
              {"dt", dt},
              {"sound_steps", std::int64_t{sound_steps}}};
-  // Files that have none of these three settings have their defaults.
+  // Files that have none of these settings have their defaults.
+  if (noise > 0) all.insert(all.end(), {{"noise", noise}, {"seed", seed}});
   if (microphysics != Problem().microphysics) all.emplace_back("microphysics", microphysics);
   if (is_turbulent) all.emplace_back("turbulence", "smagorinsky");
   if (is_single) all.emplace_back("precision", "single");

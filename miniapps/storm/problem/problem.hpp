@@ -47,6 +47,8 @@ struct Problem {
   std::vector<Bump> bubbles{};
   bool bubbles_are_temperature = false;  ///< and not potential temperature
   double wave = 0;                       ///< the amplitude of w in the exact wave
+  double noise = 0;                      ///< the largest random departure of theta, in kelvin
+  std::int64_t seed = 0;
   double viscosity = 0;
   double damping = 0;  ///< of w at the lid, in 1/s
   double dt = 0;

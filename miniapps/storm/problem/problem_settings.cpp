@@ -108,6 +108,22 @@ void read_bubbles(const Settings& s, Problem& p) {
   if (kelvin > 100) s.reject("bubble", "cannot be used: the bubbles add up to more than 100 K");
 }
 
+void read_noise(const Settings& s, Problem& p) {
+  p.noise = s.real("noise", 0, 0, 5);
+  if (p.noise > 0) {
+    p.seed = s.integer("seed", 0, 0, INT64_MAX);
+    return;
+  }
+  s.unused("seed", {"noise"}, "has no effect without --noise");
+  if (!p.spans(along_x) || !p.spans(along_y) || p.bubbles.empty() || p.wave != 0) return;
+  for (const auto& [radius, axis] : {std::pair{&Bump::radius_y, 'y'}, {&Bump::radius_x, 'x'}}) {
+    if (std::ranges::all_of(p.bubbles, [](double r) { return std::isinf(r); }, radius)) {
+      s.notes().assumed("no --noise, so nothing varies along ", axis,
+                        " and the run is copies of one slice; --noise 0.25 lets it break up");
+    }
+  }
+}
+
 /// A problem that has no steps yet, and what they must allow for.
 struct Flow {
   Problem problem;
@@ -129,6 +145,7 @@ Flow read_flow(const Settings& s, const Sounding& sounding) {
   if (p.microphysics != Problem().microphysics && !is_moist(background))
     s.reject("microphysics", "has no effect, since the air is dry");
   read_bubbles(s, p);
+  read_noise(s, p);
   const StepLimits limits(p, background);
   if (const double mach = limits.mach(); mach > largest_mach) {
     s.reject(s.has("wind")       ? "wind"
@@ -179,6 +196,8 @@ std::vector<Option> problem_options() {
       {"sounding", "FILE", "the background by height, as WRF's input_sounding"},
       {"wind", "U,V", "added to the background's wind, to keep a storm in place (0,0)", true},
       {"bubble", "K,X,Y,Z,RX,RY,RZ", "replaces the case's bubble; may be repeated, or none", true},
+      {"noise", "K", "the largest random departure of theta in each cell at the start (0)"},
+      {"seed", "N", "of that noise (0)"},
       {"microphysics", "kessler|ice", "warm rain, or six classes of water (kessler)"},
       {"turbulence", "none|smagorinsky", "mixing by eddies that are smaller than a cell (none)"},
       {"precision", "double|single", "of the state and its arithmetic (double)"},

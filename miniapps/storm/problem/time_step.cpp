@@ -1,7 +1,7 @@
 #include <storm/problem/time_step.hpp>
 
 #include <atmosphere/bump.hpp>
-#include <storm/problem/thermodynamics.hpp>
+#include <storm/problem/ascent.hpp>
 
 #include <cmath>
 
@@ -13,36 +13,24 @@ constexpr double gust_per_updraft = 3.0 / 7;  // along each horizontal axis
 constexpr double most_sound_steps_by_default = 12;
 constexpr double longest_by_default = 20;  // in seconds
 
-/// The speed that a parcel gains from its buoyancy, if it starts in layer `first` warmer by
-/// `kelvin`, moves in `direction`, mixes with nothing and drops all that condenses.
+/// The speed that a parcel gains from its buoyancy.
 double parcel_speed(const Background& air, int first, double kelvin, int direction, double dz) {
-  double theta = air[first].theta + kelvin;
-  double qv = air[first].qv;
   double energy = 0;
   double most = 0;
-  for (int k = first; k >= 0 && k < std::ssize(air); k += direction) {
-    const Layer& around = air[k];
-    for (int round = 0; round < 4 && qv > 0 && theta * around.exner > 100; ++round) {
-      const double temperature = theta * around.exner;
-      const double qs = saturation(temperature, around.pressure);
-      const double slope = qs * Condensation().slope / ((temperature - 36) * (temperature - 36));
-      const double condensed = std::max(qv - qs, 0.0) / (1 + slope * lv / cp);
-      qv -= condensed;
-      theta += lv * condensed / (cp * around.exner);
-    }
-    const double lighter = theta * (1 + 0.61 * qv) / (around.theta * (1 + 0.61 * around.qv)) - 1;
+  follow_parcel(air, first, kelvin, direction, [&](double lighter, bool /*is_saturated*/) {
     energy += direction * gravity * lighter * dz;
     most = std::max(most, energy);
-  }
+  });
   return std::sqrt(2 * most);
 }
 
-/// The fastest of the parcels that go up or down, as the bubbles warm or cool each layer.
+/// The fastest of the parcels that go up or down, as the bubbles and the noise warm or cool each
+/// layer.
 double fastest_parcel(const Problem& problem, const Background& air, int direction) {
   const double dz = problem.spacing(along_z);
   double fastest = 0;
   for (int k = 0; k < std::ssize(air); ++k) {
-    double kelvin = 0;
+    double kelvin = direction * problem.noise;
     for (const Bump& bubble : problem.bubbles) {
       const double up = ((k + 0.5) * dz - bubble.z) / bubble.radius_z;
       if (bubble.amplitude * direction > 0) kelvin += atmosphere::bump_at(bubble, up * up);

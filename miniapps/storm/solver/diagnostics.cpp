@@ -1,10 +1,9 @@
 // What the output and the checks derive from the state.
 
 #include <storm/microphysics/schemes.hpp>
-#include <storm/solver/any_state.hpp>
+#include <storm/solver/kinematics.hpp>
 
 #include <squall/array/transfer.hpp>
-#include <squall/grid/ghost_exchange.hpp>
 #include <squall/grid/reductions.hpp>
 
 namespace squall::storm {
@@ -12,17 +11,17 @@ namespace squall::storm {
 /// One quantity in any cell of the block.
 template <Microphysics Scheme> class Derived {
 public:
-  /// Collective. With `fills_ghosts`, it brings in the far faces that a horizontal wind needs.
+  /// Collective. With `fills_ghosts`, it brings in the neighbours that a horizontal wind needs.
   Derived(const Solver& solver, Quantity quantity, bool fills_ghosts)
-      : state_(solver.state()), layers_(solver.layers_on_device()), quantity_(quantity) {
-    if (fills_ghosts && (quantity == Quantity::u || quantity == Quantity::v)) {
-      const auto exec = solver.instance().as<DefaultExec>();
-      GhostExchange exchange(solver.grid(),
-                             {solver.state()[quantity == Quantity::u ? rho_u : rho_v]},
-                             {.depths = {0, 1, 1}});
-      exchange.run(exec);
-      exec.fence("squall::storm::far_faces");
-    }
+      : state_(solver.state()),
+        layers_(solver.layers_on_device()),
+        motion_(solver),
+        quantity_(quantity),
+        clear_air_(Scheme::reflectivity(Water{{}, 1, 1, 300})) {
+    using enum Quantity;
+    if (fills_ghosts &&
+        (quantity == u || quantity == v || quantity == vorticity || quantity == updraft_helicity))
+      solver.fill_wind_ghosts();
   }
 
   KOKKOS_FUNCTION double operator()(Index k, Index j, Index i) const {
@@ -30,9 +29,12 @@ public:
     const auto at = [&](int variable) { return state_(variable, k, j, i); };
     const double density = air.rho + at(rho);
     switch (quantity_) {
-      case Quantity::u: return (at(rho_u) + state_(rho_u, k, j, i + 1)) / (2 * density);
-      case Quantity::v: return (at(rho_v) + state_(rho_v, k, j + 1, i)) / (2 * density);
-      case Quantity::w: return (at(rho_w) + state_(rho_w, k + 1, j, i)) / (2 * density);
+      case Quantity::u: return motion_.wind<along_x>(k, j, i);
+      case Quantity::v: return motion_.wind<along_y>(k, j, i);
+      case Quantity::w: return motion_.wind<along_z>(k, j, i);
+      case Quantity::vorticity: return motion_.vorticity(k, j, i);
+      case Quantity::updraft_helicity: return motion_.updraft_helicity(j, i);
+      case Quantity::composite_reflectivity: return greatest_reflectivity(j, i);
       case Quantity::theta:
         return (air.Theta + at(rho_theta)) / (density + rv_over_rd * at(rho_qv)) -
                air.Theta / (air.rho + rv_over_rd * state_.rounded(air.rho * air.qv));
@@ -48,26 +50,34 @@ public:
   }
 
 private:
+  using Water = FallingWater<double, Scheme::species_count>;
+
   KOKKOS_FUNCTION double reflectivity(Index k, Index j, Index i) const {
     const Layer& air = layers_[k];
-    FallingWater<double, Scheme::species_count> water{
-        {}, air.rho + state_(rho, k, j, i), layers_[0].rho, air.theta * air.exner};
+    Water water{{}, air.rho + state_(rho, k, j, i), layers_[0].rho, 0};
     bool has_any = false;
     each_that_falls<Scheme>([&](int kind) {
       water.Q[kind] = state_(rho_qv + kind, k, j, i);
       has_any = has_any || water.Q[kind] > 0;
     });
-    if (has_any) {
-      const double excess = pressure_excess(state_(rho_theta, k, j, i) / air.Theta);
-      water.temperature =
-          temperature_of(air.pressure * (1 + excess), water.rho, state_(rho_qv, k, j, i));
-    }
+    if (!has_any) return clear_air_;
+    const double excess = pressure_excess(state_(rho_theta, k, j, i) / air.Theta);
+    water.temperature =
+        temperature_of(air.pressure * (1 + excess), water.rho, state_(rho_qv, k, j, i));
     return Scheme::reflectivity(water);
+  }
+
+  KOKKOS_FUNCTION double greatest_reflectivity(Index j, Index i) const {
+    double most = -HUGE_VAL;
+    for (Index k = 0; k < motion_.levels(); ++k) most = greater(reflectivity(k, j, i), most);
+    return most;
   }
 
   AnyState state_;
   const Layer* layers_;
+  Kinematics motion_;
   Quantity quantity_;
+  double clear_air_;
 };
 
 template <class Value> Extremes extremes_in(const Solver& solver, const Value& value) {

@@ -7,6 +7,7 @@
 
 #include <squall/array/transfer.hpp>
 #include <squall/grid/field.hpp>
+#include <squall/math/random.hpp>
 
 namespace squall::storm {
 
@@ -19,7 +20,9 @@ public:
       : layers_(solver.layers_on_device()),
         bubbles_(to_device("squall::storm::bubbles", p.bubbles)),
         is_temperature_(p.bubbles_are_temperature),
-        has_wave_(p.wave != 0) {
+        has_wave_(p.wave != 0),
+        noise_(p.noise),
+        seed_(static_cast<std::uint64_t>(p.seed)) {
     for (int axis = 0; axis < axes; ++axis) {
       first_[axis] = solver.grid().own(axis).first;
       cells_[axis] = p.cells(axis);
@@ -64,13 +67,23 @@ private:
       kelvin += atmosphere::bump_at(b, (x * x + y * y) + z * z);
     }
     if (is_temperature_) kelvin /= air.exner;
+    if (noise_ > 0) {
+      const Index cell =
+          (k * cells_[along_y] + wrapped(along_y, j)) * cells_[along_x] + wrapped(along_x, i);
+      kelvin += Random(seed_, cell).gen_uniform(-noise_, noise_);
+    }
     return wave(k, 1).rho * phase(j, 1, i, 1).sine - air.rho * kelvin / (air.theta + kelvin);
+  }
+
+  /// The number of a cell of the block in the whole problem.
+  KOKKOS_FUNCTION Index wrapped(Axis axis, Index cell) const {
+    return (first_[axis] + cell + cells_[axis]) % cells_[axis];
   }
 
   /// From a place to the centre of a cell, by the shorter way round.
   KOKKOS_FUNCTION double distance(Axis axis, Index cell, double place) const {
     if (cells_[axis] == 1) return 0;
-    const auto number = static_cast<double>((first_[axis] + cell + cells_[axis]) % cells_[axis]);
+    const auto number = static_cast<double>(wrapped(axis, cell));
     const double direct = Kokkos::abs((number + 0.5) * spacing_[axis] - place);
     return Kokkos::min(direct, static_cast<double>(cells_[axis]) * spacing_[axis] - direct);
   }
@@ -125,6 +138,8 @@ private:
   Array<Bump*> bubbles_;
   bool is_temperature_;
   bool has_wave_;
+  double noise_;
+  std::uint64_t seed_;
   Index first_[axes]{};
   Index cells_[axes]{};
   double spacing_[axes]{};

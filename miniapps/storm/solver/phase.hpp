@@ -4,8 +4,7 @@
 
 namespace squall::storm {
 
-/// Queues one part of a step under its timer: advection, sound, water, turbulence, physics or
-/// halos.
+/// Queues one part of a step under its timer, such as advection, sound or halos.
 template <class Work>
 void phase(const DefaultExec& exec, std::string_view timer, const Work& work) {
   const DeviceTimer timing(timer, exec);

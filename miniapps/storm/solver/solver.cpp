@@ -4,6 +4,7 @@
 
 #include <squall/app/probe/memory.hpp>
 #include <squall/array/transfer.hpp>
+#include <squall/grid/ghost_exchange.hpp>
 
 namespace squall::storm {
 
@@ -36,6 +37,15 @@ Solver::Solver(const Problem& problem, const Variant& variant, const Communicato
 void Solver::step(double dt, double time) {
   stepper_->move(dt, frame_at(time));
   if (is_moist_) stepper_->precipitate(dt);
+}
+
+void Solver::fill_wind_ghosts() const {
+  if (!of_winds_) {
+    of_winds_ =
+        std::make_shared<GhostExchange>(grid_, FieldList{state_[rho], state_[rho_v], state_[rho_u]},
+                                        GhostChoice{.corners = true, .depths = {0, 1, 1}});
+  }
+  of_winds_->run(instance_.as<DefaultExec>());
 }
 
 Totals Solver::totals() const {

@@ -4,6 +4,10 @@
 
 #include <squall/grid/stored_values.hpp>
 
+namespace squall {
+class GhostExchange;
+}
+
 namespace squall::storm {
 
 /// What can be derived from the state at the centre of a cell.
@@ -16,6 +20,9 @@ enum class Quantity : std::uint8_t {
   pressure,
   reflectivity,  ///< in dBZ
   w_on_face,     ///< on the cell's lower face
+  vorticity,
+  updraft_helicity,  ///< This and the next are those of the cell's column.
+  composite_reflectivity,
   qv,
   qc,
   qr,  ///< A scheme's further species follow.
@@ -73,6 +80,8 @@ public:
   /// All the water on the ground, in kilograms.
   double rain() const;
   double background_mass() const;
+  /// Fills one ghost of the density and the horizontal momenta, with the corners.
+  void fill_wind_ghosts() const;
   Extremes extremes(Quantity quantity) const;
   /// Some layers of this rank's block.
   DeviceValues derive(Quantity quantity, Interval layers) const;
@@ -98,6 +107,7 @@ private:
   std::shared_ptr<const Layer> layers_on_device_;
   std::unique_ptr<Stepper> stepper_;
   FieldList state_;
+  mutable std::shared_ptr<GhostExchange> of_winds_;  // It is made when it is first needed.
 };
 
 }  // namespace squall::storm

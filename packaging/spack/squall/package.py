@@ -32,7 +32,7 @@ class Squall(CMakePackage):
     ):
         depends_on(name, when="+apps")
     depends_on("python@3.11:", when="+apps", type="run")
-    for name in ("py-matplotlib@3.6:", "py-netcdf4", "py-cf-units", "py-cf-xarray"):
+    for name in ("py-matplotlib@3.6:", "py-netcdf4", "py-cf-units", "py-cf-xarray", "py-metpy"):
         depends_on(name, when="+plot", type="run")
     depends_on("googletest +gmock", when="+apps", type="test")
 

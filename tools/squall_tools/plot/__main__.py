@@ -20,7 +20,9 @@ from . import (
     portability,
     problems,
     series,
+    trajectories,
 )
+from .picture import Picture, save
 from .quantity import Quantity
 
 EXAMPLES = """examples:
@@ -28,6 +30,9 @@ EXAMPLES = """examples:
   squall-plot run.nc --output run.gif
   squall-plot run.nc --variable uwnd --departure --contours theta --arrows
   squall-plot storm.nc --variable reflectivity --section z=1000 --arrows
+  squall-plot parcels.nc --variable wwnd
+  squall-plot storm.nc --variable rain --trajectories parcels.nc
+  squall-plot --sounding input_sounding
   squall-plot branch.nc --minus run.nc --range -2 2
   squall-plot --series run.nc branch.nc --output series.png
   squall-plot --roofline reports/*.json --output roofline.png
@@ -44,6 +49,12 @@ def number(word: str) -> float:
     if not math.isfinite(float(word)):
         raise ValueError(word)
     return float(word)
+
+
+def count(word: str) -> int:
+    if int(word) < 1:
+        raise ValueError(word)
+    return int(word)
 
 
 def pair(text: str) -> list[str]:
@@ -69,7 +80,7 @@ def section(words: str) -> field_file.Section:
 def parse() -> argparse.Namespace:
     parser = Parser(
         prog="squall-plot",
-        description="Draws a field of a NetCDF file, or compares JSON reports.",
+        description="Draws a field, trajectories or a sounding, or compares JSON reports.",
         epilog=EXAMPLES,
         formatter_class=argparse.RawDescriptionHelpFormatter,
     )
@@ -97,29 +108,63 @@ def parse() -> argparse.Namespace:
     add("--levels", type=numbers, metavar="A,B,...", help="of those contours")
     add("--arrows", action="store_true", help="draw the velocity on top")
     add("--arrows-of", type=pair, metavar="A,B", help="or the vector with these components")
+    add("--trajectories", type=Path, metavar="FILE", help="draw the paths of these parcels on top")
+    add("--paths", type=count, metavar="N", help=f"the most to draw ({trajectories.USUAL_PATHS})")
     add("--csv", type=Path, help="write problem, platform, application and fom, for P3")
     mode = parser.add_mutually_exclusive_group().add_argument
     mode("--animate", action="store_true", help="animate every record")
     mode("--series", action="store_true", help="plot totals and extremes against time")
+    mode("--sounding", action="store_true", help="plot a sounding as a skew-T and a hodograph")
     mode("--roofline", action="store_true", help="plot reports under their measured limits")
     mode("--scaling", action="store_true", help="plot speed and efficiency against ranks")
     mode("--portability", action="store_true", help="print efficiencies and Pennycook's metric")
     return parser.parse_intermixed_args()
 
 
-def picture_of(args: argparse.Namespace) -> fields.FieldPicture:
+def refuse_flags(args: argparse.Namespace, flags: str, what: str) -> None:
+    for flag in flags.split():
+        if getattr(args, flag) is not None and getattr(args, flag) is not False:
+            raise InputError(f"--{flag.replace('_', '-')} is only for {what}")
+
+
+def picture_of_paths(args: argparse.Namespace) -> Picture:
+    flags = "departure minus contours levels arrows arrows_of trajectories"
+    refuse_flags(args, flags, f"a field, and {args.files[0]} has trajectories")
+    if args.section and args.section.metres is not None:
+        raise InputError(
+            f"paths are seen along a whole axis; write --section {args.section.letter}"
+        )
+    paths = trajectories.Trajectories(args.files[0], args.paths)
+    across = args.section.letter if args.section else ""
+    return trajectories.TrajectoryPicture(paths, args.variable, args.range, across)
+
+
+def picture_of(args: argparse.Namespace) -> Picture:
     if args.range and args.range[0] >= args.range[1]:
         raise InputError("--range must be a low value and then a higher one")
-    field = field_file.read_field(args.files[0], args.variable, args.section)
+    if trajectories.has_trajectories(args.files[0]):
+        return picture_of_paths(args)
+    if not args.trajectories:
+        refuse_flags(args, "paths", "trajectories")
+    # Over a field of the ground, the section is that of what is drawn on top.
+    has_siblings = bool(args.contours or args.arrows or args.arrows_of)
+    field = field_file.read_field(args.files[0], args.variable, args.section, has_siblings)
     name = field.variable.name
-    minus = field_file.read_field(args.minus, name, args.section) if args.minus else None
+    minus = (
+        field_file.read_field(args.minus, name, args.section, has_siblings) if args.minus else None
+    )
     shown = Quantity(field, minus, args.departure)
+    if fields.is_curve(shown, has_siblings or bool(args.levels or args.trajectories)):
+        return fields.CurvePicture(shown, args.range)
     on_top: list[overlays.Overlay] = []
     if args.contours or args.levels:
         lined = shown if args.contours in (None, name) else shown.sibling(args.contours)
         on_top.append(overlays.Contours(lined, args.levels))
     if args.arrows or args.arrows_of:
         on_top.append(arrows.Arrows(shown, args.arrows_of))
+    if args.trajectories:
+        paths = trajectories.Trajectories(args.trajectories, args.paths)
+        on_top.append(trajectories.PathsOverField(paths, field))
     return fields.FieldPicture(shown, args.range, on_top)
 
 
@@ -127,12 +172,12 @@ def draw_field(args: argparse.Namespace) -> None:
     if len(args.files) > 1 or args.files[0].suffix == ".json":
         raise InputError(
             "give one output file, several with --series, or reports with --roofline, --scaling "
-            "or --csv"
+            "or --csv; parcels go over a field with --trajectories"
         )
     output = picture_name(
         args.output or args.files[0].with_suffix(".gif" if args.animate else ".png")
     )
-    check_outputs([output], [path for path in (*args.files, args.minus) if path])
+    check_outputs([output], [path for path in (*args.files, args.minus, args.trajectories) if path])
     picture = picture_of(args)
     if args.animate or output.suffix.lower() in (".gif", ".mp4"):
         if args.record is not None:
@@ -146,9 +191,20 @@ def draw_field(args: argparse.Namespace) -> None:
 def draw_series(args: argparse.Namespace) -> None:
     output = picture_name(args.output or Path("series.png"))
     check_outputs([output], args.files)
-    figure = series.series_figure(args.files)
-    with replacing(output) as partial:
-        figure.savefig(partial, dpi=110)
+    save(series.series_figure(args.files), output)
+    print(f"wrote {output}")
+
+
+def draw_sounding(args: argparse.Namespace) -> None:
+    if len(args.files) > 1:
+        raise InputError("--sounding draws one file")
+    output = picture_name(args.output or Path("sounding.png"))
+    check_outputs([output], args.files)
+    try:
+        from .skew_t import sounding_figure  # MetPy takes seconds to load.
+    except ModuleNotFoundError as error:
+        raise InputError(f"--sounding needs MetPy, but there is no module {error.name}") from error
+    save(sounding_figure(args.files[0]), output)
     print(f"wrote {output}")
 
 
@@ -162,8 +218,7 @@ def compare_reports(args: argparse.Namespace) -> None:
     check_outputs([path for path in (output, args.csv) if path], args.files)
     runs = problems.read_runs(args.files)
     if chart and output:
-        with replacing(output) as partial:
-            chart(runs, partial)
+        save(chart(runs), output)
         print(f"wrote {output}")
     if args.portability:
         print(portability.table(runs))
@@ -174,17 +229,17 @@ def compare_reports(args: argparse.Namespace) -> None:
 
 def run(args: argparse.Namespace) -> None:
     compares = args.roofline or args.scaling or args.portability or args.csv
-    of_fields = "variable section record range departure minus contours levels arrows arrows_of"
-    for flag in [*of_fields.split(), "animate"]:
-        is_given = getattr(args, flag) is not None and getattr(args, flag) is not False
-        if is_given and (compares or args.series):
-            raise InputError(f"--{flag.replace('_', '-')} is only for the picture of a field")
-    if args.series and args.csv:
+    if compares or args.series or args.sounding:
+        of_fields = "variable section record range departure minus contours levels arrows arrows_of"
+        refuse_flags(args, f"{of_fields} animate trajectories paths", "the picture of a field")
+    if (args.series or args.sounding) and args.csv:
         raise InputError("--csv is only for reports")
     if args.output and compares and not (args.roofline or args.scaling):
         raise InputError("--output is for a picture, and a table has none; use --csv")
     if args.series:
         draw_series(args)
+    elif args.sounding:
+        draw_sounding(args)
     elif compares:
         compare_reports(args)
     else:

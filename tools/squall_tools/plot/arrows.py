@@ -7,10 +7,11 @@ import numpy as np
 
 from . import InputError
 from .field_file import Axis, Field
+from .labels import shown_units
 from .quantity import Quantity
 from .units import factor, units_of
 
-ARROWS_ACROSS = 32
+ARROWS_ACROSS = 26
 # For each axis, CF's standard names of a velocity along it, and then its usual names.
 VELOCITIES = {
     "x": ("(grid_)?(x|eastward)_wind|(.*_)?(x|eastward)_(.*_)?velocity", "u|uwnd"),
@@ -79,15 +80,18 @@ class Arrows:
             for q, scale in zip(self.components, self.factors, strict=True)
         ]
 
-    def fit(self, records: list[int]) -> None:
+    def fit(self, axes: Any, records: list[int]) -> None:
         lengths = (np.ma.hypot(*self.vectors(n)).filled(0).max(initial=0) for n in records)
         self.longest = float(max(lengths)) or 1
 
     def draw(self, axes: Any, record: int) -> None:
         scale = {"angles": "xy", "scale_units": "x", "scale": self.longest / (1.5 * self.spacing)}
-        arrows = axes.quiver(
-            self.x, self.z, *self.vectors(record), width=0.002, color="0.15", **scale
-        )
+        # The pale edge keeps them visible over dark colours.
+        style = {"width": 0.0026, "color": "0.1", "edgecolor": "white", "linewidth": 0.2}
+        arrows = axes.quiver(self.x, self.z, *self.vectors(record), zorder=3, **style, **scale)
         key = float(f"{self.longest:.1g}")
-        label = f"{key:g} {self.units}"
-        axes.quiverkey(arrows, 0.86, 0.03, key, label, labelpos="E", coordinates="figure")
+        units = "m s-1" if self.units == "m/s" else self.units
+        label = f"{key:g} {shown_units(units).words}{self.components[0].field.level}"
+        inches = axes.figure.get_figheight() - 1.1
+        font = {"size": "small"}
+        axes.quiverkey(arrows, 0.93, -0.37 / inches, key, label, labelpos="W", fontproperties=font)

@@ -12,6 +12,7 @@ import numpy as np
 from . import InputError, axes, units
 
 MOST_PIXELS = 2048  # across; a finer grid is sampled
+LOWEST = -np.inf  # in place of the metres of a section
 
 
 @dataclass(frozen=True)
@@ -32,6 +33,11 @@ class Records:
     origin: Any = None  # the date from which the times count, if they have one
     times: dict[int, float] = field(default_factory=lambda: {0: 0.0})  # of whole records, rising
     are_timed: bool = False  # or else only numbered
+
+    def when(self, record: int) -> str:
+        if not self.are_timed:
+            return f" in record {record}" if self.dimension else ""
+        return f" at {self.times[record]:g} s" + (f"\nsince {self.origin}" if self.origin else "")
 
 
 class Section(NamedTuple):
@@ -55,6 +61,8 @@ class Field:
     z: Axis  # up it
     records: Records
     cut: Cut | None = None  # of a field in three dimensions
+    asked: Section | None = None  # the section that it was read with
+    level: str = ""  # says where its cut lies, if it is drawn over a field that has none
 
     @property
     def times(self) -> dict[int, float]:
@@ -76,14 +84,18 @@ class Field:
         return plane[np.ix_(self.z.cells, self.x.cells)]
 
     def sibling(self, name: str, is_staggered: bool = False) -> "Field":
-        """Another field of the same file, on the same cells or, if staggered, in the same plane."""
-        other = field_of(self.path, self.data, name, self.cut.section if self.cut else None)
+        """Another field of the same file, on the same cells or, if staggered, in the same plane.
+        Over a field of the ground, it is the lowest layer unless a section was asked for."""
+        (across,) = set("xyz") - {self.x.letter, self.z.letter}
+        section = self.cut.section if self.cut else self.asked or Section(across, LOWEST)
+        other = field_of(self.path, self.data, name, section, may_lack_axis=True)
         for ours, theirs in ((self.x, other.x), (self.z, other.z)):
             if ours.letter != theirs.letter or not (
                 is_staggered or ours.dimension == theirs.dimension
             ):
                 raise InputError(f"{name} and {self.variable.name} in {self.path} have other cells")
-        return replace(other, records=self.records)
+        level = " at {} = {:g} m".format(*other.cut.section) if other.cut and not self.cut else ""
+        return replace(other, records=self.records, level=level)
 
     def factor_to(self, other: "Field") -> float:
         """What turns this field's values into the units of the other."""
@@ -146,7 +158,9 @@ def read_cut(path: Path, data: Any, name: str, section: Section) -> Cut:
     """The layer of cells that is nearest to the section."""
     metres = 1000 * centres_of(path, data, name)
     index = int(np.argsort(metres)[len(metres) // 2])
-    if section.metres is not None:
+    if section.metres == LOWEST:
+        index = int(metres.argmin())
+    elif section.metres is not None:
         index = int(np.abs(metres - section.metres).argmin())
         cell = np.diff(np.sort(metres)).max()
         fits_in_km = np.abs(metres - 1000 * section.metres).min() <= cell
@@ -207,7 +221,9 @@ def plane_of(sizes: dict[str, int], section: Section | None) -> str:
     return "".join(letter for letter in sorted(sizes) if not section or letter != section.letter)
 
 
-def field_of(path: Path, data: Any, name: str | None, section: Section | None) -> Field:
+def field_of(
+    path: Path, data: Any, name: str | None, section: Section | None, may_lack_axis: bool = False
+) -> Field:
     role = {dimension: axes.role_of(data, dimension).lower() for dimension in data.dimensions}
 
     def is_field(variable: Any) -> bool:
@@ -224,7 +240,7 @@ def field_of(path: Path, data: Any, name: str | None, section: Section | None) -
     plane = plane_of(sizes, section)
     if len(plane) < 2:
         raise InputError(f"{name} in {path} has two dimensions, so it has no such section")
-    if section and section.metres is not None and section.letter not in sizes:
+    if section and section.metres is not None and section.letter not in sizes and not may_lack_axis:
         raise InputError(f"{name} in {path} has no axis {section.letter}, so leave --section out")
     cut = None
     for letter in (letter for letter in sizes if letter not in plane and sizes[letter] > 1):
@@ -235,9 +251,11 @@ def field_of(path: Path, data: Any, name: str | None, section: Section | None) -
         raise InputError(f"{name} in {path} has several slices along {slices[0]}; keep one")
     across, up = (read_axis(path, data, by_role[letter], letter) for letter in plane)
     records = read_records(path, data, along) if along else Records()
-    return Field(path, data, data[name], across, up, records, cut)
+    return Field(path, data, data[name], across, up, records, cut, section)
 
 
-def read_field(path: Path, name: str | None, section: Section | None) -> Field:
+def read_field(
+    path: Path, name: str | None, section: Section | None, may_lack_axis: bool = False
+) -> Field:
     """Without a name, it is theta or else the file's first field."""
-    return field_of(path, open_output(path), name, section)
+    return field_of(path, open_output(path), name, section, may_lack_axis)

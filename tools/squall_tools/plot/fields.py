@@ -1,36 +1,19 @@
-"""Pictures and animations of a field."""
+"""Pictures of a field: colours in a plane, or a curve if it has only one row of cells."""
 
-import subprocess
 from collections.abc import Sequence
-from pathlib import Path
 from typing import Any
 
 import numpy as np
-from matplotlib import animation, cm, colormaps, colors
+from matplotlib import cm
 from matplotlib.figure import Figure
 
-from ..files import replacing
-from . import InputError
+from . import InputError, colours
 from .field_file import Axis
+from .labels import legend_below, shown_units_of
 from .overlays import Overlay, extremes
+from .picture import Picture
 from .quantity import Quantity
-
-# The colours of a weather radar, for each 5 dBZ from 5 to 70.
-RADAR = "5fe0e0 2fa0f0 1f50e0 30e030 20b020 108010 f8f020 e0c010 f89010 f02020 c01010 900000 f020f0"
-
-
-def radar_scale(low: float, high: float) -> cm.ScalarMappable:
-    """Air without an echo is white."""
-    shades = colors.ListedColormap([f"#{shade}" for shade in RADAR.split()])
-    return cm.ScalarMappable(colors.Normalize(low, high), shades.with_extremes(under="white"))
-
-
-def colours_for(low: float, high: float) -> Any:
-    """Blue below zero and red above it, or a plain sequence for a range that has no zero."""
-    if low > 0 or high < 0:
-        return colormaps["viridis"]
-    shades = 0.5 + np.linspace(low, high, 255) / (2 * max(-low, high))
-    return colors.ListedColormap(colormaps["RdBu_r"](shades))
+from .units import units_of
 
 
 def label(drawn: Any, axis: Axis) -> None:
@@ -40,8 +23,13 @@ def label(drawn: Any, axis: Axis) -> None:
         drawn.set_major_formatter(lambda kilometres, _: f"{1000 * kilometres:g}")
 
 
-class FieldPicture:
-    """A figure that shows one record of a quantity at a time. A missing value is left blank."""
+def source_of(quantity: Quantity) -> str:
+    which = " at the times of the other run" if quantity.minus else ""
+    return f"{quantity.field.path} has {len(quantity.records)} records{which}"
+
+
+class FieldPicture(Picture):
+    """It shows one record of a quantity at a time. A missing value is left grey."""
 
     def __init__(
         self,
@@ -50,68 +38,79 @@ class FieldPicture:
         overlays: Sequence[Overlay] = (),
     ) -> None:
         self.quantity, self.limits, self.overlays = quantity, limits, overlays
-        self.records = quantity.records
         field = quantity.field
-        wide = 5.9 if field.z.letter == "y" else 6.6  # A map should keep its shape.
-        tall = min(max(wide * np.ptp(field.z.edges) / np.ptp(field.x.edges), 1.2), 7) + 0.9
-        self.figure = Figure(figsize=(8, tall), layout="constrained")
-        self.axes = self.figure.add_subplot()
+        shape = np.ptp(field.z.edges) / np.ptp(field.x.edges)
+        # A map keeps its shape. A low section is stretched, as is usual for the atmosphere.
+        self.shape = float(np.clip(shape, 0.15 if field.z.letter == "y" else 0.3, 1.3))
+        tall = min(5.6 * self.shape, 5) + 0.9 + 0.25 * len(overlays)
+        figure = Figure(figsize=(7.2, tall), layout="compressed")
+        super().__init__(figure, quantity.records, source_of(quantity))
+        self.axes = figure.add_subplot()
         self.scale = cm.ScalarMappable()
         self.image: Any = None
 
     def fit(self, records: list[int]) -> None:
-        """Choose the scales, so that they suit all of these records."""
-        variable = self.quantity.field.variable
-        units = getattr(variable, "units", "")
-        if units == "dBZ" and not (self.quantity.minus or self.quantity.departure):
-            self.scale = radar_scale(*(self.limits or (5, 70)))
+        quantity = self.quantity
+        units = units_of(quantity.field.variable)
+        if units == "dBZ" and not (quantity.minus or quantity.departure):
+            self.scale = colours.radar_scale(self.limits)
         else:
-            low, high = self.limits or extremes(self.quantity, records)
-            if not self.limits and (low == high or low < 0 <= high):
-                high = max(-low, high) or 1
-                low = -high
-            self.scale = cm.ScalarMappable(colors.Normalize(low, high), colours_for(low, high))
-        caption = f"{variable.name} ({units})" if units else variable.name
-        extend = "both" if self.limits else "neither"
-        self.figure.colorbar(self.scale, ax=self.axes, label=caption, extend=extend)
+            low, high = self.limits or extremes(quantity, records)
+            self.scale = colours.scale_for(low, high, units, is_given=bool(self.limits))
         for overlay in self.overlays:
-            overlay.fit(records)
+            overlay.fit(self.axes, records)
+        extend = "neither" if not self.limits else "max" if self.limits[0] == 0 else "both"
+        colours.add_bar(self.axes, self.scale, quantity.name, units, extend=extend, pad=0.02)
 
     def show(self, record: int) -> None:
         x, z = self.quantity.field.x.edges, self.quantity.field.z.edges
         self.axes.clear()
         shading = {"cmap": self.scale.cmap, "norm": self.scale.norm}
         self.image = self.axes.pcolorfast(x, z, self.quantity.values(record), **shading)
-        for overlay in self.overlays:
-            overlay.draw(self.axes, record)
-        self.axes.set(xlim=x[[0, -1]], ylim=z[[0, -1]])
+        keys = [key for overlay in self.overlays if (key := overlay.draw(self.axes, record))]
+        self.axes.set(xlim=x[[0, -1]], ylim=z[[0, -1]], box_aspect=self.shape, facecolor="0.6")
         label(self.axes.xaxis, self.quantity.field.x)
         label(self.axes.yaxis, self.quantity.field.z)
-        self.axes.set_facecolor("0.6")
-        self.axes.set_title(self.quantity.title(record), fontsize="medium", wrap=True)
+        self.axes.set_title(self.quantity.title(record), fontsize="medium", loc="center")
+        if keys:
+            legend_below(self.axes, keys)
 
-    def draw(self, number: int | None, output: Path) -> None:
-        number = -1 if number is None else number
-        count = len(self.records)
-        if not -count <= number < count:
-            which = " at the times of the other run" if self.quantity.minus else ""
-            path = self.quantity.field.path
-            raise InputError(f"{path} has {count} records{which}, so there is no {number}")
-        self.fit([self.records[number]])
-        self.show(self.records[number])
-        with replacing(output) as partial:
-            self.figure.savefig(partial, dpi=110)
 
-    def animate(self, output: Path) -> None:
-        kind = {".gif": "pillow", ".mp4": "ffmpeg"}.get(output.suffix.lower(), "")
-        if not animation.writers.is_available(kind):
-            raise InputError(f"cannot write {output}: use .gif, or .mp4 if ffmpeg is installed")
-        self.fit(self.records)
-        writer = animation.writers[kind](fps=10)
-        try:
-            with replacing(output) as partial, writer.saving(self.figure, str(partial), dpi=80):
-                for record in self.records:
-                    self.show(record)
-                    writer.grab_frame()
-        except subprocess.CalledProcessError as error:
-            raise InputError(f"cannot write {output}: ffmpeg has failed") from error
+class CurvePicture(Picture):
+    """Such as the rain on the ground under a flow in two dimensions."""
+
+    def __init__(self, quantity: Quantity, limits: Sequence[float] | None = None) -> None:
+        figure = Figure(figsize=(7.2, 3), layout="constrained")
+        super().__init__(figure, quantity.records, source_of(quantity))
+        self.quantity, self.limits = quantity, limits
+        self.axes = figure.add_subplot()
+
+    def fit(self, records: list[int]) -> None:
+        low, high = extremes(self.quantity, records)
+        margin = 0.05 * (high - low) or 1
+        self.limits = self.limits or (low if low == 0 else low - margin, high + margin)
+
+    def show(self, record: int) -> None:
+        field = self.quantity.field
+        along = field.x if len(field.x.cells) > 1 else field.z
+        units = shown_units_of(field.variable)
+        self.axes.clear()
+        self.axes.plot(along.centres, self.quantity.values(record).ravel())
+        self.axes.set(
+            xlim=along.edges[[0, -1]], ylim=self.limits, ylabel=units.after(self.quantity.name)
+        )
+        self.axes.yaxis.set_major_formatter(units.number)
+        label(self.axes.xaxis, along)
+        self.axes.grid(alpha=0.3)
+        self.axes.set_title(self.quantity.title(record), fontsize="medium")
+
+
+def is_curve(quantity: Quantity, has_overlays: bool) -> bool:
+    field = quantity.field
+    thin = [axis.letter for axis in (field.x, field.z) if len(axis.cells) == 1]
+    if thin and has_overlays:
+        raise InputError(
+            f"{field.variable.name} in {field.path} has one cell along {thin[0]}, so it is drawn "
+            "as a curve, over which nothing can go"
+        )
+    return bool(thin)

@@ -4,14 +4,17 @@ from typing import Any, Protocol
 
 import numpy as np
 from matplotlib import ticker
+from matplotlib.lines import Line2D
 
+from .labels import shown_units_of
 from .quantity import Quantity
 
 
 class Overlay(Protocol):
-    def fit(self, records: list[int]) -> None: ...
+    def fit(self, axes: Any, records: list[int]) -> None: ...
 
-    def draw(self, axes: Any, record: int) -> None: ...
+    def draw(self, axes: Any, record: int) -> Line2D | None:
+        """Returns its entry in the legend, if it needs one."""
 
 
 def extremes(quantity: Quantity, records: list[int]) -> tuple[float, float]:
@@ -20,21 +23,34 @@ def extremes(quantity: Quantity, records: list[int]) -> tuple[float, float]:
 
 
 class Contours:
-    """Labelled lines, which are dashed where they are negative."""
+    """Lines that are dashed where they are negative. Labels on them would collide around a storm,
+    so the legend gives their levels."""
 
     def __init__(self, quantity: Quantity, levels: list[float] | None = None) -> None:
         self.quantity, self.levels = quantity, sorted(set(levels or []))
 
-    def fit(self, records: list[int]) -> None:
+    def fit(self, axes: Any, records: list[int]) -> None:
         if not self.levels:
-            steps = ticker.MaxNLocator(8).tick_values(*extremes(self.quantity, records))
+            low, high = extremes(self.quantity, records)
+            steps = ticker.MaxNLocator(6, steps=[1, 2, 5, 10]).tick_values(low, high)
             # In undisturbed air, the line of zero would trace rounding errors.
-            self.levels = [level for level in steps if abs(level) > 1e-6 * np.ptp(steps)]
+            self.levels = [n for n in steps if low < n < high and abs(n) > 1e-6 * np.ptp(steps)]
 
-    def draw(self, axes: Any, record: int) -> None:
+    def draw(self, axes: Any, record: int) -> Line2D:
         field, values = self.quantity.field, self.quantity.values(record)
         least, most = extremes(self.quantity, [record])
         if levels := [level for level in self.levels if least < level < most]:
-            style = {"colors": "black", "linewidths": 0.7}
-            lines = axes.contour(field.x.centres, field.z.centres, values, levels, **style)
-            axes.clabel(lines, fontsize=7, fmt="%g")
+            styles = ["dashed" if level < 0 else "solid" for level in levels]
+            style = {"colors": "black", "linewidths": 0.6, "linestyles": styles}
+            axes.contour(field.x.centres, field.z.centres, values, levels, **style)
+        units = shown_units_of(field.variable)
+        listed = f"{', '.join(map(units.number, self.levels))} {units.words}".strip()
+        dashes = ", dashed if negative" if min(self.levels, default=0) < 0 else ""
+        words = f"{listed}{dashes}" if self.levels else "the same everywhere"
+        return Line2D(
+            [],
+            [],
+            color="black",
+            linewidth=0.6,
+            label=f"{self.quantity.name}{field.level}: {words}",
+        )

@@ -6,6 +6,7 @@ import numpy as np
 
 from . import InputError
 from .field_file import Field
+from .labels import long_name_of, names_of
 from .units import seconds_between
 
 
@@ -61,18 +62,16 @@ class Quantity:
         level = 1 if self.field.z.letter == "z" else None
         return values - values.mean(axis=level, keepdims=True) if self.departure else values
 
+    @property
+    def name(self) -> str:
+        what = long_name_of(self.field.variable)
+        what = f"difference in {what}" if self.minus else what
+        return f"{what}, less its mean" if self.departure else what
+
     def title(self, record: int) -> str:
         field = self.field
         subject = getattr(field.data, "case", field.path.name)
         if self.minus:
-            subject = f"{field.path.name} minus {self.minus.path.name}"
-        what = getattr(field.variable, "long_name", field.variable.name)
-        mean = ", less its mean," if self.departure else ""
-        records = field.records
-        when = f" in record {record}" if records.dimension else ""
-        if records.are_timed:
-            when = f" at {field.times[record]:g} s" + (
-                f"\nsince {records.origin}" if records.origin else ""
-            )
+            subject = " minus ".join(names_of([field.path, self.minus.path]))
         where = " on {} = {:g} m".format(*field.cut.section[:2]) if field.cut else ""
-        return f"{subject}: {what}{mean}{where}{when}"
+        return f"{subject}{where}{field.records.when(record)}"

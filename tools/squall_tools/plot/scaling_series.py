@@ -4,7 +4,7 @@ import sys
 
 from ..files.runs import Run
 from . import InputError
-from .problems import family_of, short_name
+from .problems import family_of, name_among, short_name
 
 # squall-job keeps the work of a rank within a tenth, and a matrix has fewer entries at its edges.
 WORK_TOLERANCE = 0.15
@@ -43,7 +43,8 @@ def series_of(runs: list[Run]) -> list[tuple[str, list[Run]]]:
         else:
             weak.append([run])
     kinds = [("strong", own) for own in strong] + [("weak", own) for own in weak]
-    found = [(f"{short_name(own[0])}, {kind}", own) for kind, own in kinds if len(own) > 1]
+    firsts = [own[0] for _, own in kinds if len(own) > 1]
+    found = [(f"{name_among(own[0], firsts)}, {kind}", own) for kind, own in kinds if len(own) > 1]
     if found:
         return found
     a, b = strong[0][0], strong[1][0]

@@ -10,9 +10,11 @@ from matplotlib.figure import Figure
 from . import InputError
 from .axes import role_of, role_of_variable
 from .field_file import Records, open_output, read_records, values_of
+from .labels import legend_below, long_name_of, names_of, shown_units
 from .units import factor, seconds_between, units_of
 
 TOTALS = ("mass", "energy")  # which change so little that only their change is drawn
+STYLES = ("-", "--", "-.", ":")
 
 
 def series_of(path: Path, data: Any, name: str, records: Records, units: str = "") -> np.ndarray:
@@ -39,8 +41,13 @@ def panels_of(path: Path) -> dict[str, dict[str, str]]:
             continue
         units, stem = units_of(variable), re.sub("_(min|max)$", "", name)
         is_pair = {f"{stem}_min", f"{stem}_max"} <= set(data.variables)
-        title = f"least and greatest {stem}" if is_pair else getattr(variable, "long_name", name)
-        title = f"relative change of the {name}" if name in TOTALS else f"{title} ({units or 1})"
+        title = long_name_of(variable)
+        if is_pair:
+            what = re.sub("^(least|greatest) ", "", long_name_of(data[f"{stem}_max"]))
+            title = f"least and greatest {stem if what == f'{stem}_max' else what}"
+        title = (
+            f"relative change of the {name}" if name in TOTALS else shown_units(units).after(title)
+        )
         panels.setdefault(title, {})[name] = "" if name in TOTALS else units
     if not panels:
         raise InputError(f"{path} has no time series")
@@ -50,20 +57,31 @@ def panels_of(path: Path) -> dict[str, dict[str, str]]:
 def series_figure(paths: list[Path]) -> Figure:
     """It shows the series that the first file has."""
     wanted = panels_of(paths[0])
-    figure = Figure(figsize=(8, 1 + 1.6 * len(wanted)), layout="constrained")
-    panels = figure.subplots(len(wanted), sharex=True, squeeze=False)[:, 0]
+    columns = 1 if len(wanted) <= 4 else 2
+    rows = -(-len(wanted) // columns)
+    figure = Figure(figsize=(6.5 if columns == 1 else 9.5, 0.8 + 1.6 * rows), layout="constrained")
+    grid = figure.add_gridspec(rows, columns)
+    panels = [figure.add_subplot(grid[n % rows, n // rows]) for n in range(len(wanted))]
     origin, keys = None, []
-    for number, path in enumerate(paths):
+    for number, (path, run) in enumerate(zip(paths, names_of(paths), strict=True)):
         data, records = open_series(path)
         origin = origin or records.origin
         times = np.array(list(records.times.values())) + seconds_between(origin, records.origin)
-        for axes, (title, members) in zip(panels, wanted.items(), strict=True):
-            axes.set_title(title, fontsize="medium")
+        # Curves that coincide still show, as do those that are printed in grey.
+        style = {"color": f"C{number}", "linestyle": STYLES[number % len(STYLES)], "label": run}
+        for axes, members in zip(panels, wanted.values(), strict=True):
             for name, units in members.items():
                 values = series_of(path, data, name, records, units)
                 values = values / values[0] - 1 if name in TOTALS else values
-                axes.plot(times, values, color=f"C{number}", marker=".")
+                shown = values * shown_units(units).factor
+                axes.plot(times, shown, marker="." if len(times) < 30 else "", **style)
         keys.append(panels[0].lines[-1])
-    panels[0].legend(keys, [path.name for path in paths])
-    panels[-1].set_xlabel("t (s)")
+    for number, (axes, title) in enumerate(zip(panels, wanted, strict=True)):
+        axes.set_title(title, fontsize="medium", loc="right")
+        axes.grid(alpha=0.3)
+        if number % rows == rows - 1 or axes is panels[-1]:
+            axes.set_xlabel("t (s)")
+        else:
+            axes.tick_params(labelbottom=False)
+    legend_below(panels[rows - 1], keys, columns=2)
     return figure

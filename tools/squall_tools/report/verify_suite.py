@@ -18,7 +18,7 @@ VERSIONS = {
     2: FIRST | {"weather": ["digest"], "sum": ["error"], "storm": ["digest", "water"]},
 }
 # The same for the figures outside the score, which a report may lack.
-UNSCORED = {"ice": ["digest", "water"], "output": ["digest"]}
+UNSCORED = {"ice": ["digest", "water"], "parcels": ["parcels", "deposit"], "output": ["digest"]}
 FLOPS_A_UNIT = {"spmv": 1, "cg": 1, "weather": 480, "sum": 2}
 WORD = 2**64
 

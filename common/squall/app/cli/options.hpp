@@ -22,6 +22,7 @@ struct Option {
   std::string help;
   bool repeatable = false;
   Effect effect = Effect::answer;
+  bool may_be_number = false;  ///< An option that a program reads names no file if it is a number.
 };
 
 /// The options, each marked with this effect.

@@ -31,12 +31,10 @@ void check_without(const Program& program, Settings settings, const RunOptions& 
 Description description_of(const Program& program, const Settings& settings,
                            const RunOptions& options) {
   const Job job = program.prepare(settings, options);
-  std::vector<std::string> given;
+  const std::vector<std::string> given = inputs_of(program, settings);
   std::vector<std::string> absent;
-  for (const std::string& key : program.reads) {
-    if (!settings.has(key)) continue;
+  for (const std::string& key : given) {
     std::error_code ignored;
-    given.push_back(key);
     if (!std::filesystem::exists(settings.input_path(key), ignored)) absent.push_back(key);
   }
   Description description = job.description;
@@ -112,9 +110,7 @@ std::string describe_json(const Program& program, const Settings& settings,
   Json reads = Json::object();
   Json writes = Json::object();
   if (!settings.deck_path().empty()) reads["deck"] = settings.deck_path();
-  for (const std::string& key : program.reads) {
-    if (settings.has(key)) reads[key] = settings.input_path(key);
-  }
+  for (const std::string& key : inputs_of(program, settings)) reads[key] = settings.input_path(key);
   for (const std::string& key : outputs_of(program, settings)) writes[key] = settings.string(key);
   const auto& [shared, own] = std::tie(description.shared_bytes, description.own_bytes);
   const double snapshots = std::ceil(description.snapshot_bytes / static_cast<double>(ranks));

@@ -22,6 +22,16 @@ bool may_be_one_file(const Program& program, const std::string& output, const st
 
 }  // namespace
 
+std::vector<std::string> inputs_of(const Program& program, const Settings& settings) {
+  std::vector<std::string> keys = program.reads;
+  std::erase_if(keys, [&](const std::string& key) { return !settings.has(key); });
+  for (const Option& option : program.options) {
+    if (option.may_be_number && parse_real(settings.detached().string(option.name)))
+      std::erase(keys, option.name);
+  }
+  return keys;
+}
+
 std::vector<std::string> outputs_of(const Program& program, const Settings& settings) {
   std::vector<std::string> keys = program.writes;
   keys.insert(keys.end(), {"output", "report"});
@@ -31,7 +41,8 @@ std::vector<std::string> outputs_of(const Program& program, const Settings& sett
 
 void require_distinct_files(const Program& program, const Settings& settings) {
   std::vector<std::pair<std::string, std::string>> files{{"deck", settings.deck_path()}};
-  for (const std::string& key : program.reads) files.emplace_back(key, settings.input_path(key));
+  for (const std::string& key : inputs_of(program, settings))
+    files.emplace_back(key, settings.input_path(key));
   for (const std::string& key : outputs_of(program, settings)) {
     const std::string path = settings.string(key);
     const std::pair<std::string, std::string> partial{"unfinished " + key, partial_name(path)};

@@ -7,6 +7,9 @@
 
 namespace squall {
 
+/// Those of the program's `reads` that name a file in these settings.
+std::vector<std::string> inputs_of(const Program& program, const Settings& settings);
+
 /// Throws if a file that the run writes is also another of its files.
 void require_distinct_files(const Program& program, const Settings& settings);
 

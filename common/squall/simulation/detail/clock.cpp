@@ -126,7 +126,8 @@ Clock::Clock(const Simulation& simulation, const RunPlan& plan, std::int64_t ste
       parts_a_step_(simulation.hooks.parts_a_step),
       first_step_(step),
       part_(parts_a_step_ * step) {
-  if (!plan.output.empty()) periods_.insert(periods_.end(), {plan.output_every, plan.series_every});
+  if (plan.has_records()) periods_.push_back(plan.output_every);
+  if (!plan.series_file().empty()) periods_.push_back(plan.series_every);
 }
 
 std::unique_ptr<Clock> clock_for(const Simulation& simulation, const RunPlan& plan,

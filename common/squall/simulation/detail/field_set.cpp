@@ -41,6 +41,11 @@ void FieldSet::take_snapshot() {
   StoredValues::wait(on_);
 }
 
+void FieldSet::define(NetcdfFile& file) const {
+  for (const Member& member : members_)
+    define_field(file, member.name, grid_, member.faces, "", member.is_single);
+}
+
 void FieldSet::write(NetcdfFile& file, std::optional<std::int64_t> record, bool from_snapshot) {
   const std::vector<std::string> names = file.variables();
   for (std::size_t n = 0; n < members_.size(); ++n) {

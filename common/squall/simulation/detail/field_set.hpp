@@ -19,6 +19,7 @@ public:
 
   FieldSet(const Grid& grid, std::vector<Member> members, const ExecInstance& on);
 
+  const Grid& grid() const { return grid_; }
   const StoredFields& names_and_faces() const { return names_and_faces_; }
   /// Of a snapshot on this rank.
   std::int64_t bytes() const { return bytes_; }
@@ -26,6 +27,8 @@ public:
   void reserve() { snapshot_.reserve(bytes_); }
   void take_snapshot();
 
+  /// Adds a variable for each to a file.
+  void define(NetcdfFile& file) const;
   /// Writes those that the file has. From the snapshot, it needs no Kokkos, and may run on any
   /// thread.
   void write(NetcdfFile& file, std::optional<std::int64_t> record, bool from_snapshot);

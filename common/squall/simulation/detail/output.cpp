@@ -11,13 +11,13 @@ namespace squall::detail {
 
 namespace {
 
-FieldSet fields_to_store(const Setup& run, const OutputChoice& choice) {
+FieldSet fields_to_store(const Setup& run, const Grid& grid, const OutputChoice& choice) {
   std::vector<FieldSet::Member> members;
   members.reserve(choice.fields.size());
   for (const OutputChoice::Field& field : choice.fields)
-    members.push_back({field.info.name, field.faces, choice.is_single,
+    members.push_back({field.info.name, field.faces, choice.is_single && !field.is_exact,
                        field.on_device ? field.on_device : device_source(field.source)});
-  return {run.grid(), members, run.instance};
+  return {grid, members, run.instance};
 }
 
 /// The writer's thread must not call a mini-app's functions, so their values are taken now.
@@ -36,18 +36,19 @@ OutputChoice with_fixed_profiles(OutputChoice choice, const Grid& grid) {
 
 }  // namespace
 
-Output::Output(const Setup& run, Communicator ranks, std::string path, OutputChoice choice)
+Output::Output(const Setup& run, Communicator ranks, std::string path, const Grid& grid,
+               OutputChoice choice)
     : run_(run),
       ranks_(std::move(ranks)),
       path_(std::move(path)),
-      choice_(with_fixed_profiles(std::move(choice), run.grid())),
-      fields_(fields_to_store(run, choice_)),
+      choice_(with_fixed_profiles(std::move(choice), grid)),
+      fields_(fields_to_store(run, grid, choice_)),
       start_date_(run.plan.start_date) {
   const Communicator& comm = run.comm();
   if (run.plan.restart.empty() || !comm.any(comm.is_root() && std::filesystem::exists(path_)))
     return;
   NetcdfFile existing(comm, path_, NetcdfFile::Mode::read);
-  require_appendable(existing, path_, run, choice_);
+  require_appendable(existing, path_, run, grid, choice_);
   start_date_ = start_date_of(existing).value_or("");
   count_whole_records(existing);
   existing.close();
@@ -100,7 +101,7 @@ void Output::add(const Record& record) {
     return;
   }
   kept_ = write_netcdf_keeping(ranks_, path_, [&](NetcdfFile& file) {
-    define_output(file, run_, choice_);
+    define_output(file, run_, fields_.grid(), choice_);
     write_record(file, record);
   });
   file_.emplace(ranks_, path_, NetcdfFile::Mode::append);

@@ -12,8 +12,9 @@ namespace squall::detail {
 class Output {
 public:
   /// A restart appends to the file if it exists. Otherwise the first record makes a new one.
-  /// The file is opened on `ranks`, which are those of the run.
-  Output(const Setup& run, Communicator ranks, std::string path, OutputChoice choice);
+  /// The file is opened on `ranks`, which are those of the run. Its fields are those of `grid`.
+  Output(const Setup& run, Communicator ranks, std::string path, const Grid& grid,
+         OutputChoice choice);
 
   /// Whether it has no whole record from this time or later.
   bool lacks(double time) const { return records_ == 0 || time > last_time_ + run_.clock->slack(); }
@@ -22,6 +23,7 @@ public:
   std::function<void()> take_record(double time, bool with_snapshot);
 
   FieldSet& fields() { return fields_; }
+  bool has_fields() const { return !choice_.fields.empty(); }
   const std::string& path() const { return path_; }
   bool is_empty() const { return records_ == 0; }
   /// That of the plan, or of the file that the run appends to.

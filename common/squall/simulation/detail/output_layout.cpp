@@ -2,6 +2,7 @@
 
 #include <squall/app/report/output.hpp>
 #include <squall/simulation/detail/start_date.hpp>
+#include <squall/simulation/detail/trajectories.hpp>
 #include <squall/simulation/identity.hpp>
 
 namespace squall::detail {
@@ -13,7 +14,7 @@ constexpr std::string_view since = "seconds since ";
 /// The centres of the cells along an axis, or the faces across it.
 struct Coordinate {
   VariableInfo info;
-  std::string letter;  ///< of its axis, in CF's terms
+  std::string axis;
   std::int64_t count;
   double first;  ///< in cells
   double spacing;
@@ -26,25 +27,17 @@ struct Coordinate {
 };
 
 Coordinate coordinate_of(const Grid& grid, int d, int faces = at_centres) {
-  const std::string& axis = grid.axis(d).name;
-  Coordinate coordinate{{dimensions_of(grid, faces)[d], "m", "distance"},
-                        "",
-                        grid.total(d, faces),
-                        is_on_faces(faces, d) ? 0 : 0.5,
-                        grid.spacing(d)};
-  if (axis == "x" || axis == "y") {
-    coordinate.info.standard_name = text("projection_", axis, "_coordinate");
-    coordinate.letter = axis == "x" ? "X" : "Y";
-  } else if (axis == "z") {
-    coordinate.info.long_name = coordinate.info.standard_name = "height";
-    coordinate.letter = "Z";
-  }
-  return coordinate;
+  return {axis_info(dimensions_of(grid, faces)[d], grid.axis(d).name), grid.axis(d).name,
+          grid.total(d, faces), is_on_faces(faces, d) ? 0 : 0.5, grid.spacing(d)};
 }
 
-std::vector<Coordinate> coordinates_of(const Grid& grid, const OutputChoice& choice) {
+bool is_of_particles(const Setup& run, const Grid& grid) { return &grid != &run.grid(); }
+
+std::vector<Coordinate> coordinates_of(const Setup& run, const Grid& grid,
+                                       const OutputChoice& choice) {
   std::vector<Coordinate> all;
-  for (int d = 0; d < grid.dimensions() && !choice.fields.empty(); ++d) {
+  if (choice.fields.empty() || is_of_particles(run, grid)) return all;
+  for (int d = 0; d < grid.dimensions(); ++d) {
     all.push_back(coordinate_of(grid, d));
     const auto has_faces = [d](const auto& field) { return is_on_faces(field.faces, d); };
     if (std::ranges::any_of(choice.fields, has_faces)) all.push_back(coordinate_of(grid, d, d));
@@ -109,7 +102,8 @@ void require_same_times(const NetcdfFile& file, const std::string& start_date) {
   require(file.has_records("t"), "its dimension t is no longer unlimited");
 }
 
-void require_same_header(const NetcdfFile& file, const Setup& run, const OutputChoice& choice) {
+void require_same_header(const NetcdfFile& file, const Setup& run, const Grid& grid,
+                         const OutputChoice& choice) {
   const Simulation& simulation = run.simulation;
   const auto stored = file.text_attribute(NetcdfFile::global, "squall_problem");
   require(
@@ -118,15 +112,24 @@ void require_same_header(const NetcdfFile& file, const Setup& run, const OutputC
   const std::string difference = difference_between(stored.value_or(""), identity_of(run.problem));
   require(difference.empty(), difference);
 
+  require(file.text_attribute(NetcdfFile::global, "featureType").has_value() ==
+              is_of_particles(run, grid),
+          "it is an output of another kind");
+  if (is_of_particles(run, grid)) {
+    const GridAxis& ids = grid.axis(0);
+    require(file.dimension(ids.name) == ids.cells, "it has ", file.dimension(ids.name).value_or(0),
+            " trajectories, and not ", ids.cells);
+  }
+
   std::vector<std::string> others = file.variables();
   const auto take = [&](const std::string& name) { return std::erase(others, name) > 0; };
   for (const OutputChoice::Field& field : choice.fields) {
     if (take(field.info.name) || !field.may_be_absent) {
       require_unchanged(file, field.info.name, field.info.units,
-                        record_dimensions(run.grid(), field.faces), choice.is_single);
+                        record_dimensions(grid, field.faces), choice.is_single && !field.is_exact);
     }
   }
-  for (const Coordinate& coordinate : coordinates_of(run.grid(), choice)) {
+  for (const Coordinate& coordinate : coordinates_of(run, grid, choice)) {
     const std::string& name = coordinate.info.name;
     require_unchanged(file, name, coordinate.info.units, {name});
     require(file.dimension(name) == coordinate.count, "it has ", file.dimension(name).value_or(0),
@@ -149,20 +152,33 @@ std::optional<std::string> start_date_of(const NetcdfFile& file) {
   return units.starts_with(since) ? parse_date(units.substr(since.size())) : std::nullopt;
 }
 
-void define_output(NetcdfFile& file, const Setup& run, const OutputChoice& choice) {
+VariableInfo axis_info(const std::string& name, const std::string& axis) {
+  if (axis == "z") return {name, "m", "height", "height"};
+  return {name, "m", "distance",
+          axis == "x" || axis == "y" ? text("projection_", axis, "_coordinate") : ""};
+}
+
+void mark_axis(NetcdfFile& file, const std::string& name, const std::string& axis) {
+  if (axis == "x" || axis == "y" || axis == "z")
+    file.set_attribute(name, "axis", axis == "x" ? "X" : axis == "y" ? "Y" : "Z");
+  if (axis == "z") file.set_attribute(name, "positive", "up");
+}
+
+void define_output(NetcdfFile& file, const Setup& run, const Grid& grid,
+                   const OutputChoice& choice) {
   const Simulation& simulation = run.simulation;
-  const Grid& grid = run.grid();
   file.add_dimension("t", NetcdfFile::unlimited);
-  for (const auto& [info, letter, count, first, spacing] : coordinates_of(run.grid(), choice)) {
+  if (is_of_particles(run, grid)) file.add_dimension(grid.axis(0).name, grid.total(0));
+  for (const auto& [info, axis, count, first, spacing] : coordinates_of(run, grid, choice)) {
     file.add_dimension(info.name, count);
     define(file, info, {info.name});
-    if (!letter.empty()) file.set_attribute(info.name, "axis", letter);
-    if (letter == "Z") file.set_attribute(info.name, "positive", "up");
+    mark_axis(file, info.name, axis);
   }
   for (const auto& profile : choice.profiles)
     define(file, profile.info, {grid.axis(profile.axis).name});
   for (const auto& field : choice.fields)
-    define(file, field.info, record_dimensions(grid, field.faces), choice.is_single);
+    define(file, field.info, record_dimensions(grid, field.faces),
+           choice.is_single && !field.is_exact);
   for (const VariableInfo& series : choice.series) define(file, series, {"t"});
   // It comes last in a record, so writing it extends the file. In CF's terms it is a time only if
   // it has a date.
@@ -183,7 +199,11 @@ void define_output(NetcdfFile& file, const Setup& run, const OutputChoice& choic
   if (choice.fields.empty()) set_attributes(file, {{"squall_series_only", true}});
   set_attributes(file, simulation.hooks.attributes);
   set_attributes(file, run.problem);
-  for (const Coordinate& coordinate : coordinates_of(run.grid(), choice))
+  if (is_of_particles(run, grid)) {
+    describe_trajectories(file, simulation.particles, choice);
+    write_ids(file, grid);
+  }
+  for (const Coordinate& coordinate : coordinates_of(run, grid, choice))
     write_on_root(file, coordinate.info.name, run.comm(), [&] { return coordinate.values(); });
   for (const OutputChoice::Profile& profile : choice.profiles) {
     write_on_root(file, profile.info.name, run.comm(), [&] {
@@ -195,17 +215,18 @@ void define_output(NetcdfFile& file, const Setup& run, const OutputChoice& choic
 }
 
 void require_appendable(NetcdfFile& file, const std::string& path, const Setup& run,
-                        const OutputChoice& choice) {
+                        const Grid& grid, const OutputChoice& choice) {
   const Communicator& comm = run.comm();
   comm.all_succeed([&] {
     try {
-      require_same_header(file, run, choice);
+      require_same_header(file, run, grid, choice);
     } catch (const Error& error) {
       fail("cannot append to ", path, ": ", error.what());
     }
   });
   file.require_whole();
-  for (const Coordinate& coordinate : coordinates_of(run.grid(), choice)) {
+  if (is_of_particles(run, grid)) require_ids(file, path, grid);
+  for (const Coordinate& coordinate : coordinates_of(run, grid, choice)) {
     std::vector<double> stored(comm.is_root() ? coordinate.count : 0);
     file.read(coordinate.info.name, {{0}, {std::ssize(stored)}}, stored.data());
     comm.on_root([&] {

@@ -1,5 +1,6 @@
 #include <squall/simulation/detail/preparation.hpp>
 
+#include <squall/app/detail/run_files.hpp>
 #include <squall/simulation/continuation.hpp>
 #include <squall/simulation/detail/repeats.hpp>
 #include <squall/simulation/identity.hpp>
@@ -94,7 +95,7 @@ double most_snapshot_bytes(const RunPlan& plan, const StoredContents& contents,
       }));
   const bool keeps_state =
       !plan.checkpoint.empty() &&
-      (plan.checkpoint_every > 0 || (!plan.output.empty() && plan.output_every > 0));
+      (plan.checkpoint_every > 0 || (plan.has_records() && plan.output_every > 0));
   return (plan.output.empty() ? 0 : bytes(recorded * (plan.output_is_single ? 4 : 8))) +
          (keeps_state ? bytes(contents.state_bytes) : 0);
 }
@@ -130,6 +131,8 @@ Preparation::Resolved Preparation::resolve(const Settings& given, const Ranks& r
   std::vector<std::string> starts = choices.starts;
   starts.insert(starts.begin(), "branch");
   plan.restart = given.input_path("restart");
+  if (!choices.particle_output.empty())
+    plan.particle_output = given.string(choices.particle_output);
   if (given.one_of(starts) == "branch") plan.branch = given.input_path("branch");
 
   std::optional<CheckpointHeader>& header = all.sources.header;
@@ -194,23 +197,21 @@ Job Preparation::job(const Ranks& ranks) const {
     Result result = own(context);
     if (repeats == 1 || result.metric("finished") == 0) return result;
     RunPlan without_files = all.plan;
-    without_files.output = without_files.checkpoint = "";
+    without_files.output = without_files.particle_output = without_files.checkpoint = "";
     without_files.checkpoint_every = 0;
     repeat(prepare(all.settings, without_files, all.sources), repeats, context, result);
     return result;
   };
   Job job(run, on_signal_for(given_));
   job.description = own.description;
-  job.description.snapshot_bytes = most_snapshot_bytes(all.plan, contents, own.description);
+  job.description.snapshot_bytes += most_snapshot_bytes(all.plan, contents, own.description);
   job.description.scaling =
       scaling_in_time(own.description.scaling.value_or(recipe_.program.scaling), of_loop(given_));
   return job;
 }
 
 Job Preparation::job() const {
-  const auto is_given = [&](const std::string& key) { return given_.has(key); };
-  if (std::ranges::none_of(with_time_loop_flags(recipe_.program, 0).reads, is_given))
-    return job(std::nullopt);
+  if (inputs_of(with_time_loop_flags(recipe_.program, 0), given_).empty()) return job(std::nullopt);
   RunPlan trial = resolve(given_, std::nullopt).plan;
   read_output(trial, recipe_.choices.fields);
   Job later([self = *this](const Context& context) { return self.job(context.comm)(context); },

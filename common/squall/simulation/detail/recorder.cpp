@@ -3,6 +3,7 @@
 #include <squall/io/files.hpp>
 #include <squall/runtime/device.hpp>
 #include <squall/simulation/detail/checkpoint_file.hpp>
+#include <squall/simulation/detail/trajectories.hpp>
 
 #include <set>
 
@@ -32,20 +33,25 @@ bool has_room_for_writer(const Communicator& comm, const RunPlan& plan, const No
 
 Recorder::Recorder(const Setup& run, Integrator& integrator, const Notes& notes)
     : run_(run), plan_(run.plan), clock_(*run.clock), integrator_(integrator) {
-  const bool has_use = !plan_.output.empty() || plan_.checkpoint_every > 0;
+  const bool has_use = plan_.has_records() || plan_.checkpoint_every > 0;
   if (has_use && has_room_for_writer(run.comm(), plan_, notes))
     writer_.emplace(run.comm(), device_info().cores);
-  if (!plan_.checkpoint.empty()) {
-    require_room_for_checkpoint(run);
-    state_.emplace(state_to_store(run));
-  }
+  if (!plan_.checkpoint.empty()) require_room_for_checkpoint(run, state_.emplace(run));
   const OutputChoice& all = run.simulation.output;
   if (!plan_.output.empty())
-    outputs_.emplace_back(run, ranks(), plan_.output, all).period = plan_.output_every;
+    outputs_.emplace_back(run, ranks(), plan_.output, run.grid(), all).period = plan_.output_every;
+  if (const std::string& path = plan_.particle_output; !path.empty()) {
+    const ParticleState& particles = run.simulation.particles;
+    require(particles.set != nullptr, "there is no ", particles.name, " to write to ", path);
+    outputs_
+        .emplace_back(run, ranks(), path, particles.set->by_id(),
+                      trajectories_of(particles, all.is_single))
+        .period = plan_.output_every;
+  }
   if (const std::string path = plan_.series_file(); !path.empty()) {
     run.comm().on_root([&] { require_writable("file of time series", path); });
     const OutputChoice series{.series = all.series, .series_values = all.series_values};
-    outputs_.emplace_back(run, ranks(), path, series).period = plan_.series_every;
+    outputs_.emplace_back(run, ranks(), path, run.grid(), series).period = plan_.series_every;
   }
   if (writer_) choose_mode(notes);
 }
@@ -53,8 +59,8 @@ Recorder::Recorder(const Setup& run, Integrator& integrator, const Notes& notes)
 /// The snapshots may take half of the memory that the host has left.
 void Recorder::choose_mode(const Notes& notes) {
   std::vector<FieldSet*> sets;
-  if (!outputs_.empty()) sets.push_back(&outputs_.front().fields());
-  if (state_ && (plan_.checkpoint_every > 0 || plan_.output_every > 0)) sets.push_back(&*state_);
+  if (state_ && (plan_.checkpoint_every > 0 || plan_.output_every > 0)) sets = state_->sets();
+  for (Stream& output : outputs_) sets.push_back(&output.fields());
   double bytes = 0;
   for (const FieldSet* const set : sets) bytes += static_cast<double>(set->bytes());
   const Communicator& comm = run_.comm();
@@ -112,7 +118,7 @@ void Recorder::write(const std::vector<Stream*>& outputs, bool with_checkpoint, 
   if (!is_beside_) return write_in_turn(outputs, with_checkpoint, may_go_on);
 
   // The time series alone need no snapshot, so they can queue behind one that is being written.
-  const bool has_fields = with_checkpoint || outputs.front() == &outputs_.front();
+  const bool has_fields = with_checkpoint || outputs.front()->has_fields();
   const std::size_t jobs = run_.comm().max(writer_->jobs());
   const bool queues = may_go_on && !has_fields && jobs > 0 && jobs < most_jobs;
   if (!queues) {
@@ -127,9 +133,9 @@ void Recorder::write(const std::vector<Stream*>& outputs, bool with_checkpoint, 
   std::vector<std::function<void()>> records;
   records.reserve(outputs.size());
   for (Stream* const output : outputs) records.push_back(output->take_record(clock_.time(), true));
-  if (has_fields && state_) rescue_ = save(/*is_snapshot=*/true);
+  if (has_fields) rescue_ = save(/*is_snapshot=*/true);
   for (const auto& job : records) writer_->add(job);
-  if (with_checkpoint && rescue_) writer_->add([this, saved = *rescue_] { store(saved); });
+  if (with_checkpoint && rescue_) writer_->add([this, saved = rescue_] { store(saved); });
 }
 
 void Recorder::write_in_turn(const std::vector<Stream*>& outputs, bool with_checkpoint,
@@ -141,7 +147,7 @@ void Recorder::write_in_turn(const std::vector<Stream*>& outputs, bool with_chec
         output->take_record(clock_.time(), false)();
       }
     } catch (const SharedError&) {
-      if (may_rescue && state_) rescue_ = save(/*is_snapshot=*/false);
+      if (may_rescue) rescue_ = save(/*is_snapshot=*/false);
       throw;
     }
   });
@@ -150,20 +156,21 @@ void Recorder::write_in_turn(const std::vector<Stream*>& outputs, bool with_chec
   store(save(/*is_snapshot=*/false));
 }
 
-Recorder::Saved Recorder::save(bool is_snapshot) {
-  if (is_snapshot && state_) state_->take_snapshot();
+std::optional<Recorder::Saved> Recorder::save(bool is_snapshot) {
+  if (!state_) return std::nullopt;
+  if (is_snapshot) state_->take_snapshot();
   const std::string& date = outputs_.empty() ? plan_.start_date : outputs_.front().start_date();
-  return {clock_.step(), checkpoint_header(run_, date), is_snapshot};
+  return Saved{clock_.step(), checkpoint_header(run_, *state_, date), is_snapshot};
 }
 
-void Recorder::store(const Saved& saved) {
-  if (!state_ || stored_step_ == saved.step) return;
+void Recorder::store(const std::optional<Saved>& saved) {
+  if (!state_ || !saved || stored_step_ == saved->step) return;
   is_storing_ = true;
   const bool is_own =
       stored_step_ || ranks().broadcast(is_same_file(plan_.checkpoint, plan_.restart));
-  kept_checkpoint_ += write_checkpoint(run_, ranks(), saved.header, *state_, saved.is_snapshot,
+  kept_checkpoint_ += write_checkpoint(run_, ranks(), saved->header, *state_, saved->is_snapshot,
                                        /*keep_earlier=*/!is_own);
-  stored_step_ = saved.step;
+  stored_step_ = saved->step;
   is_storing_ = false;
 }
 
@@ -173,7 +180,7 @@ void Recorder::rescuing(const std::function<void()>& work) try {
 } catch (const SharedError& error) {
   if (!rescue_ || is_storing_) throw;
   try {
-    store(*rescue_);
+    store(rescue_);
   } catch (const SharedError& second) {
     throw SharedError(text(error.what(), "; then, ", second.what()));
   }

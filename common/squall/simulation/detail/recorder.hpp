@@ -3,6 +3,7 @@
 #include <squall/io/detail/background.hpp>
 #include <squall/simulation/detail/integrator.hpp>
 #include <squall/simulation/detail/output.hpp>
+#include <squall/simulation/detail/stored_state.hpp>
 
 #include <list>
 
@@ -22,7 +23,7 @@ public:
     std::string kept;
   };
 
-  /// Opens the output and the file of time series, if the plan has them.
+  /// Opens the output and the files of trajectories and of time series, if the plan has them.
   Recorder(const Setup& run, Integrator& integrator, const Notes& notes);
   Recorder(const Recorder&) = delete;
   Recorder& operator=(const Recorder&) = delete;
@@ -65,8 +66,8 @@ private:
   bool overlaps() const;
   void write(const std::vector<Stream*>& outputs, bool with_checkpoint, bool may_go_on);
   void write_in_turn(const std::vector<Stream*>& outputs, bool with_checkpoint, bool may_rescue);
-  Saved save(bool is_snapshot);
-  void store(const Saved& saved);
+  std::optional<Saved> save(bool is_snapshot);
+  void store(const std::optional<Saved>& saved);
   void rescuing(const std::function<void()>& work);
   void wait() const;
 
@@ -77,7 +78,7 @@ private:
   std::optional<BackgroundWriter> writer_;
   bool is_beside_ = false;
   std::list<Stream> outputs_;
-  std::optional<FieldSet> state_;
+  std::optional<StoredState> state_;
   std::optional<Saved> rescue_;           // of the latest snapshot of the state
   std::optional<std::int64_t> due_step_;  // of the latest checkpoint, which may not be written yet
   // While there is a job, only the writer's thread uses these.

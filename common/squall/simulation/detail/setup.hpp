@@ -21,10 +21,12 @@ struct Setup {
   const Communicator& comm() const { return simulation.grid.comm(); }
 };
 
-inline FieldList fields_of(const Simulation& simulation) {
+inline FieldList fields_of(const std::vector<StateField>& named) {
   FieldList fields;
-  for (const StateField& each : simulation.state) fields.push_back(each.field);
+  for (const StateField& each : named) fields.push_back(each.field);
   return fields;
 }
+
+inline FieldList fields_of(const Simulation& simulation) { return fields_of(simulation.state); }
 
 }  // namespace squall::detail

@@ -7,14 +7,15 @@ namespace squall::detail {
 namespace {
 
 /// Loads the state that a branch or a start from a file begins with, and returns its digest.
-std::string load_origin(const Simulation& simulation, const RunPlan& plan) {
+std::string load_origin(const Simulation& simulation, const RunPlan& plan, Start& start) {
   if (plan.branch.empty()) {
     simulation.hooks.load_initial();
   } else {
     const CheckpointHeader header =
         read_checkpoint_header(plan.branch, simulation.app, simulation.grid.comm());
     require_same_grid(header, plan.branch, simulation.problem, simulation.physics);
-    read_checkpoint_state(plan.branch, simulation);
+    const bool with_particles = plan.restart.empty() && !simulation.particles.is_new;
+    start.lacks_tallies = !read_checkpoint_state(plan.branch, simulation, with_particles);
   }
   return digest_text(digest_of(simulation.grid, fields_of(simulation)));
 }
@@ -39,7 +40,7 @@ Setup begin_run(const Simulation& simulation, const RunPlan& plan) {
   std::unique_ptr<Clock> clock = clock_for(simulation, plan, start, header);
   // A job script repeats its first command with --restart, so a restart may name its origin too.
   if (const std::string source = plan.branch + hooks.initial_file; !source.empty()) {
-    const std::string origin = load_origin(simulation, plan);
+    const std::string origin = load_origin(simulation, plan, start);
     require(plan.restart.empty() || origin == start.origin, source,
             " is not what the simulation in ", plan.restart, " began with");
     start.origin = origin;
@@ -47,7 +48,7 @@ Setup begin_run(const Simulation& simulation, const RunPlan& plan) {
   start.initial_totals = hooks.totals();  // The oldest checkpoints carry none.
   if (!plan.restart.empty()) {
     start.initial_totals = carried_totals(start.carried, start.initial_totals);
-    read_checkpoint_state(plan.restart, simulation);
+    start.lacks_tallies = !read_checkpoint_state(plan.restart, simulation, /*with_particles=*/true);
   }
 
   Fields problem = simulation.problem;

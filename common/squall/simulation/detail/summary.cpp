@@ -1,6 +1,7 @@
 #include <squall/simulation/detail/summary.hpp>
 
 #include <squall/app/report/spread.hpp>
+#include <squall/math/digest.hpp>
 
 #include <cmath>
 
@@ -58,6 +59,13 @@ Result summarize(const Setup& run, const Context& context, Integrator& integrato
                     {"finished", healthy && !stopped}};
   add_speed(run, integrator, result);
   result.digest = digest_of(run.grid(), fields_of(run.simulation), context.instance);
+  if (const ParticleSet* const set = run.simulation.particles.set) {
+    const std::uint64_t digest = set->digest();
+    result.metrics.insert(result.metrics.end(),
+                          {{"fields_digest", digest_text(result.digest)},
+                           {run.simulation.particles.name + "_digest", digest_text(digest)}});
+    result.digest += scramble(digest);
+  }
   const std::int64_t broken = integrator.health().broken_cells;
   result.checks = {Check::at_most("finite", static_cast<double>(broken), 0)};
   if (run.simulation.check) run.simulation.check(result);

@@ -1,23 +1,23 @@
-#include <squall/app/probe/memory.hpp>
+#include <squall/comm/detail/memory.hpp>
 
 #include <squall/pool/device_pool.hpp>
 #include <squall/runtime/device.hpp>
 
 #include <algorithm>
 
-namespace squall {
+namespace squall::detail {
 
-Communicator same_device(const Communicator& comm) {
+Communicator ranks_on_device(const Communicator& comm) {
   const Communicator node = comm.node();
   const std::vector<std::string> ids = node.all_gather(device_info().bus_id);
   const auto first_user = std::find(ids.begin(), ids.end(), ids[node.rank()]) - ids.begin();
   return node.split(static_cast<int>(first_user));
 }
 
-void require_memory(const Communicator& comm, const std::string& what, double device_bytes,
-                    double host_bytes) {
+void require_bytes(const Communicator& comm, const std::string& what, double device_bytes,
+                   double host_bytes) {
   const DeviceInfo info = device_info();
-  const double on_device = same_device(comm).sum(device_bytes);
+  const double on_device = ranks_on_device(comm).sum(device_bytes);
   const double on_host = comm.node().sum(host_bytes) + (info.is_gpu ? 0 : on_device);
 
   const PoolStats pool = pool_stats();
@@ -34,4 +34,4 @@ void require_memory(const Communicator& comm, const std::string& what, double de
   });
 }
 
-}  // namespace squall
+}  // namespace squall::detail
