@@ -29,6 +29,7 @@ nav:
       - studies.md
       - accuracy.md
       - storm.md
+      - parcels.md
       - storm-scheme.md
       - storm-ice.md
       - storm-accuracy.md
@@ -55,6 +56,7 @@ nav:
       - library.md
       - parallel.md
       - simulation.md
+      - particles.md
       - headers.md
       - porting.md
       - extending.md

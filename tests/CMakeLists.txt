@@ -203,6 +203,7 @@ set_tests_properties(course.solutions course.ranks PROPERTIES ENVIRONMENT "${env
 include(doc_examples.cmake)
 squall_test_doc_examples(${PROJECT_SOURCE_DIR}/docs/library.md ${PROJECT_SOURCE_DIR}/docs/porting.md
                          ${PROJECT_SOURCE_DIR}/docs/parallel.md ${PROJECT_SOURCE_DIR}/docs/simulation.md
+                         ${PROJECT_SOURCE_DIR}/docs/particles.md
                          ${PROJECT_SOURCE_DIR}/docs/course/0-views.md
                          ${PROJECT_SOURCE_DIR}/docs/course/1-reduction.md
                          ${PROJECT_SOURCE_DIR}/docs/course/17-ranges.md)

@@ -2,7 +2,10 @@
 function(squall_test_doc_examples)
   set(source "#include <squall/grid/field.hpp>
 #include <squall/grid/ghost_exchange.hpp>
-#include <squall/io/array_io.hpp>\n#include <squall/sparse/conjugate_gradient.hpp>
+#include <squall/io/array_io.hpp>
+#include <squall/particles/deposit.hpp>
+#include <squall/particles/heun.hpp>
+#include <squall/sparse/conjugate_gradient.hpp>
 #include <squall/sparse/distributed_matrix.hpp>\n#include <squall/sparse/multigrid.hpp>\n#include <squall/squall.hpp>\nusing namespace squall;\n")
   set(calls "")
   set(count 0)
@@ -24,7 +27,7 @@ function(squall_test_doc_examples)
 
   add_executable(doc_examples)
   squall_sources(doc_examples KERNELS ${CMAKE_CURRENT_BINARY_DIR}/doc_examples.cpp)
-  target_link_libraries(doc_examples PRIVATE squall::grid squall::sparse)
+  target_link_libraries(doc_examples PRIVATE squall::particles squall::sparse)
   set_target_properties(doc_examples PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
   add_test(NAME docs.examples COMMAND doc_examples)
   set_tests_properties(docs.examples PROPERTIES ENVIRONMENT "${environment}")

@@ -43,12 +43,13 @@ template <class Real, int x> struct Particles {
   KOKKOS_FORCEINLINE_FUNCTION Particles(Real mixing_ratio, Real rho, Real supercooling)
       : q(mixing_ratio), n(intercept(supercooling)) {
     constexpr Kind kind = kind_of(x);
-    const Real fourth_power =
-        rho * greater(q, Real{trace_of_precipitation}) * Real{1 / (pi * kind.density)} / n;
+    constexpr Real per_density{1 / (pi * kind.density)}, size_of_trace{1 / kind.slope_of_trace};
+    constexpr Real alpha{kind.alpha}, half_of_beta{kind.beta / 2};
+    const Real fourth_power = rho * greater(q, Real{trace_of_precipitation}) * per_density / n;
     const Real of_many = Kokkos::sqrt(Kokkos::sqrt(fourth_power));
-    size = is_present() ? of_many : Real{1 / kind.slope_of_trace};
-    root_of_swift = pow_of(size, Real{kind.beta / 2});
-    swift = thinness_of(rho) * Real{kind.alpha} * (root_of_swift * root_of_swift);
+    size = is_present() ? of_many : size_of_trace;
+    root_of_swift = pow_of(size, half_of_beta);
+    swift = thinness_of(rho) * alpha * (root_of_swift * root_of_swift);
   }
 
   KOKKOS_FORCEINLINE_FUNCTION bool is_present() const { return q > Real{trace_of_precipitation}; }
@@ -70,10 +71,9 @@ template <class Real, int x> struct Particles {
   /// F, through which it exchanges heat and vapour with the air.
   KOKKOS_FORCEINLINE_FUNCTION Real surface(const Air<Real>& air) const {
     constexpr Kind kind = kind_of(x);
-    constexpr Real factor{kind.ventilated * kind.gamma5 * kind.root_of_alpha};
+    constexpr Real factor{kind.ventilated * kind.gamma5 * kind.root_of_alpha}, still{kind.still};
     return n * size * size *
-           Kokkos::fma(factor * air.ventilation, Kokkos::sqrt(size) * root_of_swift,
-                       Real{kind.still});
+           Kokkos::fma(factor * air.ventilation, Kokkos::sqrt(size) * root_of_swift, still);
   }
 
 private:
