@@ -72,7 +72,11 @@ def storm(args: argparse.Namespace) -> None:
         if math.isnan(whole + sum(parts)):
             raise SystemExit(f"a pattern is not in the output of {args.peer}")
         theirs.append(whole - sum(parts))
-        ours.append(report(args.command)["metrics"]["seconds"])
+        run = report(args.command)
+        timed = [timer["max"] for timer in run["timers"] if timer["name"] == args.timer]
+        if args.timer and not timed:
+            raise SystemExit(f"{args.command} has no timer {args.timer}")
+        ours.append(sum(timed) if args.timer else run["metrics"]["seconds"])
     for name, seconds in (("peer", theirs), ("Squall", ours)):
         print(
             f"{name}: {statistics.median(seconds):.4g} s ({min(seconds):.4g} to {max(seconds):.4g})"
@@ -160,6 +164,7 @@ def main() -> None:
     sub[storm].add_argument("--peer", required=True, help="a shell command")
     sub[storm].add_argument("--seconds", required=True, help="a pattern whose group is its time")
     sub[storm].add_argument("--less", action="append", default=[], help="one of a time to take off")
+    sub[storm].add_argument("--timer", help="Squall's timer that counts, if not the whole loop")
     sub[loopback].add_argument("--gpu-aware", nargs="+", choices=["on", "off"], default=["off"])
     sub[scaling].add_argument("--ranks", type=int, nargs="+", default=[1, 2, 4, 8, 16])
     sub[scaling].add_argument("--nx", type=int, default=2048)

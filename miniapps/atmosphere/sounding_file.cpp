@@ -37,7 +37,7 @@ public:
     int number = 1;
     for (std::string line; std::getline(lines, line); ++number) {
       try {
-        const std::vector<std::string> words = words_of(line.substr(0, line.find_first_of("#!")));
+        const std::vector<std::string> words = words_of(without_comment(line));
         if (words.empty()) continue;
         levels_.empty() ? add_ground(words) : add_level(words);
         line_numbers_.resize(levels_.size(), number);

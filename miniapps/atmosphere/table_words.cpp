@@ -3,8 +3,18 @@
 #include <squall/app/cli/settings.hpp>
 
 #include <algorithm>
+#include <string_view>
 
 namespace squall::atmosphere {
+
+std::string without_comment(const std::string& line) {
+  const std::size_t start = line.find_first_of("#!");
+  if (start == std::string::npos) return line;
+  for (const char* error : {"#DIV/0!", "#N/A", "#NAME?", "#NULL!", "#NUM!", "#REF!", "#VALUE!"})
+    require(!std::string_view(line).substr(start).starts_with(error),
+            "it has the spreadsheet error ", error, " in place of a number");
+  return line.substr(0, start);
+}
 
 std::vector<std::string> words_of(const std::string& line) {
   constexpr const char* separators = " \t,;";

@@ -7,6 +7,10 @@
 
 namespace squall::atmosphere {
 
+/// A comment starts with # or !. So does a spreadsheet's error, such as #N/A, for which this
+/// throws.
+std::string without_comment(const std::string& line);
+
 /// Blanks, commas and semicolons part the words. A comma between two digits could also be a decimal
 /// one, so it parts them only in a line that has no other separator.
 std::vector<std::string> words_of(const std::string& line);

@@ -148,6 +148,8 @@ def test_each_rank_finds_its_own_rows_of_a_long_table(squall):
     [
         ("x y z\n\n1 2 3\n1 2 5001\n", "t:4: z = 5001 m is outside the domain"),
         ("-1 2 3\n", "t:1: x = -1 m is outside"),
+        ("1,2,3\n#DIV/0!,2,3\n", "t:2: it has the spreadsheet error #DIV/0!"),
+        ("#N/A,2,3\n1,2,3\n", "t:1: it has the spreadsheet error #N/A"),
         ("1 2\n", "t:1: it has 2 columns"),
         ("1O00 2 3\n", 't:1: x "1O00" is not a number'),
         ("nan nan nan\n1 2 3\n", "t:1:"),
@@ -158,7 +160,7 @@ def test_each_rank_finds_its_own_rows_of_a_long_table(squall):
         ("1\0 \0002", "UTF-8"),
         ("1" * 20000, "10000 characters"),
     ],
-    ids=range(11),
+    ids=range(13),
 )
 def test_a_bad_table_is_refused_with_its_line(squall, content, cause):
     flags = [*STORM, "--parcels", write_text("t", content), "--parcel-output", "p.nc"]

@@ -45,6 +45,7 @@ REFUSED = {
     "two winds at one height": ("2000 ", "0 ", "s:3: the height 0 is not above"),
     "too few columns": (" 3 2", "", "s:3: it has only 3 numbers"),
     "too many columns": (" 3 2", " 3 2 7", "s:3: it has 6 numbers"),
+    "a spreadsheet's error": ("2000 ", "#REF! ", "s:3: it has the spreadsheet error #REF!"),
     "too low": ("10000", "9000", "the sounding ends at 9000 m"),
 }
 

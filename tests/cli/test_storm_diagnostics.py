@@ -59,6 +59,8 @@ def test_the_soundings_indices_are_those_of_metpy(squall, tools):
     assert Path("sounding.png").stat().st_size > 50000
     write_text("s", "1000 300 14\n250 300 14 0 0\n200 301 9 0 0\n")
     assert "s:3: the heights must rise" in squall.harmless_refusal("plot", "--sounding", "s")
+    write_text("s", "1000 300 14\n250 300 14 0 0\n#REF! 301 9 0 0\n")
+    assert "s:3: it must hold the height" in squall.harmless_refusal("plot", "--sounding", "s")
 
 
 def test_a_run_says_when_its_bubble_has_started_no_storm(squall):

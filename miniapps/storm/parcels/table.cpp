@@ -52,7 +52,7 @@ private:
 };
 
 std::vector<std::string> words_before_comment(const std::string& line) {
-  return atmosphere::words_of(line.substr(0, line.find_first_of("#!")));
+  return atmosphere::words_of(atmosphere::without_comment(line));
 }
 
 std::array<double, axes> position_in(const std::vector<std::string>& words,
@@ -97,7 +97,7 @@ std::optional<std::string> read_names(std::string line, PositionTable& table) {
 
 /// Deals with a line before the first row, and returns false if it is that row.
 bool take_heading(const std::string& line, PositionTable& table, const Notes& notes) {
-  const std::string content = line.substr(0, line.find_first_of("#!"));
+  const std::string content = atmosphere::without_comment(line);
   std::string spaced = content;
   std::ranges::replace_if(spaced, [](char c) { return c == ',' || c == ';'; }, ' ');
   std::istringstream words(plain_word(spaced));

@@ -11,6 +11,8 @@ from .field_file import open_output, values_of
 
 GRAVITY, RD, RV, CP = 9.81, 287, 461.5, 1004.5
 MOST_BYTES = 1 << 22
+# A spreadsheet's errors start with # too, but stand for numbers.
+COMMENT = re.compile(r"(!|#(?!DIV/0!|N/A|NAME\?|NULL!|NUM!|REF!|VALUE!)).*")
 
 
 @dataclass(frozen=True)
@@ -34,7 +36,7 @@ def rows_of(path: Path) -> list[list[float]]:
         raise InputError(f"{path} is too large for a sounding")
     rows: list[list[float]] = []
     for number, line in enumerate(path.read_text("utf-8-sig", "replace").splitlines(), 1):
-        words = re.split(r"\s*[,;]\s*|\s+", re.split("[#!]", line)[0].strip(" \t,;").lower())
+        words = re.split(r"\s*[,;]\s*|\s+", COMMENT.sub("", line).strip(" \t,;").lower())
         if words == [""]:
             continue
         wanted = (
