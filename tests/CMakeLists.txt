@@ -1,7 +1,8 @@
 set(environment OMPI_ALLOW_RUN_AS_ROOT=1 OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1
     OMPI_MCA_rmaps_base_oversubscribe=1 PRTE_MCA_rmaps_default_mapping_policy=:oversubscribe
     OMPI_MCA_hwloc_base_binding_policy=none PRTE_MCA_hwloc_default_binding_policy=none
-    # With more ranks than cores, one that waits must let the others run.
+    # With more ranks than free cores, one that waits must let the others run.
+    OMPI_MCA_mpi_yield_when_idle=1
     MPIR_CVAR_CH4_PROGRESS_THROTTLE=1 MPIR_CVAR_CH4_PROGRESS_THROTTLE_NO_PROGRESS_COUNT=8
     OMP_WAIT_POLICY=passive SQUALL_REFERENCE_DIR=${SQUALL_REFERENCE_DIR}
     # mpiexec offers a terminal, and colour codes would make a skipped test look like a pass.

@@ -7,15 +7,20 @@
 
 #include <unistd.h>
 
-#include <array>
 #include <atomic>
 #include <csignal>
 #include <iostream>
+#include <map>
 
 namespace squall::lesson {
 namespace {
 
-std::array<void (*)(Dice&), 23> checks{};
+/// By lesson. The checks add themselves before main starts.
+std::map<int, void (*)(Dice&)>& checks() {
+  static std::map<int, void (*)(Dice&)> all;
+  return all;
+}
+
 int current_lesson = 0;
 // A signal handler may not build a string, so its two lines are kept ready.
 std::string line_on_abort;
@@ -40,7 +45,7 @@ bool is_solved(int lesson, std::uint64_t seed, const Communicator& comm) {
   if_it_crashes(nullptr);
   try {
     Dice dice(seed);
-    comm.all_succeed([&] { checks.at(lesson)(dice); });
+    comm.all_succeed([&] { checks().at(lesson)(dice); });
   } catch (const std::exception& error) {
     if (comm.is_root()) std::cout << unsolved(error.what()) << std::flush;
     return false;
@@ -55,19 +60,19 @@ int run_checks(int argc, char** argv) {
   const std::uint64_t seed = argc > 2 ? std::strtoull(argv[2], nullptr, 10) : 1;
   int tried = 0;
   int solved = 0;
-  for (int lesson = 0; lesson < std::ssize(checks); ++lesson) {
-    if (checks[lesson] == nullptr || (argc > 1 && std::to_string(lesson) != argv[1])) continue;
+  for (const auto& [lesson, check] : checks()) {
+    if (argc > 1 && std::to_string(lesson) != argv[1]) continue;
     ++tried;
     solved += is_solved(lesson, seed, comm) ? 1 : 0;
   }
-  require(tried > 0, "the lessons are numbered 0 to ", checks.size() - 1);
+  require(tried > 0, "the lessons are numbered 0 to ", checks().rbegin()->first);
   return solved == tried ? 0 : 2;
 }
 
 }  // namespace
 
 bool add_check(int lesson, void (*check)(Dice&)) noexcept {
-  checks[lesson] = check;
+  checks()[lesson] = check;
   return true;
 }
 

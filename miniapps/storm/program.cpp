@@ -52,9 +52,7 @@ Job prepare(const Settings& settings, const RunPlan& plan, const Sources& source
 StoredContents contents_of_files(const Settings& settings) {
   Problem p;
   read_numerics(settings, p);
-  const bool has_parcels = parse_real(settings.string("parcels", "0")) != 0;
-  return {field_names(p, has_parcels),
-          p.value_bytes() * static_cast<double>(rho_qv + species_of(p).size()) + 8};
+  return stored_contents(p, /*has_parcels=*/parse_real(settings.string("parcels", "0")) != 0);
 }
 
 double time_of_case(const Settings& settings) {
@@ -75,7 +73,7 @@ Program program() {
        .in_netcdf = {"parcel-output"},
        .scaling = scaling_along(true, true)},
       cases()[0].time, prepare,
-      {.fields = field_names({.microphysics = "ice"}, /*has_parcels=*/true),
+      {.fields = stored_contents({.microphysics = "ice"}, /*has_parcels=*/true).fields,
        .usual_time = time_of_case,
        .contents = contents_of_files,
        .particle_output = "parcel-output"});

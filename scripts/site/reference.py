@@ -20,6 +20,7 @@ PARTS = {
     "comm": "Communication",
     "io": "Files",
     "grid": "Grids and fields",
+    "particles": "Particles",
     "sparse": "Sparse matrices",
     "app": "Programs",
     "simulation": "The time loop",

@@ -84,7 +84,8 @@ def test_a_picture_shows_what_its_flags_ask_for(squall, draw):
     assert np.array_equal(change.image.get_array(), a.theta[2] - b.theta[1].values)
     assert change.image.get_clim() == (-0.1, 0.3)
     assert min(change.image.to_rgba(np.zeros(1))[0]) > 0.95  # Zero is white.
-    assert {label.get_text() for label in change.axes.texts} == {"-0.01"}
+    (key,) = change.axes.get_legend().get_texts()
+    assert key.get_text().startswith("difference in vertical wind: −0.01, 99 m s⁻¹")
 
     b.isel(x=slice(32)).to_netcdf("half.nc")
     with pytest.raises(InputError, match="different cells in x"):

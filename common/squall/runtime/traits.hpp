@@ -20,6 +20,13 @@
 #define SQUALL_VECTORIZE SQUALL_INDEPENDENT
 #endif
 
+/// Inlines all that a function calls. With every index checked, that takes minutes to compile.
+#ifdef SQUALL_BOUNDS_CHECK
+#define SQUALL_FLATTEN
+#else
+#define SQUALL_FLATTEN [[gnu::flatten]]
+#endif
+
 /// Unrolls the next loop, whose length is known, so that its small arrays stay in registers.
 #if defined(__CUDA_ARCH__) || defined(__clang__)
 #define SQUALL_UNROLL _Pragma("unroll")

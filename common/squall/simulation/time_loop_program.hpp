@@ -22,8 +22,10 @@ using PrepareFromSources = std::function<Job(const Settings&, const RunPlan&, co
 
 /// What the files of one job can hold.
 struct StoredContents {
-  std::vector<std::string> fields;  ///< of the output
-  double state_bytes = 0;           ///< of a checkpoint, for each cell
+  std::vector<std::string> fields;        ///< of the output
+  double state_bytes = 0;                 ///< of a checkpoint, for each cell
+  std::vector<std::string> on_request{};  ///< those fields that only --variables adds
+  std::vector<std::string> flat{};        ///< those that lack the slowest axis
 };
 
 /// What a program can tell the time loop before it runs. All of it is optional.

@@ -99,14 +99,21 @@ void add_series(const Solver& solver, OutputChoice& output) {
 
 }  // namespace
 
-std::vector<std::string> field_names(const Problem& problem, bool has_parcels) {
-  std::vector<std::string> names;
-  for (const OutputField& field : cell_fields(problem)) names.push_back(field.info.name);
-  names.push_back(water_on_ground(problem).name);
-  for (const OutputField& field : column_fields()) names.push_back(field.info.name);
-  for (const VariableInfo& info : Swaths::variables()) names.push_back(info.name);
-  if (has_parcels) names.push_back(parcel_count().name);
-  return names;
+StoredContents stored_contents(const Problem& problem, bool has_parcels) {
+  StoredContents all;
+  all.state_bytes =
+      problem.value_bytes() * static_cast<double>(rho_qv + species_of(problem).size()) + 8;
+  const auto add = [&](const VariableInfo& info, bool is_usual, bool is_flat) {
+    all.fields.push_back(info.name);
+    if (!is_usual) all.on_request.push_back(info.name);
+    if (is_flat) all.flat.push_back(info.name);
+  };
+  for (const OutputField& field : cell_fields(problem)) add(field.info, field.is_usual, false);
+  add(water_on_ground(problem), true, true);
+  for (const OutputField& field : column_fields()) add(field.info, field.is_usual, true);
+  for (const VariableInfo& info : Swaths::variables()) add(info, true, true);
+  if (has_parcels) add(parcel_count(), false, false);
+  return all;
 }
 
 std::vector<OutputField> sampled_fields(const Problem& problem) {

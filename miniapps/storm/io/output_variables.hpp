@@ -5,6 +5,8 @@
 #include <storm/parcels/parcels.hpp>
 #include <storm/solver/swaths.hpp>
 
+#include <squall/simulation/time_loop_program.hpp>
+
 namespace squall::storm {
 
 /// A variable that is derived from the state.
@@ -14,8 +16,8 @@ struct OutputField {
   bool is_usual = true;
 };
 
-/// The names of all the fields that its output can have.
-std::vector<std::string> field_names(const Problem& problem, bool has_parcels);
+/// What its files can hold.
+StoredContents stored_contents(const Problem& problem, bool has_parcels);
 
 /// Those that a file of trajectories has for each parcel.
 std::vector<OutputField> sampled_fields(const Problem& problem);

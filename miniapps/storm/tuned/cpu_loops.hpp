@@ -162,8 +162,8 @@ private:
   // The stores of a kernel cannot change these functions' own copies of it and of a level.
 
   template <class Kernel, class Row>
-  [[gnu::flatten, gnu::noinline]] void rows_of_strip(const Kernel kernel, const Row& run_row,
-                                                     const Strip strip) const {
+  [[gnu::noinline]] SQUALL_FLATTEN void rows_of_strip(const Kernel kernel, const Row& run_row,
+                                                      const Strip strip) const {
     for (int k = 0; k < block_.nz; ++k) {
       const Level<Real> level = levels_[k];
       run_row(kernel, level, strip.first + Index{k} * block_.sz, strip.count, strip.scratch);
@@ -171,7 +171,7 @@ private:
   }
 
   template <class Kernel>
-  [[gnu::flatten, gnu::noinline]] void fall_through(const Kernel kernel, const Strip strip) const {
+  [[gnu::noinline]] SQUALL_FLATTEN void fall_through(const Kernel kernel, const Strip strip) const {
     const Index row = row_;
     Real* const needs = strip.scratch + Kernel::species * row;
     std::fill_n(strip.scratch, Kernel::species * row, Real{0});
@@ -207,7 +207,7 @@ private:
   }
 
   template <class Kernel, int... part>
-  [[gnu::flatten, gnu::noinline]] void transport_strip(
+  [[gnu::noinline]] SQUALL_FLATTEN void transport_strip(
       const Kernel kernel, const Strip strip, std::integer_sequence<int, part...> /*parts*/) const {
     std::fill_n(strip.scratch, Kernel::parts * row_, Real{0});  // Nothing passes the floor.
     for (int k = 0; k < block_.nz; ++k) {
@@ -228,8 +228,8 @@ private:
 
   /// Most air has vapour, and none of the other species.
   template <class Kernel>
-  [[gnu::flatten, gnu::noinline]] void water_strip(const Kernel* each, int count, const Strip strip,
-                                                   ClearRows* clear) const {
+  [[gnu::noinline]] SQUALL_FLATTEN void water_strip(const Kernel* each, int count,
+                                                    const Strip strip, ClearRows* clear) const {
     std::fill_n(strip.scratch, count * row_, Real{0});
     for (int kind = cloud; kind < count; ++kind)
       clear[kind].move_to(block_, each[kind].q[0] + strip.first, strip.count, strip.follows);
@@ -278,8 +278,8 @@ private:
   }
 
   template <SoundStep which>
-  [[gnu::flatten, gnu::noinline]] void solve_strip(const Sound<Real> kernel, Index first, int count,
-                                                   Real* scratch) const {
+  [[gnu::noinline]] SQUALL_FLATTEN void solve_strip(const Sound<Real> kernel, Index first,
+                                                    int count, Real* scratch) const {
     const int nz = block_.nz;
     const Index row = row_;
     const auto upward = kernel.template streams_up<which>();

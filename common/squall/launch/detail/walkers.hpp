@@ -65,7 +65,7 @@ public:
       : steps_(nest), points_(nest.size()), shares_(shares), body_(body) {}
 
   /// What the body calls is inlined, as on a GPU. A compiler would give up on a long body.
-  template <class... Value> [[gnu::flatten]] void operator()(Index share, Value&... value) const {
+  template <class... Value> SQUALL_FLATTEN void operator()(Index share, Value&... value) const {
     // Local copies cannot be changed by the body's stores, so they stay in registers.
     const Body body = body_;
     const Steps<I, N> steps = steps_;

@@ -89,10 +89,15 @@ double most_snapshot_bytes(const RunPlan& plan, const StoredContents& contents,
   const auto bytes = [&](double a_point) {
     return a_point > 0 && !job.grid.empty() ? points * a_point : job.shared_bytes.value_or(0);
   };
-  const auto recorded =
-      static_cast<double>(std::ranges::count_if(contents.fields, [&](const std::string& name) {
-        return plan.variables.empty() || plan.names_field(name);
-      }));
+  const auto has = [](const std::vector<std::string>& names, const std::string& name) {
+    return std::ranges::find(names, name) != names.end();
+  };
+  const double layers = job.grid.empty() ? 1 : static_cast<double>(job.grid[0].cells);
+  double recorded = 0;
+  for (const std::string& name : contents.fields) {
+    if (plan.variables.empty() ? !has(contents.on_request, name) : plan.names_field(name))
+      recorded += has(contents.flat, name) ? 1 / layers : 1;
+  }
   const bool keeps_state =
       !plan.checkpoint.empty() &&
       (plan.checkpoint_every > 0 || (plan.has_records() && plan.output_every > 0));
