@@ -160,9 +160,9 @@ class TrajectoryPicture(Picture):
     ) -> None:
         flat = "".join(x for x in paths.letters if getattr(paths.data, f"n{x}", 0) != 1)
         letters = paths.letters.replace(across, "") if across else flat
-        self.planes = ["xy", "xz"] if len(letters) == 3 else [letters]
         if len(letters) < 2:
             raise InputError(f"{paths.path} has two dimensions, so it has no such section")
+        self.planes = [(letters[0], up) for up in letters[1:]]
         self.paths, self.lines = paths, Paths(paths, name, limits)
         self.ends = {letter: self.ends_of(letter) for letter in letters}
         shapes = [np.ptp(self.ends[up]) / np.ptp(self.ends[along]) for along, up in self.planes]
@@ -171,9 +171,8 @@ class TrajectoryPicture(Picture):
         figure = Figure(figsize=(7.2, tall), layout="compressed")
         records = list(paths.records.times)
         super().__init__(figure, records, f"{paths.path} has {len(records)} records")
-        self.panels = figure.subplots(len(self.planes), height_ratios=self.shapes, squeeze=False)[
-            :, 0
-        ]
+        grid = figure.subplots(len(self.planes), height_ratios=self.shapes, squeeze=False)
+        self.panels = grid[:, 0]
 
     def ends_of(self, letter: str) -> tuple[float, float]:
         places = self.paths.kilometres[letter]
@@ -187,10 +186,9 @@ class TrajectoryPicture(Picture):
 
     def show(self, record: int) -> None:
         records = self.paths.records
-        for axes, plane, shape in zip(self.panels, self.planes, self.shapes, strict=True):
+        for axes, (along, up), shape in zip(self.panels, self.planes, self.shapes, strict=True):
             axes.clear()
-            key = self.lines.draw(axes, plane, records.times[record])
-            along, up = plane
+            key = self.lines.draw(axes, along + up, records.times[record])
             axes.set(xlim=self.ends[along], ylim=self.ends[up], box_aspect=shape)
             axes.set(xlabel=f"{along} (km)", ylabel=f"{up} (km)")
         subject = getattr(self.paths.data, "case", self.paths.path.name)
