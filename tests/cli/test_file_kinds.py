@@ -6,7 +6,7 @@ import subprocess
 from pathlib import Path
 
 import pytest
-from conftest import BIN, ROOT, Squall, running
+from conftest import BIN, FULL_SIZE, ROOT, Squall, running
 from inputs import SOUNDING, TINY_STORM, write_text
 
 WEATHER = "weather --nx 24 --nz 12 --steps 1"
@@ -90,7 +90,7 @@ def test_each_flag_keeps_every_other_kind(squall, samples, writer):
 def test_each_flag_of_acceptance_keeps_every_other_kind(squall, samples):
     own = list(OF_ACCEPTANCE)
     words = [word for kind, flag in OF_ACCEPTANCE.items() for word in (flag, f"{name_of(kind)}.x")]
-    for shift in range(len(KINDS)):
+    for shift in range(0, len(KINDS), 1 if FULL_SIZE else 3):  # Each kind still meets two flags.
         kinds = {f"{name_of(k)}.x": KINDS[(KINDS.index(k) + shift) % len(KINDS)] for k in own}
         found = write_over(samples, kinds, [*ACCEPT.split(), *words])
         for is_there, copies in found.values():

@@ -15,8 +15,8 @@
 
 // The fuzzer is built without Kokkos, as a machine with 16 MiB of memory and no clocks.
 namespace squall {
-void require_memory(const Communicator& /*comm*/, const std::string& what, double device_bytes,
-                    double host_bytes) {
+void detail::require_bytes(const Communicator& /*comm*/, const std::string& what,
+                           double device_bytes, double host_bytes) {
   require(device_bytes + host_bytes < 0x1p24, what, " is too large");
 }
 DeviceInfo device_info() { return {}; }

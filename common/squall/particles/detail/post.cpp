@@ -56,7 +56,7 @@ Post::Counts Post::from_neighbours(const Counts& leaving) const {
   return arriving;
 }
 
-Post::Counts Post::from_all(Counts leaving) const {
+Post::Counts Post::from_all(const Counts& leaving) const {
   Counts ones(leaving.size(), 1);
   return comm_.all_to_all(leaving, ones);
 }

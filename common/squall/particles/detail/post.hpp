@@ -18,7 +18,7 @@ public:
   bool goes_far(const Counts& leaving) const;
   /// What will arrive from the neighbours, or from all ranks.
   Counts from_neighbours(const Counts& leaving) const;
-  Counts from_all(Counts leaving) const;
+  Counts from_all(const Counts& leaving) const;
 
   /// Both buffers hold records of so many doubles, in the order of the ranks. Later kernels on
   /// `exec` see what has arrived.
