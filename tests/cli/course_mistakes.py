@@ -232,7 +232,7 @@ MISTAKES = {
     23: {
         "rounds_down": ("nearest unit", {"Kokkos::round": "Kokkos::floor"}),
         "scans_inclusively": (
-            "its own count out",
+            "out of bounds",
             {"next(cell) = before;": "next(cell) = before + count;"},
         ),
     },

@@ -113,7 +113,7 @@ def test_paths_are_drawn_alone_or_over_a_field_and_never_across_the_domain(squal
     alone = draw("p.nc", "--variable", "wwnd", "--paths", "30")
     with netCDF4.Dataset("p.nc") as data:
         assert set(alone.paths.chosen) == set(np.argsort(-np.ptp(data["z"][:], axis=0))[:30])
-    assert alone.planes == ["xy", "xz"] and "vertical wind" in bar_labels(alone)[-1]
+    assert alone.planes == [("x", "y"), ("x", "z")] and "vertical wind" in bar_labels(alone)[-1]
     over = draw("s.nc", "--variable", "rain", "--trajectories", "p.nc", "--record", "3")
     (key,) = over.axes.get_legend().get_texts()
     segments = np.array(over.axes.collections[0].get_segments())
