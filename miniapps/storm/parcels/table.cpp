@@ -6,6 +6,8 @@
 #include <squall/io/files.hpp>
 #include <squall/math/digest.hpp>
 
+#include <cctype>
+#include <cmath>
 #include <fstream>
 #include <sstream>
 

@@ -29,28 +29,31 @@ auto with_stepper(const Problem& problem, const Work& work) {
   });
 }
 
+template <template <class> class Loops, class Table>
+std::unique_ptr<Stepper> make_stepper(const Setup& setup) {
+  return with_stepper<Loops, Table>(setup.problem, [&](auto kind) -> std::unique_ptr<Stepper> {
+    return std::make_unique<typename decltype(kind)::type>(setup);
+  });
+}
+
+template <template <class> class Loops, class Table>
+double bytes_of_block(const Problem& problem, double nx, double ny) {
+  return with_stepper<Loops, Table>(
+      problem, [&](auto kind) { return decltype(kind)::type::bytes(problem, nx, ny); });
+}
+
+inline double bytes_a_cell_step(const Problem& problem, bool is_moist, Frame frame) {
+  const auto species = static_cast<int>(species_of(problem).size());
+  return problem.value_bytes() * values_a_cell_step(problem, species, is_moist, frame);
+}
+
 template <template <class> class Loops, class Table = Schemes> Variant variant_with() {
   return {
       .name = "tuned",
       .summary = "fused kernels for vector units and GPUs, with one exchange for each sound step",
-      .make =
-          [](const Setup& setup) {
-            return with_stepper<Loops, Table>(
-                setup.problem, [&](auto kind) -> std::unique_ptr<Stepper> {
-                  return std::make_unique<typename decltype(kind)::type>(setup);
-                });
-          },
-      .bytes =
-          [](const Problem& problem, double nx, double ny) {
-            return with_stepper<Loops, Table>(
-                problem, [&](auto kind) { return decltype(kind)::type::bytes(problem, nx, ny); });
-          },
-      .bytes_a_cell_step =
-          [](const Problem& problem, bool is_moist, Frame frame) {
-            const int species =
-                Table::with(problem.microphysics, [](auto scheme) { return scheme.species_count; });
-            return problem.value_bytes() * values_a_cell_step(problem, species, is_moist, frame);
-          }};
+      .make = make_stepper<Loops, Table>,
+      .bytes = bytes_of_block<Loops, Table>,
+      .bytes_a_cell_step = bytes_a_cell_step};
 }
 
 }  // namespace squall::storm::tuned
