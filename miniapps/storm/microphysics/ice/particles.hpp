@@ -44,7 +44,8 @@ template <class Real, int x> struct Particles {
       : q(mixing_ratio), n(intercept(supercooling)) {
     constexpr Kind kind = kind_of(x);
     constexpr Real per_density{1 / (pi * kind.density)}, size_of_trace{1 / kind.slope_of_trace};
-    constexpr Real alpha{kind.alpha}, half_of_beta{kind.beta / 2};
+    constexpr auto alpha = static_cast<Real>(kind.alpha);
+    constexpr Real half_of_beta{kind.beta / 2};
     const Real fourth_power = rho * greater(q, Real{trace_of_precipitation}) * per_density / n;
     const Real of_many = Kokkos::sqrt(Kokkos::sqrt(fourth_power));
     size = is_present() ? of_many : size_of_trace;
@@ -71,7 +72,8 @@ template <class Real, int x> struct Particles {
   /// F, through which it exchanges heat and vapour with the air.
   KOKKOS_FORCEINLINE_FUNCTION Real surface(const Air<Real>& air) const {
     constexpr Kind kind = kind_of(x);
-    constexpr Real factor{kind.ventilated * kind.gamma5 * kind.root_of_alpha}, still{kind.still};
+    constexpr Real factor{kind.ventilated * kind.gamma5 * kind.root_of_alpha};
+    constexpr auto still = static_cast<Real>(kind.still);
     return n * size * size *
            Kokkos::fma(factor * air.ventilation, Kokkos::sqrt(size) * root_of_swift, still);
   }
