@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.25)
-project(Squall VERSION 0.2.0 LANGUAGES CXX
+project(Squall VERSION 0.3.0 LANGUAGES CXX
         DESCRIPTION "Physics proxy mini-apps on Kokkos, MPI and PnetCDF")
 
 include(CMakeDependentOption)

@@ -1,7 +1,8 @@
 # cmake -DSOURCE=<folder> -DVERSION=<version> -DPATHS=<a>,<b> -DNAMESPACE=<name> -DOUTPUT=<header>
 #       -P SourceInfo.cmake
-# Records the commit, and whether those paths differ from it. It runs in every build, and leaves a
-# header that would not change untouched.
+# Records the commit, and whether those paths differ from it. Squall's own code is a release if it has
+# the hash of one, and a user's program if its commit has the tag of its version. This runs in every
+# build, and leaves a header that would not change untouched.
 
 function(git result)
   execute_process(COMMAND git --no-optional-locks -C ${SOURCE} ${ARGN}
@@ -29,6 +30,20 @@ elseif(tag STREQUAL "v${VERSION}")
   set(source release)
 else()
   set(source untagged)
+endif()
+
+set(release_file "${SOURCE}/cmake/release.sha256")
+if(NAMESPACE STREQUAL "squall::build_info" AND EXISTS "${release_file}")
+  include(${CMAKE_CURRENT_LIST_DIR}/SourceHash.cmake)
+  squall_source_hash(hash "${SOURCE}")
+  file(STRINGS "${release_file}" released LIMIT_COUNT 1)
+  if(hash STREQUAL released)
+    set(source release)
+  elseif(source STREQUAL "unknown")
+    set(source changed)
+  elseif(source STREQUAL "release")
+    set(source untagged)
+  endif()
 endif()
 
 file(CONFIGURE OUTPUT ${OUTPUT} CONTENT [[

@@ -32,7 +32,7 @@ if(SQUALL_PARALLEL)
             squall/comm/detail/nccl_channel.cpp squall/comm/detail/staged_channel.cpp
     HOST squall/comm/communicator.cpp squall/comm/decomposition.cpp squall/comm/gpu_aware.cpp
          squall/comm/detail/duplicate.cpp squall/comm/detail/held_messages.cpp
-         squall/comm/detail/launcher.cpp squall/comm/detail/nccl.cpp
+         squall/comm/detail/launcher.cpp squall/comm/detail/nccl.cpp squall/comm/device_messages.cpp
          squall/comm/detail/memory.cpp squall/comm/scope_guard.cpp squall/comm/timer_summary.cpp
          squall/io/file_lock.cpp squall/io/detail/encoding.cpp squall/io/file_kind.cpp
          squall/io/files.cpp squall/io/detail/mpi_name.cpp
@@ -103,10 +103,16 @@ if(SQUALL_APPS)
          squall/app/detail/nvml.cpp squall/app/probe/roofline.cpp
          squall/app/detail/sysfs.cpp squall/app/detail/amd_smi.cpp squall/app/cli/toml.cpp
          squall/app/detail/describe.cpp squall/app/job.cpp squall/app/program.cpp
-         squall/app/task.cpp
+         squall/app/task.cpp squall/app/detail/blas.cpp squall/app/detail/network.cpp
          squall/app/detail/run_files.cpp squall/app/detail/stop_signal.cpp squall/app/detail/usage.cpp
     HOST_USES MPI::MPI_CXX fmt::fmt nlohmann_json::nlohmann_json)
   target_link_libraries(squall_app PUBLIC squall::parallel INTERFACE $<LINK_ONLY:fmt::fmt> ${CMAKE_DL_LIBS})
+  # cuBLAS too is loaded when a run asks for it.
+  if(Kokkos_ENABLE_CUDA)
+    find_library(SQUALL_CUBLAS_LIBRARY cublas HINTS ${CUDAToolkit_LIBRARY_DIR})
+  endif()
+  target_compile_definitions(squall_app_host PRIVATE
+                             SQUALL_FOUND_CUBLAS="$<$<BOOL:${SQUALL_CUBLAS_LIBRARY}>:${SQUALL_CUBLAS_LIBRARY}>")
   # This code only parses and reports, and takes longer to optimise than to run.
   target_compile_options(squall_app_host PRIVATE $<$<CONFIG:Release>:-O1>)
   # Compilers avoid the widest vectors unless asked, and the probe must find the hardware's limit.

@@ -26,8 +26,15 @@ check() (
     --report report.json "${@:2}" >output 2>&1
 )
 
+# A build for CPUs would pass, however many GPUs it is told of.
+has_used_a_gpu() {
+  ((gpus == 0)) || grep -q '"bus_id": "[^"]' report.json && return
+  echo "squall-accept: SQUALL_GPUS is $gpus, but $accept has used no GPU" >output
+  return 1
+}
+
 for ((device = 0; device < (gpus > 0 ? gpus : 1); device++)); do
-  check $device "$@" && continue
+  check $device "$@" && has_used_a_gpu && continue
   status=$?
   reason=$(grep -v '^squall-accept: warning' output | grep -m 1 '^squall-accept: ' | tr -s ' ')
   reason=${reason:-squall-accept: it ended with status $status on device $device}

@@ -1,7 +1,7 @@
 """Runs squall-accept under ReFrame: reframe -c job_scripts/reframe_accept.py -r
 
 Variables are set with -S, as in -S executable=/opt/squall/bin/squall-accept -S num_tasks=64.
-With -S contract=FILE, it fails if a rate is below the one that the contract promises.
+With -S contract=FILE, it fails unless every node has the parts and the rates that are promised.
 """
 
 from pathlib import Path
@@ -10,7 +10,7 @@ from typing import Any
 import reframe as rfm
 import reframe.utility.sanity as sn
 from reframe.core.builtins import run_after, run_before, sanity_function, variable
-from reframe_contract import layout_of, references
+from reframe_contract import layout_of, references, shortcomings
 
 RATES = {
     "weather": ("weather_cell_steps_per_second", "cell steps/s"),
@@ -53,7 +53,9 @@ class SquallAccept(rfm.RunOnlyRegressionTest):
 
     @sanity_function
     def passed(self) -> Any:
-        return sn.assert_found(r"^verdict: pass$", self.stdout)
+        sn.evaluate(sn.assert_found(r"^verdict: pass$", self.stdout))
+        found = shortcomings(Path("accept.json"), layout_of(self), self.contract, self.kind)
+        return sn.assert_false(found, "; ".join(found).replace("{", "{{").replace("}", "}}"))
 
     @run_before("performance")
     def name_the_rates(self) -> None:

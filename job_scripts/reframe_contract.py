@@ -1,7 +1,12 @@
-"""Turns the clauses of a contract into ReFrame's references. It needs Python 3.11 or later."""
+"""Holds ReFrame's runs to their size and to a contract. A contract needs Python 3.11 or later."""
 
+import json
 import sys
+from collections import Counter
 from pathlib import Path
+
+SHARE = Path(__file__).resolve().parents[1]
+sys.path += [str(SHARE / "python"), str(SHARE / "tools")]  # installed, and in the source
 
 Reference = tuple[float, float, None, str]
 
@@ -11,8 +16,6 @@ def references(
 ) -> dict[str, Reference]:
     """`units` gives the metric and the unit of each performance variable. A contract that promises
     none of them for a run with these `facts` is refused, since the test could then not fail."""
-    share = Path(__file__).resolve().parents[1]
-    sys.path += [str(share / "python"), str(share / "tools")]  # installed, and in the source
     from squall_tools.report.contract import read_contract
 
     promises = read_contract(Path(contract))
@@ -28,6 +31,22 @@ def references(
                     found[name] = (float(clause.limit), 0.0, None, unit)
     if not found:
         raise ValueError(f"{contract} promises no speed for a run with {facts}")
+    return found
+
+
+def shortcomings(
+    report: Path, layout: dict[str, str | int], contract: str = "", kind: str = ""
+) -> list[str]:
+    """Where a run is not the job that was asked for, and what its nodes lack of the contract."""
+    hosts = Counter(each["host"] for each in json.loads(report.read_bytes())["machine"]["devices"])
+    job = {"ranks": sum(hosts.values()), "nodes": len(hosts), "ranks_per_node": max(hosts.values())}
+    if "ranks_per_node" in layout and "ranks" in layout:
+        layout = layout | {"ranks_per_node": min(layout["ranks_per_node"], layout["ranks"])}
+    found = [f"the run has {n} = {job[n]}, not {layout[n]}" for n in layout if job[n] != layout[n]]
+    if contract:
+        from squall_tools.report.one_job import node_shortcomings
+
+        found += node_shortcomings(Path(contract), report, kind)
     return found
 
 

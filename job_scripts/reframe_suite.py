@@ -11,7 +11,7 @@ from typing import Any
 import reframe as rfm
 import reframe.utility.sanity as sn
 from reframe.core.builtins import run_after, run_before, sanity_function, variable
-from reframe_contract import layout_of, references
+from reframe_contract import layout_of, references, shortcomings
 
 
 @rfm.simple_test
@@ -47,7 +47,9 @@ class SquallSuite(rfm.RunOnlyRegressionTest):
 
     @sanity_function
     def is_valid(self) -> Any:
-        return sn.assert_found(r"^suite.json: a valid result", self.stdout)
+        sn.evaluate(sn.assert_found(r"^suite.json: a valid result", self.stdout))
+        found = shortcomings(Path("suite.json"), layout_of(self))
+        return sn.assert_false(found, "; ".join(found))
 
     @run_before("performance")
     def name_the_figures(self) -> None:

@@ -76,16 +76,17 @@ squall_miniapp(hpcg
 target_link_libraries(squall_hpcg PUBLIC squall::sparse)
 
 squall_miniapp(accept
-  KERNELS kernels/burn.cpp kernels/fault.cpp kernels/probes.cpp
+  KERNELS kernels/burn.cpp kernels/fault.cpp kernels/probes.cpp kernels/products.cpp
   HOST config.cpp findings.cpp inventory.cpp reports.cpp run.cpp
        contract/baseline.cpp contract/clause.cpp contract/contract.cpp contract/evidence.cpp
        contract/quantities.cpp contract/rulings.cpp
        watch/heartbeat_folder.cpp watch/socket_holder.cpp watch/watchdog.cpp
        workloads/burn.cpp workloads/copy.cpp workloads/host_latency.cpp workloads/lone_process.cpp
-       workloads/miniapps.cpp workloads/own_program.cpp workloads/table.cpp workloads/task.cpp
+       workloads/miniapps.cpp workloads/own_program.cpp workloads/products.cpp workloads/table.cpp
+       workloads/task.cpp
        phases/bisection.cpp phases/collectives.cpp phases/coupled.cpp phases/links.cpp phases/memory.cpp
-       phases/phase.cpp phases/screening.cpp phases/soak.cpp phases/soak_loads.cpp phases/storage.cpp
-       judging/answers.cpp judging/counters.cpp judging/coverage.cpp judging/dips.cpp
+       phases/nccl.cpp phases/phase.cpp phases/screening.cpp phases/soak.cpp phases/soak_loads.cpp phases/storage.cpp
+       judging/answers.cpp judging/counter_log.cpp judging/counters.cpp judging/coverage.cpp judging/dips.cpp
        judging/links.cpp judging/placement.cpp judging/soak.cpp judging/speed.cpp judging/stall.cpp
        judging/standard.cpp
        writers/charts.cpp writers/html.cpp writers/junit.cpp writers/olcf.cpp writers/tables.cpp

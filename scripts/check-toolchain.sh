@@ -18,17 +18,6 @@ labels='unit|digests'
 install_packages "${plotting_packages[@]}" libgtest-dev libgmock-dev python3-pytest python3-scipy
 provide_plotting
 
-provide_mpi() {
-  [ ! -e "$1/include/pnetcdf.h" ] || return 0
-  local conda log packages=('mpich=5.0' 'libpnetcdf=*=mpi_mpich*')
-  if [ "$mpi" = openmpi ]; then packages=('openmpi=5.0' 'libpnetcdf=1.15.0=mpi_openmpi*'); fi
-  conda=$(conda_program)
-  [ -n "$conda" ] || die "install micromamba, or set $own_prefix to a prefix with that MPI and PnetCDF"
-  say "Installing ${packages[*]} into $1"
-  log=$("$conda" create --yes --prefix "$1" --override-channels --channel conda-forge \
-    "${packages[@]}" zlib 2>&1) || die "$log"
-}
-
 if [[ $folder = clang* ]]; then
   if is_debian; then install_llvm clang; fi
   CXX=$(type -p clang++-22 clang++-19 clang++ | head -n 1 || true)
@@ -36,13 +25,7 @@ if [[ $folder = clang* ]]; then
   export CXX
 fi
 if [ -n "$mpi" ]; then
-  own_prefix=SQUALL_${mpi^^}
-  prefix=${!own_prefix:-$SQUALL_CACHE/$mpi}
-  [ -n "${!own_prefix:-}" ] || in_turn provide_mpi "$prefix"
-  export MPICH_CXX=${CXX:-c++} OMPI_CXX=${CXX:-c++}
-  if [ "$mpi" = openmpi ]; then export OMPI_MCA_btl=self,sm; fi # Version 4 calls the second vader.
-  options+=(-DMPI_CXX_COMPILER="$prefix/bin/mpicxx" -DMPIEXEC_EXECUTABLE="$prefix/bin/mpiexec"
-    -DPnetCDF_ROOT="$prefix" -DZLIB_ROOT="$prefix")
+  use_mpi "$mpi"
   labels+='|mpi'
 fi
 

@@ -10,12 +10,15 @@ set(environment OMPI_ALLOW_RUN_AS_ROOT=1 OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1
     # MPI libraries do not free all that they allocate.
     ASAN_OPTIONS=detect_leaks=0:allocator_may_return_null=1)
 
-# CI has no GPU, so the transport nccl is tested through a stand-in, which works in host memory.
+# CI has no GPU, so NCCL and the vendor's BLAS are tested through stand-ins, which work in host memory.
 if(NOT SQUALL_GPU_BUILD)
   add_library(fake_nccl MODULE common/fake_nccl.cpp)
   target_compile_options(fake_nccl PRIVATE -Wall -Wextra)
   target_link_libraries(fake_nccl PRIVATE MPI::MPI_CXX)
-  list(APPEND environment SQUALL_NCCL_LIBRARY=$<TARGET_FILE:fake_nccl>)
+  add_library(fake_blas MODULE common/fake_blas.cpp)
+  target_compile_options(fake_blas PRIVATE -Wall -Wextra)
+  list(APPEND environment SQUALL_NCCL_LIBRARY=$<TARGET_FILE:fake_nccl>
+       SQUALL_FAKE_BLAS=$<TARGET_FILE:fake_blas>)
 endif()
 
 add_library(squall_test_main STATIC)
@@ -24,7 +27,7 @@ squall_sources(squall_test_main HOST support/main.cpp HOST_USES MPI::MPI_CXX GTe
 # What scripts/sanitize.sh builds. It runs the tests that have the label `unit`.
 add_custom_target(unit_tests)
 if(TARGET fake_nccl)
-  add_dependencies(unit_tests fake_nccl)
+  add_dependencies(unit_tests fake_nccl fake_blas)
 endif()
 
 # squall_test_program(<name> USES <library>... [KERNELS <file>...] [HOST <file>...])
@@ -151,7 +154,7 @@ squall_test(storm.long storm_test StormLong.* LONG)
 squall_test(storm.winds storm_test StormWinds.* LONG)
 
 squall_test_program(miniapps_test USES squall::accept squall::hpcg squall::suite
-  KERNELS accept/phases_test.cpp miniapps/gpu_kernels_test.cpp
+  KERNELS accept/phases_test.cpp accept/products_test.cpp miniapps/gpu_kernels_test.cpp
   HOST accept/answers_test.cpp accept/contract_test.cpp accept/counters_test.cpp
        accept/documents_test.cpp accept/inventory_test.cpp
        accept/links_test.cpp accept/soak_test.cpp accept/speed_test.cpp accept/stall_test.cpp

@@ -110,7 +110,7 @@ Program program() {
                 {"watchdog", "S", "report a rank that makes no progress for this long (300)"},
                 {"allow-shared", "", "let ranks share a GPU or cores; speed is then not judged"},
                 {"inject", "FAULT:RANK",
-                 "prove the detectors: flip, link, memory, transient, hang, die, slow"}}),
+                 "prove the detectors: flip, link, memory, product, transient, hang, die, slow"}}),
            with_effect(Effect::none,
                        {{"save-baseline", "FILE", "save this run's speeds, if it passes"}})}),
       .kernels = {},

@@ -12,6 +12,7 @@ namespace squall::accept {
 ///   slow       makes every kernel lose a share of its speed, which is two thirds unless given
 ///   link       flips one bit in each buffer of outgoing messages, once it is packed
 ///   memory     holds one bit of the tested device memory at 1
+///   product    flips one bit in each product of matrices
 ///   transient  flips one bit of the soak's data, once, half-way through the soak
 ///   hang       never returns from a kernel, between two exchanges of the coupled run
 ///   die        ends the process at that same point, without a word

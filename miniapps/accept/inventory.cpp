@@ -2,6 +2,7 @@
 
 #include <squall/app/cli/settings.hpp>
 #include <squall/app/probe/counters.hpp>
+#include <squall/app/report/machine.hpp>
 #include <squall/comm/gpu_aware.hpp>
 #include <squall/runtime/system_files.hpp>
 #include <squall/runtime/table.hpp>
@@ -26,7 +27,8 @@ constexpr const char* known_variables =
     "MV2_USE_CUDA MV2_USE_ROCM MV2_IBA_HCA MVP_ENABLE_GPU I_MPI_FABRICS I_MPI_OFI_PROVIDER "
     "I_MPI_OFFLOAD I_MPI_PIN_DOMAIN PSM2_MULTIRAIL PSM3_NIC SLURM_MPI_TYPE HSA_ENABLE_SDMA "
     "HSA_XNACK "
-    "OMP_PROC_BIND";
+    "NCCL_NET NCCL_IB_DISABLE NCCL_IB_HCA NCCL_P2P_DISABLE NCCL_SHM_DISABLE NCCL_SOCKET_IFNAME "
+    "NCCL_NET_GDR_LEVEL OMP_PROC_BIND";
 
 std::string line_after(const Path& file, const std::string& key = "") {
   return read_after(file, key).value_or("");
@@ -93,6 +95,7 @@ Fields describe_gpu(const DeviceInfo& device) {
   const Counters now = source ? source() : Counters{};
   return {{"gpu", device.model},
           {"gpus", std::int64_t{driver.gpus}},
+          {"gpu_memory_bytes", static_cast<std::int64_t>(total_device_bytes())},
           {"gpu_driver", driver.version},
           {"gpu_vbios", driver.vbios},
           {"gpu_ecc", now.ecc_is_off           ? "off"
@@ -100,13 +103,16 @@ Fields describe_gpu(const DeviceInfo& device) {
                                                : ""}};
 }
 
-/// One row from those of a host's ranks. Where their texts differ, it has them all.
+/// One row from those of a host's ranks. Where they differ, it has all their texts, and the least
+/// of their numbers.
 Fields joined_rows(const Rows& by_rank, const std::vector<int>& ranks) {
   Fields row;
   std::map<std::string, std::set<std::string>> texts;
   for (const int rank : ranks) {
     for (const auto& [name, value] : by_rank[rank]) {
       if (!texts.contains(name)) row.emplace_back(name, value);
+      Value& kept = std::ranges::find(row, name, &Fields::value_type::first)->second;
+      if (number_of(value) < number_of(kept)) kept = value;
       texts[name].insert(value_text(value));
     }
   }
@@ -131,6 +137,14 @@ Fields describe_host(const Path& root) {
                 {"bios", line_after(root / "sys/class/dmi/id/bios_version")},
                 {"kernel", line_after(root / "proc/sys/kernel/osrelease")},
                 {"adapters", adapters_text(root / "sys")}};
+  // A port that has come up slowly does not count, and neither does one for management.
+  if (const std::vector<double> speeds = port_speeds(root / "sys"); !speeds.empty()) {
+    const double fastest = std::ranges::max(speeds);
+    fields.emplace_back("adapter_ports", std::int64_t{std::ranges::count(speeds, fastest)});
+    fields.emplace_back("adapter_bits_per_second", fastest);
+  } else if (has_rdma_adapter(root / "sys")) {
+    fields.emplace_back("adapter_ports", 0.0);
+  }
   drop_unknown(fields);
   return fields;
 }
@@ -147,8 +161,9 @@ Fields mpi_variables() {
 Rows gather_inventory(const Communicator& comm, const std::vector<DeviceInfo>& devices) {
   const DeviceInfo own = device_info();
   const Communicator node = comm.node();
-  const bool speaks_for_host = node.broadcast(own.host) != own.host || node.is_root();
-  Fields mine{{"host", own.host}, {"threads", std::int64_t{own.threads}}};
+  const std::string names = own.host + ' ' + scheduler_node_name();
+  const bool speaks_for_host = node.broadcast(names) != names || node.is_root();
+  Fields mine{{"threads", std::int64_t{own.threads}}};
   for (const Fields& more :
        {speaks_for_host ? describe_host() : Fields{}, describe_gpu(own),
         speaks_for_host ? Fields{{"mpi", mpi_library()}, {"work_mount", work_mount()}} : Fields{},
@@ -162,7 +177,7 @@ Rows gather_inventory(const Communicator& comm, const std::vector<DeviceInfo>& d
   Rows rows;
   for (const auto& [host, ranks] : hosts) {
     Fields& row = rows.emplace_back(joined_rows(by_rank, ranks));
-    row.emplace(row.begin() + 1, "ranks_per_node", std::int64_t{std::ssize(ranks)});
+    row.insert(row.begin(), {{"host", host}, {"ranks_per_node", std::int64_t{std::ssize(ranks)}}});
     // A driver may not count the GPUs, or may show each rank only its own.
     std::set<std::string> in_use;
     for (const int rank : ranks) in_use.insert(devices[rank].bus_id);

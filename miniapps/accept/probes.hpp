@@ -2,7 +2,7 @@
 
 // The direct tests of memory, links and cores. No Kokkos shows through here.
 
-#include <squall/comm/communicator.hpp>
+#include <squall/comm/device_messages.hpp>
 
 #include <functional>
 
@@ -32,6 +32,10 @@ std::function<Copied(std::uint64_t seed)> make_copier(Route route, double bytes)
 /// Pairs that are `together` in a communicator begin each exchange at once, and the slowest counts.
 Copied test_link(const Communicator& comm, int partner, std::int64_t words, int repeats,
                  const Communicator* together = nullptr);
+
+/// The same through NCCL, without `together`.
+Copied test_link(const Communicator& comm, const DeviceMessages& nccl, int partner,
+                 std::int64_t words, int repeats);
 
 /// Calls `work` with the address of the words in that memory, and leaves them as it has.
 void with_words_in(Memory memory, std::vector<std::uint64_t>& words,

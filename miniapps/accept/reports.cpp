@@ -177,7 +177,7 @@ std::string retire_old_reports(const Settings& settings, const Launch& launch) {
     try {
       require_writable(document.role, path);
       const FileLock lock(document.role, path);
-      if (document.key == "report") kept = move_aside(path);
+      if (document.key == "report") kept = keep_as_evidence(path, move_aside(path), launch);
       write_text(document.role, path, document.render(findings), document.kind, kept);
     } catch (const FileLock::Taken&) {  // NOLINT(bugprone-empty-catch): the run will be refused.
     } catch (const Error&) {

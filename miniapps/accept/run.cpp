@@ -22,8 +22,7 @@ namespace {
 Findings describe_run(const Config& config, const Plan& plan, const Communicator& comm) {
   Findings findings;
   findings.devices = gather_devices(comm);
-  const char* const node_name = std::getenv("SLURMD_NODENAME");
-  findings.node_names = comm.gather(node_name != nullptr ? node_name : "");
+  findings.node_names = comm.gather(scheduler_node_name());
   findings.inventory = gather_inventory(comm, findings.devices);
   findings.run = run_fields(config.launch, findings.devices);
   findings.problem = {{"level", config.level},
@@ -32,6 +31,9 @@ Findings describe_run(const Config& config, const Plan& plan, const Communicator
                       {"allow_shared", config.allow_shared},
                       {"injected", config.inject.has_value()}};
   if (!config.contract.empty()) findings.problem.emplace_back("contract", config.contract);
+  if (config.tolerance) findings.problem.emplace_back("tolerance", *config.tolerance);
+  if (config.link_tolerance)
+    findings.problem.emplace_back("link_tolerance", *config.link_tolerance);
   if (const auto& inject = config.inject) {
     findings.problem.emplace_back(
         "inject",
@@ -113,6 +115,11 @@ void run_phases(const Config& config, Plan plan, const Context& context, Watchdo
   plan.own_programs = comm.broadcast(plan.own_programs);
   for (const OwnProgram& program : plan.own_programs)
     findings.problem.emplace_back("workload_" + program.name, program.command);
+  plan.products = product_types(comm);
+  comm.on_root([&] {
+    require(!plan.products.empty() || !config.inject || config.inject->kind != "product",
+            "--inject product cannot work, since ", matrix_part.why_absent);
+  });
   const bool crowded = is_crowded(config, comm, findings);
   const Floors floors = choose_floors(config.tolerance, config.link_tolerance, plan.gpu, crowded);
   std::vector<Contract> contracts;
@@ -122,7 +129,10 @@ void run_phases(const Config& config, Plan plan, const Context& context, Watchdo
             "other work shares these cores, so a --tolerance below ", least_crowded_percent,
             " would blame healthy nodes. Raise it, leave it out, or run on idle nodes");
   });
-  Monitor monitor(gpu_counters(device_info()), edac_counters());
+  const DeviceInfo device = device_info();
+  Monitor monitor(gpu_counters(device),
+                  {edac_counters(), infiniband_counters(),
+                   device.is_gpu ? nvlink_counters(device.bus_id) : CounterSource()});
   std::optional<Fault> fault;
   if (config.inject)
     context.console.line("INJECTED: this run has the fault " + findings.injection());

@@ -98,7 +98,8 @@ Program program() {
                     const RunOptions& options) { return job_of(read_config(settings, options)); },
       .begins_itself = true,
       .figure_of_merit = "gflops_rating",
-      .scaling = {.by_itself = true}};
+      .scaling = {.by_itself = true},
+      .gives_evidence = true};
 }
 
 }  // namespace squall::hpcg

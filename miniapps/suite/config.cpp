@@ -44,7 +44,8 @@ Program program() {
       .writes = {},
       .prepare = prepare,
       .figure_of_merit = "score",
-      .scaling = {.by_itself = true}};
+      .scaling = {.by_itself = true},
+      .gives_evidence = true};
 }
 
 }  // namespace squall::suite

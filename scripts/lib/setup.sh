@@ -7,6 +7,8 @@ SQUALL_CACHE=${SQUALL_CACHE:-${XDG_CACHE_HOME:-$HOME/.cache}/squall}
 source "$SQUALL_ROOT/scripts/lib/debian-kokkos.sh"
 # shellcheck source=scripts/lib/packages.sh
 source "$SQUALL_ROOT/scripts/lib/packages.sh"
+# shellcheck source=scripts/lib/conda-mpi.sh
+source "$SQUALL_ROOT/scripts/lib/conda-mpi.sh"
 
 # Open MPI refuses root, and more ranks than cores, unless it is told otherwise.
 export OMPI_ALLOW_RUN_AS_ROOT=1 OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1

@@ -14,6 +14,7 @@ namespace {
 Findings healthy_hosts() {
   Findings findings;
   findings.devices = fleet_of(4, 1);
+  for (DeviceInfo& each : findings.devices) each.model = "NVIDIA A100-SXM4-80GB";
   findings.problem = {{"level", "quick"}, {"allow_shared", false}};
   for (const DeviceInfo& each : findings.devices) {
     findings.inventory.push_back({{"host", each.host},
@@ -60,13 +61,70 @@ TEST(Accept, WhatAContractDemandsMustBeChecked) {
   EXPECT_EQ(held_to("require = ['ecc']"), "incomplete ?");
   for (const char* const toml :
        {"soak_minutes = 2", "storage.write_gb_per_s = 1", "level = 'full'\nnode.copy_gb_per_s = 1",
-        "[collectives]\nranks = 8\nall_reduce_latency_us = 9", "node.hosts = ['other*']"}) {
+        "[collectives]\nranks = 8\nall_reduce_latency_us = 9",
+        "node = {hosts = ['other*'], count = 4}"}) {
     EXPECT_EQ(held_to(toml), "incomplete ?0-1-2-3") << toml;
   }
   Findings shared = healthy_hosts();
   shared.problem[1].second = true;
   EXPECT_EQ(held_to("node.gpus = 4", shared), "pass");
   EXPECT_EQ(held_to("node.copy_gb_per_s = 1", shared), "incomplete ?0-1-2-3");
+}
+
+TEST(Accept, AClauseForAnotherSizeOfJobIsLeftToTheSignOff) {
+  EXPECT_EQ(held_to("node.gpus = 4\n[collectives]\nranks = 8\nall_reduce_latency_us = 1"), "pass");
+  EXPECT_EQ(held_to("node.gpus = 4\n[collectives]\nranks = 4\nall_to_all_latency_us = 1"),
+            "incomplete ?0-1-2-3");
+}
+
+TEST(Accept, AFullLoadIsJudgedOnTheSoak) {
+  Findings findings = healthy_hosts();
+  findings.device_rates.push_back({"burn_flops_per_second", {2e12, 2e12, 2e12, 2e12}});
+  EXPECT_EQ(held_to("node.burn_gflop_per_s = 1500", findings), "pass");
+  findings.device_rates.push_back({"soak_burn_flops_per_second", {2e12, 1e12, 2e12, 2e12}});
+  EXPECT_EQ(held_to("node.burn_gflop_per_s = 1500", findings), "slow 1");
+}
+
+TEST(Accept, ADriverIsComparedByItsNumbers) {
+  Findings findings = healthy_hosts();
+  for (Fields& host : findings.inventory) host.emplace_back("gpu_driver", "580.95.05");
+  for (const char* const met : {"580", "580.95", ">= 570", ">=580.95.5", ">= 99.100"})
+    EXPECT_EQ(held_to(text("node.driver = '", met, "'"), findings), "pass") << met;
+  for (const char* const missed : {"58", "95", ">= 580.100", ">= 1000"})
+    EXPECT_EQ(held_to(text("node.driver = '", missed, "'"), findings), "slow 0 1 2 3") << missed;
+}
+
+TEST(Accept, EachGpuIsHeldToItsModelAndItsEarlierErrors) {
+  Findings findings = healthy_hosts();
+  findings.devices[3].model = "NVIDIA A10";
+  EXPECT_EQ(held_to("node.gpu = 'A100'", findings), "slow 3");
+  for (int rank = 0; rank < 4; ++rank)
+    findings.counters.emplace_back(findings.identify(rank))
+        .emplace_back("earlier_uncorrected_errors", rank == 1 ? 2.0 : 0.0);
+  EXPECT_EQ(held_to("node.earlier_uncorrected_errors = 0", findings), "slow 1");
+  EXPECT_EQ(held_to("node.earlier_uncorrected_errors = 2", findings), "pass");
+}
+
+TEST(Accept, ARequiredCheckThatWasMadeTooLightlyIsUnchecked) {
+  Findings findings = healthy_hosts();
+  findings.set_check("memory", {});
+  findings.set_check("speed", {});
+  findings.metrics.emplace_back("memory_bytes_tested", 4e9);
+  EXPECT_EQ(held_to("require = ['memory', 'speed']", findings), "pass");
+  EXPECT_EQ(held_to("level = 'full'\nrequire = ['pcie']", findings), "incomplete ?");
+  findings.problem[0].second = "full";
+  EXPECT_EQ(held_to("level = 'full'\nrequire = ['memory']", findings), "incomplete ?");
+  findings.metrics.back().second = 4e5;
+  EXPECT_EQ(held_to("require = ['memory']", findings), "incomplete ?");
+  findings.problem.emplace_back("tolerance", 90.0);
+  EXPECT_EQ(held_to("require = ['speed']", findings), "incomplete ?");
+}
+
+TEST(Accept, ANodeBelongsToTheKindThatHasAnyOfItsNames) {
+  const std::string kinds = "node.big = {hosts = ['cn*'], gpus = 8}\nnode.rest.gpus = 1";
+  Findings findings = healthy_hosts();
+  findings.node_names = {"a", "b", "cn01", "d"};
+  EXPECT_EQ(held_to(kinds, findings), "slow 2");
 }
 
 TEST(Accept, AHostIsBlamedForItsLinkOnlyIfMostOthersDoBetter) {

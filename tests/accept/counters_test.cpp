@@ -44,6 +44,36 @@ TEST(Accept, ThePowerCapAndOldErrorsAreNoFault) {
   EXPECT_EQ(faults_with(&Counters::throttle_reasons, Counters::hardware_slowdown, 8), "");
 }
 
+/// The same with NVLinks, InfiniBand, Xid events and a power limit. One counter of the ranks from
+/// `first` to `last` has this value from a reading on.
+std::string link_faults(Counter counter, double value, int from = 4, int first = 2, int last = 2) {
+  return counter_faults([&](int rank, int reading, Counters& now) {
+    now.xid_events = 0;
+    now.nvlinks = 18;
+    now.nvlink_errors = now.port_errors = 1000 + reading;
+    now.nvlink_recoveries = now.port_losses = now.ports = 4;
+    now.port_bits_per_second = 1600e9;
+    now.watts_allowed = now.watts_by_default = 700;
+    if (rank >= first && rank <= last && reading >= from) now.*counter = value;
+  });
+}
+
+TEST(Accept, XidEventsLinksPortsAndThePowerLimitCanEachFail) {
+  EXPECT_EQ(link_faults(&Counters::xid_events, 0), "");
+  EXPECT_EQ(link_faults(&Counters::xid_events, 1), "xid:2 ");
+  EXPECT_EQ(link_faults(&Counters::nvlinks, 17, 0), "nvlink:2 ");
+  EXPECT_EQ(link_faults(&Counters::nvlinks, 17, 4, 0, 3), "nvlink:0 1 2 3 ");
+  EXPECT_EQ(link_faults(&Counters::nvlinks, 0, 0, 0, 3), "nvlink:skipped ");
+  EXPECT_EQ(link_faults(&Counters::nvlink_recoveries, 5), "nvlink:2 ");
+  EXPECT_EQ(link_faults(&Counters::nvlink_errors, 1200), "nvlink:2 ");
+  EXPECT_EQ(link_faults(&Counters::watts_allowed, 500), "power_limit:2 ");
+  EXPECT_EQ(link_faults(&Counters::watts_allowed, 500, 0, 0, 3), "power_limit:skipped ");
+  EXPECT_EQ(link_faults(&Counters::ports, 3), "infiniband:2 ");
+  EXPECT_EQ(link_faults(&Counters::port_losses, 5), "infiniband:2 ");
+  EXPECT_EQ(link_faults(&Counters::port_errors, 1200), "infiniband:2 ");
+  EXPECT_EQ(link_faults(&Counters::port_bits_per_second, 1400e9, 0, 2, 3), "infiniband:2 3 ");
+}
+
 TEST(Accept, EachCounterCanFailItsCheck) {
   EXPECT_EQ(faults_with(&Counters::uncorrected_errors, 3), "ecc:2 ");
   EXPECT_EQ(faults_with(&Counters::corrected_errors, 700), "ecc:2 ");

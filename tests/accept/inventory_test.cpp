@@ -20,6 +20,9 @@ TEST(Accept, AHostIsDescribedFromItsSystemFiles) {
            {"sys/devices/system/cpu/cpu2/topology/thread_siblings_list", "0,2"},
            {"sys/class/infiniband/mlx5_0/fw_ver", "28.39.1002"},
            {"sys/class/infiniband/mlx5_0/ports/1/rate", "400 Gb/sec (4X NDR)"},
+           {"sys/class/infiniband/mlx5_0/ports/1/state", "4: ACTIVE"},
+           {"sys/class/infiniband/mlx5_0/ports/2/state", "4: ACTIVE"},
+           {"sys/class/infiniband/mlx5_0/ports/2/rate", "100 Gb/sec (1X NDR)"},
            {"sys/class/infiniband/mlx5_0/device/vendor", "0x15b3"},
            {"sys/class/net/docker0/speed", "10000"}}) {
     std::filesystem::create_directories(std::filesystem::path(root / name).parent_path());
@@ -32,7 +35,9 @@ TEST(Accept, AHostIsDescribedFromItsSystemFiles) {
     found += text(name, '=', value_text(value), ';');
   EXPECT_EQ(found,
             "processor=AMD EPYC 9654;cores=2;memory_bytes=1073741824;microcode=0xa101144;"
-            "kernel=5.14.21;adapters=mlx5_0 mlx5_core 28.39.1002 400 Gb/sec (4X NDR);");
+            "kernel=5.14.21;adapters=mlx5_0 mlx5_core 28.39.1002 400 Gb/sec (4X NDR);"
+            "adapter_ports=1;adapter_bits_per_second=" +
+                value_text(400e9) + ';');
 }
 
 TEST(Accept, TheInstancesOfADividedGpuAreNotShared) {

@@ -1,6 +1,8 @@
 #include <accept/fleets.hpp>
 #include <accept/judging/links.hpp>
 
+#include <squall/app/report/machine.hpp>
+
 #include <random>
 
 namespace squall::test {
@@ -111,6 +113,42 @@ TEST(Accept, TellsWhoCorruptsMessages) {
   EXPECT_EQ(who(blame_common_end({{2, 0}, {2, 1}, {3, 2}})), "2");
   EXPECT_EQ(who(blame_common_end({{2, 0}})), "?");
   EXPECT_EQ(who(blame_common_end({{2, 0}, {1, 3}})), "?");
+}
+
+TEST(Accept, AFallBackToTcpIsAFaultWhereThereIsABetterWay) {
+  const auto judged = [](bool between_hosts, bool over_tcp, bool rdma) {
+    const auto [blame, caveat] =
+        judge_tcp({{0, 1, between_hosts, {}, 1, 1, false, over_tcp}}, rdma);
+    return who(blame) + (caveat.empty() ? "" : "named");
+  };
+  EXPECT_EQ(judged(true, false, true), "");
+  EXPECT_EQ(judged(true, true, true), "?0-1");
+  EXPECT_EQ(judged(true, true, false), "named");
+  EXPECT_EQ(judged(false, true, false), "?0-1");
+}
+
+TEST(Accept, EachBlockOfStorageIsReadOnAnotherHostHoweverTheRanksArePlaced) {
+  std::mt19937 random(1);
+  for (int trial = 0; trial < 100; ++trial) {
+    std::vector<DeviceInfo> devices = fleet_of(2 + trial % 7, 1 + trial % 5);
+    std::ranges::shuffle(devices, random);
+    const std::vector<int> others = ranks_on_other_hosts(devices);
+    EXPECT_EQ(std::set(others.begin(), others.end()).size(), devices.size());
+    for (std::size_t rank = 0; rank < devices.size(); ++rank)
+      EXPECT_NE(devices[others[rank]].host, devices[rank].host);
+  }
+}
+
+TEST(Accept, NodesWithOneHostNameAreToldApart) {
+  const auto hosts = [](const std::vector<std::string>& names, const std::vector<int>& firsts) {
+    std::vector<DeviceInfo> devices = fleet_of(1, 3);
+    tell_hosts_apart(devices, names, firsts);
+    return text(devices[0].host, ' ', devices[1].host, ' ', devices[2].host);
+  };
+  EXPECT_EQ(hosts({"a", "a", "a"}, {0, 0, 0}), "node0 node0 node0");
+  EXPECT_EQ(hosts({"a", "a", "b"}, {0, 0, 2}), "a a b");
+  EXPECT_EQ(hosts({"a", "a", "a"}, {0, 0, 2}), "node0.rank0 node0.rank0 node0.rank2");
+  EXPECT_EQ(hosts({"", "", ""}, {0, 1, 0}), "node0.rank0 node0.rank1 node0.rank0");
 }
 
 }  // namespace

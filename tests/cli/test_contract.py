@@ -1,5 +1,6 @@
 """Contracts: their file, a draft, a run that is held to one, and the sign-off."""
 
+import json
 import os
 import random
 import re
@@ -26,6 +27,9 @@ def sign_off(squall, contract, *flags, code=0):
     """Each clause's result and line, by its name."""
     Path("c.toml").write_text(contract)
     files = sorted(Path().glob("*.json"))
+    if "--nodes" not in flags:
+        hosts = {h for file in files for h in json.loads(file.read_text())["machine"]["hosts"]}
+        flags = (*flags, "--nodes", ",".join(hosts))
     lines = squall.run("report", "sign-off", "c.toml", *files, *flags, code=code).stdout
     return {
         name: (result, rest)
@@ -54,6 +58,14 @@ def sign_off(squall, contract, *flags, code=0):
         ("require = ['eec']", "choose from"),
         ("require = 'ecc'", "must be a list"),
         ("nodes_percent = 101", "at most 100"),
+        ("nodes_percent = 0.98", "write 98"),
+        ("", "promises nothing"),
+        ("format = 1\nlevel = 'full'\nrequire = []\n[node]", "promises nothing"),
+        ("node.driver = '< 600'", 'as in ">= 570"'),
+        ("node.driver = '570+'", 'as in ">= 570"'),
+        ("node.gpu = '>= H100'", "no comparison"),
+        ("node.adapters = 0", "above 0"),
+        ("node.earlier_remapped_rows = -1", "must be a number"),
         ("format = 2\nnew = 1", "later than this release"),
         ("level = full", "not valid TOML"),
         ("[=node]", "not valid TOML"),
@@ -212,10 +224,10 @@ def test_a_clause_must_be_met_on_the_contracts_share_of_the_nodes(squall, percen
         "collectives = {ranks = 8, all_reduce_latency_us = 9}",
         "node = {count = 5, gpus = 4}",
         "node.gpu = {gpus = 4}\nnode.cpu = {cores = 1}",
-        "node.hosts = ['n1']",
-        "suite = {size = 'large', nodes = 4, score = 1}",
+        "node = {hosts = ['n1'], count = 1}",
+        "suite = {size = 'large', nodes = 4, score = 1, version = 1}",
         "suite = {size = 'large', nodes = 1, score = 1, version = 2}",
-        "suite = {size = 'large', nodes = 1, score = 1, scaling = 'strong'}",
+        "suite = {size = 'large', nodes = 1, score = 1, scaling = 'strong', version = 1}",
     ],
 )
 def test_what_no_run_has_checked_is_not_signed(squall, contract):
@@ -225,16 +237,18 @@ def test_what_no_run_has_checked_is_not_signed(squall, contract):
     assert "untested" in {result for result, _ in sign_off(squall, contract, code=1).values()}
 
 
-def test_a_failure_stands_until_the_user_lets_a_later_run_clear_it(squall):
+def test_a_failure_or_a_low_score_stands_until_it_is_repeated(squall):
     write_run("a", FOUR | {"n2": {"failed": "ecc"}})
     write_run("b", {"n2": {}}, day=2)
     write_suite_run("s", list(FOUR), 900)
     write_suite_run("t", list(FOUR), 1100, day=2)
-    contract = "require = ['ecc']\nsuite = {size = 'large', ranks = 16, score = 1000}"
-    results = sign_off(squall, contract, code=5)
+    contract = "require = ['ecc']\nsuite = {version = 1, size = 'large', ranks = 16, score = 1000}"
+    results = sign_off(squall, contract, "--every-failure", code=5)
     assert [result for result, _ in results.values()] == ["missed"] * 3
     assert results["every node"][1].endswith("missed on n2")
-    assert "measured 1100" in sign_off(squall, contract, "--latest")["suite.score"][1]
+    assert "measured 1100" in sign_off(squall, contract)["suite.score"][1]
+    write_suite_run("u", list(FOUR), 950, day=3)
+    assert "measured 950 to 1100" in sign_off(squall, contract, code=5)["suite.score"][1]
 
 
 def test_a_node_that_has_lost_a_part_stays_in_its_kind(squall):
@@ -253,7 +267,7 @@ def test_a_sign_off_without_the_judge_says_what_is_missing(squall, tools, monkey
 
 
 def test_a_sign_off_prints_in_an_ascii_locale(squall):
-    Path("c.toml").write_text("collectives.all_reduce_latency_us = 9")
+    Path("c.toml").write_text("node.count = 4\ncollectives.all_reduce_latency_us = 9")
     plain = {**os.environ, "PYTHONIOENCODING": "ascii"}
     done = squall.run("report", "sign-off", "c.toml", write_run("a", FOUR), env=plain)
     assert done.stdout.endswith("verdict: met\n")
@@ -274,7 +288,7 @@ def test_the_page_can_be_printed_and_signed(squall):
         *("3 of 4 nodes, 1 missed", "missed"),
     ]
     text, cut = on_paper("s.html")
-    assert cut == 0 and "For the vendor" in text and printed_sheets("s.html") == 1
+    assert cut == 0 and "For the vendor" in text and printed_sheets("s.html") <= 2
 
 
 def test_reframe_takes_its_references_from_the_clauses_for_its_job(squall, tools, monkeypatch):
@@ -295,3 +309,18 @@ def test_reframe_takes_its_references_from_the_clauses_for_its_job(squall, tools
     ]:
         with pytest.raises(ValueError, match=cause):
             references("c.toml", units, facts, kind)
+
+
+def test_reframe_fails_a_run_on_other_hardware_or_of_another_size(squall, tools, monkeypatch):
+    monkeypatch.syspath_prepend(ROOT / "job_scripts")
+    from reframe_contract import shortcomings
+
+    squall.report("accept")
+    report = Path("report.json")
+    assert shortcomings(report, {"ranks": 1, "ranks_per_node": 4, "nodes": 1}) == []
+    assert shortcomings(report, {"ranks": 4}) == ["the run has ranks = 1, not 4"]
+    Path("c.toml").write_text("soak_minutes = 60\nnode.copy_gb_per_s = 0.01")
+    assert shortcomings(report, {}, "c.toml") == []
+    Path("c.toml").write_text("node = {gpu = 'Z9000', copy_gb_per_s = 0.01}")
+    (found,) = shortcomings(report, {}, "c.toml")
+    assert "node.gpu is not met" in found

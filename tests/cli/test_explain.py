@@ -3,6 +3,7 @@
 import json
 import random
 import re
+from datetime import date, timedelta
 from pathlib import Path
 
 import pytest
@@ -123,7 +124,7 @@ def write_series(levels, noise=0.01):
     choose, names = random.Random(3), []
     for day, (level, kokkos) in enumerate(levels, 1):
         report = json.loads(STORED.read_text())
-        report["run"]["date"] = f"2026-03-{day:02}T12:00:00Z"
+        report["run"]["date"] = f"{date(2026, 2, 28) + timedelta(day)}T12:00:00Z"
         report["metrics"] |= {
             "cell_steps_per_second": level * choose.gauss(1, noise),
             "spread": 0.01,
@@ -153,3 +154,37 @@ def test_a_trend_takes_the_scatter_between_runs_for_noise(squall):
     assert "none of the files" in squall.refusal(
         "report", "trend", ROOT / "tests/stored/baseline-1.json"
     )
+
+
+@pytest.mark.parametrize(("flat", "noise"), [(0, 0), (0, 0.015), (150, 0.005)])
+def test_a_trend_finds_a_slow_decline(squall, flat, noise):
+    names = write_series(
+        [(100 * 0.995 ** max(n - flat, 0), "4.7") for n in range(flat + 52)], noise
+    )
+    flags = ["--fail-on-bad-news", "--prometheus", "t.prom"]
+    shown = squall.run("report", "trend", *names, *flags, code=5).stdout
+    lost = int(re.search(r"weather has declined slowly by (\d+)%", shown)[1])
+    assert abs(lost - 23) <= 3 * bool(noise) and "No figure has moved" not in shown
+    exported = re.search(r'squall_figure_loss_ratio.*"weather"} (.*)', Path("t.prom").read_text())
+    assert float(exported[1]) == pytest.approx(0.23, abs=0.04)
+
+
+def test_noise_or_one_step_is_no_slow_decline(tools):
+    from squall_tools.report.decline import decline_of
+
+    choose = random.Random(1)
+    for count in range(2, 120):
+        step = choose.choice([0, 0.2])
+        at = choose.randrange(count)
+        logs = [choose.gauss(0, 0.01) - step * (n >= at) for n in range(count)]
+        assert decline_of(logs, 0.035) is None
+
+
+def test_a_trend_reports_wrong_runs(squall):
+    names = write_series([(100, "4.7")] * 9)
+    squall.run("report", "trend", *names, "--fail-on-bad-news")
+    for name in "8.json", "9.json":
+        Path(name).write_text(json.dumps(json.loads(Path(name).read_text()) | {"verdict": "wrong"}))
+    shown = said(squall, "trend", *names, "--output", "t.png")
+    assert shown.count("gave a wrong answer") == 2 and "No figure has moved" not in shown
+    squall.run("report", "trend", *names, "--fail-on-bad-news", code=2)

@@ -3,6 +3,7 @@
 import json
 import os
 import re
+import socket
 from pathlib import Path
 
 import netCDF4
@@ -156,7 +157,9 @@ def test_jobs_and_studies_grow_it_by_its_ranks(squall):
 
 def sign_off(squall, contract, *reports, code):
     Path("c.toml").write_text(contract)
-    done = squall.run("report", "sign-off", "c.toml", *reports, code=code)
+    done = squall.run(
+        "report", "sign-off", "c.toml", *reports, "--nodes", socket.gethostname(), code=code
+    )
     return done.stdout + done.stderr
 
 

@@ -2,6 +2,7 @@
 
 import json
 import os
+import shutil
 import subprocess
 from pathlib import Path
 
@@ -70,9 +71,10 @@ def test_a_run_on_shared_cores_compares_but_signs_nothing(squall):
     assert "more threads" in squall.refusal("report", "verify", SUITE, name)
     assert "B is not a valid result" in squall.run("report", "compare", SUITE, name).stdout
     assert "not a valid result" in squall.refusal("report", "contract", name)
-    Path("c.toml").write_text("suite = {size = 'small', ranks = 1, score = 0.01}")
-    squall.run("report", "sign-off", "c.toml", SUITE)
-    assert "untested" in squall.refusal("report", "sign-off", "c.toml", name)
+    Path("c.toml").write_text("suite = {size = 'small', ranks = 1, score = 0.01, version = 2}")
+    nodes = ["--nodes", json.loads(SUITE.read_text())["machine"]["hosts"][0]]
+    squall.run("report", "sign-off", "c.toml", SUITE, *nodes)
+    assert "untested" in squall.refusal("report", "sign-off", "c.toml", name, *nodes)
 
 
 def test_ranks_may_share_a_gpu_only_if_it_is_divided(squall):
@@ -85,7 +87,8 @@ def test_ranks_may_share_a_gpu_only_if_it_is_divided(squall):
 
 
 @pytest.mark.parametrize(
-    ("source", "remark"), [("release", ""), ("changed", "not of a release"), ("untagged", "tagged")]
+    ("source", "remark"),
+    [("release", ""), ("changed", "not of a release"), ("untagged", "not a release")],
 )
 def test_a_build_that_is_no_release_is_valid_and_marked(squall, source, remark):
     name = edited(SUITE, f"r['machine']['source'] = '{source}'")
@@ -108,3 +111,27 @@ def test_a_build_records_the_state_of_its_source(squall):
     assert state_after("git init -q; git add .; git commit -qm a") == "untagged"
     assert state_after("git tag v1.0") == "release"
     assert state_after("echo b >CMakeLists.txt") == "changed"
+
+
+def test_an_archive_proves_by_its_hash_that_it_is_a_release(squall):
+    def state():
+        settings = [f"-DSOURCE={source}", "-DVERSION=1.0", "-DOUTPUT=info.hpp", "-DPATHS=common"]
+        script = source / "cmake/SourceInfo.cmake"
+        subprocess.run(
+            ["cmake", *settings, "-DNAMESPACE=squall::build_info", "-P", script], check=True
+        )
+        return Path("info.hpp").read_text().split('"')[3]
+
+    source = Path("squall [1] *").resolve()
+    for folder in "cmake", "common", "miniapps", "tools":
+        shutil.copytree(ROOT / folder, source / folder)
+    shutil.copy(ROOT / "CMakeLists.txt", source)
+    subprocess.run(["cmake", "-P", source / "cmake/SourceHash.cmake"], check=True)
+    assert state() == "release"
+    kernel = source / "miniapps/accept/kernels/burn.cpp"
+    kernel.write_bytes(kernel.read_bytes().replace(b"\n", b"\r\n"))
+    for stray in "burn.cpp~", "._burn.cpp":
+        kernel.with_name(stray).write_text("left by an editor")
+    assert state() == "release"
+    kernel.write_bytes(kernel.read_bytes().replace(b"1.99", b"1.98"))
+    assert state() == "changed"

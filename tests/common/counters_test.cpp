@@ -22,6 +22,21 @@ TEST(Counters, ComeFromNvmlIfItIsThereAndKnowsTheGpu) {
   EXPECT_FALSE(now.watts_allowed || now.megahertz);
 }
 
+TEST(Counters, NvmlHasXidEventsNvLinksAndTheErrorsOfALife) {
+  const CounterSource source = nvml_counters("0000:4A:00.0", SQUALL_FAKE_NVML);
+  source();
+  const Counters now = source();  // Xid 31 is a program's fault.
+  EXPECT_THAT((std::vector{now.xid_events, now.last_xid, now.lifetime_uncorrected_errors,
+                           now.watts_by_default}),
+              ElementsAre(2, 79, 99, 700));
+  const Counters links = nvlink_counters("0000:4A:00.0", SQUALL_FAKE_NVML)();
+  EXPECT_THAT((std::vector{links.nvlinks, links.nvlink_recoveries, links.nvlink_errors}),
+              ElementsAre(11, 200, 600));
+  EXPECT_FALSE(nvlink_counters("0000:4B:00.0", SQUALL_FAKE_NVML)().nvlinks);
+  EXPECT_EQ(nvml_counters("0000:4B:00.0", SQUALL_FAKE_NVML)().xid_events, 0);
+  EXPECT_FALSE(nvml_counters("0000:4C:00.0", SQUALL_FAKE_NVML)().xid_events);
+}
+
 TEST(Counters, AreAbsentWithEccOffOrUnderMig) {
   const Counters off = nvml_counters("0000:4B:00.0", SQUALL_FAKE_NVML)();
   EXPECT_TRUE(off.ecc_is_off && !off.corrected_errors && !off.uncorrected_errors);
@@ -42,6 +57,33 @@ void make_files(const std::filesystem::path& folder,
     std::filesystem::create_directories((folder / name).parent_path());
     std::ofstream(folder / name) << content << '\n';
   }
+}
+
+TEST(Counters, PortsAreThoseOfInfiniBandOrElseOfEthernet) {
+  const Scratch folder;
+  const std::filesystem::path sys = folder / "sys";
+  make_files(sys / "class/net", {{"eth0/device", ""},
+                                 {"eth0/operstate", "up"},
+                                 {"eth0/speed", "25000"},
+                                 {"eth1/device", ""},
+                                 {"eth1/operstate", "down"},
+                                 {"eth1/speed", "-1"},
+                                 {"bridge/operstate", "up"},
+                                 {"bridge/speed", "10000"}});
+  EXPECT_THAT(port_speeds(sys), ElementsAre(25e9));
+  EXPECT_FALSE(infiniband_counters(sys) || has_rdma_adapter(sys));
+  make_files(sys / "class/infiniband", {{"mlx5_0/ports/1/state", "4: ACTIVE"},
+                                        {"mlx5_0/ports/1/rate", "400 Gb/sec (4X NDR)"},
+                                        {"mlx5_0/ports/1/counters/symbol_error", "7"},
+                                        {"mlx5_0/ports/1/counters/port_rcv_errors", "2"},
+                                        {"mlx5_1/ports/1/state", "1: DOWN"},
+                                        {"mlx5_1/ports/1/rate", "10 Gb/sec (4X SDR)"},
+                                        {"mlx5_1/ports/1/counters/link_downed", "3"}});
+  EXPECT_THAT(port_speeds(sys), ElementsAre(400e9));
+  const Counters now = infiniband_counters(sys)();
+  EXPECT_THAT((std::vector{now.ports, now.port_bits_per_second, now.port_losses, now.port_errors}),
+              ElementsAre(1, 400e9, 3, 9));
+  EXPECT_TRUE(has_rdma_adapter(sys));
 }
 
 /// A GPU below the two ports of its own switch, in a slot of an AMD processor.

@@ -6,6 +6,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cstdint>
 #include <cstring>
 #include <list>
 #include <vector>
@@ -116,6 +117,17 @@ int ncclAllGather(const char* own, char* all, std::size_t bytes, int type, Comm*
     ncclRecv(all + rank * bytes, bytes, type, rank, comm, stream);
   }
   return ncclGroupEnd();
+}
+
+int ncclAllReduce(const std::uint64_t* terms, std::uint64_t* sums, std::size_t count, int type,
+                  int operation, Comm* comm, void* stream) {
+  if (type != 5 || operation != 0) return 4;  // It knows only sums of unsigned words.
+  std::vector<std::uint64_t> all(count * comm->ranks.size());
+  ncclAllGather(reinterpret_cast<const char*>(terms), reinterpret_cast<char*>(all.data()),
+                8 * count, 0, comm, stream);
+  std::fill_n(sums, count, 0);
+  for (std::size_t n = 0; n < all.size(); ++n) sums[n % count] += all[n];
+  return 0;
 }
 }
 // NOLINTEND(readability-identifier-naming)

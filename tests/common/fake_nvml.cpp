@@ -4,6 +4,7 @@
 
 #include <cstring>
 #include <string_view>
+#include <vector>
 
 namespace {
 
@@ -83,6 +84,43 @@ int nvmlDeviceGetUtilizationRates(void* device, unsigned* percents) {
   if (device == &divided) return not_supported;
   percents[1] = 80;
   return answer(device, percents, 97U);
+}
+
+int nvmlDeviceGetPowerManagementDefaultLimit(void* device, unsigned* mw) {
+  return answer(device, mw, 700'000U);
+}
+
+int nvmlEventSetCreate(std::vector<unsigned long long>** events) {
+  *events = new std::vector<unsigned long long>;
+  return 0;
+}
+
+int nvmlEventSetFree(std::vector<unsigned long long>* events) {
+  delete events;
+  return 0;
+}
+
+int nvmlDeviceRegisterEvents(void* device, unsigned long long types,
+                             std::vector<unsigned long long>* events) {
+  if (device == &the_gpu && types == 8) *events = {31, 79, 48};  // The last comes first.
+  return device == &divided ? not_supported : 0;
+}
+
+int nvmlEventSetWait_v2(std::vector<unsigned long long>* events, unsigned long long* event,
+                        unsigned /*milliseconds*/) {
+  if (events->empty()) return 10;
+  event[2] = events->back();
+  events->pop_back();
+  return 0;
+}
+
+int nvmlDeviceGetNvLinkState(void* device, unsigned link, int* is_up) {
+  return device == &the_gpu && link < 12 ? answer(device, is_up, link == 3 ? 0 : 1) : not_supported;
+}
+
+int nvmlDeviceGetNvLinkErrorCounter(void* device, unsigned link, int counter,
+                                    unsigned long long* count) {
+  return answer(device, count, link < 2 ? counter * 100ULL : 0);
 }
 
 int nvmlDeviceGetCurrentClocksThrottleReasons(void* device, unsigned long long* reasons) {

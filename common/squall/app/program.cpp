@@ -108,7 +108,9 @@ int run_job(const Program& program, const CommandLine& line, const Launch& launc
     if (std::exchange(has_begun, true)) return;
     for (const auto& [kind, words] : context.notes.all()) console.line(text(kind, ": ", words));
     if (settings.has("report") && !program.before_start)
-      comm.on_root([&] { earlier.set_aside(settings.string("report")); });
+      comm.on_root([&] {
+        earlier.set_aside(settings.string("report"), program.gives_evidence ? &launch : nullptr);
+      });
   };
   if (!program.begins_itself) context.begin();
   const Stopwatch watch;

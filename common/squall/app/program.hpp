@@ -66,6 +66,8 @@ struct Program {
   Scaling scaling{};
   /// Whether it can write its files on a second thread, as a time loop does.
   bool writes_beside = false;
+  /// Whether a sign-off reads its reports. A rerun then never deletes one that tells of a failure.
+  bool gives_evidence = false;
 };
 
 /// All of main(): starts MPI and Kokkos, reads the flags and the deck, runs, prints, writes the

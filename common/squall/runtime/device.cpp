@@ -9,6 +9,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cctype>
 #include <mutex>
 #include <set>
 
@@ -48,6 +49,10 @@ void describe_gpu([[maybe_unused]] DeviceInfo& info) {
   info.model = Kokkos::HIP().hip_device_prop().name;
   (void)hipDeviceGetPCIBusId(bus.data(), bus.size(), Kokkos::HIP().hip_device());
   info.bus_id = bus.data();
+  hipUUID uuid{};  // It is text, and has no digits on a card without a serial number.
+  if (hipDeviceGetUuid(&uuid, Kokkos::HIP().hip_device()) == hipSuccess &&
+      std::ranges::all_of(uuid.bytes, [](unsigned char c) { return std::isxdigit(c) != 0; }))
+    info.instance.assign(uuid.bytes, sizeof uuid.bytes);
 #elif defined(KOKKOS_ENABLE_SYCL)
   const auto device = Kokkos::SYCL().sycl_queue().get_device();
   info.model = device.get_info<sycl::info::device::name>();

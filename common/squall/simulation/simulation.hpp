@@ -49,6 +49,9 @@ struct OutputChoice {
   std::vector<VariableInfo> series{};
   std::function<std::vector<double>()> series_values{};  ///< collective; one for each series
   bool is_single = false;  ///< whether the fields are stored as floats
+
+  /// Whether this field is stored in single precision.
+  bool is_in_floats(const Field& field) const { return is_single && !field.is_exact; }
 };
 
 /// The particles of a simulation. They are part of its digest and of its checkpoints.

@@ -17,7 +17,7 @@ constexpr std::array shared_parts{"links", "collectives", "storage"};
 double gap_of(const Quantity& quantity, const Floors& floors) {
   if (quantity.rule == "ceiling") return floors.unlike;
   const bool crosses_network =
-      quantity.part == "links" && !quantity.name.starts_with("within_host");
+      quantity.part == "links" && quantity.name.find("within_host") == std::string::npos;
   if (crosses_network || (floors.link_given && quantity.part != "storage")) return floors.link;
   return std::max(floors.device, 0.5);
 }

@@ -6,9 +6,11 @@
 #include <squall/runtime/table.hpp>
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <map>
 #include <set>
+#include <sstream>
 
 namespace squall::accept {
 namespace {
@@ -30,11 +32,15 @@ public:
         reject(entry, "is later than this release reads");
     }
     for (const Toml& entry : file.items) {
-      if (key_of(entry.key) == "level") level_ = {{"level", choice(entry, {"quick", "full"})}};
+      if (key_of(entry.key) == "level") contract_.level = choice(entry, {"quick", "full"});
     }
+    if (!contract_.level.empty()) level_ = {{"level", contract_.level}};
     require_known(file, {"format", "title", "level", "nodes_percent", "soak_minutes", "require",
                          "node", "links", "collectives", "storage", "suite", "hpcg"});
     for (const Toml& entry : file.items) read_entry(entry);
+    const auto is_counted = [](const NodeKind& kind) { return kind.count > 0; };
+    require(!contract_.clauses.empty() || std::ranges::any_of(contract_.kinds, is_counted), path_,
+            ": the contract promises nothing; give it a clause");
     const auto place = [](const Clause& clause) {
       return std::pair(clause.kind.value_or(SIZE_MAX),
                        std::ranges::find(quantities(), clause.quantity.name, &Quantity::name));
@@ -96,6 +102,8 @@ private:
     if (key == "title") contract_.title = string(entry);
     if (key == "nodes_percent") contract_.nodes_percent = number(entry);
     if (contract_.nodes_percent > 100) reject(entry, "must be at most 100");
+    if (contract_.nodes_percent <= 1)
+      reject(entry, "is in per cent; for 0.98 of the nodes, write 98");
     if (key == "soak_minutes")
       contract_.clauses.push_back({quantity_of("soak_seconds"), key, number(entry), level_});
     if (key == "require") read_required(entry);
@@ -114,8 +122,10 @@ private:
     }
     std::set<std::string> names;
     for (const Toml& item : items_of(list)) names.insert(choice(item, checks));
+    // A check at the full level does all that the quick one does.
+    const Fields conditions = contract_.level == "full" ? level_ : Fields();
     for (const std::string& name : names)
-      contract_.clauses.push_back({quantity_of(name), "require." + name, true});
+      contract_.clauses.push_back({quantity_of(name), "require." + name, true, conditions});
   }
 
   void read_kinds(const Toml& node) {
@@ -165,7 +175,9 @@ private:
     std::vector<Clause> clauses;
     for (const Toml& entry : table.items) {
       const std::string key = key_of(entry.key);
-      const auto quantity = std::ranges::find(quantities(), key, &Quantity::key);
+      const auto quantity = std::ranges::find_if(quantities(), [&](const Quantity& each) {
+        return each.key == key && parts.contains(each.part);
+      });
       if (quantity != quantities().end()) {
         clauses.push_back({*quantity, text(name, '.', key), limit_of(entry, *quantity), {}, kind});
       } else if (key == "hosts") {
@@ -196,9 +208,18 @@ private:
   }
 
   Value limit_of(const Toml& entry, const Quantity& quantity) const {
-    if (quantity.rule != "words") return number(entry);
-    if (spaced_words(string(entry)) == " ") reject(entry, "has no word in it");
-    return string(entry);
+    if (quantity.is_limit_on_errors() && entry.value == Value(std::int64_t{0})) return 0.0;
+    if (!quantity.is_text()) return number(entry);
+    std::string words = string(entry);
+    if (spaced_words(words) == " ") reject(entry, "has no word in it");
+    const bool is_version = quantity.rule == "version";
+    const auto has = [&](const char* sign) { return words.find(sign) != std::string::npos; };
+    const bool compares =
+        std::ranges::any_of(std::array{"<", ">", "=", "≥", "≤"}, has) || (is_version && has("+"));
+    if (compares && !(is_version && least_version(words)))
+      reject(entry, is_version ? R"(takes a version such as "580", or a least one as in ">= 570")"
+                               : "takes the words of a name, and no comparison");
+    return words;
   }
 
   std::string path_;
@@ -218,6 +239,22 @@ std::string spaced_words(const std::string& name) {
     }
   }
   return words;
+}
+
+std::optional<Version> version_in(const std::string& words) {
+  Version version;
+  std::istringstream parts(words);
+  for (std::string part; std::getline(parts, part, '.');) {
+    const std::optional<std::int64_t> number = parse_integer(part);
+    if (!number || *number < 0) return std::nullopt;
+    version.push_back(*number);
+  }
+  return version.empty() ? std::nullopt : std::optional(version);
+}
+
+std::optional<Version> least_version(std::string words) {
+  std::erase(words, ' ');
+  return words.starts_with(">=") ? version_in(words.substr(2)) : std::nullopt;
 }
 
 Contract parse_contract(const std::string& content, const std::string& path) {

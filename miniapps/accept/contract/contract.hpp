@@ -26,6 +26,7 @@ struct Contract {
   /// A baseline demands nothing, and its kinds are those of devices.
   bool is_baseline = false;
   std::string title{};
+  std::string level{};  ///< empty if it names none
   double nodes_percent = 100;
   std::vector<NodeKind> kinds{};
   std::vector<Clause> clauses{};
@@ -42,6 +43,14 @@ Contract read_contract(const std::string& path);
 
 /// The clauses that a run of squall-accept can check, and so not the suite's or HPCG's.
 Contract without_ratings(Contract contract);
+
+using Version = std::vector<std::int64_t>;
+
+/// The numbers of a text like "570.86.15", if it is one.
+std::optional<Version> version_in(const std::string& words);
+
+/// The same for a text like ">= 570".
+std::optional<Version> least_version(std::string words);
 
 /// The runs of letters and digits in a text, in lower case and with a space on each side of each.
 std::string spaced_words(const std::string& name);

@@ -28,8 +28,11 @@ Evidence::Column Evidence::collect(const std::string& name) const {
   }
   std::map<Value, std::optional<Value>> by_host;
   for (const Fields& row : findings_.inventory) by_host[row.at(0).second] = field(row, name);
-  for (std::size_t rank = 0; rank < devices.size(); ++rank)
+  for (std::size_t rank = 0; rank < devices.size(); ++rank) {
     column[rank] = by_host[devices[rank].host];
+    // The inventory has the models of all the host's GPUs in one text.
+    if (name == "gpu" && devices[rank].is_gpu) column[rank] = devices[rank].model;
+  }
   for (const Fields& row : findings_.counters) {
     if (const auto value = field(row, name))
       column[std::get<std::int64_t>(row.at(0).second)] = value;
@@ -42,7 +45,10 @@ std::optional<std::size_t> Evidence::kind_of_rank(const Contract& contract, int 
   if (contract.is_baseline)
     return std::ranges::find(contract.kinds, kind_of(device), &NodeKind::name) -
            contract.kinds.begin();
-  return kind_of_node(contract, device.host, facts_of(rank));
+  if (names_.empty()) {
+    for (const Node& node : findings_.nodes()) names_[node.host] = node.name;
+  }
+  return kind_of_node(contract, {device.host, names_[device.host]}, facts_of(rank));
 }
 
 }  // namespace squall::accept

@@ -29,6 +29,7 @@ private:
 
   const Findings& findings_;
   std::map<std::string, Column> columns_;
+  std::map<std::string, std::string> names_;  // the scheduler's, by host
 };
 
 }  // namespace squall::accept

@@ -18,6 +18,8 @@ struct Quantity {
   bool of_job = false;
 
   bool is_speed() const { return part != "contents" && part != "soak" && part != "require"; }
+  bool is_text() const { return rule == "words" || rule == "version"; }
+  bool is_limit_on_errors() const { return part == "contents" && rule == "ceiling"; }
   bool is_better(double a, double b) const { return rule == "ceiling" ? a < b : a > b; }
 };
 

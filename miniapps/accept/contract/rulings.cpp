@@ -14,6 +14,7 @@ struct Ruling {
   std::optional<Value> worst{};
   Blame missed{};
   Doubt unchecked{};  ///< its reason is empty if every rank was judged
+  bool is_for_another_job = false;
 };
 
 class Judge {
@@ -42,11 +43,12 @@ public:
     Ruling ruling{&clause};
     Found missed;
     for (const int rank : ranks_under(clause)) {
-      const std::optional<Value>& value = evidence_.of(quantity.name)[rank];
+      const std::optional<Value> value = value_for(clause, evidence_.facts_of(rank));
       const std::string why = why_unchecked(clause, evidence_.facts_of(rank));
       if (!value || !why.empty()) {
         ruling.unchecked.reason = why;
         ruling.unchecked.ranks.push_back(rank);
+        ruling.is_for_another_job = is_for_another_job(clause, evidence_.facts_of(rank));
         continue;
       }
       ++ruling.judged;
@@ -80,7 +82,7 @@ private:
     return quantity.of_job || is_common ? Blame{.doubts = {doubt}} : Blame{missed};
   }
 
-  Ruling rule_on_check(const Clause& clause) const {
+  Ruling rule_on_check(const Clause& clause) {
     const std::string& name = clause.quantity.name;
     const Check* const check = findings_.find_check(name);
     if (check == nullptr || check->state == Check::State::skipped)
@@ -88,7 +90,10 @@ private:
               .unchecked = {check != nullptr ? check->note : "this run has no such check"}};
     Ruling ruling{&clause, static_cast<int>(kinds_.size()), std::string("passed")};
     const auto failure = std::ranges::find(findings_.failures, name, &Failure::check);
-    if (failure == findings_.failures.end()) return ruling;
+    if (failure == findings_.failures.end()) {
+      const std::string why = kinds_.empty() ? "" : unmet_condition(clause, evidence_.facts_of(0));
+      return why.empty() ? ruling : Ruling{.clause = &clause, .unchecked = {why}};
+    }
     ruling.worst = std::string("failed");
     ruling.missed = failure->blame;
     for (auto& [rank, reason] : ruling.missed.suspects) reason = clause.name + " is missed";
@@ -177,16 +182,18 @@ void hold_to(const Contract& contract, Findings& findings, bool at_end) {
   Blame unchecked;
   if (!judge.ranks_of_no_kind().empty())
     unchecked.doubts.push_back({"no kind of node names this host", judge.ranks_of_no_kind()});
+  const bool has_judged =
+      std::ranges::any_of(rulings, [](const Ruling& ruling) { return ruling.judged > 0; });
   for (const Ruling& ruling : rulings) {
     const auto& [why, ranks] = ruling.unchecked;
     if (ruling.judged == 0 && why.empty()) continue;  // It is about another kind of node.
     list_ruling(contract, ruling, findings);
-    if (why.empty()) continue;
+    // Only a sign-off sees the jobs of every size.
+    if (why.empty() || (ruling.is_for_another_job && has_judged && !contract.is_baseline)) continue;
     unchecked.doubts.push_back({text(ruling.clause->name, ": ", why), ranks});
     if (contract.is_baseline) findings.skip_check("baseline_" + ruling.clause->quantity.part, why);
   }
-  if (std::ranges::any_of(rulings, [](const Ruling& ruling) { return ruling.judged > 0; }))
-    findings.set_check(contract.check(), missed, Verdict::slow);
+  if (has_judged) findings.set_check(contract.check(), missed, Verdict::slow);
   findings.skip_check(contract.check(), unchecked.empty() ? "it has no clause for this run"
                                                           : unchecked.doubts[0].reason);
   for (const auto& [check, why] : contract.omissions) findings.skip_check(check, why);

@@ -2,8 +2,12 @@
 // needs neither Kokkos nor MPI, and so runs on any login node. Each line of its input is a question
 // in JSON, and it answers each in a line. A contract comes first, in a line of its own.
 //
-//   squall-judge contract FILE   {"host", "facts"} -> {"kind", "results": [true, false or null]}
+//   squall-judge contract FILE   {"names", "facts"} -> {"kind"}
+//                                {"facts"} -> {"results", "memory_share", "is_too_light"}
 //   squall-judge peers           {"rates", "crowded", "tolerance"} -> {"median", ...} or null
+//
+// There is a result for each clause. It is the value and whether that keeps the clause, or else why
+// the facts do not decide it.
 
 #include <accept/contract/clause.hpp>
 #include <accept/judging/floors.hpp>
@@ -39,6 +43,7 @@ Json name_of_kind(const Contract& contract, std::optional<std::size_t> kind) {
 
 Json description_of(const Contract& contract) {
   Json all{{"title", contract.title},
+           {"level", contract.level},
            {"nodes_percent", contract.nodes_percent},
            {"kinds", Json::object()},
            {"clauses", Json::array()}};
@@ -59,14 +64,19 @@ Json description_of(const Contract& contract) {
 
 Json judge_node(const Contract& contract, const Json& node) {
   const Facts facts = facts_in(node.at("facts"));
+  if (node.contains("names"))
+    return {{"kind", name_of_kind(contract, kind_of_node(contract, node.at("names"), facts))}};
   Json results = Json::array();
   for (const Clause& clause : contract.clauses) {
-    const auto value = facts ? facts(clause.quantity.name) : std::nullopt;
-    results.push_back(value && why_unchecked(clause, facts).empty() ? Json(keeps(clause, *value))
-                                                                    : Json());
+    const std::optional<Value> value = value_for(clause, facts);
+    const std::string why = why_unchecked(clause, facts);
+    results.push_back(value && why.empty() ? Json::array({json_of(*value), keeps(clause, *value)})
+                                           : Json(why));
   }
-  const auto kind = kind_of_node(contract, node.at("host").get<std::string>(), facts);
-  return {{"kind", name_of_kind(contract, kind)}, {"results", results}};
+  const std::optional<double> share = memory_share(facts, "memory");
+  return {{"results", std::move(results)},
+          {"memory_share", share ? Json(*share) : Json()},
+          {"is_too_light", share.value_or(1) < least_memory_share}};
 }
 
 /// For nodes that ran in different jobs, and whose runs cannot be repeated.

@@ -10,29 +10,10 @@
 namespace squall::accept {
 namespace {
 
-using Counter = Counters::Reading Counters::*;
-
-constexpr std::uint64_t faulty_reasons =
-    Counters::too_hot | Counters::hardware_slowdown | Counters::power_brake;
-
-std::string reasons_text(std::uint64_t reasons) {
-  std::vector<std::string> names;
-  if ((reasons & Counters::power_cap) != 0) names.emplace_back("power cap");
-  if ((reasons & Counters::too_hot) != 0) names.emplace_back("too hot");
-  if ((reasons & Counters::hardware_slowdown) != 0) names.emplace_back("hardware slowdown");
-  if ((reasons & Counters::power_brake) != 0) names.emplace_back("power brake");
-  return names.empty() ? "none" : comma_list(names);
-}
-
-double growth_of(const CounterLog& log, Counter counter) {
-  const Counters::Reading before = log.before.*counter;
-  return before ? (log.latest.*counter).value_or(*before) - *before : 0;
-}
-
 std::string memory_errors(const CounterLog& log, Counter uncorrected, Counter corrected) {
-  if (const double count = growth_of(log, uncorrected); count > 0)
+  if (const double count = log.growth_of(uncorrected); count > 0)
     return text(count, " errors in its memory could not be corrected during the run");
-  if (const double count = growth_of(log, corrected); count > most_corrected_errors)
+  if (const double count = log.growth_of(corrected); count > most_corrected_errors)
     return text(count, " errors in its memory were corrected during the run");
   return "";
 }
@@ -46,8 +27,8 @@ std::string host_memory_fault(const CounterLog& log) {
 }
 
 std::string chip_fault(const CounterLog& log) {
-  const double in_links = growth_of(log, &Counters::link_errors);
-  const double count = in_links > 0 ? in_links : growth_of(log, &Counters::chip_errors);
+  const double in_links = log.growth_of(&Counters::link_errors);
+  const double count = in_links > 0 ? in_links : log.growth_of(&Counters::chip_errors);
   if (count <= 0) return "";
   return text(count, " errors in its ", in_links > 0 ? "links to other GPUs" : "chip",
               " could not be corrected during the run");
@@ -56,7 +37,7 @@ std::string chip_fault(const CounterLog& log) {
 std::string remap_fault(const CounterLog& log) {
   if (log.latest.remaps_failed > 0) return "a bad row of its memory could not be remapped";
   if (log.latest.remaps_pending > 0) return "a bad row of its memory is waiting for a reset";
-  const double count = growth_of(log, &Counters::remapped_rows);
+  const double count = log.growth_of(&Counters::remapped_rows);
   return count > 0 ? text(count, " rows of its memory were remapped during the run") : "";
 }
 
@@ -75,6 +56,57 @@ std::string pcie_fault(const CounterLog& log) {
               c.best_pcie_width.value_or(*c.pcie_width));
 }
 
+std::string xid_fault(const CounterLog& log) {
+  if (!(log.latest.xid_events > 0)) return "";
+  return text("its driver has announced ", *log.latest.xid_events,
+              " faults, of which the last is Xid ", log.latest.last_xid.value_or(0));
+}
+
+/// For the links of one `kind`, from how many are up, how often they were lost, and their errors.
+std::string cable_fault(const CounterLog& log, const char* kind, Counter up, Counter losses,
+                        Counter errors) {
+  if (const double count = -log.growth_of(up); count > 0)
+    return text(count, " of its ", kind, " went down during the run");
+  if (const double count = log.growth_of(losses); count > 0)
+    return text("its ", kind, " had to be trained again ", count, " times during the run");
+  const double count = log.growth_of(errors);
+  return count > most_corrected_errors
+             ? text("its ", kind, " had ", count, " errors during the run")
+             : "";
+}
+
+std::string nvlink_fault(const CounterLog& log) {
+  return cable_fault(log, "NVLinks", &Counters::nvlinks, &Counters::nvlink_recoveries,
+                     &Counters::nvlink_errors);
+}
+
+std::string port_fault(const CounterLog& log) {
+  return cable_fault(log, "InfiniBand ports", &Counters::ports, &Counters::port_losses,
+                     &Counters::port_errors);
+}
+
+/// Links may be unused and power may be capped by design, so only its peers can show that a rank
+/// has too little. It is held to the amount that at least half of them reach.
+void blame_lesser(CounterCheck& check, const std::vector<CounterLog>& by_rank,
+                  const std::vector<DeviceInfo>& devices, const char* what,
+                  const std::function<Counters::Reading(const CounterLog&)>& amount_of) {
+  std::map<int, std::string> blamed(check.blame.suspects.begin(), check.blame.suspects.end());
+  for (const auto& [kind, ranks] : group_by_kind(devices)) {
+    std::vector<double> amounts;
+    for (const int rank : ranks) {
+      if (const auto amount = amount_of(by_rank[rank])) amounts.push_back(*amount);
+    }
+    if (amounts.empty()) continue;
+    std::ranges::sort(amounts);
+    const double usual = amounts[amounts.size() / 2];
+    for (const int rank : ranks) {
+      if (const auto own = amount_of(by_rank[rank]); own && *own < 0.99 * usual)
+        blamed.emplace(rank, text("it has ", *own, what, ", where its peers have ", usual));
+    }
+  }
+  check.blame.suspects.assign(blamed.begin(), blamed.end());
+}
+
 /// If most devices of a kind have the same lesser link, that may be how the nodes are built.
 void excuse_common_links(CounterCheck& check, const std::vector<DeviceInfo>& devices) {
   std::map<std::pair<std::string, std::string>, std::size_t> alike;
@@ -90,58 +122,6 @@ void excuse_common_links(CounterCheck& check, const std::vector<DeviceInfo>& dev
 }
 
 }  // namespace
-
-void CounterLog::add(const Counters& now) {
-  if (readings++ == 0) before = now;
-  // A GPU that has dropped off its bus answers nothing, and its last counts must not be lost.
-  for (const Counter count :
-       {&Counters::corrected_errors, &Counters::uncorrected_errors, &Counters::remapped_rows,
-        &Counters::remaps_pending, &Counters::remaps_failed, &Counters::host_corrected_errors,
-        &Counters::host_uncorrected_errors, &Counters::link_errors, &Counters::chip_errors,
-        &Counters::celsius}) {
-    if (now.*count) latest.*count = now.*count;
-  }
-  for (const Counter level :
-       {&Counters::pcie_generation, &Counters::pcie_width, &Counters::best_pcie_generation,
-        &Counters::best_pcie_width, &Counters::celsius, &Counters::watts, &Counters::watts_allowed,
-        &Counters::megahertz, &Counters::utilization}) {
-    highest.*level = std::max(highest.*level, now.*level);
-  }
-  if (now.throttle_reasons) {
-    highest.throttle_reasons = highest.throttle_reasons.value_or(0) | *now.throttle_reasons;
-    slowed_readings += (*now.throttle_reasons & faulty_reasons) != 0 ? 1 : 0;
-  }
-  sum_of_watts += now.watts.value_or(0);
-  sum_of_utilization += now.utilization.value_or(0);
-}
-
-Fields CounterLog::fields() const {
-  Fields row;
-  const auto add_if_known = [&](const std::string& name, Counters::Reading value) {
-    if (value) row.emplace_back(name, *value);
-  };
-  for (const auto& [name, counter] : std::initializer_list<std::pair<const char*, Counter>>{
-           {"corrected_errors", &Counters::corrected_errors},
-           {"uncorrected_errors", &Counters::uncorrected_errors},
-           {"link_errors", &Counters::link_errors},
-           {"chip_errors", &Counters::chip_errors},
-           {"remapped_rows", &Counters::remapped_rows},
-           {"host_corrected_errors", &Counters::host_corrected_errors},
-           {"host_uncorrected_errors", &Counters::host_uncorrected_errors},
-           {"celsius", &Counters::celsius}}) {
-    add_if_known(text(name, "_before"), before.*counter);
-    add_if_known(text(name, "_after"), latest.*counter);
-  }
-  add_if_known("highest_celsius", highest.celsius);
-  add_if_known("highest_watts", highest.watts);
-  add_if_known("watts_allowed", highest.watts_allowed);
-  add_if_known("highest_megahertz", highest.megahertz);
-  add_if_known("pcie_generation", highest.pcie_generation);
-  add_if_known("pcie_width", highest.pcie_width);
-  if (highest.throttle_reasons)
-    row.emplace_back("throttle_reasons", reasons_text(*highest.throttle_reasons));
-  return row;
-}
 
 std::vector<CounterCheck> judge_counters(const std::vector<CounterLog>& by_rank,
                                          const std::vector<DeviceInfo>& devices, bool been_loaded) {
@@ -165,14 +145,46 @@ std::vector<CounterCheck> judge_counters(const std::vector<CounterLog>& by_rank,
   const auto is_off = [](const CounterLog& log) { return log.before.ecc_is_off; };
   if (const auto off = std::ranges::count_if(by_rank, is_off); off > 0)
     checks.back().caveat = text("ECC is switched off for ", off, " of ", by_rank.size(), " ranks");
-  if (std::ranges::any_of(by_rank, [](const CounterLog& log) {
-        return log.before.chip_errors || log.before.link_errors;
-      }))
+  const auto any_has = [&](Counter counter) {
+    return std::ranges::any_of(by_rank,
+                               [&](auto& log) { return (log.before.*counter).has_value(); });
+  };
+  if (any_has(&Counters::chip_errors) || any_has(&Counters::link_errors))
     judge("gpu_errors", Verdict::wrong, &Counters::chip_errors, "amdgpu", chip_fault);
   judge("remapped_rows", Verdict::wrong, &Counters::remapped_rows, gpu, remap_fault);
   judge("throttling", Verdict::slow, &Counters::throttle_reasons, "NVML", throttle_fault);
   judge("host_ecc", Verdict::wrong, &Counters::host_uncorrected_errors, "EDAC", host_memory_fault,
         /*once_a_host=*/true);
+  if (any_has(&Counters::xid_events))
+    judge("xid", Verdict::wrong, &Counters::xid_events, "NVML", xid_fault);
+  if (any_has(&Counters::nvlinks)) {
+    judge("nvlink", Verdict::slow, &Counters::nvlinks, "NVML", nvlink_fault);
+    blame_lesser(checks.back(), by_rank, devices, " NVLinks up",
+                 [](const CounterLog& log) { return log.latest.nvlinks; });
+    if (std::ranges::none_of(by_rank, [](auto& log) { return log.latest.nvlinks > 0; }))
+      checks.back().caveat = "no NVLink is up, which may be by design";
+  }
+  if (any_has(&Counters::watts_by_default)) {
+    judge("power_limit", Verdict::slow, &Counters::watts_allowed, gpu,
+          [](const CounterLog&) { return std::string(); });
+    blame_lesser(checks.back(), by_rank, devices, " W as its power limit",
+                 [](const CounterLog& log) { return log.least_watts_allowed; });
+    for (const CounterLog& log : by_rank) {
+      const double usual = log.before.watts_by_default.value_or(0);
+      if (const double limit = log.least_watts_allowed.value_or(usual); limit < 0.99 * usual)
+        checks.back().caveat = text("a power limit is lowered from ", usual, " to ", limit, " W");
+    }
+  }
+  if (any_has(&Counters::ports)) {
+    judge("infiniband", Verdict::slow, &Counters::ports, "InfiniBand", port_fault,
+          /*once_a_host=*/true);
+    blame_lesser(checks.back(), by_rank, devices, " Gb/s in the InfiniBand ports that are up",
+                 [](const CounterLog& log) -> Counters::Reading {
+                   return log.latest.port_bits_per_second.value_or(0) / 1e9;
+                 });
+    if (std::ranges::none_of(by_rank, [](auto& log) { return log.latest.ports > 0; }))
+      checks.back().caveat = "no InfiniBand port is up";
+  }
   if (been_loaded) {
     judge("pcie", Verdict::slow, &Counters::pcie_width, gpu, pcie_fault);
     excuse_common_links(checks.back(), devices);

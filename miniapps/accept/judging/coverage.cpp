@@ -77,6 +77,12 @@ std::vector<Subject> counter_subjects(const Findings& findings) {
   for (const char* const check : {"host_ecc", "remapped_rows", "throttling"}) {
     if (gpu) all.push_back(by_check(findings, words_of(check), check, "sound"));
   }
+  for (const char* const check : {"xid", "nvlink", "power_limit", "infiniband", "nccl_network"}) {
+    if (findings.find_check(check) != nullptr)
+      all.push_back(by_check(findings, words_of(check), check, "sound"));
+  }
+  if (gpu && findings.find_check("matrix_answers") != nullptr)
+    all.push_back(by_check(findings, "matrix units", "matrix_answers", "sound"));
   return all;
 }
 

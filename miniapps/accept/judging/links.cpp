@@ -5,6 +5,7 @@
 #include <squall/runtime/error.hpp>
 
 #include <fmt/format.h>
+#include <numeric>
 
 namespace squall::accept {
 namespace {
@@ -162,6 +163,16 @@ std::vector<int> partners_across_cut(const std::vector<DeviceInfo>& devices) {
   return partners;
 }
 
+std::vector<int> ranks_on_other_hosts(const std::vector<DeviceInfo>& devices) {
+  std::vector<int> by_host(devices.size());
+  std::iota(by_host.begin(), by_host.end(), 0);
+  std::ranges::stable_sort(by_host, {}, [&](int rank) { return devices[rank].host; });
+  std::vector<int> others(devices.size());
+  for (std::size_t n = 0; n < others.size(); ++n)
+    others[by_host[n]] = by_host[(n + others.size() / 2) % others.size()];
+  return others;
+}
+
 void keep_best(Links& links, const std::vector<Arrival>& arrivals) {
   Links latest;
   for (const Arrival& a : arrivals) {
@@ -222,6 +233,27 @@ Blame blame_corruption(const std::vector<Arrival>& arrivals,
       blame.doubts.push_back(bad_pair(pair, devices, "has corrupted a message"));
   }
   return blame;
+}
+
+std::pair<Blame, std::string> judge_tcp(const std::vector<Arrival>& arrivals, bool rdma) {
+  Blame blame;
+  std::string caveat;
+  for (const bool between_hosts : {false, true}) {
+    std::set<int> ranks;
+    for (const Arrival& each : arrivals) {
+      if (each.over_tcp && each.between_hosts == between_hosts) ranks.insert({each.from, each.to});
+    }
+    if (ranks.empty()) continue;
+    const std::string what =
+        text("NCCL has fallen back to TCP ", between_hosts ? "between hosts" : "within a host",
+             ", for ", ranks.size(), " ranks");
+    if (between_hosts && !rdma) {
+      caveat = what + ", and no host has an adapter for RDMA";
+    } else {
+      blame.doubts.push_back({what + "; NCCL_DEBUG=INFO says why", {ranks.begin(), ranks.end()}});
+    }
+  }
+  return {blame, blame.empty() ? caveat : ""};
 }
 
 Blame blame_common_end(const std::vector<std::pair<int, int>>& corrupt) {

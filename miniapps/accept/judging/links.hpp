@@ -19,6 +19,9 @@ int partner_in_round(int rank, int ranks, int round);
 /// the same place in the other half, or -1 if there is none.
 std::vector<int> partners_across_cut(const std::vector<DeviceInfo>& devices);
 
+/// Gives each rank a different one. It is on another host, unless one host has most of the ranks.
+std::vector<int> ranks_on_other_hosts(const std::vector<DeviceInfo>& devices);
+
 /// Two ranks, the lower first.
 using RankPair = std::pair<int, int>;
 
@@ -33,10 +36,11 @@ struct Arrival {
   double bytes_per_second;
   double exchanges_per_second;
   bool corrupt;
+  bool over_tcp = false;
 
   static auto members(auto& self) {
     return std::tie(self.from, self.to, self.between_hosts, self.places, self.bytes_per_second,
-                    self.exchanges_per_second, self.corrupt);
+                    self.exchanges_per_second, self.corrupt, self.over_tcp);
   }
 };
 
@@ -67,6 +71,10 @@ LinkJudgement judge_link_speed(const Links& links, const std::vector<DeviceInfo>
 /// ranks fail only with each other, although both have other partners, they are a bad pair.
 Blame blame_corruption(const std::vector<Arrival>& arrivals,
                        const std::vector<DeviceInfo>& devices);
+
+/// NCCL falls back to TCP without a word, on all ranks alike, so no peer shows it. That is a fault
+/// within a host, and between hosts that have `rdma`. Otherwise it is only named, in the text.
+std::pair<Blame, std::string> judge_tcp(const std::vector<Arrival>& arrivals, bool rdma);
 
 /// For the corrupt messages of an all-to-all, each given as its sender and its receiver. They may
 /// have passed through other ranks, so a rank is blamed only if it alone is at one end of them all.

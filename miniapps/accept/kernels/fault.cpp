@@ -72,6 +72,10 @@ void flip_message(Observed& seen) {
   if (seen.kernel.ends_with("::halo::pack")) corrupt_targets(seen);
 }
 
+void flip_product(Observed& seen) {
+  if (seen.kernel == "squall::accept::product") corrupt_targets(seen);
+}
+
 void slow_down(Observed& seen) {
   for (const double until = seen.watch.seconds() / seen.speed; seen.watch.seconds() < until;) {
   }
@@ -101,11 +105,12 @@ void die(Observed& seen) {
   if (seen.coupled) std::_Exit(static_cast<int>(Verdict::incomplete));
 }
 
-constexpr std::array<FaultKind, 7> fault_kinds{
+constexpr std::array<FaultKind, 8> fault_kinds{
     {{"flip", "squall::weather::state", flip_state, Verdict::wrong},
      {"slow", "", slow_down, Verdict::slow},
      {"link", "::halo::outgoing", flip_message, Verdict::wrong, true},
      {"memory", "squall::accept::memory", stick_bit, Verdict::wrong},
+     {"product", "squall::accept::product::result", flip_product, Verdict::wrong},
      {"transient", "squall::accept::burn::values", flip_once, Verdict::wrong},
      {"hang", "", hang, Verdict::incomplete},
      {"die", "", die, Verdict::incomplete, true}}};

@@ -61,6 +61,41 @@ template <class From, class To> std::function<Copied(std::uint64_t)> copier_of(d
   };
 }
 
+struct LinkTest {
+  const Communicator& comm;
+  int partner;
+  std::int64_t words;
+  Array<std::uint64_t*> outgoing{uninitialized("squall::accept::halo::outgoing"), words};
+  Array<std::uint64_t*> incoming{uninitialized("squall::accept::halo::incoming"), words};
+
+  Copied run(int repeats, const Communicator* together,
+             const std::function<void()>& exchange) const {
+    Copied result{INFINITY, 0};
+    for (int repeat = 0; repeat < repeats; ++repeat) {
+      Pattern<>{outgoing.data(), words, digest_bits(repeat, comm.rank())}.write(
+          "squall::accept::halo::pack");
+      if (together != nullptr) {
+        fence_device();
+        together->barrier();
+      } else {
+        const Communicator::Waiting until_both_are_ready(comm);
+        check_mpi(MPI_Sendrecv(nullptr, 0, MPI_BYTE, partner, 1, nullptr, 0, MPI_BYTE, partner, 1,
+                               comm.get(), MPI_STATUS_IGNORE),
+                  "MPI_Sendrecv");
+      }
+      const Stopwatch watch;
+      exchange();
+      fence_device();
+      const double seconds = watch.seconds();
+      result.seconds =
+          std::min(result.seconds, together != nullptr ? together->max(seconds) : seconds);
+      result.wrong_words +=
+          Pattern<>{incoming.data(), words, digest_bits(repeat, partner)}.count_wrong();
+    }
+    return result;
+  }
+};
+
 double thread_seconds() {
   timespec used{};
   clock_gettime(CLOCK_THREAD_CPUTIME_ID, &used);
@@ -85,37 +120,25 @@ std::function<Copied(std::uint64_t)> make_copier(Route route, double bytes) {
 
 Copied test_link(const Communicator& comm, int partner, std::int64_t words, int repeats,
                  const Communicator* together) {
-  const Array<std::uint64_t*> outgoing(uninitialized("squall::accept::halo::outgoing"), words);
-  const Array<std::uint64_t*> incoming(uninitialized("squall::accept::halo::incoming"), words);
+  const LinkTest test{comm, partner, words};
   const std::vector<HaloMessage> message{{partner, 0, {0, words}}};
-  // Pairs meet while other ranks rest, and NCCL would need one order on all of them.
+  // Pairs meet while other ranks rest, and an exchange through NCCL needs one order on all of them.
   const HaloPath path = comm.halo_path() == HaloPath::nccl ? HaloPath::staged : comm.halo_path();
-  HaloExchange exchange(comm, path, outgoing, message, incoming, message);
-
-  Copied result{INFINITY, 0};
-  for (int repeat = 0; repeat < repeats; ++repeat) {
-    Pattern<>{outgoing.data(), words, digest_bits(repeat, comm.rank())}.write(
-        "squall::accept::halo::pack");
-    if (together != nullptr) {
-      fence_device();
-      together->barrier();
-    } else {
-      const Communicator::Waiting until_both_are_ready(comm);
-      check_mpi(MPI_Sendrecv(nullptr, 0, MPI_BYTE, partner, 1, nullptr, 0, MPI_BYTE, partner, 1,
-                             comm.get(), MPI_STATUS_IGNORE),
-                "MPI_Sendrecv");
-    }
-    const Stopwatch watch;
+  HaloExchange exchange(comm, path, test.outgoing, message, test.incoming, message);
+  return test.run(repeats, together, [&] {
     exchange.start();
     exchange.finish();
+  });
+}
+
+Copied test_link(const Communicator& comm, const DeviceMessages& nccl, int partner,
+                 std::int64_t words, int repeats) {
+  const LinkTest test{comm, partner, words};
+  return test.run(repeats, nullptr, [&] {
+    const Communicator::Waiting waiting(comm);
+    nccl.trade(partner, test.outgoing.data(), test.incoming.data(), words);
     fence_device();
-    const double seconds = watch.seconds();
-    result.seconds =
-        std::min(result.seconds, together != nullptr ? together->max(seconds) : seconds);
-    result.wrong_words +=
-        Pattern<>{incoming.data(), words, digest_bits(repeat, partner)}.count_wrong();
-  }
-  return result;
+  });
 }
 
 void with_words_in(Memory memory, std::vector<std::uint64_t>& words,

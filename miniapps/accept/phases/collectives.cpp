@@ -1,5 +1,5 @@
 // All-reduce and all-to-all over all ranks, with every word checked. They run in host memory, and
-// in the GPU's if MPI takes that.
+// in the GPU's through NCCL, and through MPI if it takes that.
 
 #include <accept/judging/links.hpp>
 #include <accept/phases/phase.hpp>
@@ -17,12 +17,13 @@ using Message = std::vector<std::uint64_t>;
 struct Collectives {
   const Communicator& comm;
   Memory memory;
+  const DeviceMessages* nccl;  ///< null for MPI
   bool wrong_sum = false;
   std::set<int> bad_senders{};
 
   /// What arrives for `outgoing`, and the slowest rank's time for one call.
   std::pair<Message, double> run(
-      Message outgoing, const std::function<int(std::uint64_t*, std::uint64_t*)>& call) const {
+      Message outgoing, const std::function<void(std::uint64_t*, std::uint64_t*)>& call) const {
     // The ranks leave a barrier at times that differ by more than one short call takes.
     const int calls = std::ssize(outgoing) <= comm.size() ? 10 : 1;
     Message incoming(outgoing.size());
@@ -32,7 +33,8 @@ struct Collectives {
         comm.barrier();
         const Communicator::Waiting waiting(comm);
         const Stopwatch watch;
-        for (int n = 0; n < calls; ++n) check_mpi(call(from, to), "a collective");
+        for (int n = 0; n < calls; ++n) call(from, to);
+        if (nccl != nullptr) fence_device();
         seconds = watch.seconds() / calls;
       });
     });
@@ -45,7 +47,9 @@ struct Collectives {
     Message terms(words);
     for (std::int64_t n = 0; n < words; ++n) terms[n] = digest_bits(n, seed) * (comm.rank() + 1);
     const auto [sums, seconds] = run(std::move(terms), [&](auto* from, auto* to) {
-      return MPI_Allreduce(from, to, mpi_count(words), MPI_UINT64_T, MPI_SUM, comm.get());
+      if (nccl != nullptr) return nccl->all_reduce(from, to, words);
+      check_mpi(MPI_Allreduce(from, to, mpi_count(words), MPI_UINT64_T, MPI_SUM, comm.get()),
+                "MPI_Allreduce");
     });
     for (std::int64_t n = 0; n < words; ++n)
       wrong_sum = wrong_sum || sums[n] != digest_bits(n, seed) * (ranks * (ranks + 1) / 2);
@@ -60,8 +64,10 @@ struct Collectives {
     Message outgoing(words * comm.size());
     for (std::int64_t n = 0; n < std::ssize(outgoing); ++n) outgoing[n] = word(comm.rank(), n);
     const auto [incoming, seconds] = run(std::move(outgoing), [&](auto* from, auto* to) {
-      return MPI_Alltoall(from, mpi_count(words), MPI_UINT64_T, to, mpi_count(words), MPI_UINT64_T,
-                          comm.get());
+      if (nccl != nullptr) return nccl->all_to_all(from, to, words);
+      const int count = mpi_count(words);
+      check_mpi(MPI_Alltoall(from, count, MPI_UINT64_T, to, count, MPI_UINT64_T, comm.get()),
+                "MPI_Alltoall");
     });
     for (int from = 0; from < comm.size(); ++from) {
       for (std::int64_t n = 0; n < words; ++n) {
@@ -118,7 +124,20 @@ Blame blame_collectives(const PhaseContext& context, const std::set<int>& bad_se
   return {.doubts = {{wrong_sums[0].second}}};
 }
 
+void check_collectives(const PhaseContext& context, const std::string& prefix, Memory memory,
+                       const DeviceMessages* nccl = nullptr) {
+  Collectives trials{context.comm, memory, nccl};
+  context.measure_to_limits("collectives",
+                            [&] { return measure_collectives(context, trials, prefix); });
+  context.findings.set_check(prefix + "collectives",
+                             blame_collectives(context, trials.bad_senders, trials.wrong_sum));
+}
+
 }  // namespace
+
+void run_nccl_collectives(const PhaseContext& context, const DeviceMessages& nccl) {
+  check_collectives(context, "nccl_", Memory::device, &nccl);
+}
 
 void run_collectives(const PhaseContext& context) {
   const Communicator& comm = context.comm;
@@ -126,16 +145,9 @@ void run_collectives(const PhaseContext& context) {
   if (comm.size() == 1) return findings.skip_check("collectives", "one rank has no links");
   const ScopedTimer timer("collectives");
   context.console.line("all-reduce and all-to-all");
-  const auto check_in = [&](Memory memory, const std::string& prefix) {
-    Collectives trials{comm, memory};
-    context.measure_to_limits("collectives",
-                              [&] { return measure_collectives(context, trials, prefix); });
-    findings.set_check(prefix + "collectives",
-                       blame_collectives(context, trials.bad_senders, trials.wrong_sum));
-  };
-  check_in(Memory::host, "");
+  check_collectives(context, "", Memory::host);
   if (context.plan.gpu && comm.halo_path() == HaloPath::direct)
-    return check_in(Memory::device, "device_");
+    return check_collectives(context, "device_", Memory::device);
   findings.skip_check("device_collectives", context.plan.gpu
                                                 ? "MPI is not handed the GPU's memory"
                                                 : "the kernels run in the host's own memory");

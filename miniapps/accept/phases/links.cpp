@@ -13,23 +13,30 @@ namespace {
 
 constexpr int link_retries = 5;
 
-Arrival meet(const PhaseContext& context, int partner, bool between_hosts, RankPair places) {
+/// Through MPI if `nccl` is null.
+Arrival meet(const Communicator& comm, const DeviceMessages* nccl, int partner, bool between_hosts,
+             RankPair places) {
   constexpr std::int64_t large_words = 1 << 19;
-  const Communicator& comm = context.comm;
-  const Copied small = test_link(comm, partner, 1, 20);
-  const Copied medium = test_link(comm, partner, 1 << 10, 5);
-  const Copied large = test_link(comm, partner, large_words, 8);
+  const auto test = [&](std::int64_t words, int repeats) {
+    return nccl != nullptr ? test_link(comm, *nccl, partner, words, repeats)
+                           : test_link(comm, partner, words, repeats);
+  };
+  const Copied small = test(1, 20);
+  const Copied medium = test(1 << 10, 5);
+  const double tcp_bytes = tcp_bytes_received();
+  const Copied large = test(large_words, 8);
   return {.from = partner,
           .to = comm.rank(),
           .between_hosts = between_hosts,
           .places = places,
           .bytes_per_second = 8 * large_words / large.seconds,
           .exchanges_per_second = 1 / small.seconds,
-          .corrupt = small.wrong_words + medium.wrong_words + large.wrong_words > 0};
+          .corrupt = small.wrong_words + medium.wrong_words + large.wrong_words > 0,
+          .over_tcp = tcp_bytes_received() - tcp_bytes >= 8 * large_words};
 }
 
 /// Collective. Tries the pairs for which `wanted` holds, and returns all arrivals on rank 0.
-std::vector<Arrival> try_links(const PhaseContext& context,
+std::vector<Arrival> try_links(const PhaseContext& context, const DeviceMessages* nccl,
                                const std::function<bool(RankPair)>& wanted) {
   const Communicator& comm = context.comm;
   context.begin("links");
@@ -46,7 +53,7 @@ std::vector<Arrival> try_links(const PhaseContext& context,
           round < own_rounds ? partner_in_round(group.rank(), group.size(), round) : group.rank();
       if (other == group.rank() || !wanted(ordered(comm.rank(), ranks[other]))) continue;
       const RankPair places = ordered(host.rank(), between_hosts ? host.rank() : other);
-      mine.push_back(meet(context, ranks[other], between_hosts, places));
+      mine.push_back(meet(comm, nccl, ranks[other], between_hosts, places));
     }
   }
   context.watchdog.begin("comparing the links");
@@ -57,8 +64,8 @@ std::vector<Arrival> try_links(const PhaseContext& context,
 }
 
 /// Adds a value for each rank from its links, or from those of one class, if there are any.
-void add_link_rate(Findings& findings, const char* name, const Links& links, double Link::* rate,
-                   std::optional<bool> between_hosts,
+void add_link_rate(Findings& findings, const std::string& name, const Links& links,
+                   double Link::* rate, std::optional<bool> between_hosts,
                    const std::function<double(const std::vector<double>&)>& summary) {
   std::vector<std::vector<double>> by_rank(findings.devices.size());
   bool any = false;
@@ -76,44 +83,46 @@ void add_link_rate(Findings& findings, const char* name, const Links& links, dou
   }
 }
 
-/// Replaces the findings' rates of links, and returns their names.
-std::vector<std::string> set_link_rates(Findings& findings, const Links& links) {
+/// Replaces those of the findings' rates of links that have this prefix, and returns their names.
+std::vector<std::string> set_link_rates(Findings& findings, const std::string& prefix,
+                                        const Links& links) {
   constexpr auto bandwidth = &Link::bytes_per_second;
   constexpr auto exchanges = &Link::exchanges_per_second;
   // The best link to another host shows what a rank's adapter can do, whatever lies beyond it.
   const auto best = [](const std::vector<double>& rates) { return std::ranges::max(rates); };
-  findings.link_rates.clear();
-  add_link_rate(findings, "link_bytes_per_second", links, bandwidth, {}, median);
-  add_link_rate(findings, "link_exchanges_per_second", links, exchanges, {}, median);
-  add_link_rate(findings, "within_host_bytes_per_second", links, bandwidth, false, median);
-  add_link_rate(findings, "within_host_latency_seconds", links, exchanges, false, median);
-  add_link_rate(findings, "between_hosts_bytes_per_second", links, bandwidth, true, median);
-  add_link_rate(findings, "network_bytes_per_second", links, bandwidth, true, best);
-  add_link_rate(findings, "network_latency_seconds", links, exchanges, true, best);
+  std::erase_if(findings.link_rates, [&](const Rate& old) { return old.name.starts_with(prefix); });
+  if (prefix.empty()) {
+    add_link_rate(findings, "link_bytes_per_second", links, bandwidth, {}, median);
+    add_link_rate(findings, "link_exchanges_per_second", links, exchanges, {}, median);
+    add_link_rate(findings, "between_hosts_bytes_per_second", links, bandwidth, true, median);
+  }
+  add_link_rate(findings, prefix + "within_host_bytes_per_second", links, bandwidth, false, median);
+  add_link_rate(findings, prefix + "within_host_latency_seconds", links, exchanges, false, median);
+  add_link_rate(findings, prefix + "network_bytes_per_second", links, bandwidth, true, best);
+  add_link_rate(findings, prefix + "network_latency_seconds", links, exchanges, true, best);
   std::vector<std::string> names;
-  names.reserve(findings.link_rates.size());
-  for (const Rate& rate : findings.link_rates) names.push_back(rate.name);
+  for (const Rate& rate : findings.link_rates) {
+    if (rate.name.starts_with(prefix)) names.push_back(rate.name);
+  }
   return names;
 }
 
-}  // namespace
-
-void run_links(const PhaseContext& context) {
+/// Collective. Adds the checks `links` and `link_speed`, with the prefix `nccl_` for NCCL, and
+/// returns all that has arrived.
+std::vector<Arrival> check_links(const PhaseContext& context, const DeviceMessages* nccl) {
   Findings& findings = context.findings;
-  if (context.comm.size() == 1) return findings.skip_check("links", "one rank has no links");
-  const ScopedTimer timer("links");
+  const std::string prefix = nccl != nullptr ? "nccl_" : "";
   std::vector<Arrival> arrivals;
   Links links;
   LinkJudgement speed;
   const auto try_pairs = [&](const std::function<bool(RankPair)>& wanted) {
-    const std::vector<Arrival> latest = try_links(context, wanted);
+    const std::vector<Arrival> latest = try_links(context, nccl, wanted);
     arrivals.insert(arrivals.end(), latest.begin(), latest.end());
-    findings.set_if_failed("links", blame_corruption(arrivals, findings.devices));
+    findings.set_if_failed(prefix + "links", blame_corruption(arrivals, findings.devices));
     keep_best(links, latest);
     if (context.judges_speed) speed = judge_link_speed(links, findings.devices, context.floors);
-    return set_link_rates(findings, links);
+    return set_link_rates(findings, prefix, links);
   };
-  context.console.line("links");
   context.try_to_meet_limits([&] { return try_pairs([](RankPair) { return true; }); });
   for (int retry = 0; retry < link_retries; ++retry) {
     const auto again = context.comm.broadcast(
@@ -122,15 +131,37 @@ void run_links(const PhaseContext& context) {
     context.console.line(text("links again, ", again.size(), " slow pairs"));
     try_pairs([&](RankPair pair) { return std::ranges::binary_search(again, pair); });
   }
-  if (!context.comm.is_root()) return;
+  if (!context.comm.is_root()) return {};
 
-  findings.set_check("links", blame_corruption(arrivals, findings.devices));
-  context.add_speed_check("link_speed", speed.blame,
+  findings.set_check(prefix + "links", blame_corruption(arrivals, findings.devices));
+  context.add_speed_check(prefix + "link_speed", speed.blame,
                           speed.thresholds.empty() ? "too few like links to compare" : "");
-  findings.thresholds.insert(findings.thresholds.end(), speed.thresholds.begin(),
-                             speed.thresholds.end());
+  for (Fields& row : speed.thresholds) {
+    row.at(0).second = prefix + "link_speed";
+    findings.thresholds.push_back(row);
+  }
+  return arrivals;
+}
+
+}  // namespace
+
+void run_links(const PhaseContext& context) {
+  Findings& findings = context.findings;
+  if (context.comm.size() == 1) return findings.skip_check("links", "one rank has no links");
+  const ScopedTimer timer("links");
+  context.console.line("links");
+  check_links(context, nullptr);
+  if (!context.comm.is_root()) return;
   findings.metrics.emplace_back("link_latency_seconds",
                                 1 / median(findings.link_rates.at(1).by_rank));
+}
+
+void run_nccl_links(const PhaseContext& context, const DeviceMessages& nccl) {
+  const std::vector<Arrival> arrivals = check_links(context, &nccl);
+  const bool has_better_way = context.comm.any(has_rdma_adapter());
+  const auto [blame, caveat] = judge_tcp(arrivals, has_better_way);
+  if (!caveat.empty()) return context.findings.skip_check("nccl_network", caveat);
+  context.findings.set_check("nccl_network", blame, Verdict::slow);
 }
 
 }  // namespace squall::accept

@@ -10,6 +10,7 @@ void run_memory(const PhaseContext&);
 void run_links(const PhaseContext&);
 void run_bisection(const PhaseContext&);
 void run_collectives(const PhaseContext&);
+void run_nccl(const PhaseContext&);
 void run_coupled(const PhaseContext&);
 void run_storage(const PhaseContext&);
 void run_soak(const PhaseContext&);
@@ -17,8 +18,8 @@ void run_soak(const PhaseContext&);
 std::vector<Phase> phases(const Config& config) {
   std::vector<Phase> table{
       {"answers", run_screening},   {"memory", run_memory},           {"links", run_links},
-      {"bisection", run_bisection}, {"collectives", run_collectives}, {"coupled", run_coupled},
-      {"storage", run_storage}};
+      {"bisection", run_bisection}, {"collectives", run_collectives}, {"nccl_links", run_nccl},
+      {"coupled", run_coupled},     {"storage", run_storage}};
   if (config.duration > 0) table.push_back({"soak_answers", run_soak});
   return table;
 }

@@ -7,6 +7,8 @@
 #include <accept/watch/watchdog.hpp>
 #include <accept/workloads/workload.hpp>
 
+#include <squall/comm/device_messages.hpp>
+
 #include <stdexcept>
 
 namespace squall::accept {
@@ -67,6 +69,10 @@ struct PhaseContext : Context {
   void add_speed_check(const std::string& check, const Blame& slow,
                        const std::string& caveat) const;
 };
+
+/// Collective. The tests of links and of collectives, through NCCL in place of MPI.
+void run_nccl_links(const PhaseContext& context, const DeviceMessages& nccl);
+void run_nccl_collectives(const PhaseContext& context, const DeviceMessages& nccl);
 
 /// One part of an acceptance run.
 struct Phase {

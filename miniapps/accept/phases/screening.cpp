@@ -62,7 +62,8 @@ public:
       if (each.workload.in_report_digest) findings_.digest += each.first_run[0].digest;
       if (each.workload.name == "copy") add_spread(findings_.metrics, each.every_rate);
     }
-    for (const Part* const part : {&device_part, &host_part, &transfer_part}) conclude_part(*part);
+    for (const Part* const part : {&device_part, &matrix_part, &host_part, &transfer_part})
+      conclude_part(*part);
     findings_.set_check("repeats", unsteady_.blame());
   }
 
@@ -103,7 +104,7 @@ private:
   void conclude_part(const Part& part) {
     if (!wrong_.contains(&part)) {
       for (const char* const check : {part.answers_check, part.speed_check})
-        findings_.skip_check(check, "the kernels run in the host's own memory");
+        findings_.skip_check(check, part.why_absent);
       return;
     }
     findings_.set_check(part.answers_check, wrong_[&part].blame());

@@ -65,7 +65,10 @@ public:
     findings_.set_check("soak_answers", log_.wrong_answers());
 
     Shortfalls slow;
-    for (const SoakLoads::Prepared& prepared : loads_.all()) judge_speed(prepared, kinds, slow);
+    for (const SoakLoads::Prepared& prepared : loads_.all()) {
+      judge_speed(prepared, kinds, slow);
+      if (prepared.load.hot) add_sustained_rate(prepared);
+    }
     const bool too_short = std::ssize(loads_.all()[0].rates) < SpeedTrial::runs_to_accuse;
     context_.add_speed_check(
         "soak_speed", slow.blame(),
@@ -115,6 +118,13 @@ private:
     context_.console.line(fmt::format("soak round {}{}, {:.0f} of {:.0f} s: {} ranks wrong",
                                       rounds_, pulses > 0 ? " (pulsed)" : "", watch_.seconds(),
                                       context_.soak_seconds, log_.wrong_answers().suspects.size()));
+  }
+
+  /// Collective. What a rank keeps up is its rate in the slowest quarter of the soak.
+  void add_sustained_rate(const SoakLoads::Prepared& prepared) {
+    findings_.device_rates.push_back(
+        {"soak_" + prepared.workload.rate_name,
+         context_.comm.gather(std::ranges::min(stretches_of(prepared.rates, 4)))});
   }
 
   /// Collective. Each stretch of the soak counts as one run of a trial.

@@ -12,6 +12,9 @@ SoakLoads::SoakLoads(const PhaseContext& context) : context_(context) {
       Prepared& prepared =
           all_.emplace_back(Prepared{workload, workload.make_load(context.plan, alone)});
       prepared.digest = prepared.load.repeat(seed_);  // The first is slow, so it is not timed.
+      if (!prepared.load.checks_itself) return;
+      prepared.began_wrong = prepared.digest != 0;
+      prepared.digest = 0;
     });
   }
 }
@@ -29,6 +32,7 @@ void SoakLoads::set_seed(std::uint64_t seed) {
 }
 
 void SoakLoads::repeat_for(Prepared& prepared, double seconds, Turn& turn) const {
+  turn.wrong_repeats += std::exchange(prepared.began_wrong, false) ? 1 : 0;
   const Stopwatch watch;
   do {
     const std::uint64_t digest = prepared.load.repeat(seed_);

@@ -13,6 +13,7 @@ public:
     Load load;
     std::optional<std::uint64_t> digest{};  ///< the first that the present data gave
     Series rates{};
+    bool began_wrong = false;  ///< in the repeat that no round has counted yet
   };
 
   /// Collective.

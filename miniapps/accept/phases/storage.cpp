@@ -2,6 +2,7 @@
 // files. A block passes through two hosts, the network and the servers, so a failure here is never
 // blamed on a rank.
 
+#include <accept/judging/links.hpp>
 #include <accept/phases/phase.hpp>
 
 #include <squall/io/netcdf.hpp>
@@ -42,7 +43,8 @@ public:
       : context_(context),
         comm_(context.comm),
         folder_(std::move(folder)),
-        words_(std::array{1 << 20, 1 << 22, 1 << 24}[context.plan.size]) {}
+        words_(std::array{1 << 20, 1 << 22, 1 << 24}[context.plan.size]),
+        other_(comm_.broadcast(ranks_on_other_hosts(context.findings.devices))[comm_.rank()]) {}
 
   /// Collective. The medians of three trials.
   Fields measure() {
@@ -66,7 +68,7 @@ public:
 
   /// Collective.
   Blame blame() const {
-    const Found readers = context_.gather_suspects(wrong_, text(other()));
+    const Found readers = context_.gather_suspects(wrong_, text(other_));
     if (readers.empty()) return {};
     return {
         .doubts = {{text("the file system has returned other data than was written for ",
@@ -75,9 +77,6 @@ public:
   }
 
 private:
-  /// The rank half-way round is as a rule on another host, whose client has never seen the block.
-  int other() const { return (comm_.rank() + comm_.size() / 2) % comm_.size(); }
-
   int files_each() const { return std::clamp((1 << 16) / comm_.size(), 4, 128); }
 
   std::vector<std::uint64_t> block_of(int rank) const {
@@ -108,15 +107,20 @@ private:
     });
   }
 
+  /// Each rank opens the file by itself. In a collective read, MPI may have every host fetch the
+  /// part that it has just written, and pass that on.
   double read(const std::string& path) {
     std::vector<std::uint64_t> block(words_);
-    const double seconds = seconds_of([&] {
-      NetcdfFile in(comm_, path, NetcdfFile::Mode::read);
-      in.require_whole();
-      in.read("pattern", {{other(), 0}, {1, words_}}, block.data());
-      in.close();
+    std::optional<NetcdfFile> in;
+    comm_.all_succeed([&] {
+      in.emplace(Communicator(MPI_COMM_SELF), path, NetcdfFile::Mode::read).require_whole();
     });
-    wrong_ = wrong_ || block != block_of(other());
+    const double seconds = seconds_of([&] {
+      comm_.all_succeed([&] {
+        if (in) in->read("pattern", {{other_, 0}, {1, words_}}, block.data());
+      });
+    });
+    wrong_ = wrong_ || block != block_of(other_);
     return seconds;
   }
 
@@ -139,6 +143,7 @@ private:
   const Communicator& comm_;
   std::string folder_;
   std::int64_t words_;
+  int other_;  // whose block this rank reads
   std::uint64_t seed_ = 0;
   bool wrong_ = false;
 };

@@ -5,26 +5,18 @@
 
 namespace squall::accept {
 
-/// Reads this rank's hardware counters when it is made, five times a second, and on request.
+/// Reads this rank's hardware counters when it is made, and on request. It also reads those of the
+/// GPU five times a second, and the others every ten seconds.
 class Monitor {
 public:
-  /// Either source may be empty.
-  Monitor(CounterSource gpu, CounterSource host) : gpu_(std::move(gpu)), host_(std::move(host)) {
+  /// Any source may be empty.
+  Monitor(CounterSource gpu, std::vector<CounterSource> others)
+      : gpu_(std::move(gpu)), others_(std::move(others)) {
     read_now();
-    if (gpu_) ticker_.emplace(0.2, [this] { read_now(); });
+    if (gpu_) ticker_.emplace(0.2, [this, ticks = 0]() mutable { read(++ticks % 50 == 0); });
   }
 
-  CounterLog read_now() {
-    Counters now = gpu_ ? gpu_() : Counters{};
-    if (host_) {
-      const Counters memory = host_();
-      now.host_corrected_errors = memory.host_corrected_errors;
-      now.host_uncorrected_errors = memory.host_uncorrected_errors;
-    }
-    const std::scoped_lock lock(mutex_);
-    log_.add(now);
-    return log_;
-  }
+  CounterLog read_now() { return read(/*with_others=*/true); }
 
   /// The log as it stands, without the delay of a new reading.
   CounterLog log() {
@@ -33,8 +25,20 @@ public:
   }
 
 private:
+  CounterLog read(bool with_others) {
+    const std::scoped_lock one_at_a_time(reading_);
+    Counters now = gpu_ ? gpu_() : Counters{};
+    for (const CounterSource& source : others_) {
+      if (source && with_others) take_counts(now, source());
+    }
+    const std::scoped_lock lock(mutex_);
+    log_.add(now);
+    return log_;
+  }
+
   CounterSource gpu_;
-  CounterSource host_;
+  std::vector<CounterSource> others_;
+  std::mutex reading_;
   std::mutex mutex_;
   CounterLog log_;
   std::optional<Ticker> ticker_;

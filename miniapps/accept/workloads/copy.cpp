@@ -18,9 +18,10 @@ Measurement measure_copy(const Plan& plan, const Context& /*context*/) {
 Load copy_load(const Plan& plan, const Context& /*context*/) {
   const auto copy = make_copier(Route::within_device, device_copy_bytes(plan) / 2);
   // Each repeat has new data, or a copy that did nothing would pass.
-  return {device_copy_bytes(plan), [copy, count = std::uint64_t{0}](std::uint64_t) mutable {
-            return static_cast<std::uint64_t>(copy(++count).wrong_words);
-          }};
+  const auto repeat = [copy, count = std::uint64_t{0}](std::uint64_t) mutable {
+    return static_cast<std::uint64_t>(copy(++count).wrong_words);
+  };
+  return {.work = device_copy_bytes(plan), .repeat = repeat, .checks_itself = true};
 }
 
 /// The best of several verified copies. Within one memory, the bytes read and written both count.

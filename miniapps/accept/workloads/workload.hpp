@@ -4,6 +4,7 @@
 #include <accept/judging/floors.hpp>
 #include <accept/workloads/own_program.hpp>
 
+#include <squall/app/probe/blas.hpp>
 #include <squall/app/program.hpp>
 #include <squall/app/task.hpp>
 
@@ -17,6 +18,7 @@ struct Plan {
   int size;
   bool gpu;
   std::vector<OwnProgram> own_programs{};
+  std::vector<VendorBlas::Type> products{};  ///< those that every rank can make
 
   /// How often a short kernel is repeated in one run.
   std::int64_t repeats() const { return std::array{10, gpu ? 200 : 50, 2000}[size]; }
@@ -32,18 +34,23 @@ struct Load {
   double work;  ///< of one repeat, in the unit of the workload's rate
   /// Runs one repeat, and returns a digest of its whole result that the device has computed.
   std::function<std::uint64_t(std::uint64_t seed)> repeat;
-  bool uses_seed = false;  ///< if not, every repeat has the same digest
-  bool hot = false;        ///< it draws full power, and gets most of the time
+  bool uses_seed = false;      ///< if not, every repeat has the same digest
+  bool hot = false;            ///< it draws full power, and gets most of the time
+  bool checks_itself = false;  ///< a right repeat gives 0 in place of a digest
 };
 
 /// What a workload tests. The answers and the speed of each part are checks of their own.
 struct Part {
   const char* answers_check;
   const char* speed_check;
+  const char* why_absent = "the kernels run in the host's own memory";
 };
 inline constexpr Part device_part{"answers", "speed"};
 inline constexpr Part host_part{"host_answers", "host_speed"};
 inline constexpr Part transfer_part{"transfers", "transfer_speed"};
+inline constexpr Part matrix_part{
+    "matrix_answers", "matrix_speed",
+    "some rank has no library for products of matrices; SQUALL_BLAS_LIBRARY can name one"};
 
 /// Something that each rank runs by itself, to be checked and timed.
 struct Workload {
@@ -64,6 +71,9 @@ struct Workload {
 
 /// Those that apply to the plan's hardware.
 std::vector<Workload> workloads(const Plan& plan);
+
+/// Collective. The types of matrices that the vendor's library can multiply on every rank.
+std::vector<VendorBlas::Type> product_types(const Communicator& comm);
 
 enum class Use : std::uint8_t { screening, soak };
 

@@ -21,8 +21,10 @@ struct Parcels::Storage {
         deposit(set),
         winds(solver.grid(), "squall::storm::winds", {along_z, along_y, along_x}),
         earlier_winds(solver.grid(), "squall::storm::winds", {along_z, along_y, along_x}),
+        sampled(solver.grid(), "squall::storm::sampled"),
         of_density(solver.grid(), {solver.state()[rho]}, {.depths = {0, 1, 1}}),
-        of_winds(solver.grid(), winds.components(), {.corners = true}) {}
+        of_winds(solver.grid(), winds.components(), {.corners = true}),
+        of_sampled(solver.grid(), {&sampled}, {.corners = true, .depths = {0, 1, 1}}) {}
 
   void find_winds(const Solver& solver);
 
@@ -31,8 +33,10 @@ struct Parcels::Storage {
   Deposit deposit;
   Winds winds;  // on the faces, at the end of the last step
   Winds earlier_winds;
+  Field<3> sampled;  // whichever quantity a record is taking
   GhostExchange of_density;
   GhostExchange of_winds;
+  GhostExchange of_sampled;
 };
 
 /// The block of a field, indexed as the state is.
@@ -158,14 +162,12 @@ void Parcels::step(double dt) {
 }
 
 DeviceValues Parcels::sample(Quantity quantity) const {
-  const Storage& s = *storage_;
+  Storage& s = *storage_;
   const Grid& grid = solver_.grid();
   if (quantity == Quantity::w) return values_at(s.set, Interpolator(grid, s.winds[along_z]));
-  const Field<3> field(grid, "squall::storm::sampled");
-  GhostExchange exchange(grid, {&field}, {.corners = true, .depths = {0, 1, 1}});
   const DeviceValues derived = solver_.derive(quantity, {0, solver_.problem().nz});
   const double* const values = derived.data();
-  const OwnValues own(field);
+  const OwnValues own(s.sampled);
   const Layer* const air = solver_.layers_on_device();
   const Index ny = grid.own(along_y).size;
   const Index nx = grid.own(along_x).size;
@@ -174,8 +176,8 @@ DeviceValues Parcels::sample(Quantity quantity) const {
       s.exec, "squall::storm::sampled", block_of(grid), KOKKOS_LAMBDA(Index k, Index j, Index i) {
         own(k, j, i) = values[(k * ny + j) * nx + i] + (is_departure ? air[k].theta : 0);
       });
-  exchange.run(s.exec);
-  DeviceValues sampled = values_at(s.set, Interpolator(grid, field));
+  s.of_sampled.run(s.exec);
+  DeviceValues sampled = values_at(s.set, Interpolator(grid, s.sampled));
   s.exec.fence("squall::storm::sampled");
   return sampled;
 }

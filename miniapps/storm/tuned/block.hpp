@@ -39,23 +39,27 @@ struct Block {
   int sz;  ///< the stride of z
   int sy;  ///< the stride of y
 
-  /// Rows start on a boundary of this many values.
-  static constexpr int alignment = ExecTraits<>::is_gpu ? 16 : 8;
+  /// Fields start on a boundary of this many values.
+  static constexpr int alignment = ExecTraits<>::is_gpu ? 32 : 8;
 
-  static double row_length(double nx) {
-    return std::ceil((nx + 2 * ghost_cells) / alignment) * alignment;
+  /// On a GPU, each row starts with a cache line of 128 bytes.
+  static double row_length(const Problem& problem, double nx) {
+    const double values = ExecTraits<>::is_gpu ? 128 / problem.value_bytes() : alignment;
+    return std::ceil((nx + 2 * ghost_cells) / values) * values;
   }
 
   /// The values of one field. The spare ones keep two fields out of the same sets of a cache.
   static double field_size(const Problem& problem, double nx, double ny) {
     const double slabs = problem.spans(along_y) ? ny + 2 * ghost_cells : 1;
-    const double values = row_length(nx) * static_cast<double>(problem.nz + 1) * slabs + alignment;
-    return std::ceil(values / 512) * 512 + 48;
+    const double values =
+        row_length(problem, nx) * static_cast<double>(problem.nz + 1) * slabs + alignment;
+    return std::ceil(values / 512) * 512 +
+           (ExecTraits<>::is_gpu ? 384 / problem.value_bytes() : 48);
   }
 
   static Block of(const Problem& problem, const Grid& grid) {
     const auto nx = static_cast<int>(grid.own(along_x).size);
-    const auto row = static_cast<Index>(row_length(nx));
+    const auto row = static_cast<Index>(row_length(problem, nx));
     const Index slab = problem.spans(along_y) ? row * (problem.nz + 1) : 0;
     require(slab < Index{1} << 28, "a rank cannot have ", nx, " x ", problem.nz,
             " cells along x and z; use more ranks");

@@ -16,13 +16,16 @@ public:
   static constexpr int wide = 32;
   static constexpr int high = 4;
   static constexpr int deep = team_size / wide / high;
+  /// A region may start among the ghosts, where a store of floats would fill only part of a sector.
+  static constexpr int aligned = sizeof(Real) == 4 ? wide : 1;
 
   Bricks(const Block& block, const Level<Real>* levels, const Region& region)
       : block_(block),
         levels_(levels),
         range_(region.all),
         hole_(region.hole),
-        across_((range_.nx + wide - 1) / wide),
+        first_(range_.x0 & -aligned),
+        across_((range_.x0 + range_.nx - first_ + wide - 1) / wide),
         up_((block.nz + high - 1) / high),
         by_across_(across_),
         by_up_(up_) {}
@@ -38,11 +41,10 @@ public:
     const auto own = static_cast<std::uint32_t>(thread) % team_size;
     const std::uint32_t row = by_across_.quotient(brick);
     const std::uint32_t slab = by_up_.quotient(row);
-    const auto i = static_cast<int>((brick - row * across_) * wide + own % wide);
+    const int i = first_ + static_cast<int>((brick - row * across_) * wide + own % wide);
     const auto k = static_cast<int>((row - slab * up_) * high + own / wide % high);
-    const auto j = static_cast<int>(slab * deep + own / wide / high);
-    if (i < range_.nx && j < range_.ny && k < block_.nz && !hole_.has(range_.y0 + j, range_.x0 + i))
-      work(levels_[k], block_.at(k, range_.y0 + j, range_.x0 + i));
+    const int j = range_.y0 + static_cast<int>(slab * deep + own / wide / high);
+    if (range_.has(j, i) && k < block_.nz && !hole_.has(j, i)) work(levels_[k], block_.at(k, j, i));
   }
 
 private:
@@ -50,6 +52,7 @@ private:
   const Level<Real>* levels_;
   Columns range_;
   Columns hole_;
+  int first_;
   std::uint32_t across_;
   std::uint32_t up_;
   Divider<std::uint32_t> by_across_;
@@ -240,7 +243,7 @@ struct OnDevice {
 
   template <class Functor>
   static void teams(const DefaultExec& exec, const std::string& label, const Functor& functor) {
-    Kokkos::TeamPolicy<DefaultExec, Limits<3>> policy(exec, functor.teams(), team_size);
+    Kokkos::TeamPolicy<DefaultExec, Limits<4>> policy(exec, functor.teams(), team_size);
     policy.set_scratch_size(0, Kokkos::PerTeam(functor.scratch_bytes()));
     Kokkos::parallel_for(label, Kokkos::Experimental::require(policy, by_argument), functor);
   }
@@ -266,7 +269,8 @@ public:
 
   template <class Kernel>
   void parts(const std::string& label, const Region& region, const Kernel& kernel) const {
-    cells<Kernel::needs_many_registers ? 2 : 3>(label, region, AllParts<Real, Kernel>{kernel});
+    constexpr int resident = (Kernel::needs_many_registers ? 2 : 3) + (sizeof(Real) == 4 ? 1 : 0);
+    cells<resident>(label, region, AllParts<Real, Kernel>{kernel});
   }
 
   /// A thread has the registers for three species at once.

@@ -28,7 +28,7 @@ public:
     const double in_buffers = 2 * ((rho_qv + species) * ghost_cells + 3 + species) * rim * nz;
     return sizeof(Real) *
                (Table::count(problem) * Block::field_size(problem, nx, ny) + in_buffers) +
-           8 * Block::row_length(nx) * ny;
+           8 * Block::row_length(problem, nx) * ny;
   }
 
   explicit TunedStepper(const Setup& setup)

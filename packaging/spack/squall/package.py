@@ -1,4 +1,4 @@
-"""Copy this folder into a Spack repository, then in a checkout: spack dev-build squall@0.2.0"""
+"""Copy this folder into a Spack repository, then in a checkout: spack dev-build squall@0.3.0"""
 
 from typing import List
 
@@ -11,7 +11,7 @@ class Squall(CMakePackage):
 
     has_code = False  # The source comes from the checkout.
     license("BSD-3-Clause")
-    version("0.2.0")
+    version("0.3.0")
 
     variant("apps", default=True, description="Build the programs, and not only squall::core")
     variant("plot", default=True, description="Install what squall-plot needs", when="+apps")

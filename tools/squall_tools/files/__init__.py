@@ -21,6 +21,8 @@ def kind_of_result(path: Path) -> str:
         start = file.read(256)
     if start.startswith((b"CDF\x01", b"CDF\x02", b"CDF\x05", b"\x89HDF")):
         return "a NetCDF file"
+    if not start or start.startswith(b'{"squall_sign_off_format"'):
+        return ""
     is_json = start.lstrip(b"\xef\xbb\xbf \t\r\n").startswith(b"{")
     return "a report" if is_json or path.suffix.lower() == ".json" else ""
 
@@ -55,6 +57,8 @@ def kind_of_file(path: Path) -> bytes:
         return b"svg"
     if b"\0" in head or head.startswith((b"%PDF", b"%!PS")):
         return head[4:8] if head[4:8] == b"ftyp" else head[:4]
+    if head.startswith(b"# HELP squall_"):
+        return head.split()[2]
     if head.startswith(b"{"):
         return b" ".join(re.findall(rb'"\w+":', head)[:2])
     if re.fullmatch(rb"[][\w.,\n-]*", head):  # A table has CRLF.
@@ -93,3 +97,8 @@ def replacing(path: Path, may_be_edited: bool = False) -> Iterator[Path]:
             os.replace(partial, real)
     except OSError as error:
         raise InputError(f"cannot write {path}: {error.strerror or error}") from error
+
+
+def write_text(path: Path, text: str, may_be_edited: bool = False) -> None:
+    with replacing(path, may_be_edited) as partial:
+        partial.write_text(text, encoding="utf-8", errors="replace")

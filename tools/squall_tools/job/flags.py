@@ -27,7 +27,7 @@ FLAGS = [
     ("time", "T", TIME, f"{TIME[1]} (30, or enough for a timed run)"),
     ("queue", "NAME", WORDS, "the partition, queue or QOS (one whose limits the job fits)"),
     ("name", "NAME", WORD, "of the job (squall)"),
-    ("ranks-per-node", "N", POSITIVE, "for the generic sites (1)"),
+    ("ranks-per-node", "N", POSITIVE, "for the generic sites (one for each GPU, or 1)"),
     ("cores-per-rank", "N", POSITIVE, "for the generic sites (1)"),
     ("gpus-per-node", "N", WHOLE, "for the generic sites (0)"),
     ("nodelist", "LIST|FILE", ANY, "run on these nodes, as in nid[001-004]"),

@@ -129,6 +129,8 @@ class Site:
                     f"--{key.replace('_', '-')} is fixed by the binding at {self.name}; "
                     "copy its site file to change it"
                 )
+        if changes.get("gpus_per_node", "0") != "0" and settings["ranks_per_node"] == "1":
+            settings["ranks_per_node"] = changes["gpus_per_node"]  # A rank uses one GPU.
         settings.update(changes)
         self.ranks_per_node, self.cores_per_rank, self.gpus_per_node = (
             int(settings[key]) for key in COUNTS

@@ -2,6 +2,6 @@
 
 from ..files import InputError
 
-TOO_SLOW = 5
+WRONG, TOO_SLOW = 2, 5
 
-__all__ = ["TOO_SLOW", "InputError"]
+__all__ = ["TOO_SLOW", "WRONG", "InputError"]

@@ -1,18 +1,26 @@
 """The commands of squall-report that take the reports of an acceptance campaign."""
 
 import argparse
+import gc
+import json
 import os
 import sys
 from pathlib import Path
 from typing import Any
 
-from ..files import check_outputs, hostlist, replacing
-from . import TOO_SLOW, InputError, fleet, page, peers, signoff, signoff_page, verify
+from ..files import check_outputs, hostlist, write_text
+from . import TOO_SLOW, WRONG, InputError, fleet, page, peers, prometheus, signoff_page
 from .contract import read_contract
 from .draft import draft
-from .jobs import Job, RatedRun, read_job_or_rated_run
+from .jobs import read_job_or_rated_run
+from .ledger import Ledger
+from .records import Job, RatedRun
+from .rulings import MISSED, UNTESTED
+from .signoff import SignOff
+from .signoff_document import document_of
 
 MOST_LINES = 20
+PROGRAMS = "squall-accept, squall-suite or squall-hpcg"
 
 
 def percent(word: str) -> float:
@@ -25,9 +33,7 @@ def add_commands(commands: Any) -> None:
     def add_common(add: Any) -> None:
         add("--html", type=Path, metavar="FILE", help="write a self-contained page")
         add("--nodes", metavar="LIST|FILE", help="all that should be tested, as in nid[001-128]")
-        add(
-            "--latest", action="store_true", help="let a later pass clear a node, as after a repair"
-        )
+        add("--prometheus", type=Path, metavar="FILE.prom", help="write metrics for node_exporter")
 
     about = "Joins the jobs of an acceptance campaign into a history of each node."
     add = commands.add_parser("merge", help=about, description=about).add_argument
@@ -39,6 +45,12 @@ def add_commands(commands: Any) -> None:
     add(
         "--tolerance", type=percent, metavar="PERCENT", help="the shortfall that is slow (20 to 30)"
     )
+    add("--latest", action="store_true", help="let a repeat of the failed test clear a node")
+    add(
+        "--fail-on-bad-news",
+        action="store_true",
+        help="exit with 2 for a wrong node, 5 for a slow or slowing one, and 1 for an untested one",
+    )
     add_common(add)
 
     about = "Drafts a contract from runs that you trust."
@@ -49,44 +61,33 @@ def add_commands(commands: Any) -> None:
     add("--output", type=Path, metavar="FILE.toml", help="write it here, and do not print it")
 
     about = "Says of each clause of a contract whether the machine has met it."
-    add = commands.add_parser("sign-off", help=about, description=about).add_argument
+    parser = commands.add_parser("sign-off", help=about, description=about)
+    add = parser.add_argument
     add("contract", type=Path, metavar="CONTRACT.toml")
     add("reports", nargs="+", type=Path, metavar="REPORT.json", help=both)
+    add("--json", type=Path, metavar="FILE", help="write all that the page says")
     add_common(add)
+    add = parser.add_mutually_exclusive_group().add_argument
+    add(
+        "--latest",
+        action="store_true",
+        help="let a repeat or a replacement clear a failure (default)",
+    )
+    add("--every-failure", action="store_true", help="let nothing clear one")
 
 
-def write(path: Path, text: str, may_be_edited: bool = False) -> None:
-    with replacing(path, may_be_edited) as partial:
-        partial.write_text(text, encoding="utf-8", errors="replace")
-
-
-def read_runs(paths: list[Path], with_rated: bool = True) -> tuple[list[Job], list[RatedRun]]:
-    """Both lists are in the order of their dates."""
-    programs = "squall-accept" + ", squall-suite or squall-hpcg" * with_rated
-    runs = []
+def read_runs(paths: list[Path], verified: bool) -> list[Job | RatedRun]:
+    """A report that is given twice, under any name, counts once."""
+    gc.disable()  # It would walk through all that has been read, again and again.
+    runs: dict[str, Job | RatedRun] = {}
     for path in {path.resolve(): path for path in paths}.values():
-        run = read_job_or_rated_run(path)
-        if run and (with_rated or isinstance(run, Job)):
-            runs.append(run)
+        if run := read_job_or_rated_run(path, verified):
+            runs.setdefault(run.sha256, run)
         else:
-            print(f"{path} is left out: it is no report of {programs}", file=sys.stderr)
+            print(f"{path} is left out: it is no report of {PROGRAMS}", file=sys.stderr)
     if not runs:
-        raise InputError(f"none of the files is a report of {programs}")
-    runs.sort(key=lambda run: run.date)
-    return [r for r in runs if isinstance(r, Job)], [r for r in runs if isinstance(r, RatedRun)]
-
-
-def breaches_of(runs: list[Job], rated_runs: list[RatedRun]) -> dict[str, str]:
-    """Refuses a changed report. Returns the rule that each rated run breaks, unless that
-    run has failed by itself."""
-    for job in runs:
-        verify.undamaged(Path(job.file))
-    found = ((run, verify.undamaged(Path(run.file)).breaches) for run in rated_runs)
-    return {
-        run.file: breaches[-1 if run.injected else 0]
-        for run, breaches in found
-        if breaches and (run.verdict == "pass" or run.injected)
-    }
+        raise InputError(f"none of the files is a report of {PROGRAMS}")
+    return list(runs.values())
 
 
 def listed_nodes(
@@ -101,72 +102,82 @@ def listed_nodes(
 def merge(args: argparse.Namespace) -> int:
     if args.tolerance == 0:
         raise InputError("--tolerance must be above 0")
-    expected = listed_nodes(args, [args.html, args.suspects, args.untested], args.reports)
-    jobs, _ = read_runs(args.reports, with_rated=False)
-    nodes = fleet.join(jobs, expected, args.latest)
-    peers.compare_speeds(nodes, jobs, args.tolerance and args.tolerance / 100)
-    peers.compare_inventories(nodes, jobs)
+    outputs = [args.html, args.suspects, args.untested, args.prometheus]
+    expected = listed_nodes(args, outputs, args.reports)
+    runs = read_runs(args.reports, verified=False)
+    if not any(isinstance(run, Job) for run in runs):
+        raise InputError("none of the files is a report of squall-accept")
+    for run in (run for run in runs if isinstance(run, RatedRun)):
+        print(f"{run.file} is left out: it is no report of squall-accept", file=sys.stderr)
+    ledger = Ledger([run for run in runs if isinstance(run, Job)], expected)
+    jobs = [run for run in ledger.runs if isinstance(run, Job)]
+    nodes = fleet.join(ledger, args.latest)
+    peers.compare_speeds(nodes, args.tolerance and args.tolerance / 100)
+    peers.compare_inventories(nodes)
 
     if args.html:
-        write(args.html, page.render(nodes, jobs))
+        write_text(args.html, page.render(nodes, jobs))
+    if args.prometheus:
+        write_text(args.prometheus, prometheus.of_fleet(nodes))
     lists = {}
     for path, state in ((args.suspects, fleet.SUSPECT), (args.untested, fleet.NEVER_TESTED)):
         lists[state] = [(node.name, node.reason) for node in nodes if node.state == state]
         if path:
-            write(path, page.host_list(nodes, state) + "\n" * bool(lists[state]))
+            write_text(path, page.host_list(nodes, state) + "\n" * bool(lists[state]))
     print(page.summary(nodes, jobs), page.coverage(nodes, jobs), sep="\n")
     for state, listed in (lists | page.remarks(nodes)).items():
         for name, reason in listed[:MOST_LINES]:
             print(f"  {name} ({state}): {reason}")
         if len(listed) > MOST_LINES:
             print(f"  and {len(listed) - MOST_LINES} more ({state})")
+    return bad_news_of(nodes) if args.fail_on_bad_news else 0
+
+
+def bad_news_of(nodes: list[fleet.Node]) -> int:
+    for code, what, names in (
+        (WRONG, "a wrong answer", [node.name for node in nodes if node.is_wrong]),
+        (TOO_SLOW, "a suspect", [node.name for node in nodes if node.state == fleet.SUSPECT]),
+        (TOO_SLOW, "slowing", [node.name for node in nodes if node.trend]),
+        (1, "never tested", [node.name for node in nodes if node.state == fleet.NEVER_TESTED]),
+    ):
+        if names:
+            print(f"squall-report: {what}: {hostlist.compress(names)[:200]}", file=sys.stderr)
+            return code
     return 0
 
 
 def draft_contract(args: argparse.Namespace) -> int:
     check_outputs([args.output] if args.output else [], args.reports)
-    jobs, rated_runs = read_runs(args.reports)
-    for file, breach in breaches_of(jobs, rated_runs).items():
-        raise InputError(f"{file} is not a valid result: {breach}")
-    text = draft(jobs, rated_runs, args.margin)
+    runs = read_runs(args.reports, verified=True)
+    for run in (run for run in runs if run.breach and run.verdict == "pass"):
+        raise InputError(f"{run.file} is not a valid result: {run.breach}")
+    jobs = [run for run in runs if isinstance(run, Job)]
+    text = draft(jobs, [run for run in runs if isinstance(run, RatedRun)], args.margin)
     if not args.output:
         print(text, end="")
         return 0
-    write(args.output, text, may_be_edited=True)
+    write_text(args.output, text, may_be_edited=True)
     return 0
 
 
 def sign_off(args: argparse.Namespace) -> int:
-    expected = listed_nodes(args, [args.html], [args.contract, *args.reports])
+    outputs = [args.html, args.json, args.prometheus]
+    expected = listed_nodes(args, outputs, [args.contract, *args.reports])
     contract = read_contract(args.contract)
-    jobs, rated_runs = read_runs(args.reports)
-    invalid = breaches_of(jobs, rated_runs)
-    for file, breach in invalid.items():
-        print(f"{file} is left out, as not a valid result: {breach}", file=sys.stderr)
-    rated_runs = [run for run in rated_runs if run.file not in invalid]
-    nodes = fleet.join(jobs, expected, args.latest)
-    if expected:  # Nodes from outside the list must not make up the share.
-        names = hostlist.short_names({*expected, *(node.name for node in nodes)})
-        wanted = {names[name].lower() for name in expected}
-        if others := [node.name for node in nodes if names[node.name].lower() not in wanted]:
-            print(
-                f"left out, as not among --nodes: {hostlist.compress(others)[:200]}",
-                file=sys.stderr,
-            )
-        nodes = [node for node in nodes if names[node.name].lower() in wanted]
-    rulings = signoff.Campaign(contract, nodes, jobs, args.latest).rulings(rated_runs)
+    ledger = Ledger(read_runs(args.reports, verified=True), expected)
+    for run in (run for run in ledger.runs if run.breach and run.verdict == "pass"):
+        print(f"{run.file} is left out, as not a valid result: {run.breach}", file=sys.stderr)
+    document = document_of(SignOff(contract, ledger, may_clear=not args.every_failure))
     if args.html:
-        write(
-            args.html, signoff_page.render(args.contract, contract, rulings, [*jobs, *rated_runs])
-        )
-    print(signoff_page.text(contract, rulings))
-    verdict = signoff.verdict_of(rulings)
-    if verdict == signoff.UNTESTED:
-        first = next(ruling for ruling in rulings if ruling.result == verdict)
-        raise InputError(
-            f"too many nodes are untested; the first such clause is {first.clause.name}"
-        )
-    return TOO_SLOW if verdict == signoff.MISSED else 0
+        write_text(args.html, signoff_page.render(document))
+    if args.json:
+        write_text(args.json, json.dumps(document, allow_nan=False) + "\n")
+    if args.prometheus:
+        write_text(args.prometheus, prometheus.of_sign_off(document))
+    print(signoff_page.text(document), flush=True)
+    if document["verdict"] == UNTESTED:
+        raise InputError(signoff_page.short(document["obstacles"][0]["what"]))
+    return TOO_SLOW if document["verdict"] == MISSED else 0
 
 
 COMMANDS = {"merge": merge, "contract": draft_contract, "sign-off": sign_off}

@@ -1,9 +1,10 @@
 """A contract, as squall-judge has read it, and what that program makes of each node."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import Any
 
 from .judge import ask
 from .quantities import QUANTITIES, Quantity, Value
@@ -23,44 +24,45 @@ class Clause:
     conditions: dict[str, Value] = field(default_factory=dict)
     kind: str | None = None  # of the nodes to which it applies; by default all
 
+    @property
+    def has_size(self) -> bool:
+        """Whether it is promised for jobs of one size, and so is about the nodes of such jobs."""
+        return bool(self.conditions.keys() & SIZES)
 
-@dataclass
+
+@dataclass(slots=True)
 class Judgement:
-    kind: str | None
-    # For each clause that the facts decide, by its name: the value, and whether that keeps it.
-    results: dict[str, tuple[Value, bool]]
+    """What one run shows of one device."""
+
+    # For each clause: its value and whether that keeps it, or else why the run does not decide it.
+    results: list[tuple[Value, bool] | str]
+    memory_share: float | None  # of the installed memory, that was tested
+    is_too_light: bool  # to count as a test at all
 
 
 @dataclass
 class Contract:
     path: Path
     title: str
+    level: str  # which may be empty
     nodes_percent: float
     kinds: dict[str, int]  # how many nodes each is to have, or 0
     clauses: list[Clause]
 
-    def judge(self, nodes: list[tuple[str, Facts]]) -> list[Judgement]:
-        """Each node has its host's name, and what one run has found there, which may be nothing."""
-        questions = (
-            {"host": host, "facts": {name: for_json(value) for name, value in facts.items()}}
-            for host, facts in nodes
-        )
-        answers = ask(["contract", str(self.path)], questions)[1:]
-        return [
-            Judgement(
-                answer["kind"],
-                {
-                    clause.name: (facts[clause.quantity.name], is_kept)
-                    for clause, is_kept in zip(self.clauses, answer["results"], strict=True)
-                    if is_kept is not None
-                },
-            )
-            for (_, facts), answer in zip(nodes, answers, strict=True)
-        ]
+    def ask(self, questions: Iterable[dict[str, Any]]) -> list[Any]:
+        return ask(["contract", str(self.path)], questions)[1:]
+
+    def kinds_of(self, nodes: Iterable[tuple[set[str], Facts]]) -> list[str | None]:
+        """Each node has its names, and what it contains, which may be unknown."""
+        questions = ({"names": sorted(names), "facts": for_json(facts)} for names, facts in nodes)
+        return [answer["kind"] for answer in self.ask(questions)]
+
+    def judge(self, trials: Iterable[Facts]) -> list[Judgement]:
+        return [Judgement(**each) for each in self.ask({"facts": for_json(f)} for f in trials)]
 
 
-def for_json(value: Value) -> Value:
-    return value if isinstance(value, str) or math.isfinite(value) else str(value)
+def for_json(facts: Facts) -> dict[str, Value]:
+    return {n: v if isinstance(v, str) or math.isfinite(v) else str(v) for n, v in facts.items()}
 
 
 def read_contract(path: Path) -> Contract:
@@ -72,4 +74,6 @@ def read_contract(path: Path) -> Contract:
         )
         for each in read["clauses"]
     ]
-    return Contract(path, read["title"], read["nodes_percent"], read["kinds"], clauses)
+    return Contract(
+        path, read["title"], read["level"], read["nodes_percent"], read["kinds"], clauses
+    )

@@ -7,15 +7,18 @@ from decimal import ROUND_CEILING, ROUND_FLOOR, Context
 
 from . import InputError
 from .contract import SHARED_PARTS, SIZES, Facts
-from .jobs import Job, RatedRun
 from .quantities import Quantity, Value, of_parts
+from .records import Job, RatedRun
 
 # The kernel keeps a little of the memory for itself, and not always the same amount.
 MEMORY_MARGIN = 0.02
 # Seconds by which a latency changes with the cores on which the ranks happen to run.
 LATENCY_SLACK = 1e-6
 # The checks that a run may skip without a word from its verdict.
-WORTH_REQUIRING = ["ecc", "host_ecc", "gpu_errors", "remapped_rows", "pcie", "throttling"]
+WORTH_REQUIRING = [
+    *("ecc", "host_ecc", "gpu_errors", "remapped_rows", "pcie", "throttling"),
+    *("matrix_answers", "xid", "nvlink", "power_limit", "infiniband"),
+]
 
 
 def written(value: Value) -> str:
@@ -48,27 +51,34 @@ def clause_lines(
 ) -> list[str]:
     lines = []
     for quantity in of_parts(part):
-        values = [sample[quantity.name] for sample in samples if quantity.name in sample]
+        names = [f"soak_{quantity.name}", quantity.name]  # A full load is judged on the soak.
+        found = (next((sample[n] for n in names if n in sample), None) for sample in samples)
+        values = [value for value in found if value is not None]
         if not values:
+            continue
+        if part == "contents" and quantity.rule == "ceiling":
+            lines.append(f"# {quantity.key} = {written(max(map(float, values)))}")
             continue
         why_not = ""
         if len(values) < len(samples):
             why_not = "not every run has measured it"
         elif crowded and (part == "rates" or quantity.rule == "ceiling"):
             why_not = "the cores were shared with other work"
-        elif quantity.rule == "words":
+        elif quantity.is_text:
             limit = values[0]
             if len(set(values)) > 1 or not re.search("[A-Za-z0-9]", str(limit)):
                 why_not = "the nodes differ"
-        elif part == "contents" and quantity.name != "memory_bytes":
-            limit = min(map(float, values))
+        elif part == "contents" and not quantity.name.endswith("memory_bytes"):
+            limit = min(map(float, values)) / quantity.scale
         else:
             own_margin = MEMORY_MARGIN if part == "contents" else margin
             limit = limit_of(quantity, [float(value) for value in values], own_margin)
         if why_not or not limit:
             lines.append(f"# {quantity.key} is left out: {why_not or 'it is 0'}")
         else:
-            lines.append(f"{quantity.key + ' = ' + written(limit):<44} # {quantity.words}")
+            is_optional = part == "suite" and quantity.name != "score"
+            line = f"{'# ' * is_optional}{quantity.key} = {written(limit)}"
+            lines.append(f"{line:<44} # {quantity.words}")
     return lines
 
 
@@ -106,6 +116,7 @@ def acceptance_lines(jobs: list[Job], margin: float) -> list[str]:
     for number, kind in enumerate(kinds, 1):
         shape = agreed(["ranks_per_node"] + ["threads"] * ("gpu" not in kind[0]), kind)
         clauses = clause_lines("contents", kind, 0) + clause_lines("rates", kind, margin, crowded)
+        shape.insert(0, "# count = how many such nodes the machine is to have")
         lines += table(f"node.kind-{number}" if kinds[1:] else "node", shape, clauses)
     for part in SHARED_PARTS:
         shape = agreed(["ranks_per_node"] if part == "links" else SIZES, samples)
@@ -141,6 +152,7 @@ def draft(jobs: list[Job], rated_runs: list[RatedRun], margin_percent: float) ->
     lines = [
         f"# Each limit allows {margin_percent:g}% less speed than the slowest trusted run had.",
         "# A key ends in its unit. Those of latencies are ceilings, and the others are floors.",
+        "# To promise a figure that stands in a comment, take out the # before it.",
         "format = 1",
     ]
     lines += acceptance_lines(jobs, margin_percent / 100) if jobs else []

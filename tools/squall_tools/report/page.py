@@ -7,7 +7,7 @@ from collections import Counter
 from pathlib import Path
 
 from .fleet import NEVER_TESTED, STATES, SUSPECT, Node
-from .jobs import Job
+from .records import Job
 
 MOST_POINTS = 60
 
@@ -56,6 +56,7 @@ def filled(template: str, **values: str) -> str:
 
 
 def render(nodes: list[Node], jobs: list[Job]) -> str:
+    places = {job: place for place, job in enumerate(jobs)}
     data = {
         "jobs": [
             {
@@ -78,7 +79,7 @@ def render(nodes: list[Node], jobs: list[Job]) -> str:
                 "reason": node.reason,
                 "speed": node.speed and round(100 * node.speed),
                 "limit": node.limit and round(100 * node.limit),
-                "history": [[place, o.verdict, o.reason] for place, o in node.history],
+                "history": [[places[job], o.verdict, o.reason] for job, o in node.history],
             }
             for node in sorted(nodes, key=lambda node: STATES.index(node.state))
         ],

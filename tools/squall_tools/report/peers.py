@@ -7,9 +7,9 @@ from collections import Counter, defaultdict
 from dataclasses import dataclass
 
 from .fleet import SUSPECT, Node
-from .jobs import Job
 from .judge import ask
 from .quantities import QUANTITIES, Value, quantity_of
+from .records import Job
 
 # The rates that are steady enough to be compared between jobs.
 COMPARED = [
@@ -19,13 +19,17 @@ COMPARED = [
     "copy_bytes_per_second",
     "spmv_flops_per_second",
     "burn_flops_per_second",
+    "soak_burn_flops_per_second",
+    "gemm_double_flops_per_second",
+    "gemm_single_flops_per_second",
+    "gemm_bf16_flops_per_second",
     "host_to_device_bytes_per_second",
     "device_to_host_bytes_per_second",
 ]
 FEWEST_OF_A_KIND = 3
 LEAST_DECLINE = 0.05
 # These describe a job, and not its nodes.
-SHAPE = ["ranks_per_node", "threads", "work_mount"]
+SHAPE = ["ranks_per_node", "threads", "work_mount", "nccl"]
 # The name of a rate, and all that must be equal for two of its values to be alike.
 Key = tuple[Value, ...]
 
@@ -41,10 +45,10 @@ class Standing:
     is_slow: bool
 
 
-def series_of(node: Node, jobs: list[Job]) -> dict[Key, list[tuple[float, Job]]]:
+def series_of(node: Node) -> dict[Key, list[tuple[float, Job]]]:
     """Each of its rates over time."""
     series = defaultdict(list)
-    for job, outcome in node.runs(jobs):
+    for job, outcome in node.runs():
         facts = outcome.inventory
         like = (
             [facts["gpu"]]
@@ -96,9 +100,9 @@ def standings_of(
     }
 
 
-def compare_speeds(nodes: list[Node], jobs: list[Job], tolerance: float | None) -> None:
+def compare_speeds(nodes: list[Node], tolerance: float | None) -> None:
     """Makes a suspect of each node whose latest rate is slow, and notes those that are slowing."""
-    all_series = {node.name: series_of(node, jobs) for node in nodes}
+    all_series = {node.name: series_of(node) for node in nodes}
     standings = standings_of(all_series, tolerance)
     for node in nodes:
         shares, declines = [], []
@@ -123,6 +127,7 @@ def compare_speeds(nodes: list[Node], jobs: list[Job], tolerance: float | None) 
             continue
         is_fast, node.speed, node.limit, reason = min(shares)
         if not is_fast:
+            node.shortfall = reason
             node.reason = f"{node.reason}; {reason}" if node.state == SUSPECT else reason
             node.state = SUSPECT
 
@@ -146,12 +151,12 @@ def is_same(name: str, a: Value, b: Value) -> bool:
     return a == b
 
 
-def compare_inventories(nodes: list[Node], jobs: list[Job]) -> None:
+def compare_inventories(nodes: list[Node]) -> None:
     """Notes where the latest job of a node has found it to differ from most of its peers."""
     latest = {
         node.name: outcome.inventory
         for node in nodes
-        for _, outcome in node.runs(jobs)
+        for _, outcome in node.runs()
         if "kernel" in outcome.inventory
     }
     by_name = {node.name: node for node in nodes}

@@ -11,7 +11,7 @@ from ..files import replacing
 from ..files.causes import CAUSES
 from . import InputError
 from .explain import Account
-from .trend import Dated, courses_of, title_of
+from .trend import Series
 
 MOST_PANELS = 60
 matplotlib.rcParams["text.parse_math"] = False  # A dollar in a file's name is only a dollar.
@@ -72,8 +72,10 @@ def explanation(accounts: list[Account], path: Path) -> None:
     save(figure, path)
 
 
-def trends(all_series: list[list[Dated]], path: Path) -> None:
-    courses = [(series, course) for series in all_series for course in courses_of(series)]
+def trends(all_series: list[Series], path: Path) -> None:
+    courses = [(series, course) for series in all_series for course in series.courses]
+    if not courses:
+        raise InputError("there is nothing to draw, since no run has a valid speed")
     if len(courses) > MOST_PANELS:
         raise InputError(f"{len(courses)} figures are more than the {MOST_PANELS} of one picture")
     figure = Figure(figsize=(9, 0.5 + 2 * len(courses)), layout="constrained")
@@ -85,7 +87,9 @@ def trends(all_series: list[list[Dated]], path: Path) -> None:
         axes.hlines(course.levels(), edges[:-1], edges[1:], color="grey")
         for edge in edges[1:-1]:
             axes.axvline(edge, color="tab:red", linestyle=":")
-        axes.set_title(f"{course.name}: {title_of(series)}", fontsize=9, loc="right")
+        for each in series.wrong:
+            axes.plot(each.date, 0, "x", color="tab:red", clip_on=False)
+        axes.set_title(f"{course.name}: {series.title}", fontsize=9, loc="right")
         axes.set(ylabel=course.runs[0].run.figures[course.name].unit)
         axes.set_ylim(0, 1.1 * max(course.rates()))
         axes.xaxis.set_major_locator(locator := AutoDateLocator())

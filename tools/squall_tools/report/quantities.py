@@ -1,5 +1,6 @@
 """The names, words and units of all that a run measures, from quantities.toml."""
 
+import functools
 import math
 import tomllib
 from dataclasses import dataclass
@@ -18,6 +19,11 @@ class Quantity:
     unit: str = ""
     scale: float = 1
     job: bool = False
+    owner: str = "either"
+
+    @property
+    def is_text(self) -> bool:
+        return self.rule in ("words", "version")
 
     def worst(self, values: list[float]) -> float:
         return max(values) if self.rule == "ceiling" else min(values)
@@ -48,5 +54,6 @@ def quantity_of(name: str) -> Quantity:
     )
 
 
+@functools.cache
 def of_parts(*parts: str) -> list[Quantity]:
     return [quantity for quantity in QUANTITIES.values() if quantity.part in parts]

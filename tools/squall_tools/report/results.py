@@ -9,10 +9,10 @@ from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
 
-from ..files import check_outputs, replacing, spreadsheet
+from ..files import check_outputs, replacing, spreadsheet, write_text
 from ..files.reports import find_report, read_report
 from ..files.runs import Run, read_run, run_of
-from . import TOO_SLOW, InputError, compare, explain, gate, table, trend, verify
+from . import TOO_SLOW, InputError, compare, explain, gate, prometheus, table, trend, verify
 
 
 def ratio(word: str) -> float:
@@ -55,6 +55,12 @@ def add_commands(commands: Any) -> None:
     add = command("trend", "Shows each figure over time, and says when it changed and with what.")
     add("reports", nargs="+", metavar="REPORT.json", help="of any programs")
     add("--output", type=picture, metavar="FILE.png", help="also draw the figures")
+    add("--prometheus", type=Path, metavar="FILE.prom", help="write metrics for node_exporter")
+    add(
+        "--fail-on-bad-news",
+        action="store_true",
+        help="exit with 2 for a wrong run, 5 for a loss of speed, and 1 if the last did not finish",
+    )
 
     add = command(
         "table",
@@ -131,10 +137,15 @@ def explain_runs(args: argparse.Namespace) -> int:
 
 def dated(name: str, path: Path) -> trend.Dated | None:
     run = read_report(path, run_of)
-    if not run or run.verdict not in ("pass", "slow") or not run.figures or not run.date:
+    if not run:
         cause = "it is no report of a run"
-        if run:
-            cause = "it has no date" if run.figures and not run.date else "it has no valid speed"
+    elif run.problem.get("injected"):
+        cause = "it had an injected fault"
+    elif run.verdict in ("pass", "slow") and not run.figures:
+        cause = "it has no valid speed"
+    else:
+        cause = "" if run.date else "it has no date"
+    if not run or cause:
         print(f"{path} is left out: {cause}", file=sys.stderr)
         return None
     try:
@@ -146,16 +157,22 @@ def dated(name: str, path: Path) -> trend.Dated | None:
 
 def show_trends(args: argparse.Namespace) -> int:
     paths = {find_report(name).resolve(): (name, find_report(name)) for name in args.reports}
+    check_outputs([path for path in (args.output, args.prometheus) if path], list(paths))
     pictures = pictures_for(args.output, list(paths))
     runs = [run for name, path in paths.values() if (run := dated(name, path))]
     if not runs:
         raise InputError("none of the files is a report of a timed run")
     all_series = trend.series_of(runs)
-    print(*map(trend.text, all_series), sep="\n\n")
+    print(*map(trend.text, all_series), sep="\n\n", flush=True)
+    if args.prometheus:
+        write_text(args.prometheus, prometheus.of_trends(all_series))
     if pictures:
         pictures.trends(all_series, args.output)
         print(f"wrote {args.output}")
-    return 0
+    code, cause = trend.bad_news(all_series) if args.fail_on_bad_news else (0, "")
+    if code:
+        print(f"squall-report: {cause}", file=sys.stderr)
+    return code
 
 
 def tabulate(args: argparse.Namespace) -> int:

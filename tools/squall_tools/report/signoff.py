@@ -1,177 +1,195 @@
-"""Holds the reports of a whole campaign to a contract, clause by clause."""
+"""Holds a whole campaign to a contract. A clause is met only where there is evidence for it."""
 
-import math
+from collections import Counter
 from dataclasses import dataclass, field
-from fractions import Fraction
 
-from ..files.hostlist import short_names
-from .contract import SIZES, Clause, Contract, Facts, Judgement
-from .fleet import Node
-from .jobs import RATED, Job, Outcome, RatedRun
-from .quantities import Quantity, Value, of_parts, plain_number
-
-MET, MISSED, UNTESTED = "met", "missed", "untested"
-# The checks that hold a run to limits. Here the contract's own limits take their place.
-LIMITS = {"contract", "contract_checked", "baseline"}
-SOUND = Clause(Quantity("", "the acceptance test", part="require"), "every node", "no check fails")
-SUBJECTS = {
-    "contents": "what a node contains",
-    "rates": "the rates of a node",
-    "links": "links",
-    "collectives": "collectives",
-    "storage": "storage",
-    "soak": "a soak",
-    "suite": "the suite's score",
-    "hpcg": "HPCG's rating",
-}
+from ..files.hostlist import compress
+from .contract import Clause, Contract
+from .evidence import SOUND, Evidence
+from .failures import Clearance, Failure, Standings, failed_checks
+from .jobs import RATED
+from .ledger import Ledger, Node
+from .records import LIMITS, Job, RatedRun
+from .rulings import MET, MISSED, UNTESTED, Ruling, Tally, worst_of
 
 
 @dataclass
-class Ruling:
-    """What the campaign has shown of one clause."""
+class NodeResult:
+    result: str = MET
+    reasons: list[str] = field(default_factory=list)
 
-    clause: Clause
-    values: list[Value] = field(default_factory=list)
-    met: int = 0
-    missed: list[str] = field(default_factory=list)
-    untested: list[str] = field(default_factory=list)
-    absent: int = 0  # nodes that the contract counts, but that nothing names
-    percent: float = 100
+    def add(self, result: str, reason: str) -> None:
+        self.result = worst_of([self.result, result])
+        if reason and reason not in self.reasons:
+            self.reasons.append(reason)
 
-    @property
-    def nodes(self) -> int:
-        return self.met + len(self.missed) + len(self.untested) + self.absent
 
-    @property
-    def result(self) -> str:
-        needed = max(1, math.ceil(Fraction(str(self.percent)) * self.nodes / 100))
-        if self.met >= needed:
-            return MET
-        return MISSED if self.missed and self.nodes - len(self.missed) < needed else UNTESTED
+def is_against(failure: Failure, clause: Clause) -> bool:
+    if failure.quantity.part in ("require", ""):
+        return clause is SOUND or clause.quantity.name == failure.test
+    return clause.name == failure.test
 
-    def add(self, name: str, results: list[tuple[Value, bool]], latest_only: bool) -> None:
-        """A fault may come and go, so a later pass clears a node only if the user says so."""
-        results = results[-1:] if latest_only else results
-        self.values += (value for value, _ in results)
-        if not results:
-            self.untested.append(name)
-        elif all(is_kept for _, is_kept in results):
-            self.met += 1
-        else:
-            self.missed.append(name)
 
-    def measured(self) -> str:
-        quantity = self.clause.quantity
-        amounts = [value for value in self.values if not isinstance(value, str)]
-        if not amounts:
-            texts = sorted(set(map(str, self.values)))
-            return ", ".join(texts[:4]) + ", and more" * (len(texts) > 4) or "nothing"
-        least, most = (plain_number(end(amounts) / quantity.scale) for end in (min, max))
-        return (f"{least} to " if least != most else "") + quantity.text(max(amounts))
-
-    def promised(self) -> str:
-        conditions = [
-            f"{name.replace('_', ' ')} {value}" for name, value in self.clause.conditions.items()
+class SignOff:
+    def __init__(self, contract: Contract, ledger: Ledger, may_clear: bool = True) -> None:
+        ledger.require_no_copies()
+        self.contract, self.ledger = contract, ledger
+        self.is_listed = any(node.identity.is_listed for node in ledger.nodes)
+        self.nodes = [
+            node
+            for node in ledger.nodes
+            if (node.identity.is_listed if self.is_listed else node.outcomes())
         ]
-        return self.clause.promise + (f" ({', '.join(conditions)})" if conditions else "")
+        self.own = set(self.nodes)
+        self.rated_runs = [run for run in ledger.runs if isinstance(run, RatedRun)]
+        self.scores: list[RatedRun] = []  # that a clause rests on
+        self.evidence = Evidence(contract, ledger, self.nodes)
+        self.standings = Standings(ledger, may_clear, self.evidence.is_tried)
+        self.standings.add(f for f in failed_checks(ledger, self.own) if f.test not in LIMITS)
+        self.standings.add(self.evidence.misses())
+        self.results = {node: NodeResult() for node in self.nodes}
+        self.wrong_answers = self.find_wrong_answers()
 
-    def tally(self) -> str:
-        others = {MISSED: len(self.missed), UNTESTED: len(self.untested) + self.absent}
-        rest = "".join(f", {count} {state}" for state, count in others.items() if count)
-        return f"{self.met} of {self.nodes} nodes{rest}" if self.nodes else "no node"
-
-
-def facts_for_judge(job: Job, outcome: Outcome) -> Facts:
-    """What one job has found on one node, with the outcome of each check that it has finished."""
-    facts = job.facts_of(outcome) if job.finished else {}
-    for check in (quantity.name for quantity in of_parts("require")):
-        if check in outcome.failed_checks:
-            facts[check] = "failed"
-        elif job.finished and check in job.checks and check not in outcome.unfinished_checks:
-            facts[check] = "passed"
-    return facts
-
-
-def soundness(outcome: Outcome) -> dict[str, tuple[Value, bool]]:
-    if outcome.failed_checks - LIMITS:
-        return {SOUND.name: ("failed", False)}
-    return {} if outcome.unfinished_checks - LIMITS else {SOUND.name: ("passed", True)}
-
-
-def latest_contents(node: Node, jobs: list[Job]) -> tuple[str, Facts]:
-    known = [(job, outcome) for job, outcome in node.runs(jobs) if outcome.inventory]
-    if not known:
-        return node.name, {}
-    job, outcome = known[-1]
-    return outcome.host, job.facts_of(outcome)
-
-
-class Campaign:
-    def __init__(
-        self, contract: Contract, nodes: list[Node], jobs: list[Job], latest_only: bool = False
-    ) -> None:
-        self.contract, self.nodes, self.latest_only = contract, nodes, latest_only
-        contents = contract.judge([latest_contents(node, jobs) for node in nodes])
-        self.kinds = {node.name: each.kind for node, each in zip(nodes, contents, strict=True)}
-        runs = [(node.name, *run) for node in nodes for run in node.runs(jobs)]
-        judged = contract.judge([(name, facts_for_judge(job, o)) for name, job, o in runs])
-        self.judged: dict[str, list[Judgement]] = {node.name: [] for node in nodes}
-        for (name, _, outcome), judgement in zip(runs, judged, strict=True):
-            judgement.results |= soundness(outcome)
-            self.judged[name].append(judgement)
-
-    def rule_on(self, clause: Clause) -> Ruling:
-        ruling = Ruling(clause, percent=self.contract.nodes_percent)
-        for name, judged in self.judged.items():
-            if clause.kind is not None and self.kinds[name] != clause.kind:
-                continue
-            results = [run.results[clause.name] for run in judged if clause.name in run.results]
-            if clause is SOUND and self.contract.kinds and self.kinds[name] is None:
-                results = [each for each in results if not each[1]]  # No kind has judged it.
-            # A promise for jobs of one size is about the nodes that were in such a job.
-            if results or not clause.conditions.keys() & SIZES:
-                ruling.add(name, results, self.latest_only)
-        if not clause.conditions.keys() & SIZES:
-            counts = (n for kind, n in self.contract.kinds.items() if clause.kind in (None, kind))
-            ruling.absent = max(0, sum(counts) - ruling.nodes)
-        return ruling
-
-    def rule_on_rating(self, clause: Clause, runs: list[RatedRun]) -> Ruling:
-        """A rating is one figure of the whole machine, so no share of the nodes excuses it."""
-        names = short_names({node.name for node in self.nodes} | {h for r in runs for h in r.hosts})
-        own = {names[node.name].lower() for node in self.nodes}
-        runs = [run for run in runs if not own or any(names[h].lower() in own for h in run.hosts)]
-        judged = zip(runs, self.contract.judge([("", run.facts) for run in runs]), strict=True)
-        counted = [(run, j.results[clause.name]) for run, j in judged if clause.name in j.results]
-        counted = counted[-1:] if self.latest_only else counted
-        ruling = Ruling(clause)
-        for host in sorted({host for run, _ in counted for host in run.hosts}):
-            ruling.add(host, [score for _, score in counted], False)
-        return ruling
-
-    def rulings(self, rated_runs: list[RatedRun]) -> list[Ruling]:
-        clauses = self.contract.clauses
-        parts = {clause.quantity.part for clause in clauses}
-        only_ratings = not self.nodes and parts and parts <= RATED.keys()
-        return [
-            self.rule_on_rating(each, rated_runs)
-            if each.quantity.part in RATED
-            else self.rule_on(each)
+        clauses = contract.clauses
+        has_jobs = any(isinstance(run, Job) for run in ledger.runs)
+        only_ratings = bool(clauses) and not has_jobs and not self.evidence.clauses
+        self.rulings = [
+            self.rule_on_rating(each) if each.quantity.part in RATED else self.rule_on(each)
             for each in ([] if only_ratings else [SOUND]) + clauses
         ]
+        rated = {node for run in self.scores for node in ledger.nodes_in(run)}
+        for node in self.own - rated if only_ratings else []:
+            self.results[node].add(UNTESTED, "it was in no run that counts")
+        kinds = list(contract.kinds) if len(contract.kinds) > 1 else []
+        self.shares = {kind: self.share_of(kind) for kind in [None, *kinds]}
 
+    def absent(self, kind: str | None, present: int) -> int:
+        """How many nodes the contract counts that nothing names."""
+        if kind is not None:
+            return max(0, self.contract.kinds[kind] - present)
+        seen = Counter(self.evidence.kinds.values())
+        return max(0, sum(max(n, seen[k]) for k, n in self.contract.kinds.items()) - present)
 
-def verdict_of(rulings: list[Ruling]) -> str:
-    results = {ruling.result for ruling in rulings}
-    return MISSED if MISSED in results else UNTESTED if UNTESTED in results else MET
+    def nodes_of(self, kind: str | None) -> list[Node]:
+        return [node for node in self.nodes if kind in (None, self.evidence.kinds[node])]
 
+    def reason_for(self, failure: Failure, node: Node) -> str:
+        trial = failure.trial
+        moved = f", when {trial.device} was on {trial.node.name}" * (trial.node is not node)
+        doubt = self.ledger.clocks.doubted.get(trial.run)
+        return f"{failure.reason} ({trial.run.file}{moved}{f'; {doubt}' if doubt else ''})"
 
-def headline(contract: Contract, rulings: list[Ruling]) -> str:
-    results = [ruling.result for ruling in rulings]
-    counts = ", ".join(f"{results.count(each)} {each}" for each in (MET, MISSED, UNTESTED))
-    parts = {clause.quantity.part for clause in contract.clauses}
-    silent = ", ".join(words for part, words in SUBJECTS.items() if part not in parts)
-    share = f"each must hold on {contract.nodes_percent:g}% of its nodes"
-    return f"clauses: {counts}; {share}" + (
-        f"; not judged, for want of a clause: {silent}" if silent else ""
-    )
+    def rule_on(self, clause: Clause) -> Ruling:
+        ruling = Ruling(clause, Tally(self.contract.nodes_percent))
+        evidence = self.evidence
+        for node in self.nodes_of(clause.kind):
+            against = [each for each in self.standings.against[node] if is_against(each, clause)]
+            if not against and clause.has_size and not evidence.was_in_its_job(node, clause):
+                continue
+            lack = "" if against else evidence.lack_of(node, clause)
+            result = MISSED if against else UNTESTED if lack else MET
+            ruling.tally.add(node.name, result)
+            ruling.why_untested = ruling.why_untested or (lack and f"{node.name}: {lack}")
+            is_general = clause is SOUND or not node.trials or node.why_unknown()
+            self.results[node].add(
+                result, lack if is_general else lack and f"{clause.name}: {lack}"
+            )
+            for failure in against:
+                self.results[node].add(result, self.reason_for(failure, node))
+            ruling.values += evidence.values_of(node, clause, against)
+        if not clause.has_size:
+            ruling.tally.absent = self.absent(clause.kind, ruling.tally.nodes)
+        if not ruling.why_untested and ruling.tally.result == UNTESTED:
+            few = (
+                "no job of that size has measured it"
+                if clause.has_size
+                else "no report has its nodes"
+            )
+            ruling.why_untested = few
+        return ruling
+
+    def rule_on_rating(self, clause: Clause) -> Ruling:
+        """A rating is one figure of the whole machine, so no share of the nodes excuses it."""
+        ruling = Ruling(
+            clause, Tally(), why_untested="no valid run on the machine's own nodes has it"
+        )
+        if clause.quantity.part == "suite" and "version" not in clause.conditions:
+            ruling.why_untested = "[suite] has no version, and scores of two versions are unlike"
+            return ruling
+        runs = [
+            run
+            for run in self.rated_runs
+            if (run.app, run.verdict, run.breach) == (clause.quantity.part, "pass", "")
+            and self.ledger.nodes_in(run) <= self.own
+        ]
+        place = self.contract.clauses.index(clause)
+        results = (each.results[place] for each in self.contract.judge(run.facts for run in runs))
+        scores = {run: r for run, r in zip(runs, results, strict=True) if not isinstance(r, str)}
+        passes = [run for run, (_, is_kept) in scores.items() if is_kept]
+        for run in [run for run in scores if run not in passes and self.standings.may_clear]:
+            nodes = self.ledger.nodes_in(run)
+            for repeat in passes:
+                if self.ledger.clocks.precedes(run, repeat) and nodes <= self.ledger.nodes_in(
+                    repeat
+                ):
+                    reason = (
+                        f"{clause.quantity.words} is {clause.quantity.text(scores.pop(run)[0])}"
+                    )
+                    how = "it has passed a repeat"
+                    self.standings.cleared += (
+                        Clearance(n, run, reason, how, repeat) for n in nodes
+                    )
+                    break
+        result = MET if all(is_kept for _, is_kept in scores.values()) else MISSED
+        used = {node for run in scores for node in self.ledger.nodes_in(run)}
+        for node in (node for node in self.nodes if node in used):
+            ruling.tally.add(node.name, result)
+        ruling.values = [value for value, _ in scores.values()]
+        self.scores += scores
+        return ruling
+
+    def find_wrong_answers(self) -> list[str]:
+        """Those that are not cleared. No share of the nodes excuses one."""
+        against = self.standings.against
+        nodes = [node for node in self.nodes if any(each.is_wrong for each in against[node])]
+        found = (
+            [f"a wrong answer on {compress([n.name for n in nodes])} is not cleared"]
+            if nodes
+            else []
+        )
+        for run in self.rated_runs:
+            own = self.ledger.nodes_in(run) & self.own
+            is_wrong = run.verdict == "wrong" and not run.injected
+            if own and is_wrong and not self.standings.clears_wrong_run(run, own, self.rated_runs):
+                found.append(f"a wrong answer of squall-{run.app} in {run.file} is not cleared")
+                for node in own:
+                    self.results[node].add(MISSED, found[-1])
+        return found
+
+    def share_of(self, kind: str | None) -> Tally:
+        """Of the nodes that meet every clause."""
+        tally = Tally(self.contract.nodes_percent)
+        for node in self.nodes_of(kind):
+            tally.add(node.name, self.results[node].result)
+        tally.absent = self.absent(kind, tally.nodes)
+        return tally
+
+    def obstacles(self) -> list[tuple[str, str]]:
+        """All that keeps the contract from being met, each with its result."""
+        found = [(MISSED, each) for each in self.wrong_answers]
+        kinds = self.contract.kinds
+        if not (self.is_listed or (kinds and all(kinds.values()))):
+            why = "the machine's size is unknown; give --nodes, or a count for each kind of node"
+            found.append((UNTESTED, why))
+        for ruling in self.rulings:
+            result, name = ruling.tally.result, ruling.clause.name
+            if result == MISSED:
+                found.append((result, f"{name} is missed on {compress(ruling.tally.missed)}"))
+            elif result == UNTESTED:
+                found.append((result, f"{name} is untested: {ruling.why_untested}"))
+        for kind, tally in self.shares.items():
+            if tally.result != MET:
+                which = f"nodes of the kind {kind}" if kind else "nodes"
+                words = f"{tally.met} of {tally.nodes} {which} meet every clause"
+                found.append((tally.result, f"{words}, and {tally.needed} must"))
+        return found

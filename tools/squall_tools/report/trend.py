@@ -3,13 +3,15 @@
 import json
 import math
 import statistics
-from collections import defaultdict
+from collections import Counter, defaultdict
 from dataclasses import dataclass
 from datetime import datetime
 from itertools import pairwise
 
 from ..files.runs import Run
+from . import TOO_SLOW, WRONG
 from .compare import aligned, differences, uncertainty
+from .decline import Decline, decline_of
 
 LEAST_CHANGE = 0.03
 RECENT_RUNS = 10  # whose median is the level that the next is held to
@@ -26,6 +28,10 @@ class Dated:
     def when(self) -> str:
         return self.date.strftime("%Y-%m-%d %H:%M:%S")
 
+    @property
+    def is_timed(self) -> bool:
+        return self.run.verdict in ("pass", "slow")
+
 
 @dataclass
 class Course:
@@ -34,6 +40,7 @@ class Course:
     name: str
     runs: list[Dated]
     starts: list[int]  # the first run at each level
+    decline: Decline | None
 
     def rates(self) -> list[float]:
         return [each.run.figures[self.name].rate for each in self.runs]
@@ -42,15 +49,36 @@ class Course:
         rates = self.rates()
         return [statistics.median(rates[a:b]) for a, b in pairwise([*self.starts, len(rates)])]
 
+    def loss(self) -> float:
+        """The share of its best level that it has now lost, by steps or slowly."""
+        levels = self.levels()
+        return max(1 - levels[-1] / max(levels), self.decline.loss if self.decline else 0)
 
-def series_of(runs: list[Dated]) -> list[list[Dated]]:
+
+class Series:
     """Runs of one problem on as many devices of one kind, in the order of their dates."""
-    series = defaultdict(list)
+
+    def __init__(self, runs: list[Dated]) -> None:
+        self.all = runs
+        self.app, self.title = runs[0].run.app, title_of(runs[0].run)
+        self.wrong = [each for each in runs if each.run.verdict == "wrong"]
+        self.courses = courses_of([each for each in runs if each.is_timed])
+
+
+def series_of(runs: list[Dated]) -> list[Series]:
+    alike = defaultdict(list)
     for each in sorted(runs, key=lambda each: each.date):
         run = each.run
-        problem = json.dumps(run.problem, sort_keys=True)
-        series[run.app, problem, run.hardware["device"], run.ranks].append(each)
-    return list(series.values())
+        # A run that has failed belongs with those that came to their end.
+        ended = {"finished": True} if "finished" in run.problem and not each.is_timed else {}
+        problem = json.dumps(run.problem | ended, sort_keys=True)
+        alike[run.app, problem, run.hardware["device"], run.ranks].append(each)
+    found = list(map(Series, alike.values()))
+    titles = Counter[str]()
+    for series in found:
+        titles[series.title] += 1
+        series.title += f" (problem {titles[series.title]})" * (titles[series.title] > 1)
+    return found
 
 
 def least_change(logs: list[float], uncertainties: list[float]) -> float:
@@ -78,7 +106,8 @@ def courses_of(series: list[Dated]) -> list[Course]:
         runs = [each for each in series if name in each.run.figures]
         logs = [math.log(each.run.figures[name].rate) for each in runs]
         known = [u for each in runs if (u := uncertainty(each.run, name)) is not None]
-        courses.append(Course(name, runs, starts_of(logs, least_change(logs, known))))
+        least = least_change(logs, known)
+        courses.append(Course(name, runs, starts_of(logs, least), decline_of(logs, least)))
     return courses
 
 
@@ -95,22 +124,45 @@ def change_lines(course: Course) -> list[str]:
         hardware = differences(before.run.hardware, after.run.hardware)
         lines += [f"  {key} changed then, from {x} to {y}" for key, x, y in software + hardware]
         lines += ["  nothing changed in the software that the reports name"] * (not software)
+    if decline := course.decline:
+        first, count = course.runs[decline.first], len(course.runs) - decline.first
+        lines.append(
+            f"{course.name} has declined slowly by {decline.loss:.0%} over {count} runs, since "
+            f"{first.when} ({first.name})."
+        )
     return lines
 
 
-def title_of(series: list[Dated]) -> str:
-    run = series[0].run
+def title_of(run: Run) -> str:
     keys = ["case", "size", "scaling", "level", "generate", "matrix", "solve", *run.sizes]
     settings = [f"{key} {run.problem[key]}" for key in dict.fromkeys(keys) if key in run.problem]
     return ", ".join([f"squall-{run.app}", *settings, f"on {run.ranks} x {run.hardware['device']}"])
 
 
-def text(series: list[Dated]) -> str:
-    courses = courses_of(series)
+def text(series: Series) -> str:
+    courses = series.courses
     rows = [["date (UTC)", *(course.name for course in courses), "report"]]
-    for each in series:
-        figures = [each.run.figures.get(course.name) for course in courses]
-        rows.append([each.when, *(f"{f.rate:.4g}" if f else "" for f in figures), each.name])
-    changes = [line for course in courses for line in change_lines(course)]
-    calm = "No figure has moved beyond its noise." if series[1:] else "One run shows no trend."
-    return "\n".join([title_of(series), *aligned(rows), "", *(changes or [calm])])
+    for each in series.all:
+        figures = [
+            each.run.figures.get(course.name) if each.is_timed else None for course in courses
+        ]
+        name = each.name + f" ({each.run.verdict})" * (not each.is_timed)
+        rows.append([each.when, *(f"{f.rate:.4g}" if f else "" for f in figures), name])
+    news = [line for course in courses for line in change_lines(course)]
+    for each in (each for each in series.all if not each.is_timed):
+        what = "gave a wrong answer" if each in series.wrong else "did not finish"
+        news.append(f"The run of {each.when} ({each.name}) {what}.")
+    calm = "No figure has moved beyond its noise." if series.all[1:] else "One run shows no trend."
+    return "\n".join([series.title, *aligned(rows), "", *(news or [calm])])
+
+
+def bad_news(all_series: list[Series]) -> tuple[int, str]:
+    """The exit code for the worst of it, with its cause."""
+    for each in (each for series in all_series for each in series.wrong):
+        return WRONG, f"{each.name} has a wrong answer"
+    courses = [course for series in all_series for course in series.courses]
+    if (worst := max(courses, key=Course.loss, default=None)) and worst.loss() > LEAST_CHANGE:
+        return TOO_SLOW, f"{worst.name} has lost {worst.loss():.0%}"
+    for last in (series.all[-1] for series in all_series if not series.all[-1].is_timed):
+        return 1, f"the latest run, {last.name}, did not finish"
+    return 0, ""

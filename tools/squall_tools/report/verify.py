@@ -20,8 +20,8 @@ CHECKS = {
     "accept": ["placement", "answers", "repeats", "memory", "coupled", "storage"],
 }
 BUILDS = {
-    "changed": "it is not of a release: the source differed from the commit {commit}",
-    "untagged": "it is of the unchanged commit {commit}, which is not tagged as a release",
+    "changed": "it is not of a release: its source had been changed (commit {commit})",
+    "untagged": "it is of the unchanged commit {commit}, which is not a release",
     "unknown": "it does not say whether its source was an unchanged release",
 }
 
@@ -142,7 +142,10 @@ def verify(path: Path) -> Findings:
 
 def undamaged(path: Path) -> Findings:
     """For a command that would be misled by a report that no run has written."""
-    findings = verify(path)
+    return without_damage(path, verify(path))
+
+
+def without_damage(path: Path, findings: Findings) -> Findings:
     if findings.damage:
         raise InputError(f"{path} has been changed or damaged: {findings.damage[0]}")
     return findings

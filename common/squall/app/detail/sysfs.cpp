@@ -2,7 +2,7 @@
 
 #include <squall/app/probe/counters.hpp>
 
-#include <squall/runtime/system_files.hpp>
+#include <squall/app/detail/sysfs.hpp>
 
 #include <algorithm>
 #include <cmath>
@@ -12,24 +12,7 @@
 namespace squall {
 namespace {
 
-using Path = std::filesystem::path;
-using Reading = Counters::Reading;
-
-/// The number at the start of a file.
-Reading number_in(const Path& path, double divisor = 1) {
-  std::ifstream file(path);
-  double number = 0;
-  return file >> number ? Reading(number / divisor) : std::nullopt;
-}
-
-std::vector<Path> entries_of(const Path& folder) {
-  std::error_code absent;
-  return {std::filesystem::directory_iterator(folder, absent), {}};
-}
-
-void add_to(Reading& sum, Reading term) {
-  if (term) sum = sum.value_or(0) + *term;
-}
+using namespace sysfs_files;
 
 /// The first generations have 2.5, 5 and 8 gigatransfers a second, and each later one doubles that.
 Reading pcie_generation_in(const Path& path) {
@@ -39,8 +22,6 @@ Reading pcie_generation_in(const Path& path) {
 }
 
 Reading least_of(Reading own, Reading other) { return own && other ? std::min(own, other) : own; }
-
-std::string line_in(const Path& path) { return read_after(path, "").value_or(""); }
 
 /// Each block of the chip has the file BLOCK_err_count, or with ACA the file aca_BLOCK.
 void read_errors(const Path& ras, Counters& now) {
@@ -95,6 +76,7 @@ Counters read_amdgpu(const Path& gpu, const CounterSource& smi) {
     now.watts = std::max(number_in(sensors / "power1_average", 1e6),
                          number_in(sensors / "power1_input", 1e6));
     now.watts_allowed = number_in(sensors / "power1_cap", 1e6);
+    now.watts_by_default = number_in(sensors / "power1_cap_default", 1e6);
     now.megahertz = number_in(sensors / "freq1_input", 1e6);
   }
   if (!(now.watts > 0)) {

@@ -6,6 +6,7 @@
 #include <functional>
 #include <optional>
 #include <string>
+#include <vector>
 
 namespace squall {
 
@@ -18,6 +19,17 @@ struct Counters {
   Reading corrected_errors;
   Reading uncorrected_errors;
   bool ecc_is_off = false;  ///< and so there are no such counts
+  // The same over the GPU's whole life, where it keeps them.
+  Reading lifetime_corrected_errors;
+  Reading lifetime_uncorrected_errors;
+  // The faults that NVIDIA's driver has announced since the source was made, and the last one's
+  // number. Those that a faulty program causes are left out.
+  Reading xid_events;
+  Reading last_xid;
+  // The NVLinks that are up, how often they had to be trained again, and their damaged packets.
+  Reading nvlinks;
+  Reading nvlink_recoveries;
+  Reading nvlink_errors;
   // Errors that could not be corrected in the links between GPUs, and in other parts of the chip.
   Reading link_errors;
   Reading chip_errors;
@@ -34,6 +46,7 @@ struct Counters {
   Reading celsius;
   Reading watts;
   Reading watts_allowed;
+  Reading watts_by_default;  ///< the limit with which the GPU was shipped
   Reading megahertz;
   Reading utilization;  ///< the share of the time in which a kernel runs
   /// Why the GPU's clock is held down, as a sum of the bits below.
@@ -42,6 +55,12 @@ struct Counters {
   // Errors in the host's memory, since it was started.
   Reading host_corrected_errors;
   Reading host_uncorrected_errors;
+  // The host's InfiniBand and RoCE ports that are up, and the sum of their bits a second. Then how
+  // often any of its ports has lost its link, and the errors on their cables.
+  Reading ports;
+  Reading port_bits_per_second;
+  Reading port_losses;
+  Reading port_errors;
 
   Reading joules;  ///< that the GPU has used since its driver was loaded
   /// It is the second die of a card, whose first reports the power and the energy of both.
@@ -63,6 +82,9 @@ using CounterSource = std::function<Counters()>;
 /// An NVIDIA GPU, through NVML. The library is loaded now, so a build does not need it.
 CounterSource nvml_counters(const std::string& bus_id, const std::string& library = nvml_library);
 
+/// The NVLinks of that GPU, which take much longer to read.
+CounterSource nvlink_counters(const std::string& bus_id, const std::string& library = nvml_library);
+
 /// The energy of an AMD GPU, through AMD's SMI library, which is loaded now too.
 CounterSource amd_smi_counters(const std::string& bus_id, const std::string& library);
 
@@ -72,6 +94,18 @@ CounterSource amdgpu_counters(const std::string& bus_id, const std::string& sysf
 
 /// The host's memory, through the files of Linux's EDAC drivers.
 CounterSource edac_counters(const std::string& sysfs = "/sys");
+
+/// The host's InfiniBand and RoCE ports, through the files of their drivers.
+CounterSource infiniband_counters(const std::string& sysfs = "/sys");
+
+/// The bits a second of each such port that is up. Without any, those of the Ethernet ports.
+std::vector<double> port_speeds(const std::string& sysfs = "/sys");
+
+/// Whether the host has an adapter that can send without TCP, even if its ports are down.
+bool has_rdma_adapter(const std::string& sysfs = "/sys");
+
+/// The bytes that have arrived so far on all the TCP connections that this process has open.
+double tcp_bytes_received();
 
 /// Whichever of the two sources knows this GPU.
 inline CounterSource gpu_counters(const DeviceInfo& device) {

@@ -6,7 +6,9 @@
 #include <squall_build_info.hpp>
 #include <squall_source_info.hpp>
 
+#include <cstdlib>
 #include <fstream>
+#include <map>
 #include <set>
 #include <sstream>
 
@@ -82,7 +84,36 @@ std::string version_text() {
 }
 
 std::vector<DeviceInfo> gather_devices(const Communicator& comm) {
-  return comm.gather(device_info());
+  std::vector<DeviceInfo> devices = comm.gather(device_info());
+  const std::vector<int> first_ranks = comm.gather(comm.node().broadcast(comm.rank()));
+  tell_hosts_apart(devices, comm.gather(scheduler_node_name()), first_ranks);
+  return devices;
+}
+
+std::string scheduler_node_name() {
+  const char* const name = std::getenv("SLURMD_NODENAME");
+  return name != nullptr ? name : "";
+}
+
+void tell_hosts_apart(std::vector<DeviceInfo>& devices, const std::vector<std::string>& names,
+                      const std::vector<int>& first_ranks) {
+  using Node = std::tuple<std::string, std::string, int>;
+  const auto node_of = [&](std::size_t n) {
+    return Node{devices[n].host, names[n], first_ranks[n]};
+  };
+  std::map<std::string, std::set<Node>> by_host;
+  std::map<std::string, std::set<Node>> by_name;
+  for (std::size_t rank = 0; rank < devices.size(); ++rank) {
+    by_host[devices[rank].host].insert(node_of(rank));
+    by_name[names[rank]].insert(node_of(rank));
+  }
+  for (std::size_t rank = 0; rank < devices.size(); ++rank) {
+    std::string& host = devices[rank].host;
+    if (by_host[host].size() == 1) continue;
+    const std::string& name = names[rank];
+    const bool is_own = !name.empty() && by_name[name].size() == 1;
+    host = is_own ? name : text(host, ".rank", first_ranks[rank]);
+  }
 }
 
 Machine describe_machine(const Communicator& comm, GpuAwareMode mode) {

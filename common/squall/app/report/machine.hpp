@@ -39,6 +39,14 @@ Machine describe_machine(const Communicator& comm, GpuAwareMode mode);
 /// Collective. Every rank's device on rank 0.
 std::vector<DeviceInfo> gather_devices(const Communicator& comm);
 
+/// The name by which the scheduler knows this node, or an empty string.
+std::string scheduler_node_name();
+
+/// Where several nodes have one host name, gives each the scheduler's name for it, or else adds its
+/// first rank. `first_ranks` has, for each rank, the first that shares memory with it.
+void tell_hosts_apart(std::vector<DeviceInfo>& devices, const std::vector<std::string>& names,
+                      const std::vector<int>& first_ranks);
+
 /// Core numbers in short, as in "0-3,8".
 std::string cores_text(const std::vector<int>& cores);
 

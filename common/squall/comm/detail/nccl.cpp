@@ -65,9 +65,14 @@ struct Nccl::Calls {
   Gather* all_gather = library->find<Gather>("ncclAllGather");
 };
 
+void Nccl::require_usable(const Communicator& comm) {
+  comm.all_succeed([] { load_nccl(); });
+  require_own_gpus(comm);
+}
+
 Nccl::Nccl(const Communicator& comm) : ranks_(plain_copy(comm)) {
+  require_usable(ranks_);
   ranks_.all_succeed([&] { calls_ = std::make_unique<Calls>(); });
-  require_own_gpus(ranks_);
   int version = 0;
   calls_->library->call("ncclGetVersion", &version);
   name_ = text(backend_name() == "hip" ? "RCCL " : "NCCL ", version / 10000, '.',
@@ -127,6 +132,12 @@ void Nccl::trade(const std::vector<Message>& sends, const std::vector<Message>& 
 
 void Nccl::all_gather(char* all, std::int64_t bytes, void* stream) {
   check(calls_->all_gather(all + ranks_.rank() * bytes, all, bytes, as_bytes, handle(), stream));
+}
+
+void Nccl::sum(const std::uint64_t* terms, std::uint64_t* sums, std::int64_t count, void* stream) {
+  constexpr int as_words = 5, add = 0;  // ncclUint64 and ncclSum
+  check(calls_->find<const void*, void*, std::size_t, int, int, void*, void*>("ncclAllReduce")(
+      terms, sums, count, as_words, add, handle(), stream));
 }
 
 }  // namespace squall::detail

@@ -15,6 +15,9 @@ public:
   Nccl& operator=(const Nccl&) = delete;
   ~Nccl();
 
+  /// Collective. Throws on all ranks unless each can load the library, and has a GPU of its own.
+  static void require_usable(const Communicator& comm);
+
   /// As in "NCCL 2.28.9".
   const std::string& name() const { return name_; }
   /// The same ranks in MPI, on which nothing else travels.
@@ -32,6 +35,9 @@ public:
 
   /// `all` has room for so many `bytes` of each rank, and holds this rank's in their place.
   void all_gather(char* all, std::int64_t bytes, void* stream);
+
+  /// Every rank gets the sums of all ranks' words.
+  void sum(const std::uint64_t* terms, std::uint64_t* sums, std::int64_t count, void* stream);
 
   /// Gives up what is queued, which could otherwise wait for ever. Nothing more can be sent.
   void abort();

@@ -53,7 +53,7 @@ public:
   Sorter(const Grid& grid, Index own_bins, std::int64_t most_a_rank, DefaultExec exec)
       : comm_(grid.comm()),
         exec_(std::move(exec)),
-        most_a_rank_(std::min<std::int64_t>(most_a_rank, INT_MAX)),
+        most_a_rank_(most_a_rank),
         lanes_(static_cast<int>(std::max<Index>(Keys::bins_for_ranks / comm_.size(), 1))),
         own_bins_(static_cast<int>(own_bins)),
         starts_("squall::particles::starts", comm_.size()) {

@@ -1,5 +1,6 @@
 #include <squall/runtime/detail/side_stream.hpp>
 
+#include <squall/runtime/detail/default_stream.hpp>
 #include <squall/runtime/error.hpp>
 
 #if defined(KOKKOS_ENABLE_CUDA)
@@ -148,5 +149,7 @@ void SideStream::lead(const DefaultExec& exec) {
 }
 
 #endif
+
+void* default_stream() { return stream_of(DefaultExec()); }
 
 }  // namespace squall::detail

@@ -15,7 +15,7 @@ FieldSet fields_to_store(const Setup& run, const Grid& grid, const OutputChoice&
   std::vector<FieldSet::Member> members;
   members.reserve(choice.fields.size());
   for (const OutputChoice::Field& field : choice.fields)
-    members.push_back({field.info.name, field.faces, choice.is_single && !field.is_exact,
+    members.push_back({field.info.name, field.faces, choice.is_in_floats(field),
                        field.on_device ? field.on_device : device_source(field.source)});
   return {grid, members, run.instance};
 }

@@ -126,7 +126,7 @@ void require_same_header(const NetcdfFile& file, const Setup& run, const Grid& g
   for (const OutputChoice::Field& field : choice.fields) {
     if (take(field.info.name) || !field.may_be_absent) {
       require_unchanged(file, field.info.name, field.info.units,
-                        record_dimensions(grid, field.faces), choice.is_single && !field.is_exact);
+                        record_dimensions(grid, field.faces), choice.is_in_floats(field));
     }
   }
   for (const Coordinate& coordinate : coordinates_of(run, grid, choice)) {
@@ -177,8 +177,7 @@ void define_output(NetcdfFile& file, const Setup& run, const Grid& grid,
   for (const auto& profile : choice.profiles)
     define(file, profile.info, {grid.axis(profile.axis).name});
   for (const auto& field : choice.fields)
-    define(file, field.info, record_dimensions(grid, field.faces),
-           choice.is_single && !field.is_exact);
+    define(file, field.info, record_dimensions(grid, field.faces), choice.is_in_floats(field));
   for (const VariableInfo& series : choice.series) define(file, series, {"t"});
   // It comes last in a record, so writing it extends the file. In CF's terms it is a time only if
   // it has a date.
