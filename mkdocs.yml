@@ -43,6 +43,7 @@ nav:
       - analysis.md
       - acceptance.md
       - contracts.md
+      - sign-off.md
       - judging.md
   - Performance:
       - performance.md

@@ -85,7 +85,7 @@ def test_the_example_reads_the_same_however_it_is_saved(squall, tools):
     Path("c.toml").write_bytes(("\ufeff\n" + shouted.replace("\n", "\r\n\r\n")).encode())
     contract = read_contract(Path("c.toml"))
     clean = read_contract(ROOT / "inputs/example-contract.toml")
-    assert contract == replace(clean, path=Path("c.toml")) and len(contract.clauses) == 30
+    assert contract == replace(clean, path=Path("c.toml")) and len(contract.clauses) == 34
 
     report = squall.report("accept", "--contract", "c.toml", code=1)
     promised = {clause.name: clause.promise for clause in contract.clauses}

@@ -1,7 +1,6 @@
 """A contract, as squall-judge has read it, and what that program makes of each node."""
 
-import math
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -11,7 +10,7 @@ from .quantities import QUANTITIES, Quantity, Value
 
 SIZES = ["ranks", "nodes"]
 SHARED_PARTS = ["links", "collectives", "storage"]
-Facts = Mapping[str, Value]
+Facts = dict[str, Value]
 
 
 @dataclass
@@ -54,15 +53,11 @@ class Contract:
 
     def kinds_of(self, nodes: Iterable[tuple[set[str], Facts]]) -> list[str | None]:
         """Each node has its names, and what it contains, which may be unknown."""
-        questions = ({"names": sorted(names), "facts": for_json(facts)} for names, facts in nodes)
+        questions = ({"names": sorted(names), "facts": facts} for names, facts in nodes)
         return [answer["kind"] for answer in self.ask(questions)]
 
     def judge(self, trials: Iterable[Facts]) -> list[Judgement]:
-        return [Judgement(**each) for each in self.ask({"facts": for_json(f)} for f in trials)]
-
-
-def for_json(facts: Facts) -> dict[str, Value]:
-    return {n: v if isinstance(v, str) or math.isfinite(v) else str(v) for n, v in facts.items()}
+        return [Judgement(**each) for each in self.ask({"facts": f} for f in trials)]
 
 
 def read_contract(path: Path) -> Contract:

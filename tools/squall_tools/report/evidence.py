@@ -29,6 +29,9 @@ class Evidence:
             zip(trials, contract.judge(map(self.facts_of, trials)), strict=True)
         )
         self.sound = {trial for trial in trials if trial.is_sound()}
+        self.kept = {
+            trial: self.clauses_kept_by(trial) for trial in filter(self.counts_on, self.sound)
+        }
         contents = ((node.identity.names, self.contents_of(node)) for node in nodes)
         self.kinds = dict(zip(nodes, contract.kinds_of(contents), strict=True))
 
@@ -50,7 +53,7 @@ class Evidence:
         """By its latest run. A build for CPUs sees no GPU, so one for GPUs comes first."""
         known = [outcome for _, outcome in node.outcomes() if outcome.inventory]
         known = [outcome for outcome in known if outcome.uses[0].bus_id] or known
-        return known[-1].inventory | known[-1].measured if known else {}
+        return {**known[-1].inventory, **known[-1].measured} if known else {}
 
     def clauses_for(self, node: Node) -> list[Clause]:
         return [SOUND, *(c for c in self.clauses if c.kind in (None, self.kinds[node]))]
@@ -69,9 +72,13 @@ class Evidence:
             return f"only {percent}% of its memory was tested"
         return "passed", True
 
+    def clauses_kept_by(self, trial: Trial) -> set[str]:
+        results = [*self.judged[trial].results, self.result(trial, SOUND)]
+        pairs = zip([*self.places, SOUND.name], results, strict=True)
+        return {name for name, result in pairs if not isinstance(result, str) and result[1]}
+
     def is_kept(self, trial: Trial, clause: Clause) -> bool:
-        result = self.result(trial, clause) if trial in self.sound else ""
-        return not isinstance(result, str) and result[1]
+        return clause.name in self.kept.get(trial, ())
 
     def counts_on(self, trial: Trial) -> bool:
         """A build for CPUs says nothing of the GPUs that a node has."""
@@ -100,13 +107,12 @@ class Evidence:
 
     def why_untested(self, trials: list[Trial], clause: Clause) -> str:
         """An empty string if one of these trials is evidence for the clause."""
-        why = "no run has tried it"
-        for trial in filter(self.counts_on, trials):
-            if self.is_kept(trial, clause):
+        for trial in trials:
+            if clause.name in self.kept.get(trial, ()):
                 return ""
-            result = self.result(trial, clause)
-            why = result if isinstance(result, str) else "no run has passed it to its end"
-        return why
+        last = next(filter(self.counts_on, reversed(trials)), None)
+        result = self.result(last, clause) if last else "no run has tried it"
+        return result if isinstance(result, str) else "no run has passed it to its end"
 
     def lack_of(self, node: Node, clause: Clause) -> str:
         """Why the clause has no evidence on the node and on each of its devices, or nothing."""

@@ -1,4 +1,4 @@
-"""Which failures stand, and what has cleared the others. docs/contracts.md gives the rules."""
+"""Which failures stand, and what has cleared the others. docs/sign-off.md gives the rules."""
 
 import functools
 from collections.abc import Callable, Iterable

@@ -9,7 +9,7 @@ from typing import Any
 from ..files.reports import read_report
 from ..files.runs import Report, is_number
 from . import verify
-from .outcomes import SOFTWARE, checked, outcomes_of_job, outcomes_of_rated_run
+from .outcomes import SOFTWARE, checked, finite, outcomes_of_job, outcomes_of_rated_run
 from .quantities import Value, of_parts
 from .records import Job, RatedRun
 from .verify_suite import SIZES
@@ -31,7 +31,7 @@ def tolerances_of(report: Report) -> dict[str, Value]:
         if row["check"] == "speed" and row.get("floor_percent", 0) > 30:
             found.setdefault("tolerance", float(row["floor_percent"]))
     stated = report["problem"].keys() & {"tolerance", "link_tolerance"}
-    return found | {name: float(report["problem"][name]) for name in stated}
+    return found | {name: finite(report["problem"][name]) for name in stated}
 
 
 def job_facts(report: Report, checks: dict[str, str], soaked: float) -> dict[str, Value]:
@@ -42,7 +42,7 @@ def job_facts(report: Report, checks: dict[str, str], soaked: float) -> dict[str
             problem["duration"], metrics.get("soak_seconds", math.inf), soaked
         )
     for name in metrics.keys() & {"memory_bytes_tested", "host_memory_bytes_tested"}:
-        facts[name] = float(metrics[name])
+        facts[name] = finite(metrics[name])
     # Reports without the rate of creation have timed the page cache, and not the storage.
     parts = ["links", "collectives"] + ["storage"] * ("files_created_per_second" in metrics)
     for quantity in [] if problem.get("allow_shared") else of_parts(*parts):
@@ -68,13 +68,13 @@ def job_of(path: Path, report: Report) -> Job:
     run, problem, metrics = report.get("run", {}), report["problem"], report["metrics"]
     columns = ["start", "end", "burn_least", "burn_median", "burn_most"]
     rounds = report.get("soak", [])
-    soaked = float(rounds[-1]["end"]) if rounds else 0
+    soaked = finite(rounds[-1]["end"]) if rounds else 0
     made = [check for check in report["checks"] if not check.get("skipped")]
     checks = {check["name"]: "passed" if check["passed"] else "failed" for check in made}
     finished = metrics.get("finished") is not False
     return Job(
         **in_common(path, report),
-        seconds=max(float(metrics.get("seconds", 0)), soaked),
+        seconds=max(finite(metrics.get("seconds", 0)), soaked),
         command_line=str(run.get("command_line", "")),
         verdict=str(report["verdict"]) if finished or run else "incomplete",
         headline=str(report.get("headline", "")),
@@ -82,7 +82,7 @@ def job_of(path: Path, report: Report) -> Job:
         finished=finished,
         crowded=metrics.get("core_share", 1) < CROWDED,
         shares_devices=bool(problem.get("allow_shared")),
-        planned_soak=float(problem.get("duration", 0)),
+        planned_soak=finite(problem.get("duration", 0)),
         facts=job_facts(report, checks, soaked + 1 if rounds else math.inf),
         checks=checks,
         outcomes=outcomes_of_job(report),

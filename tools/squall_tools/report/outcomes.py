@@ -13,20 +13,27 @@ AMOUNTS = {name for name, each in QUANTITIES.items() if each.key and not each.is
 RATES = {q.name for q in of_parts("rates")} | {q for q in QUANTITIES if q.startswith("soak_")}
 LINKS = {quantity.name for quantity in of_parts("links")}
 CONTENTS = {quantity.name for quantity in of_parts("contents")}
+CEILINGS = {name for name, each in QUANTITIES.items() if each.rule == "ceiling"}
 OF_THE_RUN = {"complete", "watchdog", "errors", "injection", *LIMITS}
 
 
 def checked(facts: dict[str, Any]) -> dict[str, Value]:
-    """Throws ValueError or TypeError if an amount is none."""
-    return {
-        name: float(value) if name in AMOUNTS or is_number(value) else str(value)
-        for name, value in facts.items()
-    }
+    """Throws ValueError or TypeError if an amount is none. One that is not finite becomes text."""
+    amounts = {n: float(v) for n, v in facts.items() if n in AMOUNTS or is_number(v)}
+    return {n: amounts[n] if is_number(amounts.get(n)) else str(v) for n, v in facts.items()}
+
+
+def finite(value: Any) -> float:
+    if not is_number(value):
+        raise ValueError(f"it has {value!r:.40} in place of a number")
+    return float(value)
 
 
 def take_worst(worst: dict[str, float], values: dict[str, float]) -> None:
     for name, value in values.items():
-        worst[name] = QUANTITIES[name].worst([worst[name], value]) if name in worst else value
+        old = worst.get(name)
+        if old is None or (value > old if name in CEILINGS else value < old):
+            worst[name] = value
 
 
 def sustained_in_older_report(report: Report) -> dict[int | None, dict[str, float]]:
@@ -43,7 +50,7 @@ def sustained_in_older_report(report: Report) -> dict[int | None, dict[str, floa
     def rate(load: str, rank: int | None) -> float:
         def in_round(each: Report) -> float:
             is_slowest = each.get("slowest_rank", rank) == rank
-            return float(each[f"{load}_least" if is_slowest else f"{load}_median"])
+            return finite(each[f"{load}_least" if is_slowest else f"{load}_median"])
 
         return min(statistics.fmean(map(in_round, quarter)) for quarter in quarters)
 
@@ -65,7 +72,7 @@ def measured_by_rank(report: Report) -> dict[int, dict[str, float]]:
             if name in RATES or (name in LINKS and value > 0):
                 own[name] = value
     for row in report.get("counters", []):
-        found[row["rank"]] |= {name: float(row[name]) for name in row.keys() & CONTENTS}
+        found[row["rank"]] |= {name: finite(row[name]) for name in row.keys() & CONTENTS}
     return found
 
 

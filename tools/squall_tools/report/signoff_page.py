@@ -146,6 +146,8 @@ def render(document: Document) -> str:
         SENTENCE=SENTENCES[verdict],
         HEADLINE=escape(document["headline"]),
         OBSTACLES=obstacles and f'<ul id="obstacles">{obstacles}</ul>',
+        CAUTION='<p>Before you sign, read <a href="#weaknesses">what weakens the evidence</a>.</p>'
+        * bool(document["weaknesses"]),
         WHICH=("Accepted: " if verdict == MET else "These meet every clause: ") + count,
         ACCEPTED=escape(compress([node["name"] for node in good])) or "There are none.",
         CLAUSES="".join(row(*map(c.get, columns), style=c["result"]) for c in document["clauses"]),
