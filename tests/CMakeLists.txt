@@ -159,7 +159,7 @@ squall_test_program(miniapps_test USES squall::accept squall::hpcg squall::suite
        accept/documents_test.cpp accept/inventory_test.cpp
        accept/links_test.cpp accept/soak_test.cpp accept/speed_test.cpp accept/stall_test.cpp
        miniapps/hpcg_test.cpp miniapps/spmv_test.cpp miniapps/squaresum_test.cpp miniapps/suite_test.cpp)
-target_link_options(miniapps_test PRIVATE LINKER:--wrap=ncmpi_get_vara_all)
+target_link_options(miniapps_test PRIVATE LINKER:--wrap=ncmpi_get_vara_all,--wrap=ncmpi_open)
 squall_test(accept.detectors miniapps_test Accept.*)
 squall_test(accept.phases miniapps_test AcceptRanks.* RANKS 3)
 squall_test(accept.fleets miniapps_test AcceptFleets.* LONG)

@@ -16,6 +16,8 @@ namespace {
 bool damage_reads = false;
 bool damage_all_to_all = false;
 bool damage_sums = false;
+int ranks_of_last_open = 0;
+MPI_Offset last_block_read = -1;
 
 }  // namespace
 
@@ -28,7 +30,17 @@ int damaged_read(int file, int variable, const MPI_Offset* start, const MPI_Offs
                  void* values, MPI_Offset size, MPI_Datatype type) {
   const int status = real_read(file, variable, start, count, values, size, type);
   if (damage_reads) *static_cast<char*>(values) ^= 1;
+  last_block_read = start[0];
   return status;
+}
+
+using Open = int(MPI_Comm, const char*, int, MPI_Info, int*);
+Open real_open asm("__real_ncmpi_open");
+Open watched_open asm("__wrap_ncmpi_open");
+
+int watched_open(MPI_Comm comm, const char* path, int mode, MPI_Info hints, int* file) {
+  MPI_Comm_size(comm, &ranks_of_last_open);
+  return real_open(comm, path, mode, hints, file);
 }
 
 // Through MPI's profiling interface, these take the place of MPI's own calls.
@@ -95,6 +107,12 @@ TEST(AcceptRanks, OneWrongBitInStorageIsTheFileSystemsFault) {
   damage_reads = true;
   EXPECT_EQ(result_of_phase("storage", world()), "wrong ?");
   damage_reads = false;
+}
+
+TEST(AcceptRanks, EachRankReadsAnothersBlockWithoutAnAggregator) {
+  EXPECT_EQ(result_of_phase("storage", world()), "pass");
+  EXPECT_EQ(ranks_of_last_open, 1);
+  EXPECT_EQ(last_block_read, (world().rank() + world().size() / 2) % world().size());
 }
 
 TEST(AcceptRanks, TheCollectivesAreVerified) {

@@ -1,25 +1,30 @@
 """The sign-off against the truth of 2,000 made-up machines."""
 
 import functools
+import json
+import random
 import sys
 from collections import Counter
 from pathlib import Path
 
 from conftest import FULL_SIZE, ROOT
-from fleets import save
+from fleets import CONTRACT, day, fail, job, save, suite
 from machines import Machine
 
 sys.path.insert(0, str(ROOT / "tools"))
 from squall_tools.report import InputError  # noqa: E402
 from squall_tools.report.campaign import read_runs  # noqa: E402
 from squall_tools.report.contract import read_contract  # noqa: E402
+from squall_tools.report.fleet import join  # noqa: E402
 from squall_tools.report.ledger import Ledger  # noqa: E402
 from squall_tools.report.signoff import SignOff  # noqa: E402
+from squall_tools.report.signoff_document import document_of  # noqa: E402
+from squall_tools.report.signoff_page import render  # noqa: E402
 
 
 @functools.cache
 def contract_of(text):
-    path = Path(f"{hash(text)}.toml")
+    path = Path(f"{hash(text)}.toml").resolve()
     path.write_text(text)
     return read_contract(path)
 
@@ -48,3 +53,28 @@ def test_a_machine_is_signed_if_and_only_if_it_is_good_and_fully_tried(squall, t
         seen[deserves, "is healthy"] += all(map(machine.is_healthy, machine.cards))
     assert wrong == []
     assert len(seen) == 6 and min(seen.values()) > 80, seen
+
+
+def leaves(value):
+    """Each container in a report, with each of its keys."""
+    for key in value if isinstance(value, dict) else range(len(value)):
+        yield value, key
+        if isinstance(value[key], dict | list):
+            yield from leaves(value[key])
+
+
+def test_a_damaged_report_is_judged_or_refused_with_one_message(squall, tools):
+    choose, refused = random.Random(1), 0
+    contract = contract_of(CONTRACT + "[suite]\nversion = 1\nsize = 'large'\nnodes = 1\nscore = 1")
+    for _ in range(300):
+        reports = [fail(job(["a"]), "a"), job(["a"], day(1)), suite(["a"], day(2))]
+        holder, key = choose.choice(list(leaves(choose.choice(reports[:2] * 3 + reports))))
+        holder[key] = choose.choice([None, "nan", "x", -1, 0, 1e308, [], {}, True])
+        try:
+            ledger = Ledger(read_runs(save(reports), verified=True), ["a"])
+            document = document_of(SignOff(contract, ledger))
+        except InputError:
+            refused += 1
+            continue
+        assert render(json.loads(json.dumps(document, allow_nan=False))) and join(ledger, True)
+    assert 30 < refused < 270

@@ -1,6 +1,7 @@
 """The command line of squall-report."""
 
 import argparse
+import gc
 import io
 import sys
 from typing import NoReturn
@@ -25,6 +26,7 @@ def parse() -> argparse.Namespace:
 def main() -> int:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
+    gc.disable()  # It would walk through all the reports that have been read, again and again.
     try:
         args = parse()
         return (results.COMMANDS | campaign.COMMANDS)[args.command](args)

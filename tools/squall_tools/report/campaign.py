@@ -1,7 +1,6 @@
 """The commands of squall-report that take the reports of an acceptance campaign."""
 
 import argparse
-import gc
 import json
 import os
 import sys
@@ -78,7 +77,6 @@ def add_commands(commands: Any) -> None:
 
 def read_runs(paths: list[Path], verified: bool) -> list[Job | RatedRun]:
     """A report that is given twice, under any name, counts once."""
-    gc.disable()  # It would walk through all that has been read, again and again.
     runs: dict[str, Job | RatedRun] = {}
     for path in {path.resolve(): path for path in paths}.values():
         if run := read_job_or_rated_run(path, verified):
