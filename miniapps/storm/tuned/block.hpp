@@ -39,22 +39,21 @@ struct Block {
   int sz;  ///< the stride of z
   int sy;  ///< the stride of y
 
-  /// Fields start on a boundary of this many values.
-  static constexpr int alignment = ExecTraits<>::is_gpu ? 32 : 8;
+  /// Rows start on a boundary of this many values, which on a GPU is that of a cache line.
+  static int alignment(const Problem& problem) {
+    return !ExecTraits<>::is_gpu ? 8 : problem.is_single ? 32 : 16;
+  }
 
-  /// On a GPU, each row starts with a cache line of 128 bytes.
   static double row_length(const Problem& problem, double nx) {
-    const double values = ExecTraits<>::is_gpu ? 128 / problem.value_bytes() : alignment;
-    return std::ceil((nx + 2 * ghost_cells) / values) * values;
+    return std::ceil((nx + 2 * ghost_cells) / alignment(problem)) * alignment(problem);
   }
 
   /// The values of one field. The spare ones keep two fields out of the same sets of a cache.
   static double field_size(const Problem& problem, double nx, double ny) {
     const double slabs = problem.spans(along_y) ? ny + 2 * ghost_cells : 1;
-    const double values =
-        row_length(problem, nx) * static_cast<double>(problem.nz + 1) * slabs + alignment;
-    return std::ceil(values / 512) * 512 +
-           (ExecTraits<>::is_gpu ? 384 / problem.value_bytes() : 48);
+    const double rows = static_cast<double>(problem.nz + 1) * slabs;
+    const double values = row_length(problem, nx) * rows + alignment(problem);
+    return std::ceil(values / 512) * 512 + std::max(48, 3 * alignment(problem));
   }
 
   static Block of(const Problem& problem, const Grid& grid) {
@@ -68,7 +67,9 @@ struct Block {
   }
 
   /// The values of a field that come before the block's first cell.
-  Index before_first() const { return alignment + Index{ghost_cells} * sy; }
+  Index before_first(const Problem& problem) const {
+    return alignment(problem) + Index{ghost_cells} * sy;
+  }
 
   KOKKOS_FORCEINLINE_FUNCTION Index at(int k, int j, int i) const {
     return Index{j} * sy + Index{k} * sz + i;

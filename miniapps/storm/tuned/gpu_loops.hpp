@@ -16,16 +16,13 @@ public:
   static constexpr int wide = 32;
   static constexpr int high = 4;
   static constexpr int deep = team_size / wide / high;
-  /// A region may start among the ghosts, where a store of floats would fill only part of a sector.
-  static constexpr int aligned = sizeof(Real) == 4 ? wide : 1;
 
   Bricks(const Block& block, const Level<Real>* levels, const Region& region)
       : block_(block),
         levels_(levels),
         range_(region.all),
         hole_(region.hole),
-        first_(range_.x0 & -aligned),
-        across_((range_.x0 + range_.nx - first_ + wide - 1) / wide),
+        across_((skipped() + range_.nx + wide - 1) / wide),
         up_((block.nz + high - 1) / high),
         by_across_(across_),
         by_up_(up_) {}
@@ -41,18 +38,25 @@ public:
     const auto own = static_cast<std::uint32_t>(thread) % team_size;
     const std::uint32_t row = by_across_.quotient(brick);
     const std::uint32_t slab = by_up_.quotient(row);
-    const int i = first_ + static_cast<int>((brick - row * across_) * wide + own % wide);
+    const int i = static_cast<int>((brick - row * across_) * wide + own % wide) - skipped();
     const auto k = static_cast<int>((row - slab * up_) * high + own / wide % high);
-    const int j = range_.y0 + static_cast<int>(slab * deep + own / wide / high);
-    if (range_.has(j, i) && k < block_.nz && !hole_.has(j, i)) work(levels_[k], block_.at(k, j, i));
+    const auto j = static_cast<int>(slab * deep + own / wide / high);
+    if (i >= 0 && i < range_.nx && j < range_.ny && k < block_.nz &&
+        !hole_.has(range_.y0 + j, range_.x0 + i))
+      work(levels_[k], block_.at(k, range_.y0 + j, range_.x0 + i));
   }
 
 private:
+  /// A region may start among the ghosts, where a store of floats would fill only part of a sector.
+  /// So their bricks start so many columns earlier.
+  KOKKOS_FORCEINLINE_FUNCTION int skipped() const {
+    return sizeof(Real) == 4 ? range_.x0 & (wide - 1) : 0;
+  }
+
   Block block_;
   const Level<Real>* levels_;
   Columns range_;
   Columns hole_;
-  int first_;
   std::uint32_t across_;
   std::uint32_t up_;
   Divider<std::uint32_t> by_across_;

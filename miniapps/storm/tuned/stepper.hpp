@@ -91,7 +91,7 @@ private:
 
   Table share_out_memory() const {
     Index taken = 0;
-    return {[&] { return memory_.data() + taken++ * field_size() + block_.before_first(); },
+    return {[&] { return memory_.data() + taken++ * field_size() + block_.before_first(problem_); },
             problem_};
   }
 

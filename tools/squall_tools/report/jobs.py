@@ -19,7 +19,8 @@ CROWDED = 0.85
 
 
 def size_of(report: Report) -> dict[str, Value]:
-    return checked({"ranks": report["machine"]["ranks"], "nodes": len(report["machine"]["hosts"])})
+    machine = report["machine"]
+    return {"ranks": finite(machine["ranks"]), "nodes": float(len(machine["hosts"]))}
 
 
 def tolerances_of(report: Report) -> dict[str, Value]:

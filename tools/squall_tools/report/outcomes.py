@@ -9,7 +9,7 @@ from .quantities import QUANTITIES, Value, of_parts
 from .records import LIMITS, UNNAMED, Outcome, Use
 
 SOFTWARE = ["version", "commit", "compiler", "kokkos", "mpi", "pnetcdf", "backend"]
-AMOUNTS = {name for name, each in QUANTITIES.items() if each.key and not each.is_text}
+AMOUNTS = {name for name, each in QUANTITIES.items() if each.key and not each.is_text} | {"threads"}
 RATES = {q.name for q in of_parts("rates")} | {q for q in QUANTITIES if q.startswith("soak_")}
 LINKS = {quantity.name for quantity in of_parts("links")}
 CONTENTS = {quantity.name for quantity in of_parts("contents")}
@@ -18,9 +18,8 @@ OF_THE_RUN = {"complete", "watchdog", "errors", "injection", *LIMITS}
 
 
 def checked(facts: dict[str, Any]) -> dict[str, Value]:
-    """Throws ValueError or TypeError if an amount is none. One that is not finite becomes text."""
-    amounts = {n: float(v) for n, v in facts.items() if n in AMOUNTS or is_number(v)}
-    return {n: amounts[n] if is_number(amounts.get(n)) else str(v) for n, v in facts.items()}
+    """Throws ValueError if an amount is none."""
+    return {n: finite(v) if n in AMOUNTS or is_number(v) else str(v) for n, v in facts.items()}
 
 
 def finite(value: Any) -> float:
