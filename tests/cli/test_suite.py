@@ -41,7 +41,7 @@ def test_eight_ranks_share_the_problems_of_one(squall):
     report = squall.report("suite", "--repeats", 1, "--scaling", "strong", ranks=8)
     expect_a_whole_score(report)
     expect_no_fault_but_those_of_a_test(squall)
-    alone = json.loads((ROOT / "results/cpu-small.json").read_text())
+    alone = json.loads((ROOT / "tests/stored/suite-2.json").read_text())
     figures = {figure["name"]: figure for figure in report["figures"]}
     for theirs in alone["figures"]:
         ours = figures[theirs["name"]]

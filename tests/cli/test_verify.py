@@ -10,7 +10,7 @@ import pytest
 from campaigns import write_run
 from conftest import ROOT
 
-SUITE = ROOT / "results/cpu-small.json"
+SUITE = ROOT / "tests/stored/suite-2.json"
 OLD = ROOT / "tests/stored/suite-1.json"
 WEATHER = ROOT / "tests/stored/weather-1.json"
 ACCEPT = ROOT / "tests/stored/accept-1.json"
@@ -135,3 +135,10 @@ def test_an_archive_proves_by_its_hash_that_it_is_a_release(squall):
     assert state() == "release"
     kernel.write_bytes(kernel.read_bytes().replace(b"1.99", b"1.98"))
     assert state() == "changed"
+
+
+def test_the_shipped_reports_are_of_a_release_and_have_scores_to_compare(squall):
+    paths = list(ROOT.glob("results/*.json"))
+    assert squall.run("report", "verify", *paths).stdout.count(": a valid result\n") == len(paths)
+    for card in "h100", "h200":
+        assert "\nscore " in squall.run("report", "compare", f"{card}-small", "cpu-small").stdout
