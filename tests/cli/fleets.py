@@ -105,12 +105,12 @@ def renamed(report, old, new):
 
 
 def suite(hosts, date=None, size="large", **changes):
-    """A valid report of version 1 of the suite, on all the GPUs of these hosts."""
+    """A valid report of version 1 of the suite, with `hosts` as for a job."""
     name = {"large": "suite-1-large", "small": "suite-1"}[size]
     report = json.loads((ROOT / f"tests/stored/{name}.json").read_text())
-    used = devices({host: cards(host) for host in hosts})
+    used = devices(hosts if isinstance(hosts, dict) else {host: cards(host) for host in hosts})
     report["run"] = {"date": date or day(1)}
-    report["machine"] |= BUILD | {"hosts": hosts, "ranks": len(used), "devices": used}
+    report["machine"] |= BUILD | {"hosts": list(hosts), "ranks": len(used), "devices": used}
     report["machine"]["source"] = changes.pop("source", "release")
     return report | changes
 

@@ -280,6 +280,40 @@ def test_a_changed_source_is_shown_and_a_wrong_suite_blocks(sign):
     )
 
 
+def test_only_the_same_gpu_clears_a_wrong_suite(sign):
+    def on(slot, number, **how):
+        return suite({"gpu07": cards("gpu07", [slot])}, day(number), **how)
+
+    reports = [*fleet(), on(2, 1, verdict="wrong")]
+    assert list(not_accepted(sign("missed", [*reports, on(0, 2)]))) == ["gpu07"]
+    sign("met", [*reports, on(2, 2)])
+    sign("missed", [*reports, on(2, 2)], *LISTED, "--every-failure")
+    sign("met", [*reports, job({"gpu07": cards("gpu07") | {2: uuid("new")}}, day(2))])
+
+
+@pytest.mark.parametrize("first", ["gpu07", "spare"])
+def test_a_wrong_suite_follows_its_gpu_to_another_node(sign, first):
+    card = cards(first, [2])
+    moved = {first: cards(first) | cards("gpu08", [2]), "gpu08": cards("gpu08") | card}
+    reports = [*fleet(), suite({first: card}, day(1), verdict="wrong"), job(moved, day(2))]
+    reports.append(suite({first: moved[first]}, day(3)))
+    assert list(not_accepted(sign("missed", reports))) == ["gpu08"]
+    cleared = sign("met", [*reports, suite({"gpu08": card}, day(4))])["cleared"]
+    assert "gpu08" in [each["node"] for each in cleared]
+
+
+def test_only_the_same_gpu_clears_a_low_score(sign):
+    slow = suite({"gpu07": cards("gpu07", [2])})
+    promise = f"ranks = 1\nscore = {slow['metrics']['score'] / 2}"
+    contract = CONTRACT + SCORE.replace("nodes = 2\nscore = 1", promise)
+    for part in slow["metrics"], *slow["figures"]:
+        for name in part.keys() & {"score", "rate", "flops_per_second", "bytes_per_second"}:
+            part[name] /= 4
+    for slot, verdict in (0, "missed"), (2, "met"):
+        repeat = suite({"gpu07": cards("gpu07", [slot])}, day(2))
+        sign(verdict, [*fleet(), slow, repeat], contract=contract)
+
+
 def test_each_figure_of_the_suite_can_be_promised(sign):
     reports = [*fleet(), suite(NODES[:2])]
     rate = next(each["rate"] for each in reports[2]["figures"] if each["name"] == "cg") / 1e9

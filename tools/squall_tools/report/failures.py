@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 
 from .ledger import Device, Ledger, Node, Trial
 from .quantities import Quantity, quantity_of
-from .records import UNNAMED, Job, RatedRun, Run
+from .records import UNNAMED, Job, Run
 
 # The gaps in per cent that squall-accept allows by itself, for devices and for links.
 TOLERANCE, CROWDED_TOLERANCE, LINK_TOLERANCE = 6, 30, 30
@@ -191,31 +191,3 @@ class Standings:
         if swap and not is_of_the_place and self.is_replaced(failed):
             return Clearance(node, failed.run, failure.reason, swap, None)
         return None
-
-    def clears_wrong_run(self, wrong: RatedRun, own: set[Node], runs: list[RatedRun]) -> bool:
-        """Such a run names no rank. So all of its own nodes must repeat it, or all its GPUs go."""
-        reason = f"a run of squall-{wrong.app} gave a wrong answer"
-        for run in runs if self.may_clear else []:
-            if (
-                (run.app, run.verdict, run.breach) == (wrong.app, "pass", "")
-                and self.ledger.clocks.precedes(wrong, run)
-                and run.size >= wrong.size
-                and float(run.facts["ranks"]) / len(run.outcomes)
-                >= float(wrong.facts["ranks"]) / len(wrong.outcomes)
-                and own <= self.ledger.nodes_in(run)
-            ):
-                self.cleared += (
-                    Clearance(n, wrong, reason, "it has passed a repeat", run) for n in own
-                )
-                return True
-        trials = [trial for node in own for trial in node.trials if trial.run is wrong]
-        if not (
-            self.may_clear
-            and {t.node for t in trials} == own
-            and all(map(self.is_replaced, trials))
-        ):
-            return False
-        self.cleared += (
-            Clearance(node, wrong, reason, "its GPUs were replaced", None) for node in own
-        )
-        return True

@@ -30,6 +30,7 @@ class Device:
 @dataclass(eq=False, slots=True)
 class Node:
     identity: Identity
+    runs: list[Run] = field(default_factory=list)
     trials: list["Trial"] = field(default_factory=list)
     devices: list[Device] = field(default_factory=list)  # that it may have now
     unseen: int = 0  # how many of its GPUs no report shows
@@ -110,6 +111,7 @@ class Ledger:
 
     def enter(self, run: Run, outcome: Outcome) -> None:
         node = self.node_of[outcome]
+        node.runs.append(run)
         for use in (use for use in outcome.uses if use.uuid or isinstance(run, Job)):
             device = self.devices[use.uuid or (node, use.slot)]
             trial = Trial(run, outcome, use, node, device)

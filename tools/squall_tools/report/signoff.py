@@ -1,14 +1,16 @@
 """Holds a whole campaign to a contract. A clause is met only where there is evidence for it."""
 
+import functools
 from collections import Counter
 from dataclasses import dataclass, field
 
 from ..files.hostlist import compress
 from .contract import Clause, Contract
 from .evidence import SOUND, Evidence
-from .failures import Clearance, Failure, Standings, failed_checks
+from .failures import Failure, Standings, failed_checks
 from .jobs import RATED
 from .ledger import Ledger, Node
+from .ratings import RatedFailure, is_valid, repeats_rightly
 from .records import LIMITS, Job, RatedRun
 from .rulings import MET, MISSED, UNTESTED, Ruling, Tally, worst_of
 
@@ -42,7 +44,7 @@ class SignOff:
         ]
         self.own = set(self.nodes)
         self.rated_runs = [run for run in ledger.runs if isinstance(run, RatedRun)]
-        self.scores: list[RatedRun] = []  # that a clause rests on
+        self.scores: set[RatedRun] = set()  # that a clause rests on
         self.evidence = Evidence(contract, ledger, self.nodes)
         self.standings = Standings(ledger, may_clear, self.evidence.is_tried)
         self.standings.add(f for f in failed_checks(ledger, self.own) if f.test not in LIMITS)
@@ -108,6 +110,9 @@ class SignOff:
             ruling.why_untested = few
         return ruling
 
+    def failure_of(self, run: RatedRun) -> RatedFailure:
+        return RatedFailure(self.standings, self.own, run)
+
     def rule_on_rating(self, clause: Clause) -> Ruling:
         """A rating is one figure of the whole machine, so no share of the nodes excuses it."""
         ruling = Ruling(
@@ -116,36 +121,22 @@ class SignOff:
         if clause.quantity.part == "suite" and "version" not in clause.conditions:
             ruling.why_untested = "[suite] has no version, and scores of two versions are unlike"
             return ruling
-        runs = [
-            run
-            for run in self.rated_runs
-            if (run.app, run.verdict, run.breach) == (clause.quantity.part, "pass", "")
-            and self.ledger.nodes_in(run) <= self.own
-        ]
+        valid = (run for run in self.rated_runs if is_valid(run, clause.quantity.part))
+        runs = [run for run in valid if self.ledger.nodes_in(run) <= self.own]
         place = self.contract.clauses.index(clause)
         results = (each.results[place] for each in self.contract.judge(run.facts for run in runs))
         scores = {run: r for run, r in zip(runs, results, strict=True) if not isinstance(r, str)}
-        passes = [run for run, (_, is_kept) in scores.items() if is_kept]
-        for run in [run for run in scores if run not in passes and self.standings.may_clear]:
-            nodes = self.ledger.nodes_in(run)
-            for repeat in passes:
-                if self.ledger.clocks.precedes(run, repeat) and nodes <= self.ledger.nodes_in(
-                    repeat
-                ):
-                    reason = (
-                        f"{clause.quantity.words} is {clause.quantity.text(scores.pop(run)[0])}"
-                    )
-                    how = "it has passed a repeat"
-                    self.standings.cleared += (
-                        Clearance(n, run, reason, how, repeat) for n in nodes
-                    )
-                    break
+        passes = {run for run, (_, is_kept) in scores.items() if is_kept}.__contains__
+        for run, (value, is_kept) in list(scores.items()):
+            reason = f"{clause.quantity.words} is {clause.quantity.text(value)}"
+            if not is_kept and not self.failure_of(run).settle(reason, passes, may_replace=False):
+                del scores[run]
         result = MET if all(is_kept for _, is_kept in scores.values()) else MISSED
         used = {node for run in scores for node in self.ledger.nodes_in(run)}
         for node in (node for node in self.nodes if node in used):
             ruling.tally.add(node.name, result)
         ruling.values = [value for value, _ in scores.values()]
-        self.scores += scores
+        self.scores.update(scores)
         return ruling
 
     def find_wrong_answers(self) -> list[str]:
@@ -158,11 +149,13 @@ class SignOff:
             else []
         )
         for run in self.rated_runs:
-            own = self.ledger.nodes_in(run) & self.own
-            is_wrong = run.verdict == "wrong" and not run.injected
-            if own and is_wrong and not self.standings.clears_wrong_run(run, own, self.rated_runs):
+            if run.verdict != "wrong" or run.injected:
+                continue
+            passes = functools.partial(repeats_rightly, run)
+            reason = f"a run of squall-{run.app} gave a wrong answer"
+            if blocked := self.failure_of(run).settle(reason, passes, may_replace=True):
                 found.append(f"a wrong answer of squall-{run.app} in {run.file} is not cleared")
-                for node in own:
+                for node in blocked:
                     self.results[node].add(MISSED, found[-1])
         return found
 
