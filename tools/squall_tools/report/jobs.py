@@ -71,7 +71,7 @@ def job_of(path: Path, report: Report) -> Job:
     rounds = report.get("soak", [])
     soaked = finite(rounds[-1]["end"]) if rounds else 0
     made = [check for check in report["checks"] if not check.get("skipped")]
-    checks = {check["name"]: "passed" if check["passed"] else "failed" for check in made}
+    checks = {str(check["name"]): "passed" if check["passed"] else "failed" for check in made}
     finished = metrics.get("finished") is not False
     return Job(
         **in_common(path, report),

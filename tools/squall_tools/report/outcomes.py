@@ -141,7 +141,7 @@ def add_blame(report: Report, found: dict[str, Outcome], uses: dict[int, Use]) -
         named = {check for check in failed if f"; {check}: " in reason}
         uses[suspect["rank"]].blamed_for |= named or failed
     placed = {c for each in found.values() for c in each.failed_checks | each.unfinished_checks}
-    failed = {c["name"] for c in report["checks"] if not c["passed"] and not c.get("skipped")}
+    failed = {str(c["name"]) for c in report["checks"] if not c["passed"] and not c.get("skipped")}
     unplaced = failed - placed - OF_THE_RUN
     for outcome in found.values():
         if outcome.suspect and not any(use.blamed_for for use in outcome.uses):
