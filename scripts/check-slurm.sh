@@ -53,8 +53,13 @@ use_prolog
 timeout 120 srun --mpi=pmix "$bin/squall-accept" --quiet --report passed.json ||
   die "a job could not run and pass on a healthy node"
 # Four GPUs in turn take longer than srun would wait without PrologFlags=Alloc, which is 6 s here.
-# shellcheck disable=SC2016 # The new script expands its own argument.
-printf '#!/bin/sh\necho "$1" >>"%s/devices"; sleep 2.5\n' "$work" >slow-accept && chmod +x slow-accept
+cat >slow-accept <<SCRIPT
+#!/bin/sh
+echo "\$1" >>"$work/devices"
+echo '{"bus_id": "0000:01:00.0"}' >report.json
+sleep 2.5
+SCRIPT
+chmod +x slow-accept
 sed -i "s|SQUALL_ACCEPT=[^ ]*|SQUALL_GPUS=4 SQUALL_ACCEPT=$work/slow-accept|" prolog
 timeout 120 srun true || die "a job has failed after a long prolog"
 [ "$(sort -u devices | wc -l)" = 4 ] || die "the prolog has not checked four GPUs"
