@@ -27,5 +27,5 @@ configure lint
 # What CMake generates from the headers and the manual is left out.
 sed -n 's/^ *"file": "\(.*\)",\?$/\1/p' build/lint/compile_commands.json |
   grep -vE 'verify_interface_header_sets|doc_examples|precompiled' |
-  xargs -d '\n' -n 1 -P "$(job_count)" "$tidy" -p build/lint --quiet \
+  with_huge_pages xargs -d '\n' -n 1 -P "$(job_count)" "$tidy" -p build/lint --quiet \
     --extra-arg=-Wno-unknown-warning-option 2> >(grep -v 'warnings\? generated' >&2)

@@ -221,7 +221,9 @@ target_compile_options(failing_writes PRIVATE -Wall -Wextra)
 target_link_libraries(failing_writes PRIVATE ${CMAKE_DL_LIBS})
 list(APPEND environment SQUALL_FAILING_WRITES=$<TARGET_FILE:failing_writes>
      SQUALL_NETCDF4=${NetCDFC_FOUND} SQUALL_LIBARCHIVE=${LibArchive_FOUND}
-     SQUALL_UDUNITS=${UDUNITS2_FOUND} SQUALL_SYCL=${Kokkos_ENABLE_SYCL})
+     SQUALL_UDUNITS=${UDUNITS2_FOUND} SQUALL_SYCL=${Kokkos_ENABLE_SYCL}
+     # This halves the start of a tool. scripts/check-install.sh leaves them to find a Python.
+     SQUALL_PYTHON=${SQUALL_TEST_PYTHON})
 file(GLOB topics CONFIGURE_DEPENDS cli/test_*.py)
 list(TRANSFORM topics REPLACE ".*/test_(.*)\\.py" "\\1")
 foreach(topic IN LISTS topics)

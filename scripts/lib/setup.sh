@@ -81,10 +81,13 @@ job_count() {
   echo "${CMAKE_BUILD_PARALLEL_LEVEL:-$((cores < 8 ? cores : 8))}"
 }
 
+# A compiler is 5 to 10% faster if its heap has huge pages.
+with_huge_pages() { GLIBC_TUNABLES=${GLIBC_TUNABLES:-glibc.malloc.hugetlb=1} "$@"; }
+
 # build FOLDER [TARGET...]
 build() {
   local folder=$1
   shift
   say "Building ${*:-everything}"
-  cmake --build "$SQUALL_ROOT/build/$folder" --parallel "$(job_count)" --target "${@:-all}"
+  with_huge_pages cmake --build "$SQUALL_ROOT/build/$folder" --parallel "$(job_count)" --target "${@:-all}"
 }
