@@ -266,6 +266,28 @@ def test_a_score_counts_only_from_the_machines_own_nodes(sign):
     assert weakness(document, "nodes that are not the machine") == "job-2.json"
 
 
+@pytest.mark.parametrize(("replaced", "verdict"), [(3, "met"), (4, "untested"), (8, "untested")])
+def test_a_score_counts_only_while_most_of_its_gpus_are_in_the_machine(sign, replaced, verdict):
+    earlier = {host: cards(host) for host in NODES[:2]}
+    for n in range(replaced):
+        earlier[NODES[n // 4]][n % 4] = uuid("since replaced", n)
+    reports = [suite(earlier, day(0)), *fleet(date=day(1))]
+    document = sign(verdict, reports, contract=CONTRACT + SCORE)
+    words = "have since been replaced" if verdict == "met" else "have left the machine"
+    assert weakness(document, words) == "job-0.json"
+
+
+@pytest.mark.parametrize(("replaced", "verdict"), [(3, "met"), (4, "untested")])
+def test_so_does_a_collective_of_the_gpus(sign, replaced, verdict):
+    pair, new = job(NODES[:2]), cards("gpu01", range(replaced), "new")
+    pair["metrics"] |= {"all_reduce_bytes_per_second": 2e9, "nccl_all_reduce_bytes_per_second": 2e9}
+    reports = [pair, job({"gpu01": cards("gpu01") | new}, day(1))]
+    contract = CONTRACT + "[collectives]\nnodes = 2\n{}all_reduce_gb_per_s = 1"
+    sign("met", reports, "--nodes", "gpu[01-02]", contract=contract.format(""))
+    document = sign(verdict, reports, "--nodes", "gpu[01-02]", contract=contract.format("nccl_"))
+    assert ("GPUs have left the machine" in str(document["obstacles"])) == (verdict != "met")
+
+
 def test_a_changed_source_is_shown_and_a_wrong_suite_blocks(sign):
     contract = "nodes_percent = 50\n" + CONTRACT + SCORE
     reports = [*fleet(), suite(NODES[:2], source="changed")]

@@ -13,6 +13,11 @@ from .records import Job
 # Every node must pass a run, whatever the contract says.
 SOUND = Clause(Quantity("", "the acceptance test", part="require"), "every node", "no check fails")
 SPEEDS = ("rates", "links", "collectives", "storage")
+GPUS_HAVE_LEFT = "half or more of the run's GPUs have left the machine"
+
+
+def is_of_all_gpus(quantity: Quantity) -> bool:
+    return quantity.part == "collectives" and quantity.name.startswith(("device_", "nccl_"))
 
 
 class Evidence:
@@ -21,6 +26,7 @@ class Evidence:
         self.places = {c.name: n for n, c in enumerate(contract.clauses)}
         self.clauses = [c for c in contract.clauses if c.quantity.part not in RATED]
         self.required = [c.quantity.name for c in self.clauses if c.quantity.part == "require"]
+        self.of_all_gpus = {c.name for c in self.clauses if is_of_all_gpus(c.quantity)}
         self.speeds = {name for name, each in QUANTITIES.items() if each.part in SPEEDS}
         self.unasked = self.speeds - {clause.quantity.name for clause in self.clauses}
         trials = [t for n in ledger.nodes for t in n.trials if isinstance(t.run, Job)]
@@ -29,6 +35,8 @@ class Evidence:
             zip(trials, contract.judge(map(self.facts_of, trials)), strict=True)
         )
         self.sound = {trial for trial in trials if trial.is_sound()}
+        machine = set(nodes)
+        self.outdated = {run for run in ledger.runs if ledger.has_lost_its_gpus(run, machine)}
         self.kept = {
             trial: self.clauses_kept_by(trial) for trial in filter(self.counts_on, self.sound)
         }
@@ -75,7 +83,8 @@ class Evidence:
     def clauses_kept_by(self, trial: Trial) -> set[str]:
         results = [*self.judged[trial].results, self.result(trial, SOUND)]
         pairs = zip([*self.places, SOUND.name], results, strict=True)
-        return {name for name, result in pairs if not isinstance(result, str) and result[1]}
+        kept = {name for name, result in pairs if not isinstance(result, str) and result[1]}
+        return kept - self.of_all_gpus if trial.run in self.outdated else kept
 
     def is_kept(self, trial: Trial, clause: Clause) -> bool:
         return clause.name in self.kept.get(trial, ())
@@ -110,6 +119,8 @@ class Evidence:
         for trial in trials:
             if clause.name in self.kept.get(trial, ()):
                 return ""
+        if clause.name in self.of_all_gpus and any(t.run in self.outdated for t in trials):
+            return GPUS_HAVE_LEFT
         last = next(filter(self.counts_on, reversed(trials)), None)
         result = self.result(last, clause) if last else "no run has tried it"
         return result if isinstance(result, str) else "no run has passed it to its end"

@@ -99,6 +99,7 @@ class Ledger:
         self.node_of = {outcome: nodes[identity] for outcome, identity in identities.of.items()}
         self._nodes_in = {run: {self.node_of[each] for each in run.outcomes} for run in runs}
         self.devices: dict[object, Device] = defaultdict(Device)
+        self.trials_in: dict[Run, list[Trial]] = {run: [] for run in runs}
         for run in self.runs:
             for outcome in run.outcomes:
                 self.enter(run, outcome)
@@ -117,6 +118,7 @@ class Ledger:
             trial = Trial(run, outcome, use, node, device)
             node.trials.append(trial)
             device.trials.append(trial)
+            self.trials_in[run].append(trial)
 
     def overlaps(self, device: Device) -> list[tuple[Run, Run]]:
         """Runs that had the device at one time. If they had it on two nodes, that is refused."""
@@ -178,6 +180,13 @@ class Ledger:
         node.unseen = max(0, installed - len(set(bus_ids.values())))
         for device in node.devices:
             device.homes.append(node)
+
+    def has_lost_its_gpus(self, run: Run, machine: set[Node]) -> bool:
+        """Whether half of those that it had in the machine have left. A figure that they have
+        earned together is then one of other hardware."""
+        trials = [trial for trial in self.trials_in[run] if trial.node in machine]
+        gone = sum(bool(t.use.uuid) and machine.isdisjoint(t.device.homes) for t in trials)
+        return 2 * gone >= max(1, len(trials))
 
     def require_no_copies(self) -> None:
         """Nodes without a UUID are known by their measurements, which no two runs have alike."""

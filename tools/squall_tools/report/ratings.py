@@ -30,9 +30,8 @@ class RatedFailure:
 
     def __init__(self, standings: Standings, machine: set[Node], run: RatedRun) -> None:
         self.standings, self.machine, self.run = standings, machine, run
-        nodes = standings.ledger.nodes_in(run)
-        self.own = nodes & machine
-        self.trials = [trial for node in nodes for trial in node.trials if trial.run is run]
+        self.own = standings.ledger.nodes_in(run) & machine
+        self.trials = standings.ledger.trials_in[run]
 
     def homes_of(self, trial: Trial) -> set[Node]:
         return self.machine.intersection(trial.device.homes)

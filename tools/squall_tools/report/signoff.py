@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 
 from ..files.hostlist import compress
 from .contract import Clause, Contract
-from .evidence import SOUND, Evidence
+from .evidence import GPUS_HAVE_LEFT, SOUND, Evidence
 from .failures import Failure, Standings, failed_checks
 from .jobs import RATED
 from .ledger import Ledger, Node
@@ -129,7 +129,10 @@ class SignOff:
         passes = {run for run, (_, is_kept) in scores.items() if is_kept}.__contains__
         for run, (value, is_kept) in list(scores.items()):
             reason = f"{clause.quantity.words} is {clause.quantity.text(value)}"
-            if not is_kept and not self.failure_of(run).settle(reason, passes, may_replace=False):
+            if is_kept and run in self.evidence.outdated:
+                ruling.why_untested = f"{run.file}: {GPUS_HAVE_LEFT}"
+                del scores[run]
+            elif not is_kept and not self.failure_of(run).settle(reason, passes, may_replace=False):
                 del scores[run]
         result = MET if all(is_kept for _, is_kept in scores.values()) else MISSED
         used = {node for run in scores for node in self.ledger.nodes_in(run)}

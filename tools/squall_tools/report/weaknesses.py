@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from ..files.hostlist import compress
 from . import fleet, peers
+from .evidence import GPUS_HAVE_LEFT
 from .failures import job_of, load_of
 from .ledger import Node
 from .quantities import plain_number
@@ -81,7 +82,9 @@ def why_left_out(signed: SignOff, run: Run) -> str:
         return "" if nodes & signed.own else "it is of other nodes"
     if run.breach:
         return f"it is not a valid result: {run.breach}"
-    return "" if nodes <= signed.own else "it ran on nodes that are not the machine's"
+    if not nodes <= signed.own:
+        return "it ran on nodes that are not the machine's"
+    return GPUS_HAVE_LEFT if run in signed.evidence.outdated else ""
 
 
 def of_run(signed: SignOff, run: Run) -> Iterator[str]:
@@ -94,10 +97,9 @@ def of_run(signed: SignOff, run: Run) -> Iterator[str]:
         }.get(source, f"squall-{run.app} does not say whether it was built from a release")
     if doubt := signed.ledger.clocks.doubted.get(run):
         yield f"a clock cannot be right, and orders nothing: {doubt}"
-    if run in signed.scores:
-        nodes = signed.ledger.nodes_in(run)
-        if any(t.run is run and t.device not in n.devices for n in nodes for t in n.trials):
-            yield f"a figure of squall-{run.app} is of GPUs that have since been replaced"
+    trials = signed.ledger.trials_in[run]
+    if run in signed.scores and any(t.device not in t.node.devices for t in trials):
+        yield f"a figure of squall-{run.app} is of GPUs that have since been replaced"
 
 
 def of_campaign(signed: SignOff) -> Iterator[tuple[str, str]]:
