@@ -40,13 +40,15 @@ class Run:
         return next(host for host, own in self.cards.items() if part in (host, *own.values()))
 
     def is_clean(self, card):
-        """A slow card still shows that the rest of it, and its host, give right answers."""
-        failed = {part for part, is_wrong in self.shown.items() if is_wrong}
-        return self.finished and not self.injected and not {card, self.host_of(card)} & failed
+        """A slow card still gives right answers. A host's fault is seen beside its first card."""
+        host = self.host_of(card)
+        is_first = card == next(iter(self.cards[host].values()))
+        has_failed = self.shown.get(card) or (is_first and self.shown.get(host))
+        return self.finished and not self.injected and not has_failed
 
     def clean_cards(self, part):
         own = self.cards[part].values() if part in self.cards else [part] * self.has(part)
-        return list(filter(self.is_clean, own))
+        return [] if self.shown.get(part) else list(filter(self.is_clean, own))
 
     def tries(self, part):
         """Whether it is a full run in which the part has shown nothing."""
@@ -113,6 +115,11 @@ class Machine:
             self.cards["spare"], self.has_copy = {}, True
             self.reports.append(renamed(choose.choice(lone), "n0", "spare"))
 
+    def is_back(self, host, slot):
+        """Under a wrong clock, a card's return to its old place would look like its first stay."""
+        seen = [run.cards[host][slot] for run in self.runs if slot in run.cards.get(host, {})]
+        return bool(seen) and self.cards[host][slot] in set(seen) - {seen[-1]}
+
     def run(self, hosts, changed_slot=None):
         choose = self.choose
         alone = choose.randrange(self.gpus) if changed_slot is None else changed_slot
@@ -125,7 +132,7 @@ class Machine:
             tests_memory=not self.slips(0.4),
             finished=not self.slips(0.3),
             injected=self.slips(0.2),
-            has_clock=choose.random() > 0.08,
+            has_clock=choose.random() > 0.08 or any(self.is_back(h, changed_slot) for h in hosts),
         )
         report = self.report_of(run)
         if changed_slot is not None or not self.slips(0.4):
@@ -149,7 +156,7 @@ class Machine:
                 elif fault == "slow" or (fault == "slow when hot" and is_hot):
                     rate = "soak_burn_flops" if "hot" in fault else "copy_bytes"
                     slowed(report, host, slot, f"{rate}_per_second", 0.5)
-                    if run.is_full and run.finished:
+                    if run.is_full and (run.finished or "hot" in fault):
                         run.shown[card] = False
         return report
 

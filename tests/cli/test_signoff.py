@@ -191,6 +191,16 @@ def test_a_faulty_card_takes_its_failure_along_and_a_faulty_host_keeps_its_own(s
     ]
 
 
+def test_a_host_is_not_soaked_by_a_slow_card_that_has_left(sign):
+    own, spare = cards("a", [0]), cards("spare", [0])
+    slow = slowed(job({"a": own}, gpus=1), "a", 0, "soak_burn_flops_per_second", 0.5)
+    reports = [slow, job({"spare": spare}, gpus=1)]
+    contract = CONTRACT.replace("gpus = 4", "gpus = 1")
+    for soak, verdict in (600, "untested"), (3600, "met"):
+        repaired = job({"a": spare}, day(1), soak=soak, gpus=1)
+        sign(verdict, [*reports, repaired], "--nodes", "a", contract=contract)
+
+
 def test_new_hardware_starts_with_no_evidence_wherever_it_is_seen(sign):
     drill = job({"gpu03": cards("gpu03", [1], "new")}, day(1))
     drill["problem"]["injected"] = True
@@ -225,9 +235,18 @@ def test_one_report_under_many_names_is_refused_or_untested(sign, squall):
     for number, report in enumerate(copies):
         report["run"]["date"] = day(number)
     assert len(not_accepted(sign("untested", copies))) == 19
-    for report in copies:
-        report["run"]["date"] = "1970-01-01T00:00:00Z"
+    for number, report in enumerate(copies):
+        report["run"]["date"] = day(number).replace("2026", "1970")
     assert len(not_accepted(sign("untested", copies))) == 20
+
+
+def test_so_is_a_copy_with_a_wrong_clock_of_cards_that_have_left(squall):
+    Path("c.toml").write_text(CONTRACT)
+    undated = job(["a"], "1970-01-01T00:00:00Z")
+    replaced = job({"a": cards("a", batch="new")}, day(1))
+    files = save([job(["a"]), undated, replaced, renamed(undated, "a", "b")])
+    message = squall.refusal("report", "sign-off", "c.toml", *files, "--nodes", "a,b")
+    assert "a GPU is on one host at a time" in message
 
 
 def test_so_is_a_copy_of_a_node_without_gpus(squall):

@@ -27,6 +27,7 @@ class Evidence:
         self.clauses = [c for c in contract.clauses if c.quantity.part not in RATED]
         self.required = [c.quantity.name for c in self.clauses if c.quantity.part == "require"]
         self.of_all_gpus = {c.name for c in self.clauses if is_of_all_gpus(c.quantity)}
+        self.soaks = {c.name for c in self.clauses if c.quantity.name == "soak_seconds"}
         self.speeds = {name for name, each in QUANTITIES.items() if each.part in SPEEDS}
         self.unasked = self.speeds - {clause.quantity.name for clause in self.clauses}
         trials = [t for n in ledger.nodes for t in n.trials if isinstance(t.run, Job)]
@@ -35,13 +36,13 @@ class Evidence:
             zip(trials, contract.judge(map(self.facts_of, trials)), strict=True)
         )
         self.sound = {trial for trial in trials if trial.is_sound()}
+        contents = ((node.identity.names, self.contents_of(node)) for node in nodes)
+        self.kinds = dict(zip(nodes, contract.kinds_of(contents), strict=True))
         machine = set(nodes)
         self.outdated = {run for run in ledger.runs if ledger.has_lost_its_gpus(run, machine)}
         self.kept = {
             trial: self.clauses_kept_by(trial) for trial in filter(self.counts_on, self.sound)
         }
-        contents = ((node.identity.names, self.contents_of(node)) for node in nodes)
-        self.kinds = dict(zip(nodes, contract.kinds_of(contents), strict=True))
 
     def facts_of(self, trial: Trial) -> Facts:
         """The speeds of a run that did not finish were never confirmed."""
@@ -84,6 +85,10 @@ class Evidence:
         results = [*self.judged[trial].results, self.result(trial, SOUND)]
         pairs = zip([*self.places, SOUND.name], results, strict=True)
         kept = {name for name, result in pairs if not isinstance(result, str) and result[1]}
+        if trial.device not in trial.node.devices and any(
+            clause.quantity.part == "rates" for clause, _ in self.missed_by(trial)
+        ):  # A slow card has not loaded its host, whose cooling may have been the cause.
+            kept -= self.soaks
         return kept - self.of_all_gpus if trial.run in self.outdated else kept
 
     def is_kept(self, trial: Trial, clause: Clause) -> bool:
@@ -96,14 +101,17 @@ class Evidence:
             trial.use.bus_id or not devices or not devices[0].use.bus_id
         )
 
+    def missed_by(self, trial: Trial) -> Iterator[tuple[Clause, Value]]:
+        for clause in self.clauses:
+            result = self.judged[trial].results[self.places[clause.name]]
+            if not isinstance(result, str) and not result[1] and self.concerns(clause, trial):
+                yield clause, result[0]
+
     def misses(self) -> Iterator[Failure]:
         for trial in filter(self.counts_on, self.judged):
-            for clause in self.clauses:
-                result = self.judged[trial].results[self.places[clause.name]]
-                if isinstance(result, str) or result[1] or not self.concerns(clause, trial):
-                    continue
+            for clause, value in self.missed_by(trial):
                 quantity = clause.quantity
-                reason = f"{quantity.words} is {quantity.text(result[0])}, not {clause.promise}"
+                reason = f"{quantity.words} is {quantity.text(value)}, not {clause.promise}"
                 passes = functools.partial(self.is_kept, clause=clause)
                 yield Failure(trial, clause.name, quantity, reason, passes, is_doubt=quantity.job)
 

@@ -123,8 +123,12 @@ class Ledger:
     def overlaps(self, device: Device) -> list[tuple[Run, Run]]:
         """Runs that had the device at one time. If they had it on two nodes, that is refused."""
         trials: dict[Run, Trial] = {}
+        alike: dict[object, Trial] = {}  # A copy gives itself away even if its date is wrong.
         for trial in device.trials:
             self.require_one_node(trials.setdefault(trial.run, trial), trial)
+            if trial.use.measured:
+                key = (trial.run.date, trial.run.job_id, *trial.use.measured.values())
+                self.require_one_node(alike.setdefault(key, trial), trial)
         pairs = list(self.clocks.overlaps(trials)) if len(trials) > 1 else []
         for first, second in pairs:
             self.require_one_node(trials[first], trials[second])
