@@ -16,6 +16,8 @@ gpus = 4
 copy_gb_per_s = 2600
 burn_gflop_per_s = 14500
 """
+NODES = [f"gpu{n:02}" for n in range(1, 21)]
+LISTED = ["--nodes", "gpu[01-20]"]
 RATES = {"copy_bytes_per_second": 2.9e12, "burn_flops_per_second": 1.6e13}
 RATES |= {"weather_cell_steps_per_second": 2e10, "spmv_flops_per_second": 6e11}
 CHECKS = "placement answers repeats memory host_memory coupled storage ecc links".split()
@@ -120,3 +122,18 @@ def save(reports, folder="."):
     for path, report in zip(paths, reports, strict=True):
         path.write_text(json.dumps(report))
     return paths
+
+
+def fleet(**how):
+    return [job(NODES[:10], **how), job(NODES[10:], **how)]
+
+
+def not_accepted(document):
+    return {n["name"]: "; ".join(n["reasons"]) for n in document["nodes"] if n["result"] != "met"}
+
+
+def weakness(document, words):
+    """Where the page says that the evidence is weak in this way."""
+    (where,) = (each["where"] for each in document["weaknesses"] if words in each["what"])
+    assert words in Path("signed.html").read_text()
+    return where
